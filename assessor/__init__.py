@@ -1,0 +1,1 @@
+"""Build information-retrieval test collections."""

@@ -1,0 +1,34 @@
+"""Everything that Assessor raises on purpose."""
+
+from os import PathLike
+
+
+class AssessorError(Exception):
+    """The root of all expected failures. Its message is fit to show as it is."""
+
+
+class InputError(AssessorError):
+    """A file cannot be read as asked."""
+
+    def __init__(self, file: str | PathLike[str], cause: str, remedy: str = "", *, line: int | None = None) -> None:
+        self.file = str(file)
+        self.cause = cause
+        self.remedy = remedy
+        self.line = line
+        place = self.file if line is None else f"{self.file}, line {line}"
+        super().__init__(f"{place}: {cause} {remedy}".rstrip())
+
+
+class ReplaceNeeded(AssessorError):
+    """A known name or id arrived with other content. The same call with `replace=True` goes through."""
+
+
+class StorageError(AssessorError):
+    """The disk or the server refused: full, read-only, locked, damaged or out of reach. Nothing was changed."""
+
+
+class Cancelled(AssessorError):
+    """Raised by a progress callback to stop the work. Nothing was changed."""
+
+    def __init__(self) -> None:
+        super().__init__("Cancelled. Nothing was changed.")

@@ -1,0 +1,128 @@
+"""The plain values that every layer shares."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from assessor.errors import AssessorError
+
+Pair = tuple[str, str]
+"""A topic id and a document id."""
+
+Qrels = Mapping[str, Mapping[str, int]]
+"""Grades by topic id, then by document id."""
+
+Progress = Callable[[str, float | None], None]
+"""Told what is being done and the share that is finished, if known. It may raise `Cancelled`."""
+
+MAX_GRADE = 1000
+"""Grades lie between -MAX_GRADE and MAX_GRADE."""
+
+
+def no_progress(step: str, share: float | None) -> None:
+    """The `Progress` of a caller who does not watch."""
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 topic`, `2,495 pairs`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def id_order(identifier: str) -> tuple[bool, int, str]:
+    """A sort key for lists that people read: topic 9 comes before topic 10."""
+    numeric = identifier.isascii() and identifier.isdigit()
+    return not numeric, len(identifier) if numeric else 0, identifier
+
+
+@dataclass(frozen=True)
+class Topic:
+    id: str
+    title: str
+    description: str = ""
+    narrative: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str
+    title: str = ""
+    text: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Grade:
+    value: int
+    label: str
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A campaign's grades, lowest first, and the lowest grade that counts as relevant."""
+
+    grades: tuple[Grade, ...]
+    level: int = 1
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "grades", tuple(sorted(self.grades, key=lambda grade: grade.value)))
+        if len(self.grades) < 2:
+            raise AssessorError("A scale needs at least two grades.")
+        for lower, higher in pairwise(self.values):
+            if lower == higher:
+                raise AssessorError(f"The scale has grade {lower} twice. Give each grade its own number.")
+        for grade in self.grades:
+            if not grade.label.strip():
+                raise AssessorError(f"Grade {grade.value} has no label. Give it one.")
+            if abs(grade.value) > MAX_GRADE:
+                raise AssessorError(f"Grade {grade.value} is too large. Use {-MAX_GRADE} to {MAX_GRADE}.")
+        if not 1 <= self.level <= self.values[-1]:
+            raise AssessorError(
+                f"The relevance level {self.level} does not fit the scale. "
+                f"It must be at least 1 and at most the highest grade, {self.values[-1]}."
+            )
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        return tuple(grade.value for grade in self.grades)
+
+    def label(self, value: int) -> str:
+        return next(grade.label for grade in self.grades if grade.value == value)
+
+    @classmethod
+    def parse(cls, text: str, level: int = 1) -> "Scale":
+        """A preset's name, or grades spelled out as `0=No,1=Partly,2=Yes`."""
+        if text in SCALE_PRESETS:
+            return cls(SCALE_PRESETS[text], level)
+        try:
+            parts = [part.split("=", 1) for part in text.split(",")]
+            grades = tuple(Grade(int(value), label.strip()) for value, label in parts)
+        except ValueError:
+            raise AssessorError(
+                f'"{text}" is not a scale. Use {", ".join(SCALE_PRESETS)}, or spell it out: "0=No,1=Partly,2=Yes".'
+            ) from None
+        return cls(grades, level)
+
+
+_NOT_RELEVANT = Grade(0, "Not relevant", "Gives nothing that the topic asks for.")
+_MARGINAL = Grade(1, "Marginal", "Touches on what the topic asks for, but adds little.")
+_RELEVANT = Grade(2, "Relevant", "Gives a useful part of what the topic asks for.")
+_HIGHLY_RELEVANT = Grade(3, "Highly relevant", "Is mainly about the topic and answers it well.")
+
+SCALE_PRESETS: Mapping[str, tuple[Grade, ...]] = {
+    "binary": (_NOT_RELEVANT, Grade(1, "Relevant", "Gives at least some of what the topic asks for.")),
+    "three-point": (
+        _NOT_RELEVANT,
+        Grade(1, _RELEVANT.label, _RELEVANT.description),
+        Grade(2, _HIGHLY_RELEVANT.label, _HIGHLY_RELEVANT.description),
+    ),
+    "four-point": (_NOT_RELEVANT, _MARGINAL, _RELEVANT, _HIGHLY_RELEVANT),
+    "five-point": (
+        _NOT_RELEVANT,
+        _MARGINAL,
+        _RELEVANT,
+        _HIGHLY_RELEVANT,
+        Grade(4, "Perfect", "Answers the topic completely; nothing else is needed."),
+    ),
+}

@@ -1,0 +1,1 @@
+"""Which pairs to judge, and in what order."""
