@@ -116,7 +116,7 @@ class RunSet:
             return self, numbers
         numbers[unknown] = self.pair_count + np.arange(len(unknown))
         pair_topics = np.append(self.pair_topics, np.full(len(unknown), topic, np.int32))
-        added = pa.array([documents[index] for index in unknown], pa.string())
+        added = pa.array([documents[index] for index in unknown.tolist()], pa.string())
         pair_documents = pa.concat_arrays([self.pair_documents, added])
         return RunSet(self.names, self.topics, self.lines, self.offsets, pair_topics, pair_documents), numbers
 
