@@ -1,0 +1,79 @@
+"""What a user can say about how a file is to be read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from os import PathLike
+from typing import Any, Literal
+
+from assessor.errors import AssessorError, InputError
+
+Source = str | PathLike[str]
+"""A file, a folder, or `irds:NAME` for a data set of ir_datasets."""
+
+Kind = Literal["topics", "documents", "runs", "qrels", "pool", "groups"]
+
+TABLES = ("csv", "tsv", "xlsx", "parquet")
+
+FORMATS: Mapping[Kind, tuple[str, ...]] = {
+    "topics": ("trec", "xml", "smart", "lines", "jsonl", "json", *TABLES),
+    "documents": ("trec", "smart", "warc", "text", "html", "jsonl", "json", *TABLES),
+    "runs": ("trec", "msmarco", "jsonl", "json", *TABLES),
+    "qrels": ("trec", "beir", "ntcir", "jsonl", "json", *TABLES),
+    "pool": ("trec", "jsonl", "json", *TABLES),
+    "groups": ("plain", "jsonl", "json", *TABLES),
+}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    format: str | None = None
+    encoding: str | None = None
+    id_column: str | None = None
+    title_column: str | None = None
+    text_columns: tuple[str, ...] = ()
+    topic_column: str | None = None
+    document_column: str | None = None
+    score_column: str | None = None
+    rank_column: str | None = None
+    grade_column: str | None = None
+    replace_prefix: tuple[str, str] | None = None
+    """The old and the new start of topic ids. An empty old one adds a prefix."""
+    number_by_position: bool = False
+    keep_higher: bool = False
+    skip_broken: bool = False
+    grade_map: Mapping[int, int] = field(default_factory=dict)
+    assessor: str | None = None
+    """Whose rows to take from a table that holds several assessors' grades."""
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "ReadOptions":
+        """Undo `dataclasses.asdict`, also after a trip through JSON."""
+        known = {option.name: values[option.name] for option in fields(cls) if option.name in values}
+        known["text_columns"] = tuple(known.get("text_columns") or ())
+        known["replace_prefix"] = tuple(known.get("replace_prefix") or ()) or None
+        known["grade_map"] = {int(old): int(new) for old, new in (known.get("grade_map") or {}).items()}
+        return cls(**known)
+
+    def format_for(self, kind: Kind, source: Source) -> str | None:
+        """The format that the user named, if any."""
+        if self.format and self.format.lower() not in FORMATS[kind]:
+            remedy = f"Give --input-format one of {', '.join(FORMATS[kind])}."
+            raise InputError(source, f'"{self.format}" is not a format of {kind}.', remedy)
+        return self.format.lower() if self.format else None
+
+
+def parse_grade_map(text: str) -> dict[int, int]:
+    """Read `1=4,2=3`."""
+    try:
+        pairs = [part.split("=") for part in text.split(",") if part.strip()]
+        return {int(old): int(new) for old, new in pairs}
+    except ValueError:
+        raise AssessorError(f'"{text}" does not map grades. Write OLD=NEW with commas between: "1=4,2=3".') from None
+
+
+def parse_prefix(text: str) -> tuple[str, str]:
+    """Read `OLD=NEW`."""
+    old, equals, new = text.partition("=")
+    if not equals:
+        raise AssessorError(f'"{text}" does not replace a prefix. Write OLD=NEW, or =NEW to add one.')
+    return old.strip(), new.strip()
