@@ -141,3 +141,22 @@ class RunSet:
         )
         offsets = np.concatenate([[0], *(np.diff(self.offsets[i : i + width + 1]) for i in starts)]).cumsum()
         return RunSet(tuple(names), self.topics, lines, offsets, self.pair_topics, self.pair_documents)
+
+    def top(self, depth: int) -> "RunSet":
+        """Each ranking cut off below this rank, with the same pair numbers."""
+        lengths = np.minimum(np.diff(self.offsets), min(depth, len(self.lines)))
+        return self.with_rankings(self.lines.take(_ranges(self.offsets[:-1], lengths)), _offsets(lengths))
+
+    def with_rankings(self, lines: PairNumbers, offsets: Ints) -> "RunSet":
+        """Other rankings for the same runs, topics and pair numbers."""
+        return RunSet(self.names, self.topics, lines, offsets, self.pair_topics, self.pair_documents)
+
+
+def _offsets(lengths: Ints) -> Ints:
+    return np.concatenate([[0], lengths.cumsum()])
+
+
+def _ranges(starts: Ints, lengths: Ints) -> Ints:
+    """`range(start, start + length)` for each, one after another."""
+    offsets = _offsets(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])

@@ -1,0 +1,130 @@
+"""Scores of many runs at once, equal to those of `trec_eval -c`."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from assessor.errors import AssessorError
+from assessor.model import MAX_GRADE
+from assessor.ranking import Floats, Grades, RunSet
+from assessor.scoring import formulas
+from assessor.scoring.join import ANY_GRADE, Join, TopicGrades
+from assessor.scoring.measures import Measure, parse_measure
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ALL_TOPICS = "all"
+COLUMNS = ("run", "topic", "measure", "value")
+
+
+@dataclass(frozen=True)
+class ScoreOptions:
+    level: int = 1
+    judged_only: bool = False
+    max_depth: int | None = None
+    topics: frozenset[str] | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.level <= MAX_GRADE:
+            raise AssessorError(f"The relevance level must be from 1 to {MAX_GRADE:,}, not {self.level}.")
+        if self.max_depth is not None and self.max_depth < 1:
+            raise AssessorError(f"The maximum depth must be 1 or more, not {self.max_depth}.")
+
+
+DEFAULT_OPTIONS = ScoreOptions()
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    runs: tuple[str, ...]
+    topics: tuple[str, ...]
+    measures: tuple[Measure, ...]
+    values: Floats
+    """By measure, run and topic; NaN where a measure is undefined."""
+    overall: Floats
+    """By measure and run: the mean, but the sum for counts and the geometric mean for GMAP. NaN over no topics."""
+
+    def measure_index(self, measure: Measure | str) -> int:
+        """Where a measure is, under this name or another of its names."""
+        names = [scored.name for scored in self.measures]
+        name = measure if isinstance(measure, str) else measure.name
+        if name not in names:
+            wanted = parse_measure(name).trec_name
+            name = next((scored.name for scored in self.measures if scored.trec_name == wanted), name)
+        return _index(names, name, "measure")
+
+    def run_index(self, run: str) -> int:
+        return _index(self.runs, run, "run")
+
+    def best_first(self, measure: Measure | str) -> list[int]:
+        """The indexes of the runs, from the highest overall value down."""
+        order: list[int] = np.argsort(-self.overall[self.measure_index(measure)], kind="stable").tolist()
+        return order
+
+    def rows(self, per_topic: bool = False) -> Iterator[tuple[str, str, str, float]]:
+        """Run, topic, measure and value, with the topic `all` for the overall value. Counts are whole numbers."""
+        for index, run in enumerate(self.runs):
+            lines = list(zip(self.topics, self.values[:, index].T.tolist(), strict=True)) if per_topic else []
+            for topic, values in (*lines, (ALL_TOPICS, self.overall[:, index].tolist())):
+                for measure, value in zip(self.measures, values, strict=True):
+                    yield run, topic, measure.name, int(value) if measure.is_count and not math.isnan(value) else value
+
+    def frame(self, per_topic: bool = False) -> "pd.DataFrame":
+        import pandas as pd
+
+        types = dict.fromkeys(COLUMNS, "str") | {"value": "float64"}
+        return pd.DataFrame(self.rows(per_topic), columns=list(COLUMNS)).astype(types)
+
+
+def _index(names: Sequence[str], name: str, noun: str) -> int:
+    if name not in names:
+        known = ", ".join(names[:10]) + (", ..." if len(names) > 10 else "")
+        raise AssessorError(f'The {noun} "{name}" was not scored. Use one of: {known}')
+    return names.index(name)
+
+
+def evaluate(
+    runs: RunSet, grades: Grades, measures: Sequence[Measure], options: ScoreOptions = DEFAULT_OPTIONS
+) -> Scores:
+    """Score the topics of `runs` that have a graded pair."""
+    return evaluate_join(Join(runs, TopicGrades.of(runs, grades)), measures, options)
+
+
+def evaluate_join(join: Join, measures: Sequence[Measure], options: ScoreOptions) -> Scores:
+    """`evaluate`, for a caller who scores many sets of runs against the same `TopicGrades`."""
+    runs, join = join.runs, join.top(options.max_depth)
+    graded = np.flatnonzero(join.qrels.count(ANY_GRADE)).tolist()
+    scored = [index for index in graded if options.topics is None or runs.topics[index] in options.topics]
+    values = np.empty((len(measures), len(runs.names), len(scored)))
+    overall = np.empty(values.shape[:2])
+    for index, measure in enumerate(measures):
+        values[index] = _values(join, measure, options).reshape(len(runs.names), len(runs.topics))[:, scored]
+        overall[index] = _overall(measure, values[index])
+    return Scores(runs.names, tuple(runs.topics[index] for index in scored), tuple(measures), values, overall)
+
+
+def _values(join: Join, measure: Measure, options: ScoreOptions) -> Floats:
+    family = measure.family
+    # Judged would always read 1 on judged documents only, and hide how much was left out.
+    if (options.judged_only or measure.judged_only) and family.formula is not formulas.judged_share:
+        join = join.judged_only
+    default = family.parameter.default if family.parameter else None
+    parameter = (default or 0.0) if measure.parameter is None else measure.parameter
+    setting = formulas.Setting(measure.level or options.level, measure.level is not None, measure.cutoff, parameter)
+    return np.asarray(family.formula(join.top(measure.cutoff), setting), np.float64)
+
+
+def _overall(measure: Measure, values: Floats) -> Floats:
+    geometric = measure.family.overall == "geometric"
+    if geometric:
+        values = np.log(np.maximum(values, formulas.GMAP_FLOOR))
+    # One topic after another, as in trec_eval: NumPy's pairwise sum can round a mean such as 0.31875 the other way.
+    totals: Floats = np.nancumsum(values, axis=1)[:, -1] if values.shape[1] else np.zeros(len(values))
+    if measure.is_count:
+        return totals
+    means = formulas.share(totals, np.count_nonzero(~np.isnan(values), axis=1), undefined=np.nan)
+    return np.exp(means) if geometric else means
