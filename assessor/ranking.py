@@ -1,13 +1,15 @@
 """Runs as arrays, in the one ranking order that pooling and scoring share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from assessor.arrays import offsets_of, positions_in, ranges, to_arrow, to_numpy, to_strings
 from assessor.model import Qrels
 
 Ints = NDArray[np.int64]
@@ -22,7 +24,7 @@ UNJUDGED = np.iinfo(np.int16).min
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """One system's lines. Topics are in id order; `topics[t]` has the lines `offsets[t]:offsets[t + 1]`, best first."""
+    """One system's lines. Topics are sorted as text; `topics[t]` has lines `offsets[t]:offsets[t + 1]`, best first."""
 
     name: str
     tag: str
@@ -38,18 +40,61 @@ class Run:
         cls, name: str, tag: str, topics: pa.Array, documents: pa.Array, scores: Floats, ranks: Ints | None = None
     ) -> "Run":
         """Order lines by score descending, then document id descending by bytes. Pairs must be distinct."""
-        lines = pa.table({"topic": topics, "document": documents, "score": scores})
-        order = pc.sort_indices(lines, [("topic", "ascending"), ("score", "descending"), ("document", "descending")])
-        spans = pc.run_end_encode(topics.take(order))
-        offsets = np.concatenate([[0], spans.run_ends.to_numpy()]).astype(np.int64)
-        positions = order.to_numpy()
-        scores = scores[positions]
-        misranked = 0
-        if ranks is not None:
-            topic_of = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
-            contradicts = (np.diff(ranks[positions]) < 0) & (np.diff(scores) < 0) & (np.diff(topic_of) == 0)
-            misranked = len(np.unique(topic_of[1:][contradicts]))
-        return cls(name, tag, tuple(spans.values.to_pylist()), offsets, documents.take(order), scores, misranked)
+        topic_ids, offsets, order = _by_topic(topics)
+        continues = np.ones(len(order), bool)
+        continues[offsets[:-1]] = False
+        ordered = scores.take(order)
+        # Most files list each topic best first already, which leaves only their ties to sort.
+        rising = np.flatnonzero((ordered[1:] > ordered[:-1]) & continues[1:])
+        if len(rising):
+            _sort_topics(order, ordered, offsets, np.unique(np.searchsorted(offsets, rising, "right") - 1))
+            ordered = scores.take(order)
+        tied = continues.copy()
+        tied[1:] &= ordered[1:] == ordered[:-1]
+        misranked = 0 if ranks is None else _misranked_topics(ranks.take(order), continues, tied)
+        _break_ties(order, tied, documents)
+        return cls(name, tag, topic_ids, offsets, documents.take(to_arrow(order)), ordered, misranked)
+
+    def spans(self, topics: Sequence[str]) -> tuple[Ints, Ints]:
+        """For each of these topics, its first line and its number of lines, which is 0 if the run lacks it."""
+        places = {topic: index for index, topic in enumerate(self.topics)}
+        indexes = np.array([places.get(topic, -1) for topic in topics], np.int64)
+        return self.offsets[indexes], np.append(np.diff(self.offsets), 0)[indexes]
+
+
+def _by_topic(topics: pa.Array) -> tuple[tuple[str, ...], Ints, Ints]:
+    """The sorted topic ids, their offsets, and the order of lines that brings each topic's together."""
+    stretches = pc.run_end_encode(topics)
+    bounds = np.concatenate([[0], to_numpy(stretches.run_ends, np.int64)])
+    ids = stretches.values.unique().sort()
+    _, topic_of = positions_in(stretches.values, ids)
+    by_topic, lengths = np.argsort(topic_of, kind="stable"), np.diff(bounds)
+    sizes = np.bincount(topic_of, lengths, len(ids)).astype(np.int64)
+    return tuple(ids.to_pylist()), offsets_of(sizes), ranges(bounds[by_topic], lengths[by_topic])
+
+
+def _sort_topics(order: Ints, scores: Floats, offsets: Ints, topics: Ints) -> None:
+    for start, end in zip(offsets[topics].tolist(), offsets[topics + 1].tolist(), strict=True):
+        order[start:end] = order[start:end][np.argsort(-scores[start:end])]
+
+
+def _break_ties(order: Ints, tied: Mask, documents: pa.Array) -> None:
+    """Sort by document id each stretch of lines with one score. `tied` marks all of a stretch but its first line."""
+    places = np.flatnonzero(tied | np.roll(tied, -1))
+    lines = order[places]
+    columns = [to_arrow(np.cumsum(~tied[places])), documents.take(to_arrow(lines))]
+    ties = pa.RecordBatch.from_arrays(columns, names=["stretch", "document"])
+    by_document = pc.sort_indices(ties, [("stretch", "ascending"), ("document", "descending")])
+    order[places] = lines[to_numpy(by_document, np.int64)]
+
+
+def _misranked_topics(ranks: Ints, continues: Mask, tied: Mask) -> int:
+    """Count the topics in which a line has a better rank than one with a higher score."""
+    if not ((ranks[1:] < ranks[:-1]) & continues[1:]).any():
+        return 0
+    starts = np.flatnonzero(~tied)
+    overtakes = np.minimum.reduceat(ranks, starts)[1:] < np.maximum.reduceat(ranks, starts)[:-1]
+    return len(np.unique(np.cumsum(~continues)[starts[1:][overtakes & continues[starts[1:]]]]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,29 +114,24 @@ class RunSet:
     @classmethod
     def build(cls, runs: Iterable[Run], topics: Sequence[str]) -> "RunSet":
         """Number the runs' pairs. Lines for other topics are left out."""
-        names: list[str] = []
-        rankings: list[list[pa.Array]] = [[] for _ in topics]
-        for run in runs:
-            names.append(run.name)
-            spans = dict(zip(run.topics, zip(run.offsets, run.offsets[1:], strict=False), strict=True))
-            for of_topic, topic in zip(rankings, topics, strict=True):
-                start, end = spans.get(topic, (0, 0))
-                of_topic.append(run.documents[start:end])
-        lengths = np.array([[len(ranking) for ranking in of_topic] for of_topic in rankings], np.int64)
-        lengths = lengths.reshape(len(topics), len(names))
-        offsets = np.concatenate([[0], lengths.T.ravel().cumsum()])
+        kept = [(run.name, run.documents, *(span.tolist() for span in run.spans(topics))) for run in runs]
+        offsets = offsets_of(np.array([lengths for *_, lengths in kept], np.int64).ravel())
         lines = np.empty(offsets[-1], np.int32)
+        nothing = to_strings([])
         documents, first = [], 0
-        for topic_index, of_topic in enumerate(rankings):
-            encoded = pa.concat_arrays([pa.array([], pa.string()), *of_topic]).dictionary_encode()
-            parts = np.split(encoded.indices.to_numpy() + first, lengths[topic_index].cumsum())
-            for start, part in zip(offsets[topic_index : -1 : len(topics)], parts, strict=False):
-                lines[start : start + len(part)] = part
+        # Topic by topic, so that the table of ids is small enough for the processor's cache.
+        for topic in range(len(topics)):
+            rankings = [ids.slice(starts[topic], lengths[topic]) for _, ids, starts, lengths in kept]
+            encoded = pa.concat_arrays([nothing, *rankings]).dictionary_encode()
+            numbers, done = to_numpy(encoded.indices, np.int32) + first, 0
+            for start, ranking in zip(offsets[topic : -1 : len(topics)].tolist(), rankings, strict=True):
+                lines[start : start + len(ranking)] = numbers[done : done + len(ranking)]
+                done += len(ranking)
             documents.append(encoded.dictionary)
             first += len(encoded.dictionary)
         pair_topics = np.repeat(np.arange(len(topics), dtype=np.int32), [len(ids) for ids in documents])
-        pair_documents = pa.concat_arrays([pa.array([], pa.string()), *documents])
-        return cls(tuple(names), tuple(topics), lines, offsets, pair_topics, pair_documents)
+        names = tuple(name for name, *_ in kept)
+        return cls(names, tuple(topics), lines, offsets, pair_topics, pa.concat_arrays([nothing, *documents]))
 
     @property
     def pair_count(self) -> int:
@@ -103,33 +143,47 @@ class RunSet:
 
     def numbers(self, topic: int, documents: Sequence[str]) -> PairNumbers:
         """The numbers of a topic's pairs; -1 for a pair that has none."""
-        known = np.flatnonzero(self.pair_topics == topic)
-        found = pc.index_in(pa.array(documents, pa.string()), self.pair_documents.take(known))
-        numbers: PairNumbers = np.append(known, -1)[found.fill_null(-1).to_numpy()].astype(np.int32)
-        return numbers
+        by_topic, offsets = self._pairs_by_topic
+        known = by_topic[offsets[topic] : offsets[topic + 1]]
+        wanted = to_strings(documents).dictionary_encode()
+        found, places = positions_in(self.pair_documents.take(to_arrow(known)), wanted.dictionary)
+        numbers = np.full(len(wanted.dictionary), -1, np.int32)
+        numbers[places] = known[found]
+        return numbers[to_numpy(wanted.indices, np.int64)]
+
+    @cached_property
+    def _pairs_by_topic(self) -> tuple[Ints, Ints]:
+        sizes = np.bincount(self.pair_topics, minlength=len(self.topics))
+        return np.argsort(self.pair_topics, kind="stable"), offsets_of(sizes)
 
     def with_pairs(self, topic: int, documents: Sequence[str]) -> tuple["RunSet", PairNumbers]:
         """A set in which these pairs have numbers too, retrieved or not, and those numbers. Old numbers stay."""
-        numbers = self.numbers(topic, documents)
-        unknown = np.flatnonzero(numbers < 0)
-        if not len(unknown):
+        runs, numbers = self.with_pairs_of({topic: documents})
+        return runs, numbers[topic]
+
+    def with_pairs_of(self, documents: Mapping[int, Sequence[str]]) -> tuple["RunSet", dict[int, PairNumbers]]:
+        """`with_pairs` for many topics, which copies the set's pairs once instead of once for each topic."""
+        numbers: dict[int, PairNumbers] = {}
+        added: dict[tuple[int, str], int] = {}
+        for topic, ids in documents.items():
+            numbers[topic] = self.numbers(topic, ids)
+            unknown = np.flatnonzero(numbers[topic] < 0)
+            numbers[topic][unknown] = [
+                self.pair_count + added.setdefault((topic, ids[index]), len(added)) for index in unknown.tolist()
+            ]
+        if not added:
             return self, numbers
-        numbers[unknown] = self.pair_count + np.arange(len(unknown))
-        pair_topics = np.append(self.pair_topics, np.full(len(unknown), topic, np.int32))
-        added = pa.array([documents[index] for index in unknown.tolist()], pa.string())
-        pair_documents = pa.concat_arrays([self.pair_documents, added])
+        pair_topics = np.append(self.pair_topics, np.array([topic for topic, _ in added], np.int32))
+        pair_documents = pa.concat_arrays([self.pair_documents, to_strings(document for _, document in added)])
         return RunSet(self.names, self.topics, self.lines, self.offsets, pair_topics, pair_documents), numbers
 
     def graded(self, qrels: Qrels) -> tuple["RunSet", Grades]:
         """A set that numbers every graded pair of its topics, and the grade of each pair or `UNJUDGED`."""
-        runs, found = self, []
-        for topic_index, topic in enumerate(self.topics):
-            of_topic = qrels.get(topic, {})
-            runs, numbers = runs.with_pairs(topic_index, list(of_topic))
-            found.append((numbers, list(of_topic.values())))
+        of_topics = {index: qrels[topic] for index, topic in enumerate(self.topics) if qrels.get(topic)}
+        runs, numbers = self.with_pairs_of({index: list(of_topic) for index, of_topic in of_topics.items()})
         grades = np.full(runs.pair_count, UNJUDGED, np.int16)
-        for numbers, values in found:
-            grades[numbers] = values
+        for index, of_topic in of_topics.items():
+            grades[numbers[index]] = list(of_topic.values())
         return runs, grades
 
     def select(self, names: Sequence[str]) -> "RunSet":
@@ -145,18 +199,8 @@ class RunSet:
     def top(self, depth: int) -> "RunSet":
         """Each ranking cut off below this rank, with the same pair numbers."""
         lengths = np.minimum(np.diff(self.offsets), min(depth, len(self.lines)))
-        return self.with_rankings(self.lines.take(_ranges(self.offsets[:-1], lengths)), _offsets(lengths))
+        return self.with_rankings(self.lines.take(ranges(self.offsets[:-1], lengths)), offsets_of(lengths))
 
     def with_rankings(self, lines: PairNumbers, offsets: Ints) -> "RunSet":
         """Other rankings for the same runs, topics and pair numbers."""
         return RunSet(self.names, self.topics, lines, offsets, self.pair_topics, self.pair_documents)
-
-
-def _offsets(lengths: Ints) -> Ints:
-    return np.concatenate([[0], lengths.cumsum()])
-
-
-def _ranges(starts: Ints, lengths: Ints) -> Ints:
-    """`range(start, start + length)` for each, one after another."""
-    offsets = _offsets(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])

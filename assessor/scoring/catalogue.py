@@ -139,7 +139,8 @@ CATALOGUE = (
     ),
     Family(
         "RBP_resid", "RBP_resid(p=0.8)",
-        "The residual: how much RBP would rise if every unjudged document, and every rank below the last, had gain 1.",
+        "The residual: how much RBP would rise if every unjudged document, and every rank below the last, had gain 1. "
+        "It is 0 when no unjudged document was retrieved.",
         formulas.rank_biased_residual, ("RBP_residual",), trec="rbp_resid", takes_level=False, parameter=_PERSISTENCE,
         sees_nonrelevant=True,
     ),

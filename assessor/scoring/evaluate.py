@@ -1,6 +1,5 @@
 """Scores of many runs at once, equal to those of `trec_eval -c`."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -34,6 +33,9 @@ class ScoreOptions:
         if self.max_depth is not None and self.max_depth < 1:
             raise AssessorError(f"The maximum depth must be 1 or more, not {self.max_depth}.")
 
+    def covers(self, topic: str) -> bool:
+        return self.topics is None or topic in self.topics
+
 
 DEFAULT_OPTIONS = ScoreOptions()
 
@@ -65,13 +67,19 @@ class Scores:
         order: list[int] = np.argsort(-self.overall[self.measure_index(measure)], kind="stable").tolist()
         return order
 
+    def of_run(self, run: int, per_topic: bool) -> Iterator[tuple[str, list[float]]]:
+        """Each topic with its value of each measure, and last `all` with the overall ones. Counts are whole numbers."""
+        topics = zip(self.topics, self.values[:, run].T.tolist(), strict=True) if per_topic else ()
+        counts = [measure.is_count for measure in self.measures]
+        for topic, values in (*topics, (ALL_TOPICS, self.overall[:, run].tolist())):
+            yield topic, [int(value) if count else value for value, count in zip(values, counts, strict=True)]
+
     def rows(self, per_topic: bool = False) -> Iterator[tuple[str, str, str, float]]:
-        """Run, topic, measure and value, with the topic `all` for the overall value. Counts are whole numbers."""
+        """Run, topic, measure and value, with the topic `all` for the overall value."""
         for index, run in enumerate(self.runs):
-            lines = list(zip(self.topics, self.values[:, index].T.tolist(), strict=True)) if per_topic else []
-            for topic, values in (*lines, (ALL_TOPICS, self.overall[:, index].tolist())):
+            for topic, values in self.of_run(index, per_topic):
                 for measure, value in zip(self.measures, values, strict=True):
-                    yield run, topic, measure.name, int(value) if measure.is_count and not math.isnan(value) else value
+                    yield run, topic, measure.name, value
 
     def frame(self, per_topic: bool = False) -> "pd.DataFrame":
         import pandas as pd
@@ -97,14 +105,18 @@ def evaluate(
 def evaluate_join(join: Join, measures: Sequence[Measure], options: ScoreOptions) -> Scores:
     """`evaluate`, for a caller who scores many sets of runs against the same `TopicGrades`."""
     runs, join = join.runs, join.top(options.max_depth)
-    graded = np.flatnonzero(join.qrels.count(ANY_GRADE)).tolist()
-    scored = [index for index in graded if options.topics is None or runs.topics[index] in options.topics]
+    scored = scored_topics(join, options)
     values = np.empty((len(measures), len(runs.names), len(scored)))
     overall = np.empty(values.shape[:2])
     for index, measure in enumerate(measures):
         values[index] = _values(join, measure, options).reshape(len(runs.names), len(runs.topics))[:, scored]
         overall[index] = _overall(measure, values[index])
     return Scores(runs.names, tuple(runs.topics[index] for index in scored), tuple(measures), values, overall)
+
+
+def scored_topics(join: Join, options: ScoreOptions) -> list[int]:
+    graded: list[int] = np.flatnonzero(join.qrels.count(ANY_GRADE)).tolist()
+    return [index for index in graded if options.covers(join.runs.topics[index])]
 
 
 def _values(join: Join, measure: Measure, options: ScoreOptions) -> Floats:
@@ -118,13 +130,16 @@ def _values(join: Join, measure: Measure, options: ScoreOptions) -> Floats:
     return np.asarray(family.formula(join.top(measure.cutoff), setting), np.float64)
 
 
+def additive(measure: Measure, values: Floats) -> Floats:
+    """Values on the scale on which they are averaged: logarithms for GMAP."""
+    return np.log(np.maximum(values, formulas.GMAP_FLOOR)) if measure.is_geometric else values
+
+
 def _overall(measure: Measure, values: Floats) -> Floats:
-    geometric = measure.family.overall == "geometric"
-    if geometric:
-        values = np.log(np.maximum(values, formulas.GMAP_FLOOR))
+    values = additive(measure, values)
     # One topic after another, as in trec_eval: NumPy's pairwise sum can round a mean such as 0.31875 the other way.
     totals: Floats = np.nancumsum(values, axis=1)[:, -1] if values.shape[1] else np.zeros(len(values))
     if measure.is_count:
         return totals
     means = formulas.share(totals, np.count_nonzero(~np.isnan(values), axis=1), undefined=np.nan)
-    return np.exp(means) if geometric else means
+    return np.exp(means) if measure.is_geometric else means

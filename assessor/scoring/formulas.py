@@ -132,7 +132,9 @@ def rank_biased_precision(join: Join, setting: Setting) -> Floats:
 
 def rank_biased_residual(join: Join, setting: Setting) -> Floats:
     persistence, judged = setting.parameter, join.hits(0)
-    return np.maximum(1 - judged.total((1 - persistence) * persistence ** (judged.ranks - 1.0)), 0)
+    residual = np.maximum(1 - judged.total((1 - persistence) * persistence ** (judged.ranks - 1.0)), 0)
+    # trec_eval counts the ranks below the last only when it has met an unjudged document.
+    return np.where(judged.counts < join.retrieved, residual, 0)
 
 
 def judged_share(join: Join, setting: Setting) -> Floats:

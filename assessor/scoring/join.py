@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from assessor.arrays import offsets_of
 from assessor.model import MAX_GRADE
 from assessor.ranking import UNJUDGED, Floats, Grades, Ints, PairNumbers, RunSet
 
@@ -85,7 +86,7 @@ class TopicGrades:
         """For each topic, the best possible ranking of its documents with a positive grade."""
         positive = np.flatnonzero(self.grades > 0)
         grades = self.grades[positive]
-        starts = np.concatenate([[0], self.count(1).cumsum()])
+        starts = offsets_of(self.count(1))
         return Hits(np.arange(len(grades)), grades[np.lexsort((-grades, self.topics[positive]))], starts, starts[:-1])
 
 

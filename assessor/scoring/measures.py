@@ -11,7 +11,7 @@ from assessor.model import MAX_GRADE
 from assessor.scoring.catalogue import CATALOGUE, RECALL_LEVEL, Family
 from assessor.scoring.formulas import RECALL_LEVELS
 
-__all__ = ["CATALOGUE", "DEFAULT_MEASURES", "Family", "Measure", "parse_measure", "parse_measures"]
+__all__ = ["CATALOGUE", "DEFAULT_MEASURES", "Family", "Measure", "in_trec_order", "parse_measure", "parse_measures"]
 
 _MAX_CUTOFF = 10**9
 
@@ -38,10 +38,21 @@ class Measure:
         return self.family.overall == "sum"
 
     @property
+    def is_geometric(self) -> bool:
+        return self.family.overall == "geometric"
+
+    @property
+    def trec_stem(self) -> str:
+        """trec_eval's name less any number; empty where it has no such measure."""
+        if self.level is not None or self.judged_only:
+            return ""
+        return self.family.trec_cut if self.cutoff else self.family.trec
+
+    @property
     def trec_name(self) -> str:
         """The name that trec_eval prints; our own, without spaces, where it has no such measure."""
-        stem = self.family.trec_cut if self.cutoff else self.family.trec
-        if not stem or self.level is not None or self.judged_only:
+        stem = self.trec_stem
+        if not stem:
             return "".join(self.name.split())
         if self.cutoff:
             return f"{stem}_{self.cutoff}"
@@ -114,6 +125,18 @@ def parse_measures(texts: Sequence[str] | None) -> tuple[Measure, ...]:
     names = dict.fromkeys(_expanded([texts] if isinstance(texts, str) else texts or ()))
     measures = tuple(parse_measure(name) for name in names if name != "runid") or DEFAULT_MEASURES
     return tuple(replace(measure, with_runid=True) for measure in measures) if "runid" in names else measures
+
+
+def in_trec_order(measures: Sequence[Measure]) -> list[Measure]:
+    """The order in which trec_eval prints them, however they were asked for, and then those that it lacks."""
+    stems = TREC_SETS["all_trec"].split()
+
+    def place(measure: Measure) -> tuple[int, float]:
+        if measure.trec_stem not in stems:
+            return len(stems), 0
+        return stems.index(measure.trec_stem), measure.cutoff or measure.parameter or 0
+
+    return sorted({measure.trec_name: measure for measure in measures}.values(), key=place)
 
 
 def _expanded(texts: Sequence[str]) -> list[str]:
