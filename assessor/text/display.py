@@ -25,14 +25,14 @@ _DIRECTION_SAMPLE = 1000
 
 def display_text(text: str) -> str:
     """Text whose UTF-16 offsets are Qt's positions, in paragraphs that are quick to lay out. Mark this text."""
-    if not text.isascii():
-        # A JSON escape can leave half of a surrogate pair, which Qt would drop.
-        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-    if "\r" in text:
+    text = _mend_surrogates(text)
+    # Searching bytes for one character at a time is several times faster than str.translate or a character class.
+    latin = text.encode("latin-1", "ignore")
+    if b"\r" in latin:
         text = text.replace("\r\n", "\n")
-    # One search per character is several times faster than str.translate or a character class.
     for character, replacement in _REPLACEMENTS.items():
-        if character in text:
+        present = ord(character) in latin if character <= "\xff" else character in text
+        if present:
             text = text.replace(character, replacement)
     return _break_long_paragraphs(text)
 
@@ -43,6 +43,15 @@ def is_right_to_left(text: str) -> bool:
     if sample.isascii():
         return False
     return sum(map(len, _RIGHT_TO_LEFT.findall(sample))) > sum(map(len, _LEFT_TO_RIGHT.findall(sample)))
+
+
+def _mend_surrogates(text: str) -> str:
+    """A JSON escape can leave half of a surrogate pair, which Qt would drop."""
+    try:
+        text.encode("utf-16-le")
+    except UnicodeEncodeError:
+        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return text
 
 
 def _break_long_paragraphs(text: str) -> str:
@@ -71,6 +80,8 @@ def _break_position(paragraph: str) -> int:
 
 def _cluster_start(paragraph: str, position: int) -> int:
     """Where the character that a reader sees at `position` begins. One longer than any real character is cut."""
+    if paragraph[position - 1 : position + 1].isascii():
+        return position
     start = position - _LONGEST_CLUSTER
     # A flag is a pair of letters, counted from the start of their run.
     start -= (start - len(paragraph[:start].rstrip(_FLAG_LETTERS))) % 2

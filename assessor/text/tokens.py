@@ -18,17 +18,19 @@ _ALPHABETS = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _UNSPACED = rf"[[{_HAN}{_HIRAGANA}{_KATAKANA}{_HANGUL}{_ALPHABETS}]&&[\p{{L}}\p{{Nl}}]]"
 _LETTER = rf"[[\p{{L}}\p{{Nd}}\p{{Nl}}]--{_UNSPACED}]"
 _INSIDE = rf"[a-zA-Z{_LETTER}\p{{M}}₀-₉\u00ad\u200c\u200d\u2060]"
-_STRETCH = rf"{_LETTER}[a-z]*+{_INSIDE}*+"
+_STRETCH = rf"{_LETTER}[a-z]*+{_INSIDE}*+(?:(?<=\d)\.\d{_INSIDE}*+){{0,5}}+"
 
 DOTTED = regex.compile(rf"\p{{LC}}(?:\.\p{{LC}}(?!{_INSIDE})){{1,20}}+\.?", regex.V1)
 """I.B.M. and e.g."""
 
 _JOINT = rf"[\{HYPHENS}{APOSTROPHES}]|(?<=\p{{Lu}})&(?=\p{{Lu}})"
-_NUMBER = r"\d{1,3}+(?:[,.\u00a0\u2009\u202f٬]\d{3}(?!\d)){1,20}+(?:[.,]\d++)?|\d++\.\d++"
+_NUMBER = rf"\d{{1,3}}+(?:[,.\u00a0\u2009\u202f٬]\d{{3}}(?!\d)){{1,20}}+(?:[.,]\d)?{_INSIDE}*+"
 _SIGN = r"(?<=\p{L})\+\+|(?<=\b\p{L})[#♯]"
+_COMMON = r"[a-zA-Z]++(?=[ ,\n])|[\u4e00-\u9fff](?=[\u4e00-\u9fff])"
+"""Shortcuts for the most frequent tokens. The full pattern gives the same result."""
 # Repeats are bounded because the engine keeps state for each one.
 TOKEN = regex.compile(
-    rf"(?=\w)(?:(?:{DOTTED.pattern}|{_NUMBER}|{_STRETCH})(?:(?:{_JOINT})(?:{_NUMBER}|{_STRETCH})){{0,20}}+(?:{_SIGN})?"
+    rf"{_COMMON}|(?=\w)(?:(?:{DOTTED.pattern}|{_NUMBER}|{_STRETCH})(?:(?:{_JOINT})(?:{_NUMBER}|{_STRETCH})){{0,20}}+(?:{_SIGN})?"
     rf"|(?={_UNSPACED})\X)",
     regex.V1,
 )

@@ -35,6 +35,7 @@ def grouped(title, own_terms, text):
             ["antidiscriminatory", "anti discriminatory"],
         ),
         ("antidiscriminatory", "an anti-discriminatory law", ["anti-discriminatory"]),
+        ("web2.0 5,000km", "0 km, Web2.0, 5000km", ["Web2.0", "5000km"]),
         ("smoke", "a smoke-free room", ["smoke"]),
         ("e-mail", "e is for email", ["email"]),
         ("COVID-19", "19 had covid19 or COVID-19-like signs", ["covid19", "COVID-19"]),
