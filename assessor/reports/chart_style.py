@@ -34,7 +34,7 @@ class Palette:
 
 LIGHT = Palette(
     "#ffffff", "#1f2328", "#e4e7eb", "#a9b0b8", ("#0072b2", "#d55e00", "#009e73", "#b0568e", "#a87400", "#1f2328"),
-    "viridis_r",
+    "YlGnBu",
 )  # fmt: skip
 DARK = Palette(
     "#1e2126", "#e6e8eb", "#33383f", "#69717b", ("#56b4e9", "#ff8f4d", "#2fcf9f", "#e39ac4", "#f0e442", "#e6e8eb"),

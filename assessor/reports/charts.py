@@ -109,6 +109,9 @@ def draw_curves(figure: Figure, curves: Curves, palette: Palette = LIGHT, highli
     heights = curves.values @ (1 / curves.x if curves.by_cutoff else np.ones(len(curves.x)))
     chosen = [curves.runs.index(run) for run in dict.fromkeys(highlight) if run in curves.runs]
     named = (chosen or np.argsort(-heights, kind="stable").tolist())[:MOST_HIGHLIGHTED]
+    if not chosen:
+        # In the order of the runs, so that a few runs each keep their colour from one chart to the next.
+        named.sort()
     rest = [np.column_stack([curves.x, values]) for run, values in enumerate(curves.values) if run not in named]
     grey = axes.add_collection(LineCollection(rest, colors=palette.muted, linewidths=0.7, alpha=0.6))
     marks = np.unique(np.geomspace(1, len(curves.x), 10).round().astype(int) - 1).tolist() if curves.by_cutoff else 1

@@ -5,14 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from assessor.arrays import offsets_of
+from assessor.arrays import offsets_of, to_arrow, to_numpy
 from assessor.model import MAX_GRADE
 from assessor.ranking import UNJUDGED, Floats, Grades, Ints, PairNumbers, RunSet
 
 ANY_GRADE = -MAX_GRADE
-
-# NumPy widens 32-bit indexes before it uses them; a block this size keeps the widened copy in the processor's cache.
-_BLOCK = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +45,7 @@ class Hits:
 
     def total(self, per_hit: Floats) -> Floats:
         """The sum for each ranking, added up in rank order as trec_eval does it."""
-        return np.bincount(self._rankings, per_hit, len(self.counts)).astype(np.float64)
+        return np.bincount(self._rankings, per_hit, len(self.counts)).astype(np.float64, copy=False)
 
     def above(self, other: "Hits") -> Ints:
         """For each hit of `other`, how many of these hits the same ranking has above it."""
@@ -111,12 +108,9 @@ class Join:
         """The retrieved documents that have this grade or a higher one."""
         if lowest not in self._hits:
             pairs, offsets = self.runs.lines, self.runs.offsets
-            wanted = self.qrels.of_pairs >= lowest
-            blocks = [
-                np.flatnonzero(wanted.take(pairs[start : start + _BLOCK])) + start
-                for start in range(0, max(len(pairs), 1), _BLOCK)
-            ]
-            lines = np.concatenate(blocks)
+            wanted = to_arrow((self.qrels.of_pairs >= lowest).view(np.uint8))
+            # Arrow uses 32-bit indexes as they are; NumPy would first copy them all into 64 bits.
+            lines = np.flatnonzero(to_numpy(wanted.take(to_arrow(pairs)), np.uint8).view(bool))
             grades = self.qrels.of_pairs.take(pairs.take(lines))
             self._hits[lowest] = Hits(lines, grades, np.searchsorted(lines, offsets), offsets[:-1])
         return self._hits[lowest]

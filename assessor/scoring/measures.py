@@ -11,9 +11,9 @@ from assessor.model import MAX_GRADE
 from assessor.scoring.catalogue import CATALOGUE, RECALL_LEVEL, Family
 from assessor.scoring.formulas import RECALL_LEVELS
 
-__all__ = ["CATALOGUE", "DEFAULT_MEASURES", "Family", "Measure", "in_trec_order", "parse_measure", "parse_measures"]
+__all__ = ["CATALOGUE", "DEFAULT_MEASURES", "MAX_CUTOFF", "Measure", "in_trec_order", "parse_measure", "parse_measures"]
 
-_MAX_CUTOFF = 10**9
+MAX_CUTOFF = 10**9
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ def _with_trec_number(measure: Measure, number: str) -> Measure:
 def _with_option(measure: Measure, key: str, value: str) -> Measure:
     family, parameter = measure.family, measure.family.parameter
     if key == "cutoff" and family.takes_cutoff:
-        return replace(measure, cutoff=_whole_number(measure, "cutoff", value, _MAX_CUTOFF))
+        return replace(measure, cutoff=_whole_number(measure, "cutoff", value, MAX_CUTOFF))
     if key == "rel" and family.takes_level:
         return replace(measure, level=_whole_number(measure, "relevance level", value, MAX_GRADE))
     if key == "judged_only" and value.lower() in ("true", "false"):

@@ -1,16 +1,16 @@
 """Scoring runs one at a time against fixed qrels, so that no run has to be kept."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, count, repeat
 
 import numpy as np
 
 from assessor.arrays import offsets_of, positions_in, ranges, to_arrow, to_numpy, to_strings
 from assessor.model import Qrels, id_order
-from assessor.ranking import UNJUDGED, PairNumbers, Run, RunSet
+from assessor.ranking import UNJUDGED, Ints, PairNumbers, Run, RunSet
 from assessor.scoring.evaluate import ScoreOptions, Scores, evaluate_join
-from assessor.scoring.join import ANY_GRADE, Join, TopicGrades
-from assessor.scoring.measures import Measure
+from assessor.scoring.join import Join, TopicGrades
+from assessor.scoring.measures import MAX_CUTOFF, Measure
 
 
 class Scorer:
@@ -26,9 +26,13 @@ class Scorer:
         self._no_runs = RunSet((), tuple(topics), np.empty(0, np.int32), np.zeros(1, np.int64), pair_topics, documents)
         self._grades = TopicGrades.of(self._no_runs, grades)
 
-        # Most grades are 0 and most measures treat those as unjudged, so they need not be looked up.
-        needs_all = options.judged_only or any(one.judged_only or one.family.sees_nonrelevant for one in measures)
-        wanted = np.flatnonzero(grades >= (ANY_GRADE if needs_all else 1))
+        numbers = count()
+        self._by_id = [dict(zip(qrels[topic], numbers, strict=False)) for topic in topics]
+        self._unjudged = len(grades) - 1
+
+        # Most grades are 0, and below this depth no measure tells those from unjudged, so they are not looked up.
+        self._full_depth = max((_depth_of_all_grades(measure, options) for measure in measures), default=0)
+        wanted = np.flatnonzero(grades > 0)
         encoded = documents.take(to_arrow(wanted)).dictionary_encode()
         self._documents = encoded.dictionary
         keys = pair_topics[wanted].astype(np.int64) * len(self._documents) + to_numpy(encoded.indices, np.int64)
@@ -51,16 +55,31 @@ class Scorer:
 
     def _numbered(self, run: Run) -> RunSet:
         starts, lengths = run.spans(self.topics)
-        lines, pairs = self._pair_numbers(run).take(ranges(starts, lengths)), self._no_runs
+        numbers = np.full(len(run.documents), self._unjudged, np.int32)
+        if self._full_depth < lengths.max(initial=0):
+            self._number_positive(run, numbers)
+        if self._full_depth:
+            self._number_all(run, numbers, starts, np.minimum(lengths, self._full_depth))
+        lines, pairs = numbers.take(ranges(starts, lengths)), self._no_runs
         return RunSet((run.name,), self.topics, lines, offsets_of(lengths), pairs.pair_topics, pairs.pair_documents)
 
-    def _pair_numbers(self, run: Run) -> PairNumbers:
+    def _number_all(self, run: Run, numbers: PairNumbers, starts: Ints, lengths: Ints) -> None:
+        for by_id, start, length in zip(self._by_id, starts.tolist(), lengths.tolist(), strict=True):
+            documents = run.documents.slice(start, length).to_pylist()
+            numbers[start : start + length] = list(map(by_id.get, documents, repeat(self._unjudged)))
+
+    def _number_positive(self, run: Run, numbers: PairNumbers) -> None:
         indexes = {topic: index for index, topic in enumerate(self.topics)}
         topic_of = np.array([indexes.get(topic, -1) for topic in run.topics], np.int64)
         lines, documents = positions_in(run.documents, self._documents)
         keys = np.repeat(topic_of, np.diff(np.searchsorted(lines, run.offsets))) * len(self._documents) + documents
         places = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
         graded = self._keys[places] == keys
-        numbers = np.full(len(run.documents), self._no_runs.pair_count - 1, np.int32)
         numbers[lines[graded]] = self._numbers[places[graded]]
-        return numbers
+
+
+def _depth_of_all_grades(measure: Measure, options: ScoreOptions) -> int:
+    """How far down a measure can tell a grade of 0 or less from none."""
+    if options.judged_only or measure.judged_only:
+        return MAX_CUTOFF
+    return (measure.cutoff or MAX_CUTOFF) if measure.family.sees_nonrelevant else 0

@@ -81,16 +81,16 @@ def compare(
     noise = _NOISE * float(np.abs(values).max())
     differences = values[first] - values[second]
     differences[np.abs(differences) <= noise] = 0
-    random = np.random.default_rng(seed % 2**64)
+    effect_sizes, random = _effect_sizes(differences, noise), np.random.default_rng(seed % 2**64)
     if test == "t":
-        p = _t_test(differences, noise)
+        p = _t_test(effect_sizes, values.shape[1])
     elif test == "randomization":
         p = _randomization_test(values, first, second, trials or trials_needed(len(first)), random, progress)
     else:
         p = _tukey_test(values, differences, trials or DEFAULT_TRIALS, random, progress)
     overall = scores.overall[index]
     columns = (
-        *(overall[first], overall[second], overall[first] - overall[second], _effect_sizes(differences, noise)),
+        *(overall[first], overall[second], overall[first] - overall[second], effect_sizes),
         *(np.count_nonzero(np.sign(differences) == sign, axis=1) for sign in (1, 0, -1)),
         *(p, p if test == "tukey" else holm(p)),
     )
@@ -147,14 +147,12 @@ def _effect_sizes(differences: Floats, noise: float) -> Floats:
     return np.where(differences.any(axis=1), sizes, 0)
 
 
-def _t_test(differences: Floats, noise: float) -> Floats:
-    from scipy.stats import ttest_1samp
+def _t_test(effect_sizes: Floats, topics: int) -> Floats:
+    # scipy.stats takes several times longer to import than the distribution that it would use.
+    from scipy.special import stdtr
 
-    # Without variance there is no t: identical runs do not differ, and a constant gap is as sure as can be.
-    p = np.where(differences.any(axis=1), 0.0, 1.0)
-    varied = differences.std(axis=1, ddof=1) > noise
-    if varied.any():
-        p[varied] = ttest_1samp(differences[varied], 0, axis=1).pvalue
+    # The same gap on every topic has no variance and no t, and is as sure as can be.
+    p: Floats = np.nan_to_num(2 * stdtr(topics - 1, -np.abs(effect_sizes) * np.sqrt(topics)))
     return p
 
 
