@@ -41,7 +41,7 @@ def _even_out(
         for idle in by_burden[:place]:
             excess = (totals[busy] * shares[idle] - totals[idle] * shares[busy]) / (shares[busy] + shares[idle])
             givable = {sizes[topic]: [topic] for topic in held[busy]}
-            returnable = {sizes[topic]: [topic] for topic in held[idle]} | {0: []}
+            returnable: dict[int, list[str]] = {sizes[topic]: [topic] for topic in held[idle]} | {0: []}
             trades = ((abs(excess - out + back), out, back) for out in givable for back in returnable)
             left, out, back = min(trades, default=(excess, 0, 0))
             if left < excess - 1e-6:

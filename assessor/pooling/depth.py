@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assessor.ranking import Ints, Mask, PairNumbers, RunSet
+from assessor.scoring.measures import Measure
 
 Ranks = NDArray[np.int32]
 """Places in a ranking, counted from 1."""
@@ -39,6 +40,15 @@ def depth_pool(runs: RunSet, depth: int) -> Mask:
     for run in range(len(runs.names)):
         pool[ranked_pairs(runs, run, depth)[0]] = True
     return pool
+
+
+def scored_part(runs: RunSet, measure: Measure) -> RunSet:
+    """The runs without the ranks that this measure never reads, for a caller who scores them many times."""
+    return runs.top(measure.cutoff) if measure.cutoff and not measure.judged_only else runs
+
+
+def count_by_topic(runs: RunSet, pairs: Mask) -> Ints:
+    return np.bincount(runs.pair_topics[pairs], minlength=len(runs.topics)).astype(np.int64)
 
 
 def unique_groups(runs: RunSet, groups: Sequence[str], depth: int) -> Ints:

@@ -14,7 +14,7 @@ def judging_order(seed: int, assessor: str, topic: str, documents: Iterable[str]
 
 def sampled(seed: int, purpose: str, topic: str, document: str, share: float) -> bool:
     """Whether a pair is in a sample of about `share` of all pairs. A larger share includes the smaller."""
-    return keyed_hash(seed, "sample", purpose, topic, document) < share * 2**_HASH_BITS
+    return keyed_hash(seed, "sample", purpose, topic, document) < share * (1 << _HASH_BITS)
 
 
 def keyed_hash(seed: int, *parts: str) -> int:

@@ -1,9 +1,12 @@
 """Run sets for tests: spelled out, or made up from a seed."""
 
+from functools import cache
+
 import numpy as np
 import pyarrow as pa
 
-from assessor.ranking import Run, RunSet
+from assessor.ranking import UNJUDGED, Run, RunSet
+from benchmarks.replay import load
 
 
 def run_set(**rankings):
@@ -38,3 +41,15 @@ def synthetic(seed=0, run_count=8, topic_count=12, documents=150, length=40):
     runs = run_set(**rankings)
     truth = np.digitize(merit + random.normal(0, 0.5, merit.shape), [1.3, 2.0]).astype(np.int16)
     return runs, truth[runs.pair_topics, list(map(int, runs.pair_documents.to_pylist()))]
+
+
+def graded(runs, text):
+    """Grades from `a:1 b:0`."""
+    given = dict(entry.split(":") for entry in text.split())
+    return np.array([int(given.get(document, UNJUDGED)) for document in runs.pair_documents.to_pylist()], np.int16)
+
+
+@cache
+def track(folder):
+    """A real track's runs and grades."""
+    return load(folder)

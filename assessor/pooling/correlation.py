@@ -1,0 +1,27 @@
+"""How alike two rankings of the same runs are."""
+
+import math
+
+import numpy as np
+
+from assessor.ranking import Floats, Ints
+
+_TIE = 1e-12  # Equal means can differ in their last bits when their terms were added in another order.
+
+
+def kendall_tau(first: Floats, second: Floats) -> float:
+    """Kendall's tau-b between two sets of scores; NaN if either has all runs tied."""
+    one, other = _wins(first), _wins(second)
+    scale = math.sqrt(np.count_nonzero(one) * np.count_nonzero(other))
+    return float((one * other).sum() / scale) if scale else math.nan
+
+
+def run_ranks(scores: Floats) -> Ints:
+    """Each run's place, 1 for the highest score. Tied runs share the better place."""
+    ranks: Ints = 1 + (_wins(scores) < 0).sum(axis=1)
+    return ranks
+
+
+def _wins(scores: Floats) -> Ints:
+    leads = scores[:, None] - scores
+    return (leads > _TIE).astype(np.int64) - (leads < -_TIE)

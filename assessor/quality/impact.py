@@ -1,0 +1,79 @@
+"""Which disagreements matter to the runs' scores."""
+
+from functools import cache
+
+import numpy as np
+
+from assessor.ranking import Floats, Grades, Ints, Mask, PairNumbers, RunSet
+
+
+def impact(runs: RunSet, grades: Grades, pairs: PairNumbers, lowest: Ints, highest: Ints, *, level: int) -> Floats:
+    """For each disputed pair, how far a run's score on its topic moves between its lowest and its highest grade.
+
+    The score is the mean of the changes in nDCG, which feels every step of the scale, and in AP, which feels only
+    the level; it is averaged over the runs. All other pairs keep their `grades`. The disputed pairs are distinct.
+    """
+    moves = np.zeros(len(pairs))
+    if not runs.names:
+        return moves
+    # One more entry, with no gain, stands for the places past the end of a ranking.
+    gains = np.append(np.maximum(grades, 0), 0)
+    low, high = np.maximum(lowest, 0), np.maximum(highest, 0)
+    columns = np.full(len(gains), -1)
+    topics = runs.pair_topics[pairs]
+    for topic in np.unique(topics):
+        chosen = topics == topic
+        disputed = pairs[chosen]
+        board = _board(runs, topic)
+        columns[disputed] = np.arange(len(disputed))
+        places = _places(columns[board], len(disputed))
+        of_topic = gains[:-1][runs.pair_topics == topic]
+        ndcg = _ndcg_moves(gains[board], places, of_topic[of_topic > 0], gains[disputed], low[chosen], high[chosen])
+        ap = _ap_moves(gains[board] >= level, places, int((of_topic >= level).sum()), gains[disputed] >= level)
+        moves[chosen] = (ndcg + ap * ((low[chosen] < level) & (high[chosen] >= level))).mean(axis=0) / 2
+    return moves
+
+
+def _board(runs: RunSet, topic: int) -> Ints:
+    """A topic's rankings as rows, padded with -1, which also fills the last column."""
+    rankings = [runs.ranking(run, topic) for run in range(len(runs.names))]
+    board = np.full((len(rankings), max(map(len, rankings)) + 1), -1)
+    for row, ranking in zip(board, rankings, strict=True):
+        row[: len(ranking)] = ranking
+    return board
+
+
+def _places(columns: Ints, count: int) -> Ints:
+    """Per run and disputed pair, its place on the board, or -1 if the run lacks it."""
+    places = np.full((len(columns), count), -1)
+    run, place = np.nonzero(columns >= 0)
+    places[run, columns[run, place]] = place
+    return places
+
+
+def _ndcg_moves(ranked: Ints, places: Ints, all_gains: Ints, now: Ints, low: Ints, high: Ints) -> Floats:
+    @cache
+    def ideal(old: int, new: int) -> float:
+        best = np.sort(np.append(np.delete(all_gains, np.flatnonzero(all_gains == old)[:1]), new))[::-1]
+        return float(best @ _discounts(len(best))) or np.inf
+
+    discounts = _discounts(ranked.shape[1])
+    dcg, worth = (ranked @ discounts)[:, None], np.where(places >= 0, discounts[places], 0)
+    lower, higher = ((dcg + (new - now) * worth) / list(map(ideal, now, new)) for new in (low, high))
+    moves: Floats = np.abs(higher - lower)
+    return moves
+
+
+def _discounts(length: int) -> Floats:
+    return 1 / np.log2(np.arange(length) + 2)
+
+
+def _ap_moves(hits: Mask, places: Ints, relevant: int, now: Mask) -> Floats:
+    ranks = np.arange(1, hits.shape[1] + 1)
+    found, shares = hits.cumsum(axis=1), hits / ranks
+    # A relevant pair adds its own precision, and raises that of each relevant pair below it.
+    adds = (found - hits + 1) / ranks + shares.sum(axis=1, keepdims=True) - shares.cumsum(axis=1)
+    worth = np.where(places >= 0, np.take_along_axis(adds, places, axis=1), 0)
+    without, others = (found * shares).sum(axis=1, keepdims=True) - now * worth, relevant - now
+    moves: Floats = np.abs((without + worth) / (others + 1) - without / np.maximum(others, 1))
+    return moves

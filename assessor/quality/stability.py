@@ -1,0 +1,60 @@
+"""How much the ranking of runs depends on whose grades, and which topics, it rests on."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from assessor.errors import AssessorError
+from assessor.pooling.correlation import kendall_tau, run_ranks
+from assessor.pooling.order import keyed_hash
+from assessor.ranking import UNJUDGED, Grades, Ints, RunSet
+from assessor.scoring.evaluate import ScoreOptions, evaluate
+from assessor.scoring.formulas import GMAP_FLOOR
+from assessor.scoring.measures import Measure
+
+RESAMPLES = 1000
+
+
+def ranking_tau(runs: RunSet, first: Grades, second: Grades, measure: Measure, *, level: int) -> float:
+    """Kendall's tau between the rankings under two sets of grades, on the pairs that both have; NaN if there are none.
+
+    Other pairs are left out, or an assessor who saw a sample would seem to disagree about all the rest.
+    """
+    shared = (first != UNJUDGED) & (second != UNJUDGED)
+    if not shared.any():
+        return math.nan
+    options = ScoreOptions(level=level)
+    scores = (evaluate(runs, np.where(shared, grades, UNJUDGED), [measure], options) for grades in (first, second))
+    return kendall_tau(*(scored.overall[0] for scored in scores))
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """The ranking over topics drawn with replacement, against the one over all topics. Arrays are per run."""
+
+    topics: int
+    mean_tau: float
+    low_tau: float
+    """95% of the resamples have at least this tau. Both taus are NaN if the runs are all tied."""
+    ranks: Ints
+    best_ranks: Ints
+    worst_ranks: Ints
+    """With `best_ranks`, the range that holds the run in 95% of the resamples."""
+
+
+def stability(runs: RunSet, grades: Grades, measure: Measure, *, level: int, seed: int) -> Stability:
+    scores = evaluate(runs, grades, [measure], ScoreOptions(level=level))
+    values, count = scores.values[0], len(scores.topics)
+    if len(runs.names) < 2 or count < 2:
+        raise AssessorError("Stability needs at least two runs and two topics with grades. Add runs or judge more.")
+    if measure.family.overall == "geometric":
+        values = np.log(np.maximum(values, GMAP_FLOOR))
+    random = np.random.default_rng(keyed_hash(seed, "stability"))
+    drawn = random.multinomial(count, np.full(count, 1 / count), RESAMPLES)
+    means = drawn @ np.nan_to_num(values).T / np.maximum(drawn @ ~np.isnan(values).T, 1)
+    taus = [tau for resample in means if not math.isnan(tau := kendall_tau(resample, scores.overall[0]))] or [math.nan]
+    best, worst = np.quantile(list(map(run_ranks, means)), [0.025, 0.975], axis=0, method="nearest")
+    return Stability(
+        count, float(np.mean(taus)), float(np.quantile(taus, 0.05)), run_ranks(scores.overall[0]), best, worst
+    )
