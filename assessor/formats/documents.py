@@ -1,13 +1,58 @@
-"""Reading documents."""
+"""Reading documents, as a stream."""
 
-import json
+import re
 from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from xopen import xopen
-
+from assessor.errors import InputError
+from assessor.formats.cells import checked_id
+from assessor.formats.columns import header_for
+from assessor.formats.datasets import DatasetFile, is_dataset
 from assessor.formats.options import ReadOptions, Source
-from assessor.model import Document, Progress, no_progress
+from assessor.formats.recognise import recognise
+from assessor.formats.smart import smart_records
+from assessor.formats.source import COMPRESSION_SUFFIX, InputFile, files
+from assessor.formats.tables import Table, joined, open_table, other_fields, roles_by_record, sampled_table
+from assessor.formats.trec_documents import trec_documents
+from assessor.formats.web_pages import page_text, warc_documents
+from assessor.model import Document, Progress, counted, no_progress
+
+_STEP = "Reading documents"
+_NOT_DOCUMENTS = re.compile(
+    r"^(readme|licen[cs]e|_success)(\.txt|\.md)?$|\.(pdf|docx?|pptx?|png|jpe?g|gif|svg|ico|webp|css|js|dtd|zip|mp[34]|woff2?)$",
+    re.IGNORECASE,
+)
+"""What is passed over in a folder."""
+_DOCUMENT_SUFFIX = re.compile(r"\.(txt|text|md|html?|xhtml)$", re.IGNORECASE)
+
+
+def source_size(sources: Sequence[Source]) -> int:
+    """Bytes on disk. A data set of ir_datasets counts as none."""
+    return sum(map(_size, files([source for source in sources if not is_dataset(source)])))
+
+
+def _size(path: Path) -> int:
+    with suppress(OSError, ValueError):  # Reading the file will say what is wrong.
+        return path.stat().st_size
+    return 0
+
+
+@dataclass
+class _Broken:
+    """Refuses a broken record, or counts it."""
+
+    skip: bool
+    count: int = 0
+    first: InputError | None = None
+
+    def __call__(self, error: InputError) -> None:
+        if not self.skip:
+            remedy = f"{error.remedy} To leave out such records, use --skip-broken.".lstrip()
+            raise InputError(error.file, error.cause, remedy, line=error.line) from None
+        self.count += 1
+        self.first = self.first or error
 
 
 def read_documents(
@@ -18,20 +63,106 @@ def read_documents(
     wanted: Set[str] | None = None,
     progress: Progress = no_progress,
 ) -> Iterator[Document]:
+    """Every document, or those with the ids `wanted`. A broken record is refused whether it is wanted or not."""
+    total, done = source_size(sources), 0
+    broken = _Broken(options.skip_broken)
+
+    def advance(position: int) -> None:
+        progress(_STEP, min((done + position) / total, 1.0) if total else None)
+
     for source in sources:
-        progress("Reading documents", None)
-        with xopen(source, encoding=options.encoding or "utf-8-sig", threads=0) as file:
-            for line in file:
-                record = (
-                    json.loads(line)
-                    if line.startswith("{")
-                    else dict(zip(("id", "text"), line.rstrip("\n").split("\t", 1), strict=True))
-                )
-                if wanted is None or record["id"] in wanted:
-                    yield Document(
-                        record["id"], record.get("title", ""), record.get("text", record.get("contents", ""))
-                    )
+        any_sound = False
+        for file in document_files(source, options, notes, wanted):
+            advance(0)
+            file.broken = broken
+            recognise(file)
+            file.advance = advance
+            for document in file_documents(file, source, notes, wanted):
+                any_sound = True
+                if wanted is None or document.id in wanted:
+                    yield document
+            done += _size(file.path)
+        if not any_sound:
+            raise broken.first or InputError(source, "It holds no documents.", "Check the name, and --input-format.")
+    if broken.first:
+        notes.append(f"Skipped {counted(broken.count, 'broken record')}. The first: {broken.first}")
 
 
-def source_size(sources: Sequence[Source]) -> int:
-    return sum(Path(source).stat().st_size for source in sources)
+def document_files(
+    source: Source, options: ReadOptions, notes: list[str], wanted: Set[str] | None = None
+) -> Iterator[InputFile]:
+    if is_dataset(source):
+        yield DatasetFile(source, "documents", options, wanted)
+        return
+    passed_over = []
+    for path in files([source]):
+        if path != Path(source) and _NOT_DOCUMENTS.search(path.name):
+            passed_over.append(path.name)
+        else:
+            yield InputFile(path, "documents", options)
+    if passed_over:
+        notes.append(f"{source}: passed over {counted(len(passed_over), 'other file')}, such as {passed_over[0]}.")
+
+
+def file_documents(
+    file: InputFile, source: Source, notes: list[str], wanted: Set[str] | None = None
+) -> Iterator[Document]:
+    """The documents of a recognised file. Those that are not wanted may be left out, or lack their text."""
+    if file.format in ("text", "html"):
+        return _file_as_document(file, Path(source))
+    if file.format in ("trec", "warc"):
+        return (trec_documents if file.format == "trec" else warc_documents)(file, wanted)
+    if file.format == "smart":
+        table = sampled_table(file, header_for("documents", file.options), smart_records(file))
+    elif wanted is not None and file.format in ("tsv", "jsonl"):
+        from assessor.formats.sieve import Sieve  # It loads pyarrow.
+
+        sieve = Sieve(file, wanted)
+        table = open_table(file, notes, sieve)
+        sieve.id_column = table.roles["id"]
+    else:
+        table = open_table(file, notes)
+    return _table_documents(file, table, wanted)
+
+
+def _table_documents(file: InputFile, table: Table, wanted: Set[str] | None) -> Iterator[Document]:
+    roles_of, id_column = roles_by_record(table), table.roles["id"]
+    for line, record in table.records:
+        try:
+            identifier = checked_id(file, "document", record.get(id_column, ""), line)
+        except InputError as error:
+            file.broken(error)
+            continue
+        if wanted is not None and identifier not in wanted:
+            yield Document(identifier)
+            continue
+        roles = roles_of(tuple(record))
+        title, text = joined(record, roles, "title").strip(), joined(record, roles, "text").strip()
+        if text[:14].lower().startswith(("<!doctype html", "<html")):
+            page_title, text = page_text(text)
+            title = title or page_title
+        yield Document(identifier, title, text, other_fields(record, roles))
+
+
+def _file_as_document(file: InputFile, source: Path) -> Iterator[Document]:
+    """Its id is its path within the folder, less the suffix."""
+    given_alone = file.path == source
+    name = COMPRESSION_SUFFIX.sub("", file.path.name if given_alone else file.path.relative_to(source).as_posix())
+    try:
+        data = file.whole(file.utf8_chunks())
+        page = data if file.format == "html" and not file.options.encoding else file.decode(data, 1)
+        if given_alone and not page.strip():
+            raise file.error("The file is empty.", "Check that it was saved or copied in full.")
+        if given_alone and file.format == "text" and not file.options.format and not _DOCUMENT_SUFFIX.search(name):
+            remedy = "Name it with --input-format; text makes one document of the whole file."
+            raise file.error("The format is not recognised.", remedy)
+        identifier = checked_id(file, "document", _DOCUMENT_SUFFIX.sub("", name), None)
+    except InputError as error:
+        if given_alone:
+            raise
+        file.broken(error)
+        return
+    if isinstance(page, str) and file.format == "text":
+        yield Document(identifier, "", re.sub(r"\r\n?", "\n", page).strip())
+    else:
+        yield Document(identifier, *page_text(page))

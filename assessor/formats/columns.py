@@ -1,0 +1,139 @@
+"""The names that columns and fields usually have, and what each kind of input needs of them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from assessor.formats.cells import quoted
+from assessor.formats.options import Kind, ReadOptions
+from assessor.formats.source import InputFile
+
+# Each list is in order of preference, and spelled as `plain_name` leaves it.
+TOPIC_IDS = ("topicid", "queryid", "qid", "questionid", "topicnumber", "topicno", "querynumber", "queryno", "qno")
+QUERY_TEXTS = ("query", "querytext", "queries", "searchquery", "searchterm", "searchterms", "keywords", "keyword")
+DOCUMENT_IDS = ("docid", "docno", "documentid", "corpusid", "id", "pid", "passageid", "did", "corduid")
+PRODUCT_IDS = ("productid", "itemid", "articleid", "sku", "asin")
+GRADES = ("grade", "relevance", "rel", "rating", "label", "judgment", "judgement", "relevancegrade", "relevant", "qrel")
+_TITLES = ("title", "headline", "productname", "producttitle", "name")
+_TEXTS = ("text", "contents", "content", "body", "passage", "segment", "abstract", "doctext", "documenttext")
+_DESCRIPTIONS = ("description", "productdescription", "desc", "summary")
+
+
+def plain_name(column: str) -> str:
+    return re.sub(r"[\W_]", "", column[:100].casefold())
+
+
+@dataclass(frozen=True)
+class Role:
+    """Something that a column can hold."""
+
+    name: str
+    usual: tuple[str, ...]
+    flag: str = ""
+    chosen: str | None = None
+
+
+@dataclass(frozen=True)
+class Header:
+    """The columns that one kind of table may have."""
+
+    roles: tuple[Role, ...]
+    needs: tuple[tuple[str, ...], ...]
+    """At least one role of each group must have a column."""
+
+    def match(self, columns: Sequence[str]) -> dict[str, str]:
+        """The column of each role that has one. The user's choices go first, and no column is guessed twice."""
+        plain = {plain_name(column): column for column in reversed(columns)}
+        found: dict[str, str] = {}
+        for role in self.roles:
+            if role.chosen and role.chosen in columns:
+                found[role.name] = role.chosen
+            elif role.chosen and (plain_name(role.chosen) or None) in plain:
+                found[role.name] = plain[plain_name(role.chosen)]
+        for role in self.roles:
+            free = [plain[name] for name in role.usual if name in plain and plain[name] not in found.values()]
+            if free and not role.chosen:
+                found[role.name] = free[0]
+        return found
+
+    def lacks(self, columns: Sequence[str]) -> list[Role]:
+        """Roles of which one must yet be given a column; none if the columns will do."""
+        found = self.match(columns)
+        for role in self.roles:
+            if role.chosen and role.name not in found:
+                return [role]
+        unmet = next((group for group in self.needs if not found.keys() & set(group)), ())
+        return [role for role in self.roles if role.name in unmet]
+
+    def require(self, file: InputFile, line: int | None) -> None:
+        lacking = self.lacks(file.columns)
+        if not lacking:
+            return
+        present = f"The columns are {', '.join(map(quoted, file.columns[:30]))}."
+        if lacking[0].chosen:
+            cause = f"There is no column {quoted(lacking[0].chosen)}. {present}"
+            raise file.error(cause, f"Give {lacking[0].flag} one of them.", line)
+        cause = f"No column is recognised as the {' or '.join(role.name for role in lacking)}. {present}"
+        if lacking[0].name == "score" and set(map(plain_name, file.columns)) & set(GRADES):
+            cause += " This looks like qrels, not a run."
+        flags = " or ".join(role.flag for role in lacking if role.flag)
+        remedy = f"Name it with {flags}" if flags else f'Call it "{lacking[0].usual[0]}"'
+        raise file.error(cause, f"{remedy}, or add a header row if there is none.", line)
+
+
+def header_for(kind: Kind, options: ReadOptions) -> Header:
+    if kind == "topics":
+        return _topic_header(options)
+    if kind == "documents":
+        return _document_header(options)
+    if kind == "groups":
+        run = Role("run", ("run", "runid", "runname", "runtag", "system", "tag", "name", "file"))
+        group = Role("group", ("group", "groupid", "groupname", "team", "teamname", "participant", "organization"))
+        return Header((run, group), (("run",), ("group",)))
+    return _pair_header(kind, options)
+
+
+def _texts(name: str, usual: tuple[str, ...], options: ReadOptions) -> list[Role]:
+    """A role for each column chosen as text: `text`, `text 2` and so on."""
+    return [
+        Role(f"{name} {place}" if place > 1 else name, usual, "--text-column", column)
+        for place, column in enumerate(options.text_columns or (None,), 1)
+    ]
+
+
+def _topic_header(options: ReadOptions) -> Header:
+    roles = (
+        Role("id", (*TOPIC_IDS, "id", "number", "num", "topic"), "--id-column", options.id_column),
+        Role("title", ("title", *QUERY_TEXTS, "text", "question", "content"), "--title-column", options.title_column),
+        *_texts("description", ("description", "desc", "question", "informationneed", "text"), options),
+        Role("narrative", ("narrative", "narr")),
+    )
+    return Header(roles, (("title", "description"),))
+
+
+def _document_header(options: ReadOptions) -> Header:
+    roles = (
+        Role("id", (*DOCUMENT_IDS, *PRODUCT_IDS), "--id-column", options.id_column),
+        *_texts("text", (*_TEXTS, *_DESCRIPTIONS, "document"), options),
+        Role("title", _TITLES, "--title-column", options.title_column),
+    )
+    return Header(roles, (("id",), ("text", "title")))
+
+
+def _pair_header(kind: Kind, options: ReadOptions) -> Header:
+    # A bare `id` beside a named document column is the row's own number.
+    documents = (*(name for name in DOCUMENT_IDS if name != "id"), *PRODUCT_IDS, "document", "doc", "id")
+    pair = (
+        Role("topic", (*TOPIC_IDS, "topic", *QUERY_TEXTS, "question"), "--topic-column", options.topic_column),
+        Role("document", documents, "--document-column", options.document_column),
+    )
+    needs = (("topic",), ("document",))
+    ranks = ("rank", "position", "docposition", "pos", "ranking")
+    if kind == "runs":
+        score = Role("score", ("score", "sim", "similarity", "rsv"), "--score-column", options.score_column)
+        rank = Role("rank", ranks, "--rank-column", options.rank_column)
+        return Header((*pair, score, rank, Role("tag", ("tag", "runtag", "runid", "run"))), (*needs, ("score", "rank")))
+    if kind == "qrels":
+        grade = Role("grade", (*GRADES, "score"), "--grade-column", options.grade_column)
+        return Header((*pair, grade, Role("assessor", ("assessor",)), Role("rank", ranks)), (*needs, ("grade",)))
+    return Header(pair, needs)

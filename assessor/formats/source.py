@@ -1,0 +1,266 @@
+"""Files as streams of bytes and lines: folders, compression, decoding and the limits on size."""
+
+import codecs
+import io
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO, NoReturn
+
+from xopen import xopen
+
+from assessor.errors import AssessorError, InputError
+from assessor.formats.options import Kind, ReadOptions, Source
+
+MB = 1 << 20
+MAX_RECORD = 64 * MB
+"""The most that one line, cell or document may hold."""
+MAX_FILE = {"runs": 2000 * MB, "qrels": 500 * MB, "pool": 500 * MB, "topics": 250 * MB, "groups": 10 * MB}
+"""Unpacked sizes. Documents are streamed, so a corpus has no limit."""
+CHUNK = 2 * MB
+HEAD = 64 * 1024
+
+ENCODING_REMEDY = "Name its encoding with --encoding (such as utf-16 or cp1252), or save it as UTF-8."
+COMPRESSION_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
+_SYSTEM_FILES = {"__macosx", "desktop.ini", "thumbs.db"}
+
+Line = tuple[int, str]
+"""A line's number, from 1, and its text without the line end."""
+
+
+def files(sources: Sequence[Source]) -> list[Path]:
+    """The files named, and those in the folders named, at any depth, less hidden ones."""
+    found: list[Path] = []
+    for path in map(Path, sources):
+        inside = list(_walk(path)) if os.path.isdir(path) else [path]  # noqa: PTH112 (Path.is_dir may raise)
+        if not inside:
+            raise InputError(path, "The folder holds no files to read.", "Choose another folder.")
+        found += inside
+    return found
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    def shown(names: list[str]) -> list[str]:
+        return sorted(name for name in names if not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_FILES)
+
+    def refuse(error: OSError) -> NoReturn:
+        raise InputError(error.filename, f"The folder cannot be read: {error.strerror}.")
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = shown(folders)
+        yield from (Path(parent, name) for name in shown(names))
+
+
+def _refuse(error: InputError) -> None:
+    raise error
+
+
+class InputFile:
+    """One file being read as one kind of input. Each method reads it from the start."""
+
+    def __init__(self, path: Path, kind: Kind, options: ReadOptions) -> None:
+        self.path = path
+        self.kind = kind
+        self.options = options
+        self.suffix = Path(COMPRESSION_SUFFIX.sub("", path.name)).suffix.lower()
+        self.format = options.format_for(kind, path) or ""
+        """As the user named it, or once it has been recognised."""
+        self.columns: tuple[str, ...] = ()
+        """A table's own columns, once its header has been looked for."""
+        self.broken: Callable[[InputError], None] = _refuse
+        """Told of a record that cannot be read. Reading goes on if it returns."""
+        self.advance: Callable[[int], None] = lambda position: None
+        """Told how many of the bytes on disk have been read."""
+
+    def error(self, cause: str, remedy: str = "", line: int | None = None) -> InputError:
+        return InputError(self.path, cause, remedy, line=line)
+
+    def too_long(self, line: int | None) -> InputError:
+        cause = f"A line or record is longer than the limit of {MAX_RECORD // MB} MB."
+        return self.error(cause, "Check that this is the right file, or split the record.", line)
+
+    @contextmanager
+    def parsing(self, what: str) -> Iterator[None]:
+        """Around a library that reads the bytes: each has many errors of its own for damaged ones."""
+        try:
+            yield
+        except AssessorError:
+            raise
+        except Exception as error:
+            cause = f"The {what} is truncated or damaged ({ascii(str(error))[1:-1][:200]})."
+            raise self.error(cause, "Download, copy or save it again.") from error
+
+    def open(self) -> BinaryIO:
+        """The bytes on disk."""
+        try:
+            if self.path.exists() and not self.path.is_file():
+                raise self.error("This is a pipe or a device.", "Save its content to a file, and give that.")
+            # Opened by number, the file has no name, so xopen goes by the content and not by a suffix that may lie.
+            return os.fdopen(os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb")
+        except (OSError, ValueError) as error:
+            cause = f"The file cannot be opened: {getattr(error, 'strerror', error)}."
+            raise self.error(cause, "Check its name and its permissions.") from error
+
+    def chunks(self, size: int = 0) -> Iterator[bytes]:
+        """The unpacked bytes."""
+        limit = MAX_FILE.get(self.kind)
+        unpacked = 0
+        for chunk in self._unpack(size or CHUNK):
+            unpacked += len(chunk)
+            if limit and unpacked > 2 * CHUNK and self._may_exceed(limit, unpacked):
+                self.check_size(limit)
+                limit = None
+            yield chunk
+
+    def _may_exceed(self, limit: int, unpacked: int) -> bool:
+        """Measuring costs a second pass, so it waits for a sign of great size or of extreme compression."""
+        on_disk = self.path.stat().st_size
+        return on_disk > limit or unpacked > min(20 * on_disk, max(on_disk, limit // 4))
+
+    def check_size(self, limit: int) -> None:
+        unpacked = 0
+        for chunk in self._unpack(CHUNK):
+            unpacked += len(chunk)
+            if max(unpacked, self.path.stat().st_size) > limit:
+                cause = f"The file holds more than the limit of {limit // MB:,} MB."
+                raise self.error(cause, "Check that this is the right file, or split it.")
+
+    def _unpack(self, size: int) -> Iterator[bytes]:
+        with self.open() as raw:
+            with self.parsing("archive"):
+                stream = xopen(raw, "rb", threads=0)
+            with stream:
+                while True:
+                    with self.parsing("archive"):
+                        chunk = stream.read(size)
+                    if not chunk:
+                        return
+                    self.advance(raw.tell())
+                    yield chunk
+
+    @cached_property
+    def start(self) -> bytes:
+        """The first unpacked bytes, by which the format is recognised."""
+        return next(self.chunks(HEAD), b"")
+
+    @cached_property
+    def head(self) -> str:
+        """The first text, for recognition only: what cannot be decoded is refused when the file is read."""
+        first = next(self.utf8_chunks(HEAD), b"") if self.options.encoding else self.start
+        return first.decode("utf-8-sig", "replace")
+
+    @cached_property
+    def head_lines(self) -> list[str]:
+        """The first lines that are not blank."""
+        lines = re.split(r"\r*\n|\r", self.head, maxsplit=200)
+        if len(lines) > 200 or (len(lines) > 1 and len(self.start) == HEAD):
+            lines.pop()
+        return [line for line in lines if line.strip()]
+
+    def utf8_chunks(self, size: int = 0) -> Iterator[bytes]:
+        """The bytes, recoded if an encoding was named."""
+        encoding = self.options.encoding
+        if not encoding:
+            yield from self.chunks(size)
+            return
+        try:
+            io.TextIOWrapper(io.BytesIO(), encoding)  # Unlike a codec look-up, this refuses base64 and the like.
+        except (LookupError, ValueError):
+            raise self.error(f'"{encoding}" is not a known encoding.', ENCODING_REMEDY) from None
+        if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
+            yield from self.chunks(size)
+            return
+        decoder, line = codecs.getincrementaldecoder(encoding)(), 1
+        try:
+            for chunk in self.chunks(size):
+                text = decoder.decode(chunk)
+                yield text.encode()
+                line += text.count("\n")
+            yield decoder.decode(b"", final=True).encode()
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object[: error.start].decode(encoding, "replace").count("\n")
+            raise self.undecodable(line) from None
+
+    def undecodable(self, line: int) -> InputError:
+        return self.error(f"The text is not {self.options.encoding or 'UTF-8'}.", ENCODING_REMEDY, line)
+
+    def decode(self, data: bytes, line: int) -> str:
+        """Whole characters from `utf8_chunks`, beginning on the given line."""
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise self.undecodable(line + error.object.count(b"\n", 0, error.start)) from None
+        if "\0" in text:
+            cause = "The text has NUL characters, as UTF-16 or binary files do."
+            raise self.error(cause, ENCODING_REMEDY, line + text.count("\n", 0, text.index("\0")))
+        return text
+
+    def blocks(self) -> Iterator[bytes]:
+        """Runs of whole lines in UTF-8, each ending with a line feed."""
+        ends_with_cr = "\n" not in self.head and "\r" in self.head[:-1]
+        return self.whole_lines(chunk.replace(b"\r", b"\n") if ends_with_cr else chunk for chunk in self.utf8_chunks())
+
+    def whole_lines(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        pending: list[bytes] = []
+        length = passed = 0
+        for chunk in chunks:
+            end = chunk.rfind(b"\n") + 1
+            if length + (chunk.find(b"\n") if end else len(chunk)) > MAX_RECORD:
+                raise self.too_long(self._line_after(passed))
+            if end:
+                yield b"".join([*pending, memoryview(chunk)[:end]])
+                passed += length + end
+                pending, length = [], 0
+            pending.append(chunk[end:])
+            length += len(chunk) - end
+        if length:
+            yield b"".join([*pending, b"\n"])
+
+    def _line_after(self, offset: int) -> int:
+        """Counting lines slows the fast paths, so it is done again when a message needs it."""
+        line = 1
+        for chunk in self.utf8_chunks():
+            line += chunk.count(b"\n", 0, offset)
+            offset -= len(chunk)
+            if offset <= 0:
+                break
+        return line
+
+    def lines(self, *, one_per_record: bool = False) -> Iterator[Line]:
+        first = 1
+        for block in self.blocks():
+            yield from self.lines_of(block, first, one_per_record=one_per_record)
+            first += block.count(b"\n")
+
+    def lines_of(self, block: bytes, first: int, *, one_per_record: bool) -> Iterator[Line]:
+        """Where each line is a record, one that cannot be decoded is a broken record. Elsewhere it ends the reading."""
+        try:
+            text = self.decode(block, first)
+        except InputError:
+            if not one_per_record:
+                raise
+            return self._decodable_lines(block, first)
+        if "\r" in text:
+            text = text.replace("\r\n", "\n")
+        # Files that were joined end to end have a BOM at each seam.
+        return enumerate(text.replace("\n\ufeff", "\n").split("\n")[:-1], first)
+
+    def _decodable_lines(self, block: bytes, first: int) -> Iterator[Line]:
+        for number, data in enumerate(block.split(b"\n")[:-1], first):
+            try:
+                yield number, self.decode(data, number).removesuffix("\r")
+            except InputError as error:
+                self.broken(error)
+
+    def whole(self, chunks: Iterator[bytes]) -> bytes:
+        """All of a file that is one record."""
+        data = bytearray()
+        for chunk in chunks:
+            data += chunk
+            if len(data) > MAX_RECORD:
+                raise self.too_long(None)
+        return bytes(data)

@@ -1,0 +1,123 @@
+"""HTML as readable text, from files, TRECWEB records and WARC archives."""
+
+import io
+import re
+from collections.abc import Iterator, Set
+from contextlib import suppress
+from typing import Any
+
+from assessor.errors import InputError
+from assessor.formats import source
+from assessor.formats.cells import checked_id, one_line, storable
+from assessor.formats.source import InputFile
+from assessor.model import Document
+
+_HIDDEN = {"script", "style", "noscript", "template", "head", "title", "svg", "iframe", "select", "-comment"}
+_BLOCKS = {
+    *("p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "dl", "table", "blockquote", "pre", "hr", "form"),
+    *("article", "section", "header", "footer", "nav", "aside", "main", "figure", "address", "center", "details"),
+}
+_LINES = {"br", "li", "tr", "dt", "dd", "caption", "figcaption", "summary"}
+_SPACES = re.compile(r"\s+")
+_PARAGRAPH_END, _LINE_END = "\f", "\n"
+
+
+def page_text(page: bytes | str) -> tuple[str, str]:
+    """The title and the text. Bytes are decoded by the parser, as the page declares."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    tree = LexborHTMLParser(page, encoding=True)
+    title = tree.css_first("title")
+    parts = "".join(_text_parts(tree.root)).split(_PARAGRAPH_END)
+    paragraphs = ("\n".join(filter(None, map(one_line, part.split(_LINE_END)))) for part in parts)
+    return storable(one_line(title.text()) if title else ""), storable("\n\n".join(filter(None, paragraphs)))
+
+
+def _text_parts(root: Any) -> Iterator[str]:
+    """A loop with a stack, because pages nest deeper than Python can recurse."""
+    stack: list[tuple[Any, bool]] = [(root, False)]
+    while stack:
+        node, preformatted = stack.pop()
+        if isinstance(node, str):
+            yield node
+        elif node.tag == "-text":
+            yield node.text_content if preformatted else _SPACES.sub(" ", node.text_content)
+        elif (tag := node.tag) not in _HIDDEN:
+            gap = _PARAGRAPH_END if tag in _BLOCKS else _LINE_END if tag in _LINES else " " * (tag in ("td", "th"))
+            yield gap
+            stack.append((gap, False))
+            stack += [(child, preformatted or tag == "pre") for child in reversed(list(node.iter(include_text=True)))]
+
+
+def served_page(body: bytes, headers: str) -> bytes | str:
+    """The charset that a server names overrides the page's own. An unknown one is ignored, as in a browser."""
+    if charset := re.search(r"(?i)charset=[\"']?([\w-]+)", headers):
+        with suppress(LookupError, UnicodeError):
+            return storable(body.decode(charset[1], "replace"))
+    return body
+
+
+class _Stream(io.RawIOBase):
+    """Lets warcio read our blocks, so that truncation and endless lines are refused as in every other format."""
+
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self._blocks = blocks
+        self._block = io.BytesIO()
+        self.failure: InputError | None = None
+
+    def readinto(self, buffer: Any) -> int:
+        if not (count := self._block.readinto(buffer)):
+            try:
+                self._block = io.BytesIO(next(self._blocks, b""))
+            except InputError as error:
+                self.failure = error
+                raise
+            count = self._block.readinto(buffer)
+        return count
+
+
+def warc_documents(file: InputFile, wanted: Set[str] | None) -> Iterator[Document]:
+    """The pages. Requests, redirects, images and the like are not documents."""
+    from warcio.archiveiterator import WARCIterator
+
+    with file.parsing("WARC file"):
+        stream = _Stream(file.whole_lines(file.chunks()))
+        for number, record in enumerate(WARCIterator(stream), 1):
+            try:
+                document = _warc_document(file, record, wanted)
+                while record.raw_stream.read(source.CHUNK):
+                    pass
+                if getattr(record.raw_stream, "limit", 1):
+                    raise file.error("The record is shorter than it says.", "Check that the file is complete.")
+            except InputError as error:
+                if stream.failure:  # The rest of the file is lost, not one record.
+                    raise
+                file.broken(file.error(f"Record {number}: {error.cause}", error.remedy))
+            else:
+                if document:
+                    yield document
+
+
+def _warc_document(file: InputFile, record: Any, wanted: Set[str] | None) -> Document | None:
+    http, header = record.http_headers, record.rec_headers.get_header
+    content_type = (http.get_header("Content-Type") if http else record.content_type) or "text/html"
+    is_text = re.match(r"(?i)\s*(text/html|text/plain|application/xhtml|application/http)", content_type)
+    if record.rec_type not in ("response", "resource", "conversion") or not is_text:
+        return None
+    if http and not http.get_statuscode().startswith("2") and not header("WARC-TREC-ID"):
+        return None
+    own_id = header("WARC-TREC-ID") or header("ClueWeb22-ID") or (header("WARC-Record-ID") or "").strip("<>")
+    url = storable(header("WARC-Target-URI") or "")
+    by_url = (file.options.id_column or "").lower() == "url"
+    identifier = checked_id(file, "document", url if by_url else own_id, None)
+    if wanted is not None and identifier not in wanted:
+        return Document(identifier)
+    body = record.content_stream().read(source.MAX_RECORD + 1)
+    if len(body) > source.MAX_RECORD:
+        raise file.too_long(None)
+    page = served_page(body, content_type)
+    if "text/plain" in content_type.lower():
+        title, text = "", storable(page if isinstance(page, str) else page.decode(errors="replace")).strip()
+    else:
+        title, text = page_text(page)
+    return Document(identifier, title, text, {"url": url} if url else {})
