@@ -11,6 +11,8 @@ from assessor.pooling.order import keyed_hash
 from assessor.ranking import UNJUDGED, Floats, Grades, Ints, Mask, PairNumbers, RunSet
 
 RBP_PERSISTENCE = 0.8
+MAXMEAN_DEPTH = 100
+"""A run is credited down to this rank, or its front if deeper. Nearly every run has a pair somewhere in its 1,000."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +105,7 @@ class _Fronts:
         self._situation = situation
         self._available = situation.available.copy()
         self._taken = situation.taken.copy()
-        self._positions = situation.runs.offsets[:-1].copy()
+        self.positions = situation.runs.offsets[:-1].copy()
         self._ends = situation.runs.offsets[1:]
         self.misses = np.zeros(len(self._ends))
         """How many taken pairs each ranking has above its front since its last relevant one."""
@@ -118,26 +120,26 @@ class _Fronts:
         dealt = [np.empty(0, np.int32)]
         for step in range(sizes.max(initial=0)):
             self._advance()
-            live = (self._positions < self._ends).reshape(shape)
+            live = (self.positions < self._ends).reshape(shape)
             topics = np.flatnonzero(live.any(axis=0) & (step < sizes))
             if not len(topics):
                 break
             priority = np.where(live, priorities().reshape(shape), -np.inf)
             leaders = np.where(priority == priority.max(axis=0), lots, -1).argmax(axis=0)
-            pairs = runs.lines[self._positions.reshape(shape)[leaders[topics], topics]]
+            pairs = runs.lines[self.positions.reshape(shape)[leaders[topics], topics]]
             self._available[pairs], self._taken[pairs] = False, True
             dealt.append(pairs)
         return np.concatenate(dealt)
 
     def _advance(self) -> None:
         moving = np.arange(len(self._ends))
-        while len(moving := moving[self._positions[moving] < self._ends[moving]]):
-            pairs = self._situation.runs.lines[self._positions[moving]]
+        while len(moving := moving[self.positions[moving] < self._ends[moving]]):
+            pairs = self._situation.runs.lines[self.positions[moving]]
             passed = ~self._available[pairs]
             moving, pairs = moving[passed], pairs[passed]
             self.misses[moving] = np.where(self._situation.relevant[pairs], 0, self.misses[moving] + self._taken[pairs])
             self.waiting[moving] += self._taken[pairs] & ~self._situation.graded[pairs]
-            self._positions[moving] += 1
+            self.positions[moving] += 1
 
 
 def _move_to_front(situation: Situation) -> PairNumbers:
@@ -146,13 +148,17 @@ def _move_to_front(situation: Situation) -> PairNumbers:
 
 
 def _max_mean(situation: Situation) -> PairNumbers:
-    """The mean of a Beta(1, 1) prior after every graded pair that the run retrieved, whichever run supplied it."""
+    """The mean of a Beta(1, 1) prior after every graded pair near the run's top, whichever run supplied it."""
     runs, fronts = situation.runs, _Fronts(situation)
-    relevant, graded = (
-        np.diff(np.searchsorted(np.flatnonzero(pairs[runs.lines]), runs.offsets))
-        for pairs in (situation.relevant, situation.graded)
-    )
-    return fronts.deal(lambda: (1 + relevant) / (2 + graded + fronts.waiting))
+    starts, ends = runs.offsets[:-1], runs.offsets[1:]
+    marked_lines = [np.flatnonzero(pairs[runs.lines]) for pairs in (situation.relevant, situation.graded)]
+
+    def means() -> Floats:
+        stops = np.clip(starts + MAXMEAN_DEPTH, fronts.positions, ends)
+        relevant, graded = (lines.searchsorted(stops) - lines.searchsorted(starts) for lines in marked_lines)
+        return (1 + relevant) / (2 + graded + fronts.waiting)
+
+    return fronts.deal(means)
 
 
 STRATEGIES: Mapping[str, Strategy] = {

@@ -81,6 +81,12 @@ def test_maxmean_credits_every_run_that_retrieved_a_relevant_document():
     assert choose("maxmean", run_set(x="a", y="b c a", z="d e f"), 1, "a:1") == "b"
 
 
+def test_maxmean_gives_no_credit_for_a_document_far_down_a_ranking():
+    filler = " ".join(f"f{number}" for number in range(100))
+    runs = run_set(x="a b", y=f"n {filler} a b", z="p q a")
+    assert choose("maxmean", runs, 1, "a:1 b:1") == "p"
+
+
 @adaptive
 def test_a_large_round_favours_the_better_run_without_forgetting_the_other(strategy):
     assert choose(strategy, APART, 5, "a:1 n:0") in ("bcdop", "bcdeo")
