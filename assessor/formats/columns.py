@@ -11,7 +11,8 @@ from assessor.formats.source import InputFile
 # Each list is in order of preference, and spelled as `plain_name` leaves it.
 TOPIC_IDS = ("topicid", "queryid", "qid", "questionid", "topicnumber", "topicno", "querynumber", "queryno", "qno")
 QUERY_TEXTS = ("query", "querytext", "queries", "searchquery", "searchterm", "searchterms", "keywords", "keyword")
-DOCUMENT_IDS = ("docid", "docno", "documentid", "corpusid", "id", "pid", "passageid", "did", "corduid")
+# PyTerrier has both: its `docid` is a position in its index.
+DOCUMENT_IDS = ("docno", "docid", "documentid", "corpusid", "id", "pid", "passageid", "did", "corduid")
 PRODUCT_IDS = ("productid", "itemid", "articleid", "sku", "asin")
 GRADES = ("grade", "relevance", "rel", "rating", "label", "judgment", "judgement", "relevancegrade", "relevant", "qrel")
 _TITLES = ("title", "headline", "productname", "producttitle", "name")

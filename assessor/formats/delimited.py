@@ -19,13 +19,17 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
 
 
 def header_index(rows: Sequence[Sequence[str]], header: Header) -> int | None:
-    """Which row is the header. The search ends at a row that begins like data, with an id that has a digit."""
+    """The row that names most columns. The search ends at one that begins like data, with an id that has a digit."""
+    fits: dict[int, tuple[int, bool]] = {}
     for index, cells in enumerate(rows[:HEADER_SEARCH]):
-        if not header.lacks(cells):
-            return index
-        if sum(map(bool, cells)) > 1 and re.fullmatch(r"[^\s\d]*\d\S*", cells[0][:200].strip()):
-            break
-    return None
+        several = sum(map(bool, cells)) > 1
+        if header.lacks(cells):
+            if several and re.fullmatch(r"[^\s\d]*\d\S*", cells[0][:200].strip()):
+                break
+        # A lone "Queries" above wider rows is a title.
+        elif several or all(sum(map(bool, below)) < 2 for below in rows[index + 1 : index + 2]):
+            fits[index] = len(header.match(cells)), several
+    return max(fits, key=fits.__getitem__, default=None)
 
 
 def split_head(file: InputFile, delimiter: str) -> list[list[str]]:

@@ -134,6 +134,8 @@ def _by_columns(fitting: dict[Kind, Preview]) -> list[Kind]:
     def names(kind: Kind) -> set[str]:
         return set(map(plain_name, fitting[kind].columns)) if kind in fitting else set()
 
+    if "groups" in fitting and fitting["groups"].columns != ("run", "group"):
+        return ["groups"]
     if names("pool"):
         return ["pool"] if "topics" not in fitting or "id" not in names("pool") else ["topics"]
     if names("topics") & {*TOPIC_IDS, *QUERY_TEXTS, "narrative"} and fitting["topics"].format != "tsv":

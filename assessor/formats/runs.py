@@ -88,8 +88,8 @@ def fast_run(file: InputFile) -> Run | None:
 
 
 def _first_tag(file: InputFile) -> str:
-    rows = (line.split() for line in file.head_lines[:-1] if not line.lstrip().startswith("#"))
-    return (next(rows, None) or next(spaced_rows(file))[1])[-1]
+    rows = (line.split() for line in file.head.split("\n")[:-1])
+    return (next((cells for cells in rows if cells and cells[0][0] != "#"), None) or next(spaced_rows(file))[1])[-1]
 
 
 def general_run(file: InputFile, notes: list[str], known_topics: Sequence[Topic] = ()) -> Run:
