@@ -32,3 +32,7 @@ class Cancelled(AssessorError):
 
     def __init__(self) -> None:
         super().__init__("Cancelled. Nothing was changed.")
+
+
+class ConnectionLost(StorageError):
+    """The server went away, perhaps in the middle of a commit. Repeating an answer at the desk is safe."""

@@ -1,7 +1,8 @@
 """The plain values that every layer shares."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from itertools import pairwise
 
 from assessor.errors import AssessorError
@@ -28,6 +29,18 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def examples(names: Iterable[str], most: int = 3) -> str:
+    """`a, b, c and 12 more`."""
+    listed = list(names)
+    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + rest
+
+
+def timestamp() -> str:
+    """The time in UTC, for people to read. Nothing is ever decided by it."""
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
 def id_order(identifier: str) -> tuple[bool, int, str]:
     """A sort key for lists that people read: topic 9 comes before topic 10."""
     numeric = identifier.isascii() and identifier.isdigit()
@@ -49,6 +62,10 @@ class Document:
     title: str = ""
     text: str = ""
     fields: Mapping[str, str] = field(default_factory=dict)
+
+    def content(self, name: str) -> str:
+        """The title, the text or another field, by name; empty if the document lacks it."""
+        return self.title if name == "title" else self.text if name == "text" else self.fields.get(name, "")
 
 
 @dataclass(frozen=True)

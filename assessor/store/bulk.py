@@ -1,0 +1,30 @@
+"""Statements over many rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from sqlalchemy import Table
+
+from assessor.store.database import Transaction
+
+Item = TypeVar("Item")
+
+BATCH_SIZE = 2000
+"""Well below both engines' limits on a statement's parameters."""
+
+
+def batches(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def insert_rows(
+    transaction: Transaction, table: Table, columns: Sequence[str], rows: Iterable[tuple[object, ...]]
+) -> None:
+    """Insert tuples of plain values. Going to the driver directly is several times faster than a list of dicts."""
+    marks = ", ".join(["?" if transaction.dialect.paramstyle == "qmark" else "%s"] * len(columns))
+    statement = f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({marks})"
+    for batch in batches(rows):
+        transaction.exec_driver_sql(statement, batch)

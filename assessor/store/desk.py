@@ -1,0 +1,76 @@
+"""What a desk keeps for its assessor: their place, their undo steps, and their terms and notes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, insert, select, update
+
+from assessor.store.database import Transaction
+from assessor.store.tables import assessor, desk_step, topic_notes
+
+
+class Change(NamedTuple):
+    """The ids of the entry that was current for a pair, if there was just one, and of the entry that replaced it."""
+
+    before: str | None
+    after: str
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    undone: bool
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True)
+class TopicNotes:
+    terms: tuple[str, ...] = ()
+    notes: str = ""
+    version: int = 0
+    """Counts the edits, so that copies merge without clocks."""
+
+
+_DROP_UNDONE = delete(desk_step).where(desk_step.c.assessor_id == bindparam("who"), desk_step.c.undone == True)  # noqa: E712 - SQLite uses the index only for a comparison
+_ADD_STEP = insert(desk_step)
+
+
+def load_place(transaction: Transaction, assessor_id: str) -> str | None:
+    place: str | None = transaction.scalar(select(assessor.c.current_topic_id).where(assessor.c.id == assessor_id))
+    return place
+
+
+def save_place(transaction: Transaction, assessor_id: str, topic_id: str) -> None:
+    transaction.execute(update(assessor).where(assessor.c.id == assessor_id).values(current_topic_id=topic_id))
+
+
+def push_step(transaction: Transaction, assessor_id: str, changes: Sequence[Change]) -> None:
+    transaction.execute(_DROP_UNDONE, {"who": assessor_id})
+    transaction.execute(_ADD_STEP, {"assessor_id": assessor_id, "undone": False, "changes": changes})
+
+
+def next_step(transaction: Transaction, assessor_id: str, *, undone: bool) -> Step | None:
+    """The step to undo, or with `undone` the step to redo."""
+    query = select(desk_step).where(desk_step.c.assessor_id == assessor_id, desk_step.c.undone == undone)
+    row = transaction.execute(
+        query.order_by(desk_step.c.number if undone else desk_step.c.number.desc()).limit(1)
+    ).first()
+    return Step(row.number, row.undone, tuple(Change(*change) for change in row.changes)) if row else None
+
+
+def flip_step(transaction: Transaction, step: Step) -> bool:
+    """Mark a step undone or redone. False if that had already happened."""
+    unchanged = (desk_step.c.number == step.number) & (desk_step.c.undone == step.undone)
+    return bool(transaction.execute(update(desk_step).where(unchanged).values(undone=not step.undone)).rowcount)
+
+
+def load_notes(transaction: Transaction, assessor_id: str) -> dict[str, TopicNotes]:
+    rows = transaction.execute(select(topic_notes).where(topic_notes.c.assessor_id == assessor_id))
+    return {row.topic_id: TopicNotes(tuple(row.terms), row.notes, row.version) for row in rows}
+
+
+def save_notes(transaction: Transaction, assessor_id: str, topic_id: str, notes: TopicNotes) -> None:
+    key = {"assessor_id": assessor_id, "topic_id": topic_id}
+    transaction.execute(delete(topic_notes).filter_by(**key))
+    transaction.execute(insert(topic_notes).values(key | vars(notes)))

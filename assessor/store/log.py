@@ -1,0 +1,140 @@
+"""The append-only log of judgments."""
+
+from collections.abc import Collection, Iterable
+from secrets import token_hex
+from typing import Any, Final, NamedTuple
+from zlib import crc32
+
+from sqlalchemy import Row, bindparam, select
+
+from assessor.model import Pair, timestamp
+from assessor.store.bulk import batches, insert_rows
+from assessor.store.database import Transaction
+from assessor.store.tables import document
+from assessor.store.tables import judgment as table
+
+GRADE: Final = "grade"
+LATER: Final = "later"
+CANNOT_JUDGE: Final = "cannot judge"
+WITHDRAWN: Final = "withdrawn"
+
+
+class Entry(NamedTuple):
+    """A tuple rather than a dataclass, because a campaign loads hundreds of thousands."""
+
+    id: str
+    assessor_id: str
+    topic_id: str
+    document_id: str
+    answer: str
+    grade: int | None
+    note: str
+    """For *cannot judge*, the reason."""
+    evidence: str
+    seconds: float
+    created_at: str
+    replaces: tuple[str, ...]
+    saw: tuple[str, ...]
+    """For an adjudication, the entries that it decided between."""
+
+    @property
+    def pair(self) -> Pair:
+        return self.topic_id, self.document_id
+
+    def checksum(self) -> int:
+        """SQLite's integrity check does not notice a changed value, so each entry carries its own."""
+        parts = (*self[:8], round(self.seconds * 1000), self.created_at, *self.replaces, "", *self.saw)
+        return crc32("\0".join(map(str, parts)).encode())
+
+
+def new_entry(
+    assessor_id: str,
+    pair: Pair,
+    answer: str,
+    grade: int | None = None,
+    *,
+    replaces: Iterable[Entry],
+    note: str = "",
+    evidence: str = "",
+    seconds: float = 0.0,
+    saw: Iterable[str] = (),
+) -> Entry:
+    replaced = tuple(sorted(entry.id for entry in replaces))
+    return Entry(
+        token_hex(16),
+        assessor_id,
+        *pair,
+        answer,
+        grade,
+        note,
+        evidence,
+        seconds,
+        timestamp(),
+        replaced,
+        tuple(sorted(saw)),
+    )
+
+
+ENTRIES = select(*(table.c[name] for name in Entry._fields)).order_by(table.c.sequence)
+_OF_PAIR = ENTRIES.where(table.c.topic_id == bindparam("topic"), table.c.document_id == bindparam("document"))
+
+
+def entry_from(row: Row[*tuple[Any, ...]]) -> Entry:
+    """From a row that begins with the columns of `ENTRIES`."""
+    return Entry._make((*row[:10], tuple(row[10].split()), tuple(row[11].split())))
+
+
+def append(transaction: Transaction, entries: Iterable[Entry]) -> None:
+    rows = ((*entry[:10], " ".join(entry.replaces), " ".join(entry.saw), entry.checksum()) for entry in entries)
+    insert_rows(transaction, table, (*Entry._fields, "checksum"), rows)
+
+
+def entries_of_pair(transaction: Transaction, pair: Pair) -> list[Entry]:
+    return [entry_from(row) for row in transaction.execute(_OF_PAIR, {"topic": pair[0], "document": pair[1]})]
+
+
+def entries_of_topics(transaction: Transaction, topics: Collection[str]) -> list[Entry]:
+    return _matching(transaction, "topic_id", topics)
+
+
+def entries_of_assessor(transaction: Transaction, assessor_id: str) -> list[Entry]:
+    return _matching(transaction, "assessor_id", [assessor_id])
+
+
+def entries_by_id(transaction: Transaction, ids: Collection[str]) -> dict[str, Entry]:
+    return {entry.id: entry for entry in _matching(transaction, "id", ids)}
+
+
+def entries_after(transaction: Transaction, sequence: int = 0) -> list[Entry]:
+    return [entry_from(row) for row in transaction.execute(ENTRIES.where(table.c.sequence > sequence)).all()]
+
+
+def judged_fingerprints(transaction: Transaction, topics: Collection[str]) -> list[tuple[str, str, str]]:
+    """Topic, document and fingerprint, for the pairs in the log whose text is here and not empty."""
+    query = select(table.c.topic_id, document.c.id, document.c.fingerprint).join(
+        document, document.c.id == table.c.document_id
+    )
+    return [
+        (topic, document_id, fingerprint)
+        for batch in batches(topics)
+        for topic, document_id, fingerprint in transaction.execute(query.where(table.c.topic_id.in_(batch))).all()
+        if fingerprint
+    ]
+
+
+def recent_seconds(transaction: Transaction, assessor_id: str, limit: int) -> list[float]:
+    """The times of an assessor's last timed entries, oldest first."""
+    timed = select(table.c.seconds).where(table.c.assessor_id == assessor_id, table.c.seconds > 0)
+    return list(transaction.scalars(timed.order_by(table.c.sequence.desc()).limit(limit)))[::-1]
+
+
+def used_grades(transaction: Transaction) -> set[int]:
+    return set(transaction.scalars(select(table.c.grade).where(table.c.grade.is_not(None)).distinct()))
+
+
+def _matching(transaction: Transaction, column: str, values: Collection[str]) -> list[Entry]:
+    return [
+        entry_from(row)
+        for batch in batches(values)
+        for row in transaction.execute(ENTRIES.where(table.c[column].in_(batch))).all()
+    ]

@@ -1,0 +1,50 @@
+"""A run's lines as one Parquet value: a row per topic, with its documents and scores in ranking order."""
+
+from hashlib import sha256
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from assessor.ranking import Run
+from assessor.store.runs import RunRecord
+
+
+def encode(run: Run) -> bytes:
+    table = pa.table(
+        {
+            "topic": pa.array(run.topics, pa.string()),
+            "documents": pa.ListArray.from_arrays(run.offsets, run.documents),
+            "scores": pa.ListArray.from_arrays(run.offsets, run.scores),
+        }
+    )
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, compression="zstd", use_dictionary=False, write_statistics=False)
+    return bytes(sink.getvalue())
+
+
+def decode(record: RunRecord, parquet: bytes) -> Run:
+    table = pq.ParquetFile(pa.BufferReader(parquet)).read(use_threads=False)
+    documents = table["documents"].combine_chunks()
+    return Run(
+        record.name,
+        record.tag,
+        tuple(table["topic"].to_pylist()),
+        documents.offsets.to_numpy().astype(np.int64),
+        documents.values,
+        table["scores"].combine_chunks().values.to_numpy(),
+        record.misranked_topics,
+    )
+
+
+def ranking_digest(run: Run) -> str:
+    """Equal for runs that rank the same documents in the same order, whatever their scores."""
+    digest = sha256(" ".join(run.topics).encode())
+    digest.update(run.offsets.astype("<i8").tobytes())
+    digest.update(pc.binary_join(pa.ListArray.from_arrays([0, len(run.documents)], run.documents), " ")[0].as_buffer())
+    return digest.hexdigest()
+
+
+def content_digest(run: Run) -> str:
+    return sha256(ranking_digest(run).encode() + run.scores.astype("<f8").tobytes()).hexdigest()

@@ -1,0 +1,207 @@
+"""The schema. A change here needs a migration in db/versions."""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+
+def _assessor() -> ForeignKey:
+    # Never CASCADE: a migration that rebuilds the parent table would silently empty the child.
+    return ForeignKey("assessor.id", ondelete="RESTRICT")
+
+
+campaign = Table(
+    "campaign",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("seed", BigInteger, nullable=False),
+    Column("revision", Text, nullable=False),
+    Column("packet_for", Text),
+    Column("level", Integer, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("guidelines", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("matching", Text, nullable=False),
+    Column("shown_fields", JSON, nullable=False),
+    Column("judge_duplicates_once", Boolean, nullable=False),
+    Column("overlap", Double, nullable=False),
+    Column("base_sample", Double, nullable=False),
+)
+
+grade = Table(
+    "grade",
+    metadata,
+    Column("value", Integer, primary_key=True, autoincrement=False),
+    Column("label", Text, nullable=False),
+    Column("description", Text, nullable=False),
+)
+
+topic = Table(
+    "topic",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("description", Text, nullable=False),
+    Column("narrative", Text, nullable=False),
+    Column("fields", JSON, nullable=False),
+    Column("set_aside", Boolean, nullable=False),
+)
+
+document = Table(
+    "document",
+    metadata,
+    Column("id", Text, primary_key=True),
+    # Null when every shown field is empty. It precedes the text so that SQLite reads it without the overflow pages.
+    Column("fingerprint", Text),
+    Column("title", Text, nullable=False),
+    Column("fields", JSON, nullable=False),
+    Column("text", Text, nullable=False),
+)
+
+document_field = Table(
+    "document_field",
+    metadata,
+    Column("name", Text, primary_key=True),
+)
+
+corpus = Table(
+    "corpus",
+    metadata,
+    Column("source", Text, primary_key=True),
+    Column("options", JSON, nullable=False),
+)
+
+run = Table(
+    "run",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("tag", Text, nullable=False),
+    Column("group_name", Text, nullable=False),
+    Column("priority", Integer, nullable=False),
+    Column("topic_count", Integer, nullable=False),
+    Column("line_count", Integer, nullable=False),
+    Column("misranked_topics", Integer, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("parquet", LargeBinary, nullable=False),
+)
+
+pool_round = Table(
+    "pool_round",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("strategy", Text, nullable=False),
+    Column("depth", Integer),
+    Column("budget", Integer),
+    Column("runs", JSON, nullable=False),
+    Column("topics", JSON, nullable=False),
+    Column("created_at", Text, nullable=False),
+)
+
+pool_pair = Table(
+    "pool_pair",
+    metadata,
+    Column("topic_id", Text, ForeignKey("topic.id", ondelete="RESTRICT"), primary_key=True),
+    Column("document_id", Text, primary_key=True),
+    Column("round_number", Integer, ForeignKey("pool_round.number", ondelete="RESTRICT"), nullable=False),
+    sqlite_with_rowid=False,
+)
+
+assessor = Table(
+    "assessor",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("share", Double, nullable=False),
+    Column("set_aside", Boolean, nullable=False),
+    Column("current_topic_id", Text),
+)
+
+# Who gets the pairs that later rounds add to a topic.
+topic_owner = Table(
+    "topic_owner",
+    metadata,
+    Column("topic_id", Text, ForeignKey("topic.id", ondelete="RESTRICT"), primary_key=True),
+    Column("primary_id", Text, _assessor(), nullable=False),
+    Column("second_id", Text, _assessor()),
+)
+
+# Apart from the pool, so that withdrawing a round does not change whose grade counts.
+assignment = Table(
+    "assignment",
+    metadata,
+    Column("topic_id", Text, primary_key=True),
+    Column("document_id", Text, primary_key=True),
+    Column("primary_id", Text, _assessor(), nullable=False),
+    Column("second_id", Text, _assessor()),
+    sqlite_with_rowid=False,
+)
+
+# Append-only. Topics and documents are no foreign keys: qrels may arrive before either.
+judgment = Table(
+    "judgment",
+    metadata,
+    Column("sequence", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("assessor_id", Text, _assessor(), nullable=False, index=True),
+    Column("topic_id", Text, nullable=False),
+    Column("document_id", Text, nullable=False),
+    Column("answer", Text, nullable=False),
+    Column("grade", Integer, ForeignKey("grade.value", ondelete="RESTRICT")),
+    Column("note", Text, nullable=False),
+    Column("evidence", Text, nullable=False),
+    Column("seconds", Double, nullable=False),
+    Column("created_at", Text, nullable=False),
+    Column("replaces", Text, nullable=False),
+    Column("saw", Text, nullable=False),
+    Column("checksum", BigInteger, nullable=False),
+    Index(None, "topic_id", "document_id"),
+)
+
+desk_step = Table(
+    "desk_step",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("assessor_id", Text, _assessor(), nullable=False),
+    Column("undone", Boolean, nullable=False),
+    Column("changes", JSON, nullable=False),
+    Index(None, "assessor_id", "undone", "number"),
+)
+
+topic_notes = Table(
+    "topic_notes",
+    metadata,
+    Column("assessor_id", Text, _assessor(), primary_key=True),
+    Column("topic_id", Text, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("terms", JSON, nullable=False),
+    Column("notes", Text, nullable=False),
+)
+
+release = Table(
+    "qrels_release",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("created_at", Text, nullable=False),
+    Column("gzipped_qrels", LargeBinary, nullable=False),
+)

@@ -1,0 +1,77 @@
+"""Stored assessors, and who is to judge which pair."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from typing import Final, NamedTuple
+
+from sqlalchemy import bindparam, delete, insert, select, update
+
+from assessor.store.bulk import batches, insert_rows
+from assessor.store.database import Transaction
+from assessor.store.tables import assessor, assignment, topic_owner
+
+PERSON: Final = "person"
+MODEL: Final = "model"
+BASE: Final = "base"
+ADJUDICATOR: Final = "adjudicator"
+
+
+@dataclass(frozen=True)
+class Assessor:
+    id: str
+    name: str
+    kind: str = PERSON
+    share: float = 1.0
+    """Their hours, relative to the others'."""
+    set_aside: bool = False
+
+
+class Assignment(NamedTuple):
+    topic_id: str
+    document_id: str
+    primary_id: str
+    second_id: str | None
+
+
+class TopicOwner(NamedTuple):
+    topic_id: str
+    primary_id: str
+    second_id: str | None
+
+
+def load_assessors(transaction: Transaction) -> dict[str, Assessor]:
+    """By id, in order of name."""
+    rows = transaction.execute(select(*assessor.c["id", "name", "kind", "share", "set_aside"]))
+    return {row.id: Assessor(*row) for row in sorted(rows, key=lambda row: row.name.casefold())}
+
+
+def save_assessor(transaction: Transaction, person: Assessor) -> None:
+    if not transaction.execute(update(assessor).where(assessor.c.id == person.id).values(asdict(person))).rowcount:
+        transaction.execute(insert(assessor).values(asdict(person)))
+
+
+def load_owners(transaction: Transaction) -> dict[str, TopicOwner]:
+    return {row.topic_id: TopicOwner(*row) for row in transaction.execute(select(topic_owner))}
+
+
+def save_owner(transaction: Transaction, owner: TopicOwner) -> None:
+    transaction.execute(delete(topic_owner).where(topic_owner.c.topic_id == owner.topic_id))
+    transaction.execute(insert(topic_owner).values(owner._asdict()))
+
+
+def load_assignments(transaction: Transaction, topics: Collection[str]) -> list[Assignment]:
+    return [
+        Assignment(*row)
+        for batch in batches(topics)
+        for row in transaction.execute(select(assignment).where(assignment.c.topic_id.in_(batch))).all()
+    ]
+
+
+def save_assignments(transaction: Transaction, assignments: Collection[Assignment]) -> None:
+    """Add these, in place of any that the same pairs had."""
+    if not assignments:
+        return
+    same_pair = (assignment.c.topic_id == bindparam("topic")) & (assignment.c.document_id == bindparam("document"))
+    pairs = [{"topic": each.topic_id, "document": each.document_id} for each in assignments]
+    transaction.execute(delete(assignment).where(same_pair), pairs)
+    insert_rows(transaction, assignment, Assignment._fields, sorted(map(tuple, assignments)))

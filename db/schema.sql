@@ -1,0 +1,178 @@
+-- Generated from the migrations by scripts/schema.py.
+
+CREATE TABLE alembic_version (
+	version_num VARCHAR(32) NOT NULL,
+	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
+);
+
+CREATE TABLE assessor (
+	id TEXT NOT NULL,
+	name TEXT NOT NULL,
+	kind TEXT NOT NULL,
+	share DOUBLE NOT NULL,
+	set_aside BOOLEAN NOT NULL,
+	current_topic_id TEXT,
+	CONSTRAINT pk_assessor PRIMARY KEY (id)
+);
+
+CREATE TABLE assignment (
+	topic_id TEXT NOT NULL,
+	document_id TEXT NOT NULL,
+	primary_id TEXT NOT NULL,
+	second_id TEXT,
+	CONSTRAINT pk_assignment PRIMARY KEY (topic_id, document_id),
+	CONSTRAINT fk_assignment_primary_id FOREIGN KEY(primary_id) REFERENCES assessor (id) ON DELETE RESTRICT,
+	CONSTRAINT fk_assignment_second_id FOREIGN KEY(second_id) REFERENCES assessor (id) ON DELETE RESTRICT
+)
+ WITHOUT ROWID;
+
+CREATE TABLE campaign (
+	id TEXT NOT NULL,
+	seed BIGINT NOT NULL,
+	revision TEXT NOT NULL,
+	packet_for TEXT,
+	level INTEGER NOT NULL,
+	name TEXT NOT NULL,
+	guidelines TEXT NOT NULL,
+	language TEXT NOT NULL,
+	matching TEXT NOT NULL,
+	shown_fields JSON NOT NULL,
+	judge_duplicates_once BOOLEAN NOT NULL,
+	overlap DOUBLE NOT NULL,
+	base_sample DOUBLE NOT NULL,
+	CONSTRAINT pk_campaign PRIMARY KEY (id)
+);
+
+CREATE TABLE corpus (
+	source TEXT NOT NULL,
+	options JSON NOT NULL,
+	CONSTRAINT pk_corpus PRIMARY KEY (source)
+);
+
+CREATE TABLE desk_step (
+	number INTEGER NOT NULL,
+	assessor_id TEXT NOT NULL,
+	undone BOOLEAN NOT NULL,
+	changes JSON NOT NULL,
+	CONSTRAINT pk_desk_step PRIMARY KEY (number),
+	CONSTRAINT fk_desk_step_assessor_id FOREIGN KEY(assessor_id) REFERENCES assessor (id) ON DELETE RESTRICT
+);
+
+CREATE INDEX ix_desk_step_assessor_id_undone_number ON desk_step (assessor_id, undone, number);
+
+CREATE TABLE document (
+	id TEXT NOT NULL,
+	fingerprint TEXT,
+	title TEXT NOT NULL,
+	fields JSON NOT NULL,
+	text TEXT NOT NULL,
+	CONSTRAINT pk_document PRIMARY KEY (id)
+);
+
+CREATE TABLE document_field (
+	name TEXT NOT NULL,
+	CONSTRAINT pk_document_field PRIMARY KEY (name)
+);
+
+CREATE TABLE grade (
+	value INTEGER NOT NULL,
+	label TEXT NOT NULL,
+	description TEXT NOT NULL,
+	CONSTRAINT pk_grade PRIMARY KEY (value)
+);
+
+CREATE TABLE judgment (
+	sequence INTEGER NOT NULL,
+	id TEXT NOT NULL,
+	assessor_id TEXT NOT NULL,
+	topic_id TEXT NOT NULL,
+	document_id TEXT NOT NULL,
+	answer TEXT NOT NULL,
+	grade INTEGER,
+	note TEXT NOT NULL,
+	evidence TEXT NOT NULL,
+	seconds DOUBLE NOT NULL,
+	created_at TEXT NOT NULL,
+	replaces TEXT NOT NULL,
+	saw TEXT NOT NULL,
+	checksum BIGINT NOT NULL,
+	CONSTRAINT pk_judgment PRIMARY KEY (sequence),
+	CONSTRAINT fk_judgment_assessor_id FOREIGN KEY(assessor_id) REFERENCES assessor (id) ON DELETE RESTRICT,
+	CONSTRAINT fk_judgment_grade FOREIGN KEY(grade) REFERENCES grade (value) ON DELETE RESTRICT,
+	CONSTRAINT uq_judgment_id UNIQUE (id)
+);
+
+CREATE INDEX ix_judgment_assessor_id ON judgment (assessor_id);
+
+CREATE INDEX ix_judgment_topic_id_document_id ON judgment (topic_id, document_id);
+
+CREATE TABLE pool_pair (
+	topic_id TEXT NOT NULL,
+	document_id TEXT NOT NULL,
+	round_number INTEGER NOT NULL,
+	CONSTRAINT pk_pool_pair PRIMARY KEY (topic_id, document_id),
+	CONSTRAINT fk_pool_pair_round_number FOREIGN KEY(round_number) REFERENCES pool_round (number) ON DELETE RESTRICT,
+	CONSTRAINT fk_pool_pair_topic_id FOREIGN KEY(topic_id) REFERENCES topic (id) ON DELETE RESTRICT
+)
+ WITHOUT ROWID;
+
+CREATE TABLE pool_round (
+	number INTEGER NOT NULL,
+	strategy TEXT NOT NULL,
+	depth INTEGER,
+	budget INTEGER,
+	runs JSON NOT NULL,
+	topics JSON NOT NULL,
+	created_at TEXT NOT NULL,
+	CONSTRAINT pk_pool_round PRIMARY KEY (number)
+);
+
+CREATE TABLE qrels_release (
+	number INTEGER NOT NULL,
+	created_at TEXT NOT NULL,
+	gzipped_qrels BLOB NOT NULL,
+	CONSTRAINT pk_qrels_release PRIMARY KEY (number)
+);
+
+CREATE TABLE run (
+	name TEXT NOT NULL,
+	tag TEXT NOT NULL,
+	group_name TEXT NOT NULL,
+	priority INTEGER NOT NULL,
+	topic_count INTEGER NOT NULL,
+	line_count INTEGER NOT NULL,
+	misranked_topics INTEGER NOT NULL,
+	digest TEXT NOT NULL,
+	parquet BLOB NOT NULL,
+	CONSTRAINT pk_run PRIMARY KEY (name)
+);
+
+CREATE TABLE topic (
+	id TEXT NOT NULL,
+	title TEXT NOT NULL,
+	description TEXT NOT NULL,
+	narrative TEXT NOT NULL,
+	fields JSON NOT NULL,
+	set_aside BOOLEAN NOT NULL,
+	CONSTRAINT pk_topic PRIMARY KEY (id)
+);
+
+CREATE TABLE topic_notes (
+	assessor_id TEXT NOT NULL,
+	topic_id TEXT NOT NULL,
+	version INTEGER NOT NULL,
+	terms JSON NOT NULL,
+	notes TEXT NOT NULL,
+	CONSTRAINT pk_topic_notes PRIMARY KEY (assessor_id, topic_id),
+	CONSTRAINT fk_topic_notes_assessor_id FOREIGN KEY(assessor_id) REFERENCES assessor (id) ON DELETE RESTRICT
+);
+
+CREATE TABLE topic_owner (
+	topic_id TEXT NOT NULL,
+	primary_id TEXT NOT NULL,
+	second_id TEXT,
+	CONSTRAINT pk_topic_owner PRIMARY KEY (topic_id),
+	CONSTRAINT fk_topic_owner_primary_id FOREIGN KEY(primary_id) REFERENCES assessor (id) ON DELETE RESTRICT,
+	CONSTRAINT fk_topic_owner_second_id FOREIGN KEY(second_id) REFERENCES assessor (id) ON DELETE RESTRICT,
+	CONSTRAINT fk_topic_owner_topic_id FOREIGN KEY(topic_id) REFERENCES topic (id) ON DELETE RESTRICT
+);
