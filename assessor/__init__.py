@@ -1,1 +1,34 @@
-"""Build information-retrieval test collections."""
+"""Build information-retrieval test collections. These names, and what docs/python.md lists, are the public API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from assessor.campaign.campaign import Campaign
+    from assessor.campaign.files import score
+    from assessor.errors import AssessorError
+    from assessor.formats.options import ReadOptions
+    from assessor.model import Grade, Scale, Topic
+
+__all__ = ["AssessorError", "Campaign", "Grade", "ReadOptions", "Scale", "Topic", "score"]
+
+_HOMES = {
+    "AssessorError": "errors",
+    "Campaign": "campaign.campaign",
+    "Grade": "model",
+    "ReadOptions": "formats.options",
+    "Scale": "model",
+    "Topic": "model",
+    "score": "campaign.files",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that each command pays only for the libraries that it needs.
+    if name not in _HOMES:
+        raise AttributeError(f"module 'assessor' has no attribute {name!r}")
+    return getattr(import_module(f"assessor.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

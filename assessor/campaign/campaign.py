@@ -1,0 +1,203 @@
+"""The one door to a campaign, for the window, the command line and scripts."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from assessor.campaign.assessors import ADJUDICATION, PERSON, Assessor, assessor_id, ensure_assessor
+from assessor.campaign.configuring import change_settings, check_settings
+from assessor.campaign.context import Context
+from assessor.campaign.desk import Desk
+from assessor.campaign.status import Status, load_status
+from assessor.errors import AssessorError
+from assessor.model import Scale
+from assessor.store import settings as stored
+from assessor.store.backups import back_up_before_migration
+from assessor.store.database import Database, Location, Transaction
+from assessor.store.engines import without_password
+from assessor.store.opening import create_database, open_database
+from assessor.store.settings import Identity, Settings, Version
+from assessor.store.team import load_assessors, save_assessor
+
+# The parts are imported on first use, so that a desk or a small command loads only what it needs.
+if TYPE_CHECKING:
+    from assessor.campaign.documents import Documents
+    from assessor.campaign.exports import ExportKind, QrelsLayout
+    from assessor.campaign.pool import Pool
+    from assessor.campaign.qrels import CampaignQrels
+    from assessor.campaign.results import Results
+    from assessor.campaign.runs import Runs
+    from assessor.campaign.topics import Topics
+
+MAX_SEED = 2**63 - 1
+
+
+class Campaign:
+    """One test collection being built. Get one from `create` or `open`, and close it or use it in a `with`."""
+
+    def __init__(self, database: Database) -> None:
+        self._context = Context(database)
+
+    @classmethod
+    def create(
+        cls,
+        location: Location,
+        *,
+        scale: Scale | str = "four-point",
+        level: int | None = None,
+        seed: int | None = None,
+        name: str = "",
+        guidelines: str = "",
+        language: str = "en",
+        matching: str = "stems",
+    ) -> Self:
+        """A new campaign in a file that does not exist yet, or in an empty PostgreSQL database."""
+        if isinstance(scale, str):
+            scale = Scale.parse(scale, 1 if level is None else level)
+        elif level is not None:
+            scale = replace(scale, level=level)
+        if seed is not None and not 0 <= seed <= MAX_SEED:
+            raise AssessorError(f"The seed must lie between 0 and {MAX_SEED}.")
+        identity = Identity(secrets.token_hex(16), secrets.randbits(32) if seed is None else seed)
+        default_name = Path(without_password(str(location)).partition("?")[0]).stem
+        settings = Settings(name or default_name, scale, guidelines, language, matching)
+        check_settings(settings)
+
+        def fill(transaction: Transaction) -> None:
+            stored.initialize(transaction, identity, settings)
+            save_assessor(transaction, ADJUDICATION)
+
+        return cls(create_database(location, fill))
+
+    @classmethod
+    def open(cls, location: Location) -> Self:
+        """A campaign or a packet. One from an older Assessor is backed up, then upgraded."""
+        return cls(open_database(location, back_up_before_migration))
+
+    def close(self) -> None:
+        self._context.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def location(self) -> str:
+        """The file's path, or the server's URL without its password."""
+        return self._context.database.location
+
+    @property
+    def path(self) -> Path | None:
+        return self._context.database.path
+
+    @property
+    def settings(self) -> Settings:
+        with self._context.database.read() as transaction:
+            return stored.load_settings(transaction)
+
+    def configure(self, **changes: Any) -> None:
+        """Change settings, by the names that `settings` has."""
+        if isinstance(changes.get("shown_fields"), Sequence):
+            changes["shown_fields"] = tuple(dict.fromkeys(changes["shown_fields"]))
+        with self._context.change() as transaction:
+            change_settings(transaction, replace(stored.load_settings(transaction), **changes))
+
+    def version(self) -> Version:
+        """Cheap to ask, and different after any change or judgment, by whomever."""
+        with self._context.database.read() as transaction:
+            return stored.load_version(transaction)
+
+    def status(self) -> Status:
+        return load_status(self._context)
+
+    def assessors(self) -> list[Assessor]:
+        """People, models and base qrels, by name."""
+        with self._context.database.read() as transaction:
+            return [each for each in load_assessors(transaction).values() if each != ADJUDICATION]
+
+    @property
+    def packet_owner(self) -> str | None:
+        """The name of the assessor whose packet this is; None in a whole campaign."""
+        owner = self._context.identity.packet_for
+        return next(each.name for each in self.assessors() if each.id == owner) if owner else None
+
+    def desk(self, name: str) -> Desk:
+        """An assessor's desk, at the place where they left it. A new name creates the assessor."""
+        identity = self._context.identity
+        wanted = assessor_id(identity, name)
+        if identity.packet_for not in (None, wanted):
+            raise AssessorError(f"This packet is for {self.packet_owner}. Ask the organizer for one of your own.")
+        assessor = next((each for each in self.assessors() if each.id == wanted and each.kind == PERSON), None)
+        if assessor is None:
+            with self._context.change() as transaction:
+                assessor = ensure_assessor(transaction, identity, name)
+        if assessor.set_aside:
+            raise AssessorError(f"{assessor.name} is set aside. An organizer can restore them on the Team page.")
+        return Desk(self._context, assessor)
+
+    def export_lines(
+        self,
+        kind: "ExportKind",
+        *,
+        assessor: str | None = None,
+        layout: "QrelsLayout" = "trec",
+        additions_only: bool = False,
+    ) -> Iterator[str]:
+        from assessor.campaign.exports import export_lines
+
+        return export_lines(self._context, kind, assessor, layout, additions_only)
+
+    def export(
+        self,
+        kind: "ExportKind",
+        file: Location,
+        *,
+        assessor: str | None = None,
+        layout: "QrelsLayout" = "trec",
+        additions_only: bool = False,
+    ) -> None:
+        """Write qrels, pool, judgments, topics or documents. If that fails, an older file stays whole."""
+        from assessor.formats.output import write_text
+
+        write_text(file, self.export_lines(kind, assessor=assessor, layout=layout, additions_only=additions_only))
+
+    @cached_property
+    def topics(self) -> "Topics":
+        from assessor.campaign.topics import Topics
+
+        return Topics(self._context)
+
+    @cached_property
+    def documents(self) -> "Documents":
+        from assessor.campaign.documents import Documents
+
+        return Documents(self._context)
+
+    @cached_property
+    def runs(self) -> "Runs":
+        from assessor.campaign.runs import Runs
+
+        return Runs(self._context)
+
+    @cached_property
+    def pool(self) -> "Pool":
+        from assessor.campaign.pool import Pool
+
+        return Pool(self._context)
+
+    @cached_property
+    def qrels(self) -> "CampaignQrels":
+        from assessor.campaign.qrels import CampaignQrels
+
+        return CampaignQrels(self._context)
+
+    @cached_property
+    def results(self) -> "Results":
+        from assessor.campaign.results import Results
+
+        return Results(self._context)

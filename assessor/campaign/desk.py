@@ -1,0 +1,193 @@
+"""One assessor at work. Nothing here shows a run, a rank or anybody else's answer."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from assessor.campaign.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Entry
+from assessor.campaign.assessors import Assessor
+from assessor.campaign.context import Context
+from assessor.campaign.queue import Queue, TopicProgress
+from assessor.campaign.recording import Reply, check_grade, record, reverse
+from assessor.campaign.topic_state import Setup, load_setup, load_states
+from assessor.errors import AssessorError
+from assessor.model import Document, Pair, Topic
+from assessor.store import desk as stored
+from assessor.store import log
+from assessor.store.database import Transaction
+from assessor.store.documents import load_document
+from assessor.store.settings import Settings, Version, load_version
+
+
+@dataclass(frozen=True)
+class _Place:
+    version: Version
+    setup: Setup
+    queue: Queue | None
+    document: Document | None = None
+
+
+class Desk:
+    """The place moves on only after a write is on disk. If a call raises, the same document is still up."""
+
+    def __init__(self, context: Context, assessor: Assessor) -> None:
+        self._context = context
+        self._database = context.database
+        self._unconfirmed_step: stored.Step | None = None
+        self.assessor = assessor
+        with self._database.read() as transaction:
+            self._place = self._resume(transaction)
+
+    @property
+    def settings(self) -> Settings:
+        return self._place.setup.settings
+
+    @property
+    def topic(self) -> Topic | None:
+        """None while the assessor has no pairs at all."""
+        return self._place.queue.topic if self._place.queue else None
+
+    @property
+    def document(self) -> Document | None:
+        """The one to judge now; None at the end of the topic."""
+        return self._place.document
+
+    def progress(self) -> TopicProgress | None:
+        return self._place.queue.progress() if self._place.queue else None
+
+    def topics(self) -> list[TopicProgress]:
+        """Every topic in which the assessor has pairs."""
+        queues = (Queue.of(state, self.assessor.id) for state in self._context.ledger.snapshot().states.values())
+        return [queue.progress() for queue in queues if queue.order or queue.waiting]
+
+    def next_topic(self) -> Topic | None:
+        """The next other topic that has something to judge."""
+        current = self.topic.id if self.topic else None
+        with self._database.read() as transaction:
+            setup = load_setup(transaction)
+            queues = self._queues(transaction, setup, current)
+            return next((q.topic for q in queues if q.topic.id != current and q.next_document()), None)
+
+    def open_topic(self, topic_id: str) -> None:
+        with self._database.write() as transaction:
+            place = self._move_to(transaction, topic_id)
+            if place.queue is None or place.queue.topic.id != topic_id:
+                raise AssessorError(f'Topic "{topic_id}" is not in use in this campaign.')
+        self._place = place
+
+    def refresh(self) -> None:
+        """Take in what other windows and people did. The document stays up if it still needs an answer."""
+        with self._database.read() as transaction:
+            if self._place.document is None and load_version(transaction).revision != self._place.version.revision:
+                self._place = self._resume(transaction)
+            else:
+                self._place = self._catch_up(transaction, self.document.id if self.document else None)
+
+    def grade(
+        self, grade: int, *, pair: Pair | None = None, note: str = "", evidence: str = "", seconds: float = 0.0
+    ) -> None:
+        """Grade the document that is up, or with `pair` any other."""
+        self._answer([(pair or self._pair(), Reply(GRADE, int(grade), note, evidence))], seconds)
+
+    def later(self, *, note: str = "", evidence: str = "", seconds: float = 0.0) -> None:
+        """Put the document off until the end of the topic."""
+        self._answer([(self._pair(), Reply(LATER, None, note, evidence))], seconds)
+
+    def cannot_judge(self, reason: str, *, pair: Pair | None = None, seconds: float = 0.0) -> None:
+        if not reason.strip():
+            raise AssessorError("Say why the document cannot be judged, so that the organizer can act on it.")
+        self._answer([(pair or self._pair(), Reply(CANNOT_JUDGE, None, reason.strip()))], seconds)
+
+    def send_back(self, pairs: Iterable[Pair]) -> None:
+        """Withdraw these answers, in one step, so that the pairs return to the queue."""
+        self._answer([(pair, Reply(WITHDRAWN)) for pair in pairs], 0.0)
+
+    def undo(self) -> list[Entry]:
+        """Take back the last step, and bring its document up again. Returns the entries that this added."""
+        return self._reverse(undone=False)
+
+    def redo(self) -> list[Entry]:
+        return self._reverse(undone=True)
+
+    def _pair(self) -> Pair:
+        if self.topic is None or self.document is None:
+            raise AssessorError("No document is up. Open a topic that has something to judge.")
+        return self.topic.id, self.document.id
+
+    def _answer(self, replies: Sequence[tuple[Pair, Reply]], seconds: float) -> None:
+        queue, document = self._place.queue, self._place.document
+        seen = queue.answer(document.id).entries if queue and document else ()
+        with self._database.write() as transaction:
+            for grade in {reply.grade for _, reply in replies if reply.grade is not None}:
+                check_grade(transaction, grade)
+            record(transaction, self.assessor.id, replies, max(float(seconds), 0.0), seen)
+            stays = document is not None and self._pair() not in dict(replies)
+            place = self._catch_up(transaction, document.id if document and stays else None)
+            if place.queue:
+                stored.save_place(transaction, self.assessor.id, place.queue.topic.id)
+        self._place, self._unconfirmed_step = place, None
+
+    def _reverse(self, *, undone: bool) -> list[Entry]:
+        with self._database.write() as transaction:
+            # After a commit whose outcome is unknown, a retry must mean the same step and not the one before it.
+            step = self._unconfirmed_step
+            if step is None or step.undone != undone:
+                step = self._unconfirmed_step = stored.next_step(transaction, self.assessor.id, undone=undone)
+            changes = reverse(transaction, self.assessor.id, step) if step else []
+            queued = [new for old, new in changes if old.is_open or new.answer in (WITHDRAWN, LATER)]
+            if len(queued) == 1:
+                place = self._move_to(transaction, queued[0].topic_id, None if undone else queued[0].document_id)
+            else:
+                place = self._catch_up(transaction, self.document.id if self.document else None)
+        self._place, self._unconfirmed_step = place, None
+        return [entry for _, entry in changes]
+
+    def _resume(self, transaction: Transaction) -> _Place:
+        """The topic they were in if it has work left, else the next that has, else one that is finished."""
+        setup, finished = load_setup(transaction), None
+        for queue in self._queues(transaction, setup, stored.load_place(transaction, self.assessor.id)):
+            if queue.next_document():
+                return _at(transaction, _Place(load_version(transaction), setup, queue))
+            if finished is None and (queue.order or queue.waiting):
+                finished = queue
+        return _Place(load_version(transaction), setup, finished)
+
+    def _queues(self, transaction: Transaction, setup: Setup, first: str | None) -> Iterable[Queue]:
+        topics = setup.topics_in_use
+        start = topics.index(first) if first in topics else 0
+        for topic in topics[start:] + topics[:start]:
+            yield Queue.of(load_states(transaction, setup, [topic])[topic], self.assessor.id)
+
+    def _move_to(self, transaction: Transaction, topic_id: str, document_id: str | None = None) -> _Place:
+        stored.save_place(transaction, self.assessor.id, topic_id)
+        if self.topic and self.topic.id == topic_id:
+            return self._catch_up(transaction, document_id)
+        return self._load(transaction, topic_id, document_id)
+
+    def _catch_up(self, transaction: Transaction, document_id: str | None) -> _Place:
+        place, version = self._place, load_version(transaction)
+        if place.queue is None:
+            return self._resume(transaction)
+        if version.revision != place.version.revision or version < place.version:
+            return self._load(transaction, place.queue.topic.id, document_id)
+        queue = place.queue.after(log.entries_after(transaction, place.version.last_entry))
+        return _at(transaction, _Place(version, place.setup, queue), document_id)
+
+    def _load(self, transaction: Transaction, topic_id: str, document_id: str | None) -> _Place:
+        setup = load_setup(transaction)
+        if topic_id not in setup.topics_in_use:
+            return self._resume(transaction)
+        queue = next(iter(self._queues(transaction, setup, topic_id)))
+        return _at(transaction, _Place(load_version(transaction), setup, queue), document_id)
+
+
+def _at(transaction: Transaction, place: _Place, preferred: str | None = None) -> _Place:
+    """With the preferred document up if it still needs an answer, else the next."""
+    queue = place.queue
+    if queue is None:
+        return place
+    wanted = (
+        preferred
+        if preferred and preferred in queue.order and queue.answer(preferred).is_open
+        else queue.next_document()
+    )
+    return replace(place, document=load_document(transaction, wanted) if wanted else None)
