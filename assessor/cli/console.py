@@ -1,0 +1,49 @@
+"""Results on standard output or in a file; notes and progress on standard error."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assessor.model import Progress, no_progress
+
+if TYPE_CHECKING:
+    from assessor.campaign.campaign import Campaign
+
+
+def open_campaign(location: str) -> "Campaign":
+    from assessor.campaign.campaign import Campaign
+
+    return Campaign.open(location)
+
+
+def tell(*notes: object) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)
+
+
+def emit(lines: Iterable[str], output: Path | None = None) -> None:
+    """Write results, whose lines carry their own ends."""
+    if output is None:
+        sys.stdout.writelines(lines)
+    else:
+        from assessor.formats.output import write_text
+
+        write_text(output, lines)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on a terminal, and nothing elsewhere."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+    from rich.progress import Progress as Bar
+
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
+    with Bar(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda step, share: bar.update(task, description=step, completed=share or 0)

@@ -1,0 +1,117 @@
+"""`assessor import`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from assessor.cli.console import open_campaign, progress_bar, tell
+from assessor.cli.options import CampaignArgument, Replace, reading
+from assessor.errors import AssessorError
+from assessor.formats.options import ReadOptions
+
+if TYPE_CHECKING:
+    from assessor.campaign.importing import ImportSummary
+
+commands = Typer(help="Bring files into a campaign, all or nothing.", no_args_is_help=True)
+
+Sources = Annotated[list[str], Argument(metavar="PATH...", help="Files or folders, compressed or not.")]
+OneSource = Annotated[str, Argument(metavar="FILE")]
+
+
+@commands.command()
+@reading("id_column", "title_column", "replace_prefix", "number_by_position")
+def topics(campaign: CampaignArgument, sources: Sources, replace: Replace = False, *, options: ReadOptions) -> None:
+    """Import topics.
+
+    Example: assessor import topics news.assessor topics.401-450.txt
+    """
+    with open_campaign(campaign) as opened:
+        _report(opened.topics.add(*sources, replace=replace, options=options))
+
+
+@commands.command()
+@reading("id_column", "title_column", "text_columns", "skip_broken")
+def documents(
+    campaign: CampaignArgument,
+    sources: Annotated[list[str] | None, Argument(metavar="PATH...", help="Files or folders, or irds:NAME.")] = None,
+    pooled_only: Annotated[bool, Option("--pooled-only", help="Keep only the pooled documents.")] = False,
+    missing: Annotated[bool, Option("--missing", help="With no PATH: fetch from the remembered corpus.")] = False,
+    replace: Replace = False,
+    *,
+    options: ReadOptions,
+) -> None:
+    """Import documents.
+
+    Example: assessor import documents news.assessor corpus.jsonl.gz --pooled-only
+    """
+    if missing == bool(sources):
+        raise AssessorError("Give either the documents' files, or --missing to read the remembered corpus again.")
+    with open_campaign(campaign) as opened, progress_bar() as progress:
+        if sources:
+            summary = opened.documents.add(
+                *sources, pooled_only=pooled_only, replace=replace, options=options, progress=progress
+            )
+        else:
+            summary = opened.documents.fetch_missing(progress=progress)
+    _report(summary)
+
+
+@commands.command()
+@reading("topic_column", "document_column", "score_column", "rank_column", "replace_prefix", "keep_higher")
+def runs(
+    campaign: CampaignArgument,
+    sources: Sources,
+    groups: Annotated[Path | None, Option(metavar="FILE", help="A table of runs and their groups.")] = None,
+    name: Annotated[str | None, Option(help="For one run: a name other than its file's.")] = None,
+    replace: Replace = False,
+    *,
+    options: ReadOptions,
+) -> None:
+    """Import runs.
+
+    Example: assessor import runs news.assessor runs/ --groups groups.tsv
+    """
+    with open_campaign(campaign) as opened, progress_bar() as progress:
+        summary = opened.runs.add(
+            *sources, groups=groups, name=name, replace=replace, options=options, progress=progress
+        )
+    _report(summary)
+
+
+@commands.command()
+@reading("topic_column", "document_column", "grade_column", "replace_prefix", "grade_map")
+def qrels(
+    campaign: CampaignArgument,
+    source: OneSource,
+    assessor: Annotated[str, Option(metavar="NAME", help="Whose grades these are.")],
+    model: Annotated[bool, Option("--model", help="A model's grades: they count only when asked for.")] = False,
+    base: Annotated[bool, Option("--base", help="An existing collection's: these pairs are not judged again.")] = False,
+    replace: Replace = False,
+    *,
+    options: ReadOptions,
+) -> None:
+    """Import qrels as one assessor's judgments.
+
+    Example: assessor import qrels news.assessor qrels.txt --assessor NIST --base
+    """
+    with open_campaign(campaign) as opened, progress_bar() as progress:
+        summary = opened.qrels.add(
+            source, assessor=assessor, model=model, base=base, replace=replace, options=options, progress=progress
+        )
+    _report(summary)
+
+
+@commands.command()
+@reading("topic_column", "document_column", "replace_prefix")
+def pool(campaign: CampaignArgument, source: OneSource, *, options: ReadOptions) -> None:
+    """Pool a list of topic and document pairs.
+
+    Example: assessor import pool news.assessor pairs.txt
+    """
+    with open_campaign(campaign) as opened:
+        _report(opened.pool.add_pairs(source, options=options))
+
+
+def _report(summary: "ImportSummary") -> None:
+    tell(summary, *summary.notes)

@@ -1,0 +1,43 @@
+"""The `assessor` command. Its modules import what is slow inside each command, so that every command starts fast."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from assessor.cli import campaigns, imports, windows
+from assessor.cli.console import tell
+from assessor.errors import AssessorError
+
+# Plain help and tracebacks: Rich would read users' brackets as markup, and print local variables such as passwords.
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.add_typer(windows.commands)
+app.add_typer(campaigns.commands)
+app.add_typer(imports.commands, name="import")
+
+
+@app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+def start(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
+    """Build an information-retrieval test collection. With no command, open the window."""
+    if version:
+        from importlib import metadata
+
+        print(f"Assessor {metadata.version('assessor')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        windows.show_window()
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected results must be the same bytes on every system.
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    try:
+        app(arguments, prog_name="assessor")
+    except AssessorError as error:
+        tell(f"assessor: {error}")
+        sys.exit(1)
