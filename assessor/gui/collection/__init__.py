@@ -1,0 +1,1 @@
+"""The Collection page: topics and documents."""

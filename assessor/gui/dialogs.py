@@ -1,0 +1,114 @@
+"""Messages, questions, forms and file choosers."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QLayout, QMessageBox, QWidget
+
+from assessor.errors import AssessorError, Cancelled
+from assessor.gui.preferences import preferences
+from assessor.gui.widgets import column, label, without_mnemonics
+
+CAMPAIGN_FILES = "Campaigns and packets (*.assessor);;All files (*)"
+
+
+def show_problem(parent: QWidget | None, text: str) -> None:
+    box = _box(parent, QMessageBox.Icon.Warning, text)
+    box.exec()
+    box.deleteLater()
+
+
+def confirm(parent: QWidget | None, text: str, action: str) -> bool:
+    """Ask before doing `action`, which is the text of the button that agrees."""
+    box = _box(parent, QMessageBox.Icon.Question, text)
+    agree = box.addButton(without_mnemonics(action), QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is agree
+
+
+class Form(QDialog):
+    """Fields over Cancel and one action. If `submit` raises, the form stays open, says why and loses nothing."""
+
+    def __init__(self, parent: QWidget | None, title: str, action: str, submit: Callable[[], object]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(480)
+        self._submit = submit
+        self.fields = QFormLayout()
+        self.fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.body = column(self.fields, spacing=10)
+        self.problem = label(role="warning", wrap=True)
+        self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.problem.hide()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.action = buttons.addButton(without_mnemonics(action), QDialogButtonBox.ButtonRole.AcceptRole)
+        self.action.setProperty("role", "primary")
+        self.action.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(column(self.body, self.problem, buttons, spacing=12, margin=18))
+
+    def add_field(self, name: str, field: QWidget | QLayout) -> None:
+        if isinstance(field, QWidget):
+            field.setAccessibleName(name)
+        self.fields.addRow(label(name), field)
+
+    def show_problem(self, text: str) -> None:
+        self.problem.setText(text)
+        self.problem.setVisible(bool(text))
+
+    def accept(self) -> None:
+        try:
+            self._submit()
+        except Cancelled:
+            self.show_problem("")
+        except AssessorError as error:
+            self.show_problem(str(error))
+        else:
+            super().accept()
+
+    def ask(self) -> bool:
+        """Show the form until it is submitted or cancelled."""
+        accepted = self.exec() == QDialog.DialogCode.Accepted
+        self.deleteLater()
+        return accepted
+
+
+def choose_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
+    return _remembering(QFileDialog.getOpenFileNames(parent, title, _last_folder(), kinds)[0])
+
+
+def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+    return next(iter(_remembering([QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds)[0]])), None)
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    return next(iter(_remembering([QFileDialog.getExistingDirectory(parent, title, _last_folder())])), None)
+
+
+def choose_save_path(parent: QWidget, title: str, suggested_name: str, kinds: str = "") -> Path | None:
+    chosen = QFileDialog.getSaveFileName(parent, title, str(Path(_last_folder(), suggested_name)), kinds)[0]
+    return next(iter(_remembering([chosen])), None)
+
+
+def _last_folder() -> str:
+    return str(preferences().value("folder", str(Path.home())))
+
+
+def _remembering(chosen: Sequence[str]) -> list[Path]:
+    paths = [Path(each) for each in chosen if each]
+    if paths:
+        preferences().setValue("folder", str(paths[0].parent))
+    return paths
+
+
+def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle("Assessor")
+    box.setIcon(icon)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box

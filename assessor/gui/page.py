@@ -1,0 +1,104 @@
+"""What every step of the sidebar has in common."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget, QWidget
+
+from assessor.campaign.campaign import Campaign
+from assessor.errors import AssessorError, Cancelled
+from assessor.gui.widgets import button, column, label, panel, row
+from assessor.gui.work import Loader
+
+
+class Notice(QFrame):
+    """A message that stays until it is dismissed or replaced, and blocks nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        layout = row(self.message, button("Dismiss", self.hide, "quiet"))
+        layout.setContentsMargins(12, 6, 6, 6)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def tell(self, *lines: object, role: str = "notice") -> None:
+        self.message.setText("\n".join(map(str, lines)))
+        self.setProperty("role", role)
+        self.style().polish(self)
+        self.show()
+
+    def warn(self, text: str) -> None:
+        self.tell(text, role="problem")
+
+
+class OrEmpty(QStackedWidget):
+    """Its content or, while there is none, what to do next with the button for it."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self._heading = label(role="heading")
+        self._advice = label(role="muted", wrap=True)
+        self._advice.setFixedWidth(520)
+        self._act: Callable[[], object] | None = None
+        self._button = button("", lambda: self._act and self._act(), "primary")
+        for text in (self._heading, self._advice):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        lines = (row(None, each, None) for each in (self._heading, self._advice, self._button))
+        self.addWidget(content)
+        self.addWidget(panel(column(None, *lines, None, spacing=12)))
+
+    def show_content(self) -> None:
+        self.setCurrentIndex(0)
+
+    def show_empty(self, heading: str, advice: str, action: str = "", act: Callable[[], object] | None = None) -> None:
+        self._heading.setText(heading)
+        self._advice.setText(advice)
+        self._act = act
+        self._button.setText(action)
+        self._button.setAccessibleName(action)
+        self._button.setVisible(act is not None)
+        self.setCurrentIndex(1)
+
+
+class Page(QWidget):
+    """Lays out widgets and calls the campaign; it computes nothing."""
+
+    changed = Signal()
+    """The page wrote to the campaign. Others' writes are noticed within a second, too."""
+    step_wanted = Signal(str)
+
+    def __init__(self, campaign: Campaign) -> None:
+        super().__init__()
+        self.campaign = campaign
+        self.notice = Notice()
+        self.loader = Loader(self)
+        self.loader.failed.connect(self.notice.warn)
+
+    def lay_out(self, title: str, content: QWidget, *actions: QWidget) -> None:
+        layout = column(row(label(title, "title"), None, *actions), self.notice, content, spacing=10, margin=18)
+        layout.setStretchFactor(content, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        """Called while the page is in view, whenever the campaign differs from what it last showed."""
+        raise NotImplementedError
+
+    def menus(self) -> list[QMenu]:
+        """The page's own menus, which the menu bar has while it is in view."""
+        return []
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        """Around what a button does: a failure becomes a notice, and the views catch up."""
+        try:
+            yield
+        except Cancelled as cancelled:
+            self.notice.tell(cancelled)
+        except AssessorError as error:
+            self.notice.warn(str(error))
+        finally:
+            self.changed.emit()

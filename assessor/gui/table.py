@@ -1,0 +1,205 @@
+"""The sortable, filterable table that every page uses."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView
+
+from assessor.formats.output import spreadsheet_safe
+from assessor.gui.widgets import named, tooltip
+from assessor.model import id_order
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Index = QModelIndex | QPersistentModelIndex
+Row = Sequence[Any]
+
+_NO_PARENT = QModelIndex()
+_LONGEST_CELL = 300
+_WIDEST_COLUMN = 360
+
+
+class TableModel(QAbstractTableModel):
+    """Sorts and filters in Python, on values rather than on their text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.header: Sequence[str] = ()
+        self.formats: Mapping[str, str] = {}
+        self.all_rows: Sequence[Row] = ()
+        self.rows: list[Row] = []
+        self.words = ""
+        self.order = (-1, Qt.SortOrder.AscendingOrder)
+        self._numeric: list[bool] = []
+
+    def arrange(self) -> None:
+        self.beginResetModel()
+        words, (key, order) = self.words.casefold(), self.order
+        rows = [row for row in self.all_rows if not words or any(words in str(cell or "").casefold() for cell in row)]
+        if 0 <= key < len(self.header):
+            gaps = [row for row in rows if row[key] is None]
+            filled = (row for row in rows if row[key] is not None)
+            rows = sorted(filled, key=lambda row: _sort_key(row[key]), reverse=order == Qt.SortOrder.DescendingOrder)
+            rows += gaps
+        self.rows = rows
+        self._numeric = [any(_is_number(row[i]) for row in self.all_rows[:200]) for i in range(len(self.header))]
+        self.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        value = self.rows[row][column]
+        if value is None or isinstance(value, bool):
+            return "yes" if value else ""
+        default = ".4f" if isinstance(value, float) else "," if isinstance(value, int) else ""
+        return format(value, self.formats.get(self.header[column], default))
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.header)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return " ".join(self.text(index.row(), index.column())[:_LONGEST_CELL].split())
+        if role == Qt.ItemDataRole.ToolTipRole and len(text := self.text(index.row(), index.column())) > 30:
+            return tooltip(text[: 3 * _LONGEST_CELL])
+        return self._alignment(index.column()) if role == Qt.ItemDataRole.TextAlignmentRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.header):
+            return None
+        if role == Qt.ItemDataRole.DisplayRole:
+            name = self.header[section]
+            return name.replace("_", " ").capitalize() if name.islower() and name.isidentifier() else name
+        return self._alignment(section) if role == Qt.ItemDataRole.TextAlignmentRole else None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignRight if self._numeric[column] else Qt.AlignmentFlag.AlignLeft
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class Table(QTableView):
+    """Keeps its order, selection and scroll position when given new rows. The first `key_columns` tell rows apart."""
+
+    selection_changed = Signal()
+
+    def __init__(
+        self, name: str, *, stretch: str = "", formats: Mapping[str, str] | None = None, key_columns: int = 1
+    ) -> None:
+        """`stretch` names the column that takes the spare width; `formats` has format specs by column."""
+        super().__init__()
+        self.setAccessibleName(name)
+        self._stretch = stretch
+        self._key_columns = key_columns
+        self.content = TableModel()
+        self.content.formats = formats or {}
+        self.setModel(self.content)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setResizeContentsPrecision(100)
+        header.setSectionsClickable(True)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(*self.content.order)
+        header.sortIndicatorChanged.connect(self._sort)
+        self.selectionModel().selectionChanged.connect(self.selection_changed)
+
+    def set_rows(self, header: Sequence[str], rows: Sequence[Row]) -> None:
+        new_columns = tuple(header) != self.content.header or not self.content.all_rows
+        self.content.header, self.content.all_rows = tuple(header), rows
+        self._rearrange()
+        if new_columns:
+            self._fit_columns()
+
+    def set_frame(self, frame: "DataFrame") -> None:
+        rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+        self.set_rows([str(name) for name in frame.columns], rows)
+
+    def filter_box(self, hint: str = "Filter") -> QLineEdit:
+        box = named(QLineEdit(placeholderText=hint, clearButtonEnabled=True), f"Filter {self.accessibleName()}")
+        box.setMaximumWidth(280)
+        box.textChanged.connect(self._filter)
+        return box
+
+    def sort_by(self, name: str, *, descending: bool = False) -> None:
+        order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
+        self.horizontalHeader().setSortIndicator(self.content.header.index(name), order)
+
+    def record(self, row: int) -> dict[str, Any]:
+        return dict(zip(self.content.header, self.content.rows[row], strict=True))
+
+    def records(self) -> list[dict[str, Any]]:
+        """The rows as they are now filtered and sorted."""
+        return [self.record(row) for row in range(len(self.content.rows))]
+
+    def selected(self) -> list[dict[str, Any]]:
+        return [self.record(row) for row in self._selected_rows()]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            rows = ([_copied(cell) for cell in self.content.rows[row]] for row in self._selected_rows())
+            QApplication.clipboard().setText("\n".join("\t".join(cells) for cells in rows))
+        elif event.key() == Qt.Key.Key_S and event.modifiers() == Qt.KeyboardModifier.AltModifier:
+            name = self.content.header[max(self.currentIndex().column(), 0)] if self.content.header else None
+            if name:
+                self.sort_by(name, descending=self.content.order[1] == Qt.SortOrder.AscendingOrder)
+        else:
+            super().keyPressEvent(event)
+
+    def _selected_rows(self) -> list[int]:
+        spans = self.selectionModel().selection()
+        return sorted({row for span in spans.toList() for row in range(span.top(), span.bottom() + 1)})
+
+    def _sort(self, column: int, order: Qt.SortOrder) -> None:
+        self.content.order = column, order
+        self._rearrange()
+
+    def _filter(self, words: str) -> None:
+        self.content.words = words.strip()
+        self._rearrange()
+
+    def _rearrange(self) -> None:
+        keys = {tuple(self.content.rows[row][: self._key_columns]) for row in self._selected_rows()}
+        scrolled, column = self.verticalScrollBar().value(), max(self.currentIndex().column(), 0)
+        selection = self.selectionModel()
+        self.blockSignals(True)
+        self.content.arrange()
+        for number, row in enumerate(self.content.rows if keys else ()):
+            if tuple(row[: self._key_columns]) in keys:
+                flags = selection.SelectionFlag.Select | selection.SelectionFlag.Rows
+                selection.setCurrentIndex(self.content.index(number, column), flags)
+        self.blockSignals(False)
+        self.verticalScrollBar().setValue(scrolled)
+        self.selection_changed.emit()
+
+    def _fit_columns(self) -> None:
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.resizeColumnsToContents()
+        for column, name in enumerate(self.content.header):
+            header.resizeSection(column, min(header.sectionSize(column) + 8, _WIDEST_COLUMN))
+            if name == self._stretch:
+                header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _sort_key(value: object) -> tuple[bool, Any]:
+    return (False, value) if isinstance(value, Real) else (True, id_order(str(value).casefold()))
+
+
+def _copied(cell: object) -> str:
+    return spreadsheet_safe(" ".join(cell.split())) if isinstance(cell, str) else "" if cell is None else str(cell)

@@ -1,0 +1,36 @@
+import pytest
+from PySide6.QtCore import QSettings
+
+from assessor.gui import theme
+from assessor.gui.window import Window
+from tests.gui.driving import Driver
+
+
+@pytest.fixture(autouse=True)
+def own_preferences(qapp, tmp_path, monkeypatch):
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user-data"))
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    qapp.setStyle("Fusion")
+    theme.apply_theme()
+
+
+@pytest.fixture
+def window(qtbot, own_preferences, themed):
+    window = Window()
+    qtbot.addWidget(window)
+    window.resize(1366, 730)
+    window.show()
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    return window
+
+
+@pytest.fixture
+def user(qtbot, window, monkeypatch):
+    driver = Driver(qtbot, window, monkeypatch)
+    yield driver
+    driver.finish()
