@@ -45,13 +45,13 @@ class Run:
         continues[offsets[:-1]] = False
         ordered = scores.take(order)
         # Most files list each topic best first already, which leaves only their ties to sort.
-        rising = np.flatnonzero((ordered[1:] > ordered[:-1]) & continues[1:])
-        if len(rising):
-            _sort_topics(order, ordered, offsets, np.unique(np.searchsorted(offsets, rising, "right") - 1))
-            ordered = scores.take(order)
+        for topic in _topics_of(np.flatnonzero((ordered[1:] > ordered[:-1]) & continues[1:]), offsets):
+            span = slice(offsets[topic], offsets[topic + 1])
+            best_first = np.argsort(-ordered[span])
+            order[span], ordered[span] = order[span][best_first], ordered[span][best_first]
         tied = continues.copy()
         tied[1:] &= ordered[1:] == ordered[:-1]
-        misranked = 0 if ranks is None else _misranked_topics(ranks.take(order), continues, tied)
+        misranked = 0 if ranks is None else _misranked_topics(ranks.take(order), offsets, continues, tied)
         _break_ties(order, tied, documents)
         return cls(name, tag, topic_ids, offsets, documents.take(to_arrow(order)), ordered, misranked)
 
@@ -73,9 +73,10 @@ def _by_topic(topics: pa.Array) -> tuple[tuple[str, ...], Ints, Ints]:
     return tuple(ids.to_pylist()), offsets_of(sizes), ranges(bounds[by_topic], lengths[by_topic])
 
 
-def _sort_topics(order: Ints, scores: Floats, offsets: Ints, topics: Ints) -> None:
-    for start, end in zip(offsets[topics].tolist(), offsets[topics + 1].tolist(), strict=True):
-        order[start:end] = order[start:end][np.argsort(-scores[start:end])]
+def _topics_of(lines: Ints, offsets: Ints) -> list[int]:
+    """The topics that hold any of these sorted lines."""
+    topics: list[int] = np.flatnonzero(np.diff(np.searchsorted(lines, offsets))).tolist()
+    return topics
 
 
 def _break_ties(order: Ints, tied: Mask, documents: pa.Array) -> None:
@@ -88,13 +89,13 @@ def _break_ties(order: Ints, tied: Mask, documents: pa.Array) -> None:
     order[places] = lines[to_numpy(by_document, np.int64)]
 
 
-def _misranked_topics(ranks: Ints, continues: Mask, tied: Mask) -> int:
+def _misranked_topics(ranks: Ints, offsets: Ints, continues: Mask, tied: Mask) -> int:
     """Count the topics in which a line has a better rank than one with a higher score."""
     if not ((ranks[1:] < ranks[:-1]) & continues[1:]).any():
         return 0
     starts = np.flatnonzero(~tied)
     overtakes = np.minimum.reduceat(ranks, starts)[1:] < np.maximum.reduceat(ranks, starts)[:-1]
-    return len(np.unique(np.cumsum(~continues)[starts[1:][overtakes & continues[starts[1:]]]]))
+    return len(_topics_of(starts[1:][overtakes & continues[starts[1:]]], offsets))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +115,7 @@ class RunSet:
     @classmethod
     def build(cls, runs: Iterable[Run], topics: Sequence[str]) -> "RunSet":
         """Number the runs' pairs. Lines for other topics are left out."""
-        kept = [(run.name, run.documents, *(span.tolist() for span in run.spans(topics))) for run in runs]
+        kept = [(run.name, run.documents, *run.spans(topics)) for run in runs]
         offsets = offsets_of(np.array([lengths for *_, lengths in kept], np.int64).ravel())
         lines = np.empty(offsets[-1], np.int32)
         nothing = to_strings([])

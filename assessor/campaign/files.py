@@ -1,6 +1,7 @@
 """Scoring files or data frames, with no campaign."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -10,7 +11,7 @@ from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions, Source
 from assessor.formats.qrels import read_qrels
 from assessor.formats.runs import read_run, read_runs
-from assessor.model import Progress, Qrels, counted, id_order, no_progress
+from assessor.model import Progress, Qrels, counted, examples, id_order, no_progress
 from assessor.ranking import Run
 from assessor.scoring.evaluate import ScoreOptions, Scores
 from assessor.scoring.measures import Measure, parse_measures
@@ -108,28 +109,23 @@ def _score(
 def _checked(
     runs: Iterable[Run], qrels: Qrels, topics: Sequence[str], options: ScoreOptions, notes: list[str]
 ) -> Iterator[Run]:
-    """Pass the runs on. Runs whose topics differ from the qrels' in the same way share one note."""
-    remarks: dict[str, list[str]] = {}
+    """Pass the runs on. Those that call for the same note share it."""
+    remarks: defaultdict[str, list[str]] = defaultdict(list)
     for run in runs:
         if qrels.keys().isdisjoint(run.topics):
             raise _no_shared_topic(f'The run "{run.name}"', run.topics, qrels)
         if run.misranked_topics:
-            notes.append(
-                f"{run.name}: ranks and scores disagree in {counted(run.misranked_topics, 'topic')}. "
-                "The scores decide the order, as in trec_eval."
-            )
+            remarks["ranks and scores disagree. The scores decide the order, as in trec_eval."].append(run.name)
         if missing := set(topics).difference(run.topics):
-            remarks.setdefault(f"no lines for {_some(missing)} of the qrels, scored as 0.", []).append(run.name)
+            remarks[f"no lines for {_some(missing)} of the qrels, scored as 0."].append(run.name)
         if extra := [topic for topic in run.topics if topic not in qrels and options.covers(topic)]:
-            remarks.setdefault(f"left out {_some(extra)} that the qrels lack.", []).append(run.name)
+            remarks[f"left out {_some(extra)} that the qrels lack."].append(run.name)
         yield run
-    for remark, names in remarks.items():
-        notes.append(f"{', '.join(names[:3])}{f' and {len(names) - 3:,} more' * (len(names) > 3)}: {remark}")
+    notes += [f"{examples(names)}: {remark}" for remark, names in remarks.items()]
 
 
 def _some(topics: Collection[str]) -> str:
-    shown = sorted(topics, key=id_order)[:3]
-    return f"{counted(len(topics), 'topic')} ({', '.join(shown)}{', ...' * (len(topics) > len(shown))})"
+    return f"{counted(len(topics), 'topic')} ({examples(sorted(topics, key=id_order))})"
 
 
 def _no_shared_topic(what: str, topics: Collection[str], qrels: Qrels) -> AssessorError:

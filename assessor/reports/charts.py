@@ -145,7 +145,7 @@ def draw_heat_map(
         return ChartMap(draw_message(figure, _NOTHING, palette))
     index, order = scores.measure_index(measure), scores.best_first(measure)
     by_topic = np.argsort(-np.nansum(scores.values[index], axis=0), kind="stable")
-    values = scores.values[index][np.ix_(order, by_topic)]
+    values = scores.values[index][order][:, by_topic]
     runs, topics = tuple(scores.runs[run] for run in order), tuple(scores.topics[topic] for topic in by_topic)
     axes = new_axes(figure, palette, "Topics, highest scores first", "Runs, best first")
     # The colour maps run evenly from light to dark, so the values also read in grey.

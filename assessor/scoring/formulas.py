@@ -77,7 +77,7 @@ def average_precision(join: Join, setting: Setting) -> Floats:
 
 def r_precision(join: Join, setting: Setting) -> Floats:
     hits, known = join.hits(setting.level), relevant(join, setting)
-    return share(hits.total((hits.ranks <= hits.spread(known)) * 1.0), known)
+    return share(hits.total(np.where(hits.ranks <= hits.spread(known), 1.0, 0.0)), known)
 
 
 def reciprocal_rank(join: Join, setting: Setting) -> Floats:
@@ -154,7 +154,7 @@ def no_discount(ranks: Ints) -> Floats:
 
 
 def log_discount(ranks: Ints) -> Floats:
-    return np.log2(ranks + 1.0)
+    return np.log2(ranks.astype(np.float64) + 1)
 
 
 def original_discount(ranks: Ints) -> Floats:

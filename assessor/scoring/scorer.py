@@ -1,81 +1,79 @@
 """Scoring runs one at a time against fixed qrels, so that no run has to be kept."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, count, repeat
+from itertools import chain, compress, repeat
 
 import numpy as np
+import pyarrow as pa
 
-from assessor.arrays import offsets_of, positions_in, ranges, to_arrow, to_numpy, to_strings
-from assessor.model import Qrels, id_order
-from assessor.ranking import UNJUDGED, Ints, PairNumbers, Run, RunSet
+from assessor.arrays import offsets_of, positions_in, ranges, to_numpy, to_strings
+from assessor.model import MAX_GRADE, Qrels, id_order
+from assessor.ranking import UNJUDGED, Grades, Ints, Run, RunSet
 from assessor.scoring.evaluate import ScoreOptions, Scores, evaluate_join
 from assessor.scoring.join import Join, TopicGrades
 from assessor.scoring.measures import MAX_CUTOFF, Measure
 
+# Measures ask only for a line's grade, so here all pairs with one grade share a number: its place in this array.
+_GRADE_OF_NUMBER = np.array([UNJUDGED, *range(-MAX_GRADE, MAX_GRADE + 1)], np.int16)
+_NO_GRADE = -MAX_GRADE - 1
+
 
 class Scorer:
-    """Numbers only the graded pairs; one more number stands for all the rest."""
-
     def __init__(self, qrels: Qrels, measures: Sequence[Measure], options: ScoreOptions) -> None:
+        self.topics = tuple(sorted((topic for topic in qrels if qrels[topic] and options.covers(topic)), key=id_order))
         self._measures, self._options = tuple(measures), options
-        topics = sorted((topic for topic in qrels if qrels[topic] and options.covers(topic)), key=id_order)
-        sizes = [len(qrels[topic]) for topic in topics]
-        pair_topics = np.append(np.repeat(np.arange(len(topics)), sizes), 0).astype(np.int32)
-        documents = to_strings(chain(*(qrels[topic] for topic in topics), [""]))
-        grades = np.fromiter(chain(*(qrels[topic].values() for topic in topics), [UNJUDGED]), np.int16)
-        self._no_runs = RunSet((), tuple(topics), np.empty(0, np.int32), np.zeros(1, np.int64), pair_topics, documents)
-        self._grades = TopicGrades.of(self._no_runs, grades)
-
-        numbers = count()
-        self._by_id = [dict(zip(qrels[topic], numbers, strict=False)) for topic in topics]
-        self._unjudged = len(grades) - 1
+        self._qrels = [qrels[topic] for topic in self.topics]
+        topics = np.repeat(np.arange(len(self.topics), dtype=np.int32), [len(grades) for grades in self._qrels])
+        grades = np.fromiter(chain.from_iterable(grades.values() for grades in self._qrels), np.int16)
+        self._grades = TopicGrades(_GRADE_OF_NUMBER, topics, grades, len(self.topics))
 
         # Most grades are 0, and below this depth no measure tells those from unjudged, so they are not looked up.
         self._full_depth = max((_depth_of_all_grades(measure, options) for measure in measures), default=0)
-        wanted = np.flatnonzero(grades > 0)
-        encoded = documents.take(to_arrow(wanted)).dictionary_encode()
-        self._documents = encoded.dictionary
-        keys = pair_topics[wanted].astype(np.int64) * len(self._documents) + to_numpy(encoded.indices, np.int64)
+        positive = grades > 0
+        encoded = to_strings(compress(chain.from_iterable(self._qrels), positive.tolist())).dictionary_encode()
+        self._positive_documents = encoded.dictionary
+        keys = self._keys(topics[positive].astype(np.int64), to_numpy(encoded.indices, np.int64))
         order = np.argsort(keys)
-        self._keys, self._numbers = keys[order], wanted[order]
-
-    @property
-    def topics(self) -> tuple[str, ...]:
-        return self._no_runs.topics
+        self._positive_keys, self._positive_grades = keys[order], grades[positive][order]
 
     def score(self, runs: Iterable[Run]) -> Scores:
-        parts = [self._evaluate(self._no_runs), *(self._evaluate(self._numbered(run)) for run in runs)]
+        nothing = self._evaluate((), np.empty(0, np.int16), np.empty(0, np.int64))
+        parts = [nothing, *map(self._score_run, runs)]
         names = tuple(name for part in parts for name in part.runs)
         values = np.concatenate([part.values for part in parts], axis=1)
         overall = np.concatenate([part.overall for part in parts], axis=1)
         return Scores(names, self.topics, self._measures, values, overall)
 
-    def _evaluate(self, runs: RunSet) -> Scores:
+    def _score_run(self, run: Run) -> Scores:
+        starts, lengths = run.spans(self.topics)
+        grades = np.full(len(run.documents), _NO_GRADE, np.int16)
+        if self._full_depth < lengths.max(initial=0):
+            self._look_up_positive(run, grades)
+        if self._full_depth:
+            self._look_up_all(run, grades, starts, np.minimum(lengths, self._full_depth))
+        return self._evaluate((run.name,), grades.take(ranges(starts, lengths)), lengths)
+
+    def _evaluate(self, names: tuple[str, ...], grades: Grades, lengths: Ints) -> Scores:
+        numbers, no_pairs = grades.astype(np.int32) - _NO_GRADE, np.empty(0, np.int32)
+        runs = RunSet(names, self.topics, numbers, offsets_of(lengths), no_pairs, pa.nulls(0, pa.string()))
         return evaluate_join(Join(runs, self._grades), self._measures, self._options)
 
-    def _numbered(self, run: Run) -> RunSet:
-        starts, lengths = run.spans(self.topics)
-        numbers = np.full(len(run.documents), self._unjudged, np.int32)
-        if self._full_depth < lengths.max(initial=0):
-            self._number_positive(run, numbers)
-        if self._full_depth:
-            self._number_all(run, numbers, starts, np.minimum(lengths, self._full_depth))
-        lines, pairs = numbers.take(ranges(starts, lengths)), self._no_runs
-        return RunSet((run.name,), self.topics, lines, offsets_of(lengths), pairs.pair_topics, pairs.pair_documents)
-
-    def _number_all(self, run: Run, numbers: PairNumbers, starts: Ints, lengths: Ints) -> None:
-        for by_id, start, length in zip(self._by_id, starts.tolist(), lengths.tolist(), strict=True):
+    def _look_up_all(self, run: Run, grades: Grades, starts: Ints, lengths: Ints) -> None:
+        for graded, start, length in zip(self._qrels, starts.tolist(), lengths.tolist(), strict=True):
             documents = run.documents.slice(start, length).to_pylist()
-            numbers[start : start + length] = list(map(by_id.get, documents, repeat(self._unjudged)))
+            grades[start : start + length] = list(map(graded.get, documents, repeat(_NO_GRADE)))
 
-    def _number_positive(self, run: Run, numbers: PairNumbers) -> None:
+    def _look_up_positive(self, run: Run, grades: Grades) -> None:
         indexes = {topic: index for index, topic in enumerate(self.topics)}
-        topic_of = np.array([indexes.get(topic, -1) for topic in run.topics], np.int64)
-        lines, documents = positions_in(run.documents, self._documents)
-        keys = np.repeat(topic_of, np.diff(np.searchsorted(lines, run.offsets))) * len(self._documents) + documents
-        places = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
-        graded = self._keys[places] == keys
-        numbers[lines[graded]] = self._numbers[places[graded]]
+        topics = np.array([indexes.get(topic, -1) for topic in run.topics], np.int64)
+        lines, documents = positions_in(run.documents, self._positive_documents)
+        keys = self._keys(np.repeat(topics, np.diff(np.searchsorted(lines, run.offsets))), documents)
+        places = np.minimum(np.searchsorted(self._positive_keys, keys), len(self._positive_keys) - 1)
+        graded = self._positive_keys[places] == keys
+        grades[lines[graded]] = self._positive_grades[places[graded]]
+
+    def _keys(self, topics: Ints, documents: Ints) -> Ints:
+        return topics * len(self._positive_documents) + documents
 
 
 def _depth_of_all_grades(measure: Measure, options: ScoreOptions) -> int:

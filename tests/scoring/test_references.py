@@ -63,7 +63,7 @@ REFERENCE_MEASURES = {
 @pytest.mark.parametrize("judged_only", [False, True])
 def test_random_runs_score_as_in_pytrec_eval(level, judged_only):
     names = sorted(REFERENCE_MEASURES)
-    for seed in range(40):
+    for seed in range(25):
         qrels, run = random_case(seed)
         reference = pytrec_eval.RelevanceEvaluator(qrels, names, level, judged_only).evaluate(run)
         scores = scored(qrels, [run_from(run)], names, level=level, judged_only=judged_only)

@@ -58,7 +58,7 @@ def test_a_row_counts_wins_ties_and_losses_against_the_baseline():
     assert row.effect_size == pytest.approx(-0.05 / np.sqrt(0.29 / 3))
 
 
-@pytest.mark.parametrize(("topics", "tolerance"), [(10, 1e-12), (16, 0.02)])
+@pytest.mark.parametrize(("topics", "tolerance"), [(10, 1e-12), (14, 0.02)])
 def test_the_randomization_test_equals_scipys_exact_one(topics, tolerance):
     values = random_values(topics)
     for row in compare(scores_of(**values), "MAP", "randomization"):

@@ -1,0 +1,35 @@
+"""The tools that Assessor is compared with, each installed on first use in its own environment under build/."""
+
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+BUILD = Path(__file__).parents[1] / "build"
+
+_PACKAGES = {"pytrec_eval": "pytrec-eval-terrier"}
+
+
+def peer_program(peer: str, program: str = "python") -> str:
+    """A program in the environment of one Python package."""
+    folder = BUILD / "peers" / peer
+    programs = folder / ("Scripts" if sys.platform == "win32" else "bin")
+    if not (folder / "ready").exists():
+        venv.create(folder, clear=True, with_pip=True, symlinks=sys.platform != "win32")
+        install = [str(programs / "python"), "-m", "pip", "install", "--quiet", _PACKAGES.get(peer, peer)]
+        subprocess.run(install, check=True, stdout=sys.stderr)
+        (folder / "ready").touch()
+    return str(programs / program)
+
+
+def trec_eval() -> str:
+    """The one on the PATH, or else conda-forge's."""
+    folder = BUILD / "peers" / "trec_eval"
+    if found := shutil.which("trec_eval") or shutil.which("trec_eval", path=folder / "bin"):
+        return found
+    if not shutil.which("micromamba"):
+        raise SystemExit("Put trec_eval on the PATH, or micromamba so that it can be installed from conda-forge.")
+    install = ["micromamba", "create", "--yes", "--quiet", "--prefix", str(folder), "-c", "conda-forge", "trec_eval"]
+    subprocess.run(install, check=True, stdout=sys.stderr)
+    return str(folder / "bin" / "trec_eval")
