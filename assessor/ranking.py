@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from assessor.arrays import offsets_of, positions_in, ranges, to_arrow, to_numpy, to_strings
+from assessor.arrays import PairTable, offsets_of, positions_in, ranges, to_arrow, to_numpy, to_strings
 from assessor.model import Qrels
 
 Ints = NDArray[np.int64]
@@ -144,18 +144,15 @@ class RunSet:
 
     def numbers(self, topic: int, documents: Sequence[str]) -> PairNumbers:
         """The numbers of a topic's pairs; -1 for a pair that has none."""
-        by_topic, offsets = self._pairs_by_topic
-        known = by_topic[offsets[topic] : offsets[topic + 1]]
-        wanted = to_strings(documents).dictionary_encode()
-        found, places = positions_in(self.pair_documents.take(to_arrow(known)), wanted.dictionary)
-        numbers = np.full(len(wanted.dictionary), -1, np.int32)
-        numbers[places] = known[found]
-        return numbers[to_numpy(wanted.indices, np.int64)]
+        table = PairTable(np.full(len(documents), topic), to_strings(documents))
+        return self._look_up(table, [topic])
 
-    @cached_property
-    def _pairs_by_topic(self) -> tuple[Ints, Ints]:
-        sizes = np.bincount(self.pair_topics, minlength=len(self.topics))
-        return np.argsort(self.pair_topics, kind="stable"), offsets_of(sizes)
+    def _look_up(self, table: PairTable, topics: Sequence[int]) -> PairNumbers:
+        known = np.flatnonzero(np.isin(self.pair_topics, topics))
+        found, places = table.find(self.pair_topics[known], self.pair_documents.take(to_arrow(known)))
+        numbers = np.full(len(table.first_places), -1, np.int32)
+        numbers[places] = known[found]
+        return numbers[table.first_places]
 
     def with_pairs(self, topic: int, documents: Sequence[str]) -> tuple["RunSet", PairNumbers]:
         """A set in which these pairs have numbers too, retrieved or not, and those numbers. Old numbers stay."""
@@ -164,19 +161,18 @@ class RunSet:
 
     def with_pairs_of(self, documents: Mapping[int, Sequence[str]]) -> tuple["RunSet", dict[int, PairNumbers]]:
         """`with_pairs` for many topics, which copies the set's pairs once instead of once for each topic."""
-        numbers: dict[int, PairNumbers] = {}
-        added: dict[tuple[int, str], int] = {}
-        for topic, ids in documents.items():
-            numbers[topic] = self.numbers(topic, ids)
-            unknown = np.flatnonzero(numbers[topic] < 0)
-            numbers[topic][unknown] = [
-                self.pair_count + added.setdefault((topic, ids[index]), len(added)) for index in unknown.tolist()
-            ]
-        if not added:
-            return self, numbers
-        pair_topics = np.append(self.pair_topics, np.array([topic for topic, _ in added], np.int32))
-        pair_documents = pa.concat_arrays([self.pair_documents, to_strings(document for _, document in added)])
-        return RunSet(self.names, self.topics, self.lines, self.offsets, pair_topics, pair_documents), numbers
+        sizes = np.array([len(ids) for ids in documents.values()], np.int64)
+        topics, ids = np.repeat(np.array(list(documents), np.int32), sizes), to_strings(chain(*documents.values()))
+        table = PairTable(topics, ids)
+        numbers, first = self._look_up(table, list(documents)), table.first_places
+        added = np.flatnonzero((numbers < 0) & (first == np.arange(len(first))))
+        numbers[added] = self.pair_count + np.arange(len(added))
+        by_topic = dict(zip(documents, np.split(numbers[first], sizes.cumsum()), strict=False))
+        if not len(added):
+            return self, by_topic
+        pair_topics = np.append(self.pair_topics, topics[added])
+        pair_documents = pa.concat_arrays([self.pair_documents, ids.take(to_arrow(added))])
+        return RunSet(self.names, self.topics, self.lines, self.offsets, pair_topics, pair_documents), by_topic
 
     def graded(self, qrels: Qrels) -> tuple["RunSet", Grades]:
         """A set that numbers every graded pair of its topics, and the grade of each pair or `UNJUDGED`."""

@@ -6,7 +6,7 @@ from itertools import chain, compress, repeat
 import numpy as np
 import pyarrow as pa
 
-from assessor.arrays import offsets_of, positions_in, ranges, to_numpy, to_strings
+from assessor.arrays import PairTable, offsets_of, ranges, to_strings
 from assessor.model import MAX_GRADE, Qrels, id_order
 from assessor.ranking import UNJUDGED, Grades, Ints, Run, RunSet
 from assessor.scoring.evaluate import ScoreOptions, Scores, evaluate_join
@@ -30,11 +30,8 @@ class Scorer:
         # Most grades are 0, and below this depth no measure tells those from unjudged, so they are not looked up.
         self._full_depth = max((_depth_of_all_grades(measure, options) for measure in measures), default=0)
         positive = grades > 0
-        encoded = to_strings(compress(chain.from_iterable(self._qrels), positive.tolist())).dictionary_encode()
-        self._positive_documents = encoded.dictionary
-        keys = self._keys(topics[positive].astype(np.int64), to_numpy(encoded.indices, np.int64))
-        order = np.argsort(keys)
-        self._positive_keys, self._positive_grades = keys[order], grades[positive][order]
+        documents = to_strings(compress(chain.from_iterable(self._qrels), positive.tolist()))
+        self._positive_pairs, self._positive_grades = PairTable(topics[positive], documents), grades[positive]
 
     def score(self, runs: Iterable[Run]) -> Scores:
         nothing = self._evaluate((), np.empty(0, np.int16), np.empty(0, np.int64))
@@ -65,15 +62,9 @@ class Scorer:
 
     def _look_up_positive(self, run: Run, grades: Grades) -> None:
         indexes = {topic: index for index, topic in enumerate(self.topics)}
-        topics = np.array([indexes.get(topic, -1) for topic in run.topics], np.int64)
-        lines, documents = positions_in(run.documents, self._positive_documents)
-        keys = self._keys(np.repeat(topics, np.diff(np.searchsorted(lines, run.offsets))), documents)
-        places = np.minimum(np.searchsorted(self._positive_keys, keys), len(self._positive_keys) - 1)
-        graded = self._positive_keys[places] == keys
-        grades[lines[graded]] = self._positive_grades[places[graded]]
-
-    def _keys(self, topics: Ints, documents: Ints) -> Ints:
-        return topics * len(self._positive_documents) + documents
+        topics = np.array([indexes.get(topic, -1) for topic in run.topics], np.int32)
+        lines, places = self._positive_pairs.find(np.repeat(topics, np.diff(run.offsets)), run.documents)
+        grades[lines] = self._positive_grades[places]
 
 
 def _depth_of_all_grades(measure: Measure, options: ScoreOptions) -> int:
