@@ -5,27 +5,30 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from assessor.campaign.assigning import assign_to_owners
 from assessor.campaign.context import Context
+from assessor.campaign.cost import Rate, load_rate, new_to_judge
 from assessor.campaign.frames import frame
 from assessor.campaign.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids
-from assessor.campaign.run_cache import require_run
+from assessor.campaign.ledger import Snapshot
+from assessor.campaign.planning import Plan, late_pairs, make_plan
+from assessor.campaign.pooled_runs import Depths, choose_runs, graded_runs, only, pairs_of, pool_mask
 from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions, Source
 from assessor.model import Pair, Progress, counted, examples, no_progress
 from assessor.pooling.depth import depth_pool
-from assessor.ranking import RunSet
+from assessor.pooling.strategies import next_round, strategy_named
 from assessor.store import pool as stored
 from assessor.store.documents import document_ids
+from assessor.store.duplicates import fingerprints_of, shared_fingerprints
 from assessor.store.pool import Round
-from assessor.store.runs import load_records
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 MAX_PAIRS_OF_ALL = 2_000_000
+MAX_DEPTH = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -34,35 +37,106 @@ class RoundSummary:
     """None for a dry run, and when there was nothing new to add."""
     new_by_topic: Mapping[str, int]
     pool_size: int
+    to_judge: int
+    """The new pairs that take an assessor's time: not those with a grade already, and no duplicates."""
+    rate: Rate
+    notes: Sequence[str] = ()
 
     @property
     def new_pairs(self) -> int:
         return sum(self.new_by_topic.values())
 
+    @property
+    def hours(self) -> float:
+        return self.rate.hours(self.to_judge)
+
+    def __str__(self) -> str:
+        size = counted(self.pool_size, "pair")
+        if not self.new_pairs:
+            return f"There is nothing new to add. The pool has {size}."
+        added = f"{counted(self.new_pairs, 'new pair')}: {self.rate.describe(self.to_judge)}"
+        if self.number is None:
+            return f"This would add {added}. The pool would have {size}."
+        return f"Round {self.number} added {added}. The pool has {size}."
+
 
 class Pool:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._duplicates: tuple[str, Mapping[str, str]] = ("", {})
+
+    @property
+    def depth(self) -> int | None:
+        """The depth to which most topics are pooled, if a round had one."""
+        with self._context.database.read() as transaction:
+            rounds = stored.load_rounds(transaction)
+        return Depths.of(rounds, self._context.setup().topics_in_use).usual
+
+    def plan(self, *, runs: Sequence[str] | None = None, runs_per_group: int | None = None) -> Plan:
+        """What `add_depth` would cost at every depth. It changes nothing."""
+        records, snapshot = choose_runs(self._context, runs, runs_per_group), self._context.ledger.snapshot()
+        chosen = only(self._context.run_cache.run_set(snapshot.setup.topics_in_use), records)
+        return make_plan(snapshot, chosen, records, self._shared_fingerprints(snapshot), self._rate(snapshot))
 
     def add_depth(
         self,
         depth: int,
         *,
         runs: Sequence[str] | None = None,
+        runs_per_group: int | None = None,
         topics: Collection[str] | None = None,
         dry_run: bool = False,
         progress: Progress = no_progress,
     ) -> RoundSummary:
         """Pool the top `depth` of the chosen runs, or of all. Only pairs that are new make up the round."""
-        if depth < 1:
-            raise AssessorError("The depth must be 1 or more.")
+        _check_depth(depth)
         progress("Loading runs", None)
-        snapshot = self._context.ledger.snapshot()
-        covered = [snapshot.state(topic).id for topic in topics] if topics is not None else list(snapshot.states)
-        chosen = self._chosen_runs(snapshot.setup.topics_in_use, runs)
-        pairs = _pairs(chosen, np.flatnonzero(depth_pool(chosen, depth)))
+        records, snapshot = choose_runs(self._context, runs, runs_per_group), self._context.ledger.snapshot()
+        chosen = only(self._context.run_cache.run_set(snapshot.setup.topics_in_use), records)
+        pairs = pairs_of(chosen, np.flatnonzero(depth_pool(chosen, depth)))
         progress("Saving the pool", None)
-        return self._add(Round(0, "depth", depth, runs=chosen.names, topics=tuple(covered)), pairs, dry_run)
+        return self._add(Round(0, "depth", depth, runs=chosen.names, topics=_covered(snapshot, topics)), pairs, dry_run)
+
+    def add_by_strategy(
+        self,
+        strategy: str,
+        budget: int,
+        *,
+        depth: int | None = None,
+        runs: Sequence[str] | None = None,
+        runs_per_group: int | None = None,
+        topics: Collection[str] | None = None,
+        dry_run: bool = False,
+        progress: Progress = no_progress,
+    ) -> RoundSummary:
+        """Add `budget` ungraded pairs per topic, chosen from the runs' top `depth` by the grades so far."""
+        adaptive = strategy_named(strategy).adaptive
+        if not 1 <= budget <= MAX_DEPTH:
+            raise AssessorError(f"The budget per topic must be from 1 to {MAX_DEPTH:,} pairs.")
+        if depth is not None:
+            _check_depth(depth)
+        progress("Loading runs", None)
+        records, snapshot = choose_runs(self._context, runs, runs_per_group), self._context.ledger.snapshot()
+        covered, (every_run, grades) = _covered(snapshot, topics), graded_runs(self._context, snapshot)
+        chosen = only(every_run, records)
+        progress("Choosing pairs", None)
+        numbers = next_round(
+            strategy,
+            chosen if depth is None else chosen.top(depth),
+            grades,
+            pool_mask(chosen, snapshot),
+            np.array([budget * (topic in covered) for topic in chosen.topics]),
+            level=snapshot.setup.settings.scale.level,
+            seed=self._context.identity.seed,
+        )
+        notes = []
+        if adaptive and (ungraded := sum(len(snapshot.states[topic].ungraded) for topic in covered)):
+            notes.append(f"With {counted(ungraded, 'pooled pair')} not graded yet, the strategy has less to go on.")
+        if strategy != "depth" and self.depth is None:
+            notes.append("No depth round lies beneath it, so some runs may hardly be judged.")
+        progress("Saving the pool", None)
+        new_round = Round(0, strategy, depth, budget, chosen.names, covered)
+        return replace(self._add(new_round, pairs_of(chosen, numbers), dry_run), notes=notes)
 
     def add_all(self, *, dry_run: bool = False) -> RoundSummary:
         """Pool every document for every topic, as suits a small collection."""
@@ -132,14 +206,27 @@ class Pool:
         ]
         return frame(("topic", "title", "pooled", "graded", "no_text"), rows)
 
-    def _chosen_runs(self, topics: Sequence[str], names: Sequence[str] | None) -> RunSet:
+    def late_runs(self) -> "DataFrame":
+        """The runs that the pool does not hold to its depth, and what pooling each one alone would cost."""
+        snapshot, depth, rows = self._context.ledger.snapshot(), self.depth, []
+        runs = self._context.run_cache.run_set(snapshot.setup.topics_in_use)
+        if depth and (late := late_pairs(snapshot, runs, depth)):
+            duplicates, rate = self._shared_fingerprints(snapshot), self._rate(snapshot)
+            for record in choose_runs(self._context, list(late), None):
+                new = late[record.name]
+                judged = _count_to_judge(snapshot, new, duplicates)
+                rows.append((record.name, record.group_name, sum(map(len, new.values())), judged, rate.hours(judged)))
+        return frame(("run", "group", "new_pairs", "to_judge", "hours"), rows)
+
+    def _rate(self, snapshot: Snapshot) -> Rate:
         with self._context.database.read() as transaction:
-            records = load_records(transaction)
-        chosen = [require_run(records, name).name for name in dict.fromkeys(records if names is None else names)]
-        if not topics or not chosen:
-            raise AssessorError("A depth pool needs topics and at least one run. Import or choose them first.")
-        runs = self._context.run_cache.run_set(topics)
-        return runs if names is None else runs.select(chosen)
+            return load_rate(transaction, snapshot.setup)
+
+    def _shared_fingerprints(self, snapshot: Snapshot) -> Mapping[str, str]:
+        if self._duplicates[0] != snapshot.version.revision:
+            with self._context.database.read() as transaction:
+                self._duplicates = snapshot.version.revision, shared_fingerprints(transaction)
+        return self._duplicates[1]
 
     def _add(self, new_round: Round, pairs: Iterable[Pair], dry_run: bool) -> RoundSummary:
         with self._context.database.read() if dry_run else self._context.change() as transaction:
@@ -150,16 +237,27 @@ class Pool:
                     new[topic].append(document)
             counts = {topic: len(documents) for topic, documents in new.items()}
             size = sum(counts.values()) + sum(len(state.pooled) for state in snapshot.states.values())
-            if dry_run or not any(counts.values()):
-                return RoundSummary(None, counts, size)
+            judged = _count_to_judge(snapshot, new, fingerprints_of(transaction, set().union(*new.values())))
+            summary = RoundSummary(None, counts, size, judged, load_rate(transaction, snapshot.setup))
+            if dry_run or not summary.new_pairs:
+                return summary
             number = max((each.number for each in stored.load_rounds(transaction)), default=0) + 1
             added = ((topic, document) for topic, documents in new.items() for document in documents)
             stored.insert_round(transaction, replace(new_round, number=number), added)
             for topic, documents in new.items():
                 assign_to_owners(transaction, snapshot.states[topic], documents)
-        return RoundSummary(number, counts, size)
+        return replace(summary, number=number)
 
 
-def _pairs(runs: RunSet, numbers: NDArray[np.integer]) -> list[Pair]:
-    topics = [runs.topics[index] for index in runs.pair_topics[numbers].tolist()]
-    return list(zip(topics, runs.pair_documents.take(numbers).to_pylist(), strict=True))
+def _check_depth(depth: int) -> None:
+    if not 1 <= depth <= MAX_DEPTH:
+        raise AssessorError(f"The depth must be 1 or more, and at most {MAX_DEPTH:,}.")
+
+
+def _covered(snapshot: Snapshot, topics: Collection[str] | None) -> tuple[str, ...]:
+    wanted = [topics] if isinstance(topics, str) else snapshot.states if topics is None else topics
+    return tuple(dict.fromkeys(snapshot.state(topic).id for topic in wanted))
+
+
+def _count_to_judge(snapshot: Snapshot, new: Mapping[str, Iterable[str]], fingerprints: Mapping[str, str]) -> int:
+    return sum(len(new_to_judge(snapshot.states[topic], dict.fromkeys(new[topic], 1), fingerprints)) for topic in new)

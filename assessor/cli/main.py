@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from assessor.cli import campaigns, imports, windows
+from assessor.cli import campaigns, imports, pooling, scoring, windows
 from assessor.cli.console import tell
 from assessor.errors import AssessorError
 
@@ -16,6 +16,8 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions
 app.add_typer(windows.commands)
 app.add_typer(campaigns.commands)
 app.add_typer(imports.commands, name="import")
+app.add_typer(scoring.commands)
+app.add_typer(pooling.commands)
 
 
 @app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
