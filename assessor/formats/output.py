@@ -13,6 +13,15 @@ from assessor.formats.options import Source
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
+def is_database(path: Path) -> bool:
+    """Whether this is an SQLite file, as campaigns and packets are."""
+    try:
+        with path.open("rb") as file:
+            return file.read(16) == b"SQLite format 3\0"
+    except OSError:
+        return False
+
+
 @contextmanager
 def atomic_path(path: Source) -> Iterator[Path]:
     """A path to write to, beside `path` and with its suffix, which takes its place when the block succeeds."""

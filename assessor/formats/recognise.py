@@ -12,6 +12,7 @@ _UNREADABLE = (
     (rb"%PDF-", "a PDF file", "Save its text as a text file."),
     (rb"SQLite format 3\0", "a database, such as a campaign", "Export its content and give that."),
 )
+_OBJECT = re.compile(r'\{\s*["}]')
 _ID_AND_TAB = re.compile(r" *\S+ *\t")
 
 
@@ -48,9 +49,8 @@ def _text_format(file: InputFile) -> str:
     head = file.head.lstrip()
     if file.kind == "documents" and file.suffix in (".html", ".htm", ".xhtml"):
         return "html"
-    if re.match(r'\{\s*["}]|\[\s*[{\]]', head) or (file.suffix in (".json", ".jsonl") and head[:1] in ("[", "{")):
-        objects = sum(line.startswith("{") and line.rstrip().endswith("}") for line in file.head_lines)
-        return "jsonl" if head[0] == "{" and (objects > 1 or file.suffix in (".jsonl", ".ndjson")) else "json"
+    if json_format := _json_format(file, head):
+        return json_format
     if file.kind in ("topics", "documents") and re.match(r"\.I[ \t]+\S", head):
         return "smart"
     if file.kind == "topics":
@@ -58,6 +58,16 @@ def _text_format(file: InputFile) -> str:
     if file.kind == "documents":
         return _document_format(file, head)
     return _table_format(file) or ("plain" if file.kind == "groups" else "trec")
+
+
+def _json_format(file: InputFile, head: str) -> str:
+    """JSON Lines is known by most of its lines, so that a broken first one is refused as that."""
+    if re.match(r"\[\s*[{\]]", head) or (file.suffix == ".json" and head.startswith("[")):
+        return "json"
+    objects = sum(bool(_OBJECT.match(line)) and line.rstrip().endswith("}") for line in file.head_lines)
+    if file.suffix in (".jsonl", ".ndjson") or (objects > 1 and objects * 2 > len(file.head_lines)):
+        return "jsonl"
+    return "json" if _OBJECT.match(head) or (file.suffix == ".json" and head.startswith("{")) else ""
 
 
 def _table_format(file: InputFile) -> str:

@@ -6,6 +6,7 @@ anything is unusual, go on to the general parser.
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +19,8 @@ from assessor.formats.parallel import map_ahead
 from assessor.formats.source import InputFile, Line
 
 _TAB, _LINE_FEED, _RETURN, _OPEN, _CLOSE = b"\t\n\r{}"
+_SLICE = 1 << 18
+"""Small enough for NumPy's temporary arrays to stay in the processor's cache."""
 _PRINTABLE = bytes(range(33, 127))
 
 Positions = NDArray[np.intp]
@@ -56,7 +59,7 @@ class Sieve:
 
     def _sift(self, block: bytes) -> _Sifted | bytes:
         codes = np.frombuffer(block, np.uint8)
-        controls = np.flatnonzero(codes <= _RETURN)
+        controls = _controls(codes)
         kinds = codes[controls]
         ends = controls[kinds == _LINE_FEED]
         starts = np.concatenate([[0], ends[:-1] + 1])
@@ -68,7 +71,7 @@ class Sieve:
             ids = self._json_ids(block, codes, starts, ends)
         if ids is None:
             return block
-        found = [] if self._wanted.isdisjoint(ids) else [row for row, each in enumerate(ids) if each in self._wanted]
+        found = list(compress(range(len(ids)), map(self._wanted.__contains__, ids)))
         spans = zip(found, starts[found].tolist(), ends[found].tolist(), strict=True)
         return _Sifted(len(ends), [(row, block[start:end]) for row, start, end in spans])
 
@@ -85,7 +88,8 @@ class Sieve:
         id_starts = grid[:, place - 1] + 1 if place else starts
         # Every id with the separator after it, gathered in one step.
         packed = codes[ranges(id_starts, grid[:, place] + 1 - id_starts)].tobytes()
-        ids = packed.decode().replace("\r\n", "\n").split("\t" if place < len(columns) - 1 else "\n")[:-1]
+        text = packed.decode()
+        ids = (text.split("\t") if place < len(columns) - 1 else text.replace("\r\n", "\n").split("\n"))[:-1]
         return ids if b'"' not in packed and _are_sound(ids) else None
 
     def _json_ids(self, block: bytes, codes: Codes, starts: Positions, ends: Positions) -> list[str] | None:
@@ -106,6 +110,12 @@ class Sieve:
                 continue
             return ids if _are_sound(ids) else None
         return None
+
+
+def _controls(codes: Codes) -> Positions:
+    """Where the tabs, line ends and NULs are."""
+    starts = range(0, len(codes), _SLICE)
+    return np.concatenate([(codes[start : start + _SLICE] <= _RETURN).nonzero()[0] + start for start in starts])
 
 
 def _are_sound(ids: list[str]) -> bool:

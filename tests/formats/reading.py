@@ -1,0 +1,35 @@
+"""Each reader as a function of one path, with a result that can be compared."""
+
+import pytest
+
+from assessor.errors import AssessorError
+from assessor.formats.documents import read_documents
+from assessor.formats.groups import read_groups
+from assessor.formats.options import ReadOptions
+from assessor.formats.pool import read_pool
+from assessor.formats.qrels import read_qrels
+from assessor.formats.runs import read_run
+from assessor.formats.topics import read_topics
+
+
+def rankings(run):
+    lines = list(zip(run.documents.to_pylist(), run.scores.tolist(), strict=True))
+    return {topic: lines[run.offsets[i] : run.offsets[i + 1]] for i, topic in enumerate(run.topics)}
+
+
+def read(kind, path, notes=None, known=(), wanted=None, **options):
+    notes, options = [] if notes is None else notes, ReadOptions(**options)
+    return {
+        "topics": lambda: read_topics([path], options, notes),
+        "documents": lambda: list(read_documents([path], options, notes, wanted=wanted)),
+        "runs": lambda: rankings(read_run(path, options, notes, known)),
+        "qrels": lambda: read_qrels(path, options, notes, known),
+        "pool": lambda: read_pool(path, options, notes, known),
+        "groups": lambda: read_groups(path, options),
+    }[kind]()
+
+
+def refusal(kind, path, **options):
+    with pytest.raises(AssessorError) as caught:
+        read(kind, path, **options)
+    return str(caught.value)

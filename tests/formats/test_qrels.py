@@ -1,0 +1,78 @@
+import pytest
+
+from tests.formats.reading import read, refusal
+
+LAYOUTS = ["# remark\n1 0 a {}\n1 0 {} {}\n", "qid,docid,grade\n1,a,{}\n1,{},{}\n", '{{"1": {{\n"a": {},\n"{}": {}}}}}']
+every_layout = pytest.mark.parametrize("layout", LAYOUTS, ids=["trec", "csv", "json"])
+
+
+@every_layout
+def test_a_pair_twice_with_one_grade_counts_once_with_a_note(write, layout):
+    notes = []
+    assert read("qrels", write(layout.format(1, "a", 1)), notes) == {"1": {"a": 1}}
+    assert "1 line repeated a pair" in notes[0]
+
+
+@every_layout
+def test_a_pair_with_two_grades_is_refused_with_both_lines(write, layout):
+    message = refusal("qrels", write(layout.format(1, "a", 2)))
+    assert "line 3: Topic 1, document a has grade 2 here and grade 1 on line 2" in message
+
+
+@every_layout
+@pytest.mark.parametrize("grade", ["0.9", "NaN", "1001", "1e400"])
+def test_a_grade_that_is_not_a_small_whole_number_is_refused_with_its_line(write, layout, grade):
+    assert "line 3: The grade" in refusal("qrels", write(layout.format(1, "b", grade)))
+
+
+@every_layout
+def test_grades_are_mapped_once(write, layout):
+    assert read("qrels", write(layout.format(1, "b", 4)), grade_map={1: 4, 4: 1}) == {"1": {"a": 4, "b": 1}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1 Q0 a 1 2 t\n", "qid,docno,rank,score\n1,a,0,2\n", "".join(f"1\td{rank}\t{rank}\n" for rank in range(1, 30))],
+    ids=["trec", "table", "msmarco"],
+)
+def test_a_run_given_as_qrels_is_refused_saying_so(write, text):
+    assert "looks like a run" in refusal("qrels", write(text))
+
+
+@pytest.mark.parametrize("kind", ["qrels", "pool"])
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("1,a b,1", "has white space"), ("1 2,a,1", "has white space"), ("#1,a,1", "starts with #"), (",a,1", "missing")],
+)
+def test_ids_that_no_trec_file_could_hold_are_refused(write, kind, row, cause):
+    message = refusal(kind, write(f"qid,docid,grade\n1,z,0\n{row}\n"))
+    assert "line 3" in message
+    assert cause in message
+
+
+def test_one_assessor_is_taken_from_a_table_of_several(write):
+    path, notes = write("topic,document,assessor,grade\n1,a,ann,1\n1,a,bo,2\n1,b,bo,\n"), []
+    assert '"ann", "bo"' in refusal("qrels", path)
+    assert "--assessor" in refusal("qrels", path, assessor="cy")
+    assert read("qrels", path, notes, assessor="bo") == {"1": {"a": 2}}
+    assert "1 row with no grade" in notes[1]
+
+
+def test_a_table_of_one_assessor_is_taken_under_any_name(write):
+    assert read("qrels", write("topic,document,assessor,grade\n1,a,ann,1\n"), assessor="bo") == {"1": {"a": 1}}
+
+
+def test_a_folder_is_merged_and_a_conflict_names_the_other_file(write):
+    write("1 0 a 1\n", "all/one")
+    assert read("qrels", write("2 0 a 0\n", "all/two").parent) == {"1": {"a": 1}, "2": {"a": 0}}
+    assert "on line 1 of" in refusal("qrels", write("1 0 a 0\n", "all/two").parent)
+
+
+def test_a_pool_lists_each_pair_once(write):
+    assert read("pool", write("2 a\n1 a\n2 a\n")) == [("2", "a"), ("1", "a")]
+
+
+def test_a_run_has_one_group(write):
+    assert read("groups", write("my run\tThe Team\n")) == {"my run": "The Team"}
+    assert 'line 2: Run "a" is in "y" here and in "x" on line 1' in refusal("groups", write("a x\na y\n"))
+    assert "line 2" in refusal("groups", write("run,group\na,\n"))
