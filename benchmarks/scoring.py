@@ -197,7 +197,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         benchmark = Benchmark(Path(scratch), arguments.runs, arguments.repeats, arguments.peers)
         path, run = benchmark.new_campaign(), benchmark.copies(1)
-        in_turn(score_command(QRELS, run), [ASSESSOR, "import", "runs", path, run], [ASSESSOR, "pool", path, "--all"])
+        in_turn(score_command(QRELS, run), [ASSESSOR, "import", "runs", path, run])
+        in_turn([ASSESSOR, "pool", path, "--depth", 1])
         ratios: list[Ratio] = []
         for row in arguments.rows or ROWS:
             print(f"Measuring: {row}", file=sys.stderr)

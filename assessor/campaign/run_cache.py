@@ -1,6 +1,6 @@
 """A campaign's runs in memory, loaded once and kept while they and the topics stay the same."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from threading import RLock
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from assessor.errors import AssessorError
 from assessor.model import Qrels
-from assessor.ranking import UNJUDGED, Grades, PairNumbers, Run, RunSet
+from assessor.ranking import UNJUDGED, Grades, Mask, PairNumbers, Run, RunSet
 from assessor.store import runs as stored
 from assessor.store.database import Database
 from assessor.store.run_lines import decode
@@ -20,7 +20,8 @@ class RunCache:
         self._lock = RLock()
         self._key: object = None
         self._runs = RunSet.build([], [])
-        self._numbered: dict[str, tuple[Mapping[str, int], PairNumbers, Grades]] = {}
+        self._numbers: dict[str, dict[str, int]] = {}
+        self._grades: dict[str, tuple[Mapping[str, int], PairNumbers, Grades]] = {}
 
     def load(self, name: str) -> Run:
         """One whole run, with its scores and the lines of every topic."""
@@ -40,36 +41,44 @@ class RunCache:
                 parquets = [stored.load_parquet(transaction, name) for name in records]
             with ThreadPoolExecutor() as threads:
                 self._runs = RunSet.build(threads.map(decode, records.values(), parquets), topics)
-            self._key, self._numbered = key, {}
+            self._key, self._numbers, self._grades = key, {}, {}
             return self._runs
 
     def graded(self, topics: Sequence[str], qrels: Qrels) -> tuple[RunSet, Grades]:
-        """As `RunSet.graded`, but looking up only the topics whose grades differ from the last call's."""
+        """As `RunSet.graded`, but quick when called again. A topic's grades must not be changed in place."""
+        runs, grades, _ = self.graded_with_pool(topics, qrels, {})
+        return runs, grades
+
+    def graded_with_pool(
+        self, topics: Sequence[str], qrels: Qrels, pool: Mapping[str, Collection[str]]
+    ) -> tuple[RunSet, Grades, Mask]:
+        """`graded`, and which pairs are in this pool, which has the documents of each topic."""
         with self._lock:
-            runs = self.run_set(topics)
-            stale = {t: qrels[t] for t in topics if t in qrels and not self._is_numbered(t, qrels[t])}
-            if stale:
-                runs, fresh = runs.graded(stale)
-                self._runs = runs
-                self._remember(stale, fresh)
-            grades = np.full(runs.pair_count, UNJUDGED, np.int16)
-            for topic in qrels.keys() & self._numbered.keys():
-                _, numbers, values = self._numbered[topic]
+            self.run_set(topics)
+            stale = {t: qrels[t] for t in topics if t in qrels and self._grades.get(t, (None,))[0] is not qrels[t]}
+            for topic, numbers in self._number(stale).items():
+                self._grades[topic] = qrels[topic], numbers, np.fromiter(qrels[topic].values(), np.int16)
+            pooled_numbers = self._number(pool)
+            grades, pooled = np.full(self._runs.pair_count, UNJUDGED, np.int16), np.zeros(self._runs.pair_count, bool)
+            for topic in qrels.keys() & self._grades.keys():
+                _, numbers, values = self._grades[topic]
                 grades[numbers] = values
-            return runs, grades
+            for numbers in pooled_numbers.values():
+                pooled[numbers] = True
+            return self._runs, grades, pooled
 
-    def _is_numbered(self, topic: str, grades: Mapping[str, int]) -> bool:
-        known = self._numbered.get(topic)
-        return known is not None and (known[0] is grades or known[0] == grades)
-
-    def _remember(self, qrels: Qrels, grades: Grades) -> None:
-        numbers = np.flatnonzero(grades != UNJUDGED).astype(np.int32)
-        topics = self._runs.pair_topics[numbers]
-        sizes = np.bincount(topics, minlength=len(self._runs.topics))
-        by_topic = np.split(numbers[np.argsort(topics, kind="stable")], sizes.cumsum())
-        for topic, of_topic in zip(self._runs.topics, by_topic, strict=False):
-            if topic in qrels:
-                self._numbered[topic] = (qrels[topic], of_topic, grades[of_topic])
+    def _number(self, documents: Mapping[str, Collection[str]]) -> dict[str, PairNumbers]:
+        """The numbers of these pairs. Each is searched for among the runs' pairs only once."""
+        topics = self._runs.topics
+        known = {index: self._numbers.setdefault(topic, {}) for index, topic in enumerate(topics) if topic in documents}
+        unknown = {index: [each for each in documents[topics[index]] if each not in known[index]] for index in known}
+        self._runs, found = self._runs.with_pairs_of({index: ids for index, ids in unknown.items() if ids})
+        for index, numbers in found.items():
+            known[index].update(zip(unknown[index], numbers.tolist(), strict=True))
+        return {
+            topics[index]: np.fromiter(map(of_topic.__getitem__, documents[topics[index]]), np.int32)
+            for index, of_topic in known.items()
+        }
 
 
 def require_run(records: Mapping[str, stored.RunRecord], name: str) -> stored.RunRecord:

@@ -1,0 +1,12 @@
+"""Scoring options in words. Apart from `coverage`, because scoring files must not load the store."""
+
+from assessor.scoring.evaluate import ScoreOptions
+
+
+def options_label(options: ScoreOptions) -> str:
+    parts = [f"relevance level {options.level}"]
+    if options.max_depth:
+        parts.append(f"rankings cut at {options.max_depth:,}")
+    if options.judged_only:
+        parts.append("judged documents only")
+    return "; ".join(parts)

@@ -1,0 +1,235 @@
+"""Scoring and comparing runs."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
+
+from typer import Argument, Option, Typer
+from typer.core import TyperCommand
+
+from assessor.cli.console import emit, open_campaign, progress_bar, tell
+from assessor.cli.options import CampaignArgument, GradesOf, Output, reading
+from assessor.errors import AssessorError
+from assessor.formats.options import ReadOptions
+from assessor.model import counted
+
+if TYPE_CHECKING:
+    from assessor.campaign.evaluation import Evaluation, Options
+    from assessor.campaign.score_tables import Rows
+
+commands = Typer()
+
+_FORMAT = Option("--format", help="By default, what the output file's suffix stands for; else table.")
+ScoreFormat = Annotated[Literal["table", "csv", "json", "trec", "markdown", "latex"] | None, _FORMAT]
+TableFormat = Annotated[Literal["table", "csv", "json", "markdown", "latex"] | None, _FORMAT]
+Measures = Annotated[
+    list[str] | None, Option("--measure", "-m", metavar="MEASURE", help="One of those listed below; repeatable.")
+]
+PerTopic = Annotated[bool, Option("--per-topic", "-q", help="Give each topic's scores too.")]
+Level = Annotated[
+    int | None,
+    Option("--level", "-l", metavar="N", help="The lowest relevant grade; by default the scale's, or 1 for files."),
+]
+JudgedOnly = Annotated[bool, Option("--judged-only", "-J", help="Take unjudged documents out of the rankings.")]
+MaxDepth = Annotated[int | None, Option("--max-depth", "-M", metavar="K", help="Score only each ranking's top K.")]
+Topics = Annotated[list[str] | None, Option("--topics", metavar="ID,...", help="Only these topics; repeatable.")]
+FinishedOnly = Annotated[bool, Option("--finished-only", help="Only topics whose pooled pairs all have a grade.")]
+
+
+class _ListingMeasures(TyperCommand):
+    """The catalogue needs NumPy, so it is loaded only when the help is shown."""
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        from assessor.scoring.catalogue import CATALOGUE
+
+        with formatter.section("Measures"):
+            formatter.write_dl([(family.example, family.definition) for family in CATALOGUE])
+            formatter.write_paragraph()
+            formatter.write_text("A name can set its own level: AP(rel=2). trec_eval's names work too: map, P.10.")
+
+
+@commands.command(cls=_ListingMeasures)
+def evaluate(
+    campaign: CampaignArgument,
+    measures: Measures = None,
+    per_topic: PerTopic = False,
+    format: ScoreFormat = None,
+    output: Output = None,
+    assessor: GradesOf = None,
+    level: Level = None,
+    judged_only: JudgedOnly = False,
+    max_depth: MaxDepth = None,
+    topics: Topics = None,
+    finished_only: FinishedOnly = False,
+    forecast: Annotated[bool, Option("--forecast", help="Instead, estimate the scores once all is judged.")] = False,
+    before_after: Annotated[
+        bool, Option("--before-after", help="Score with the base qrels alone, and with the additions.")
+    ] = False,
+) -> None:
+    """Score a campaign's runs, as trec_eval -c does.
+
+    Example: assessor evaluate news.assessor -m MAP -m nDCG@10 --format csv
+    """
+    from assessor.campaign import score_tables
+    from assessor.reports.tables import score_text
+
+    if forecast and (per_topic or judged_only or max_depth is not None or topics or finished_only or before_after):
+        raise AssessorError("A forecast is of whole runs over all topics. Give it only -m, --level and --assessor.")
+    options = _options(assessor, level, judged_only, max_depth, topics, finished_only)
+    with _evaluating(campaign, **options) as evaluation:
+        if forecast:
+            _emit_rows(score_tables.forecasts(evaluation, measures), format, output)
+            tell(score_tables.forecast_note(evaluation))
+        elif before_after:
+            _emit_rows(score_tables.before_and_after(evaluation, measures, per_topic=per_topic), format, output)
+            tell(score_tables.base_note(evaluation))
+        else:
+            emit([score_text(evaluation.scores(measures), _format(format, output), per_topic)], output)
+
+
+@commands.command(cls=_ListingMeasures)
+@reading(
+    "topic_column", "document_column", "score_column", "rank_column", "replace_prefix", "keep_higher",
+    "grade_column", "grade_map",
+)  # fmt: skip
+def score(
+    qrels: Annotated[str, Argument(metavar="QRELS", help="A qrels file.")],
+    runs: Annotated[list[str], Argument(metavar="RUN...", help="Run files, or folders of them.")],
+    measures: Measures = None,
+    per_topic: PerTopic = False,
+    format: ScoreFormat = None,
+    output: Output = None,
+    assessor: Annotated[str | None, Option(metavar="NAME", help="Whose rows, if the qrels name assessors.")] = None,
+    level: Level = None,
+    judged_only: JudgedOnly = False,
+    max_depth: MaxDepth = None,
+    topics: Topics = None,
+    qrels_format: Annotated[str | None, Option(metavar="NAME", help="--input-format for the qrels.")] = None,
+    qrels_encoding: Annotated[str | None, Option(metavar="NAME", help="--encoding for the qrels.")] = None,
+    qrels_topic_column: Annotated[str | None, Option(metavar="NAME", help="--topic-column for the qrels.")] = None,
+    qrels_document_column: Annotated[
+        str | None, Option(metavar="NAME", help="--document-column for the qrels.")
+    ] = None,
+    *,
+    options: ReadOptions,
+) -> None:
+    """Score run files against a qrels file, as trec_eval -c does.
+
+    --grade-column, --map-grades and the --qrels options say how to read the qrels. The other reading options are for
+    the runs.
+
+    Example: assessor score qrels.txt runs/ -m MAP -m P@10 --format trec
+    """
+    from assessor.campaign.files import _score
+    from assessor.campaign.options_label import options_label
+    from assessor.formats.qrels import read_qrels
+    from assessor.formats.runs import read_runs
+    from assessor.reports.tables import score_text
+    from assessor.scoring.evaluate import ScoreOptions
+    from assessor.scoring.measures import parse_measures
+
+    parsed, notes = parse_measures(measures), list[str]()
+    scoring = ScoreOptions(1 if level is None else level, judged_only, max_depth, _topic_ids(topics))
+    of_qrels = ReadOptions(
+        qrels_format,
+        qrels_encoding,
+        topic_column=qrels_topic_column,
+        document_column=qrels_document_column,
+        grade_column=options.grade_column,
+        grade_map=options.grade_map,
+        assessor=assessor,
+    )
+    grades = read_qrels(qrels, of_qrels, notes)
+    with progress_bar() as progress:
+        read = read_runs(runs, replace(options, grade_column=None, grade_map={}), notes, progress=progress)
+        scores = _score(grades, read, parsed, scoring, notes)
+    emit([score_text(scores, _format(format, output), per_topic)], output)
+    covered = f"{counted(len(scores.topics), 'topic')} of the qrels; {options_label(scoring)}."
+    tell(*notes, f"{covered} The files do not say how deep the pool was, or whether it is finished.")
+
+
+@commands.command(cls=_ListingMeasures)
+def compare(
+    campaign: CampaignArgument,
+    measures: Measures = None,
+    test: Annotated[
+        Literal["t", "randomization", "tukey"],
+        Option(help="Paired t or randomization test with Holm's correction, or randomized Tukey HSD."),
+    ] = "t",
+    baseline: Annotated[str | None, Option(metavar="RUN", help="Compare each run with this one only.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="Fixes the random trials.")] = 0,
+    trials: Annotated[int | None, Option(metavar="N", help="Random trials; 10,000 or as many more as needed.")] = None,
+    format: TableFormat = None,
+    output: Output = None,
+    assessor: GradesOf = None,
+    level: Level = None,
+    judged_only: JudgedOnly = False,
+    max_depth: MaxDepth = None,
+    topics: Topics = None,
+    finished_only: FinishedOnly = False,
+) -> None:
+    """Test which differences between runs are significant, on MAP unless told otherwise.
+
+    Example: assessor compare news.assessor -m nDCG@10 --baseline bm25
+    """
+    from assessor.campaign.score_tables import MAIN_MEASURE, comparisons
+
+    options = _options(assessor, level, judged_only, max_depth, topics, finished_only)
+    with _evaluating(campaign, **options) as evaluation:
+        with progress_bar() as progress:
+            scores = evaluation.scores(measures or [MAIN_MEASURE])
+            rows, note = comparisons(scores, test, baseline, seed, trials, progress)
+        _emit_rows(rows, format, output)
+        tell(note)
+
+
+def _options(
+    assessor: str | None,
+    level: int | None,
+    judged_only: bool,
+    max_depth: int | None,
+    topics: list[str] | None,
+    finished_only: bool,
+) -> "Options":
+    return {
+        "assessor": assessor,
+        "level": level,
+        "judged_only": judged_only,
+        "max_depth": max_depth,
+        "topics": _topic_ids(topics),
+        "finished_only": finished_only,
+    }
+
+
+@contextmanager
+def _evaluating(campaign: str, **options: "Unpack[Options]") -> Iterator["Evaluation"]:
+    """Refuses where there is nothing to score, and afterwards says what the scores cover."""
+    with open_campaign(campaign) as opened:
+        evaluation = opened.results.evaluation(**options)
+        advice = []
+        if evaluation.assessor is None and evaluation.models and evaluation.mostly_ungraded:
+            flags = " or ".join(f"--assessor {shlex.quote(name)}" for name in evaluation.models)
+            advice.append(f"A model's grades are here too, but count only when asked for: add {flags}.")
+        if obstacle := evaluation.obstacle():
+            raise AssessorError(" ".join([obstacle, *advice]))
+        yield evaluation
+        tell(evaluation.coverage, *advice)
+
+
+def _topic_ids(lists: list[str] | None) -> frozenset[str] | None:
+    return frozenset(" ".join(lists).replace(",", " ").split()) if lists else None
+
+
+def _format(asked: str | None, output: Path | None) -> str:
+    from assessor.reports.tables import format_of
+
+    return asked or (format_of(output, "table") if output else "table")
+
+
+def _emit_rows(rows: "Rows", format: str | None, output: Path | None) -> None:
+    from assessor.reports.tables import table_text
+
+    emit([table_text(*rows, _format(format, output))], output)
