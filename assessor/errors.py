@@ -22,6 +22,10 @@ class InputError(AssessorError):
 class ReplaceNeeded(AssessorError):
     """A known name or id arrived with other content. The same call with `replace=True` goes through."""
 
+    def __init__(self, consequence: str) -> None:
+        self.consequence = consequence
+        super().__init__(f"{consequence} Use --replace to go ahead.")
+
 
 class StorageError(AssessorError):
     """The disk or the server refused: full, read-only, locked, damaged or out of reach. Nothing was changed."""

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from assessor.campaign.runs import Runs
     from assessor.campaign.topics import Topics
 
+__all__ = ["Campaign", "Settings"]
+
 MAX_SEED = 2**63 - 1
 
 

@@ -39,7 +39,7 @@ def count_judgments(transaction: Transaction, concerned: Callable[[Pair], bool])
 def refuse_other_content(sources: Sequence[Source], noun: str, ids: Collection[str], judgments: int) -> NoReturn:
     raise ReplaceNeeded(
         f"{examples(map(str, sources))}: {counted(len(ids), noun)} already here with other content ({examples(ids)}). "
-        f"Replacing concerns {counted(judgments, 'judgment')}, and deletes none. Use --replace to go ahead."
+        f"Replacing concerns {counted(judgments, 'judgment')}, and deletes none."
     )
 
 

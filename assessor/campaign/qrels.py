@@ -54,7 +54,7 @@ class CampaignQrels:
                 raise ReplaceNeeded(
                     f"{source}: {who.name} already has other grades. Replacing them changes "
                     f"{counted(len(changed), 'judgment')}, withdraws {len(missing):,} and adds {len(added):,}; "
-                    "the history stays. Use --replace to go ahead, or import under another name."
+                    "the history stays. Under another name they would stand side by side."
                 )
             pairs = added + changed + missing
             for index, batch in enumerate(batches(pairs, 10_000)):
@@ -75,6 +75,20 @@ class CampaignQrels:
             if kept := {document: grade for document, grade in of_topic.items() if document not in left_out}:
                 grades[topic] = kept
         return grades
+
+    def caveats(self) -> list[str]:
+        """What somebody who takes the qrels now should know."""
+        from assessor.campaign.adjudication import Adjudication
+
+        states = self._context.ledger.snapshot().states.values()
+        notes = []
+        if not any(state.qrels for state in states):
+            notes.append("There are no grades yet. A model's count only when asked for by name.")
+        elif ungraded := sum(len(state.ungraded) for state in states):
+            notes.append(f"{counted(ungraded, 'pooled pair')} without a grade: left out, and so not relevant.")
+        if disputes := Adjudication(self._context).open_count():
+            notes.append(f"{counted(disputes, 'disagreement')} still open for adjudication.")
+        return notes
 
     def table(self, assessor: str | None = None) -> "DataFrame":
         grades = self.grades(assessor)

@@ -16,6 +16,7 @@ from assessor.campaign.importing import (
     replaced_note,
     unknown_topics_note,
 )
+from assessor.campaign.intake import Inspector, Intake
 from assessor.campaign.run_cache import require_run
 from assessor.errors import AssessorError
 from assessor.formats.groups import read_groups
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 class Runs:
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._inspector = Inspector(context)
 
     def add(
         self,
@@ -113,6 +115,17 @@ class Runs:
             for run in self.records().values()
         ]
         return frame(("run", "group", "priority", "tag", "topics", "lines"), rows)
+
+    def intake(self, depth: int | None = None) -> Intake:
+        """What is odd about each run. Ties are counted across `depth`: by default the pool's, or 10 before pooling."""
+        return self._inspector.report(depth)
+
+    def lines(self, name: str, topic: str) -> "DataFrame":
+        """A run's documents for one topic, in ranking order."""
+        run = self._context.run_cache.load(name)
+        start, end = run.offsets[run.topics.index(topic) :][:2] if topic in run.topics else (0, 0)
+        ranked = zip(run.documents[start:end].to_pylist(), run.scores[start:end].tolist(), strict=True)
+        return frame(("rank", "document", "score"), ((rank, *line) for rank, line in enumerate(ranked, 1)))
 
     def _read(
         self, sources: Collection[Source], name: str | None, options: ReadOptions, notes: list[str], progress: Progress

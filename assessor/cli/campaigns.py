@@ -1,12 +1,15 @@
-"""Creating a campaign, and exporting from it."""
+"""Creating a campaign, asking where it stands, and exporting from it."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
 from assessor.cli.console import emit, open_campaign, tell
 from assessor.cli.options import CampaignArgument, GradesOf, Output
-from assessor.model import SCALE_PRESETS
+from assessor.model import SCALE_PRESETS, counted
+
+if TYPE_CHECKING:
+    from assessor.campaign.status import Status
 
 commands = Typer()
 
@@ -29,6 +32,40 @@ def new(
 
 
 @commands.command()
+def status(
+    campaign: CampaignArgument,
+    depth: Annotated[int | None, Option(min=1, help="Check for ties across this depth; by default the pool's.")] = None,
+) -> None:
+    """Say where the campaign stands, and what is odd about its runs.
+
+    Example: assessor status news.assessor
+    """
+    with open_campaign(campaign) as opened:
+        settings = opened.settings
+        grades = ", ".join(f"{grade.value} {grade.label}" for grade in settings.scale.grades)
+        lines = [f"Campaign: {settings.name}", f"Scale: {grades}; relevant from {settings.scale.level}"]
+        lines += _status_lines(opened.status())
+        if opened.runs.records():
+            from assessor.reports.tables import frame_text
+
+            intake = opened.runs.intake(depth)
+            lines += ["", frame_text(intake.table), *intake.findings]
+    emit(f"{line}\n" for line in lines)
+
+
+def _status_lines(status: "Status") -> list[str]:
+    return [
+        f"Topics: {status.topics:,} in use, {status.topics_set_aside:,} set aside, {status.finished_topics:,} finished",
+        f"Documents: {status.documents:,}",
+        f"Runs: {status.runs:,} from {counted(status.groups, 'group')}",
+        f"Pool: {counted(status.pooled, 'pair')}, {status.pooled_graded:,} graded, "
+        f"{status.pooled_without_text:,} waiting for their text",
+        f"Qrels: {counted(status.grades, 'grade')} for {counted(status.graded_topics, 'topic')}",
+        f"Assessors: {counted(status.people, 'person', 'people')}, {counted(status.models, 'model')}",
+    ]
+
+
+@commands.command()
 def export(
     kind: Annotated[Literal["qrels", "pool", "judgments", "topics", "documents"], Argument()],
     campaign: CampaignArgument,
@@ -43,3 +80,5 @@ def export(
     """
     with open_campaign(campaign) as opened:
         emit(opened.export_lines(kind, assessor=assessor, layout=layout, additions_only=additions_only), output)
+        if kind == "qrels" and assessor is None:
+            tell(*opened.qrels.caveats())
