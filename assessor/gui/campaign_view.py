@@ -1,6 +1,7 @@
 """An open campaign: the sidebar and its pages, kept current."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -10,6 +11,10 @@ from assessor.gui.page import Page
 from assessor.gui.sidebar import Sidebar
 from assessor.gui.widgets import row
 from assessor.gui.work import Loader
+
+if TYPE_CHECKING:
+    from assessor.gui.desk.page import JudgePage
+    from assessor.gui.team.page import TeamPage
 
 # Each page is loaded when first shown, so that an assessor never waits for pandas or matplotlib.
 STEPS = {
@@ -62,17 +67,26 @@ class CampaignView(QWidget):
         self.page_shown.emit()
         return self.page
 
+    def desk(self) -> "JudgePage":
+        return cast("JudgePage", self.show_step("Judge"))
+
+    def team(self) -> "TeamPage":
+        return cast("TeamPage", self.show_step("Team"))
+
+    def organizer_page(self) -> Page:
+        """A page on which to report an import or an export: the one in view, unless that is the desk."""
+        return self.show_step("Collection") if self.sidebar.currentItem().text() == "Judge" else self.page
+
     def catch_up(self) -> None:
         # In the background, because a locked file or a lost server makes even this wait.
         self._watcher.load(self.campaign.version, self._refresh)
 
-    def close_campaign(self) -> None:
+    def close_pages(self) -> None:
         self._timer.stop()
         for page in self._pages.values():
             page.close()
         for loader in self.findChildren(Loader):
             loader.stop()
-        self.campaign.close()
 
     def _refresh(self, version: object) -> None:
         if self._is_behind(self.page, version):

@@ -52,7 +52,7 @@ class Form(QDialog):
         self.setLayout(column(self.body, self.problem, buttons, spacing=12, margin=18))
 
     def add_field(self, name: str, field: QWidget | QLayout) -> None:
-        if isinstance(field, QWidget):
+        if name and isinstance(field, QWidget):
             field.setAccessibleName(name)
         self.fields.addRow(label(name), field)
 

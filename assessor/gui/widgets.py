@@ -5,7 +5,17 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 Widget = TypeVar("Widget", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -61,6 +71,14 @@ def panel(layout: QLayout, role: str = "") -> QFrame:
     frame.setProperty("role", role)
     frame.setLayout(layout)
     return frame
+
+
+def side_by_side(main: QWidget, side: QWidget) -> QSplitter:
+    splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
+    splitter.addWidget(main)
+    splitter.addWidget(side)
+    splitter.setSizes([600, 400])
+    return splitter
 
 
 def _filled(layout: Box, items: tuple[Item, ...], spacing: int, margin: int) -> Box:

@@ -1,36 +1,140 @@
 """The one window: the start screen, or an open campaign."""
 
-from PySide6.QtGui import QCloseEvent
+from contextlib import suppress
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import QByteArray, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from assessor.campaign.backups import has_backups
 from assessor.campaign.campaign import Campaign
+from assessor.campaign.sample import ensure_sample
+from assessor.errors import AssessorError
+from assessor.gui import dialogs, settings
+from assessor.gui.backups import AutoBackup, restore_dialog
 from assessor.gui.campaign_view import CampaignView
-from assessor.gui.widgets import label
+from assessor.gui.dropping import take_dropped
+from assessor.gui.menus import fill_menu_bar
+from assessor.gui.preferences import data_folder, preferences, remember_campaign
+from assessor.gui.server import ask_server_url, copy_dialog
+from assessor.gui.start import StartScreen
+from assessor.gui.work import run_task
 
 
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.view: CampaignView | None = None
-        self.resize(1280, 720)
-        self.setCentralWidget(label("Assessor"))
+        self._backups: AutoBackup | None = None
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(cast(QByteArray, preferences().value("geometry", QByteArray()))):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
+        self.show_start()
 
-    def show_campaign(self, campaign: Campaign, assessor: str | None = None) -> CampaignView:
+    def show_start(self) -> None:
+        self._close_campaign()
+        start = StartScreen()
+        start.new_wanted.connect(self.new_campaign)
+        start.open_wanted.connect(self.choose_campaign)
+        start.sample_wanted.connect(self.open_sample)
+        start.recent_chosen.connect(self._open_recent)
+        self.setCentralWidget(start)
+        self.setWindowTitle("Assessor")
+        fill_menu_bar(self)
+
+    def show_campaign(self, campaign: Campaign, assessor: str | None = None, step: str = "Collection") -> None:
+        """With an assessor, and in a packet, there is only the desk."""
         assessor = assessor or campaign.packet_owner
+        self._close_campaign()
         self.view = view = CampaignView(campaign, desk_only=assessor is not None)
+        view.page_shown.connect(self._follow_page)
         self.setCentralWidget(view)
-        view.page_shown.connect(self._fill_menus)
-        page = view.show_step("Judge" if assessor else "Collection")
+        remember_campaign(campaign.location)
+        view.show_step("Judge" if assessor else step)
         if assessor:
-            page.start(assessor)
-        return view
+            view.desk().start(assessor)
+        self._backups = AutoBackup(self, campaign)
+        self._backups.failed.connect(self._warn)
 
-    def _fill_menus(self) -> None:
-        self.menuBar().clear()
-        for menu in self.view.page.menus():
-            self.menuBar().addMenu(menu)
+    def new_campaign(self) -> None:
+        if campaign := settings.new_campaign(self):
+            self.show_campaign(campaign)
+
+    def choose_campaign(self) -> None:
+        if path := dialogs.choose_file(self, "Open a campaign or a packet", dialogs.CAMPAIGN_FILES):
+            self.open_campaign(str(path))
+
+    def connect_to_server(self, known: str = "") -> None:
+        if url := ask_server_url(self, "Open a campaign on a server", known):
+            self.open_campaign(url)
+
+    def open_campaign(self, location: str, assessor: str | None = None, step: str = "Collection") -> None:
+        try:
+            self.show_campaign(run_task(self, "Opening", lambda _: Campaign.open(location)), assessor, step)
+        except AssessorError as error:
+            if "://" in location or not has_backups(Path(location)):
+                dialogs.show_problem(self, str(error))
+            elif dialogs.confirm(self, f"{error}\n\nThere are backups of it.", "Show the backups"):
+                self.restore(Path(location), assessor)
+
+    def open_sample(self, location: str | None = None) -> None:
+        path = Path(location) if location else data_folder() / "sample.assessor"
+        try:
+            run_task(self, "Preparing the sample", lambda _: ensure_sample(path))
+        except AssessorError as error:
+            dialogs.show_problem(self, str(error))
+        else:
+            self.open_campaign(str(path), step="Judge")
+
+    def restore(self, path: Path, assessor: str | None = None) -> None:
+        is_open = self.view is not None and self.view.campaign.path == path
+        if restore_dialog(self, path, self.show_start) or (is_open and self.view is None):
+            self.open_campaign(str(path), assessor)
+
+    def edit_settings(self) -> None:
+        if self.view:
+            with self.view.page.acting():
+                settings.edit_settings(self, self.view.campaign)
+                self._follow_page()
+
+    def copy_campaign(self) -> None:
+        if self.view and (message := copy_dialog(self, self.view.campaign)):
+            self.view.organizer_page().notice.tell(message)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # Later, because the program that the files came from hangs until the drop returns.
+        QTimer.singleShot(0, self, lambda: take_dropped(self, paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        preferences().setValue("geometry", self.saveGeometry())
+        self._close_campaign()
+
+    def _open_recent(self, location: str) -> None:
+        self.connect_to_server(location) if "://" in location else self.open_campaign(location)
+
+    def _follow_page(self) -> None:
+        fill_menu_bar(self)
         if self.view:
-            self.view.close_campaign()
-            self.view = None
+            with suppress(AssessorError):
+                self.setWindowTitle(f"{self.view.campaign.settings.name} – Assessor")
+
+    def _warn(self, text: str) -> None:
+        if self.view:
+            self.view.page.notice.warn(text)
+
+    def _close_campaign(self) -> None:
+        view, backups, self.view, self._backups = self.view, self._backups, None, None
+        if view:
+            view.close_pages()
+        if backups:
+            backups.stop()
+            backups.deleteLater()
+        if view:
+            view.campaign.close()

@@ -1,0 +1,45 @@
+"""The Collection page."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QTabWidget
+
+from assessor.campaign.campaign import Campaign
+from assessor.campaign.status import Status
+from assessor.gui.collection.documents import DocumentsTab
+from assessor.gui.collection.topics import TopicsTab
+from assessor.gui.importing.dialog import import_data_set, import_files, import_folder
+from assessor.gui.page import Page
+from assessor.gui.settings import edit_settings
+from assessor.gui.widgets import button, named
+
+
+class CollectionPage(Page):
+    def __init__(self, campaign: Campaign) -> None:
+        super().__init__(campaign)
+        self._topics, self._documents = TopicsTab(self), DocumentsTab(self)
+        self._tabs = named(QTabWidget(), "Collection")
+        self._tabs.addTab(self._topics, "Topics")
+        self._tabs.addTab(self._documents, "Documents")
+        menu = QMenu(self)
+        menu.addAction("Topics…", partial(import_files, self, "topics"))
+        menu.addAction("Documents…", partial(import_files, self, "documents"))
+        menu.addAction("A folder of documents…", partial(import_folder, self, "documents"))
+        menu.addAction("Qrels…", partial(import_files, self, "qrels"))
+        menu.addAction("From ir_datasets…", partial(import_data_set, self))
+        importer = button("Import  ", lambda: None, "primary")
+        importer.setMenu(menu)
+        self.lay_out("Collection", self._tabs, button("Scale and guidelines…", self._edit_settings), importer)
+
+    def refresh(self) -> None:
+        self._topics.refresh()
+        self._documents.refresh()
+        self.loader.load(self.campaign.status, self._show_counts)
+
+    def _show_counts(self, status: Status) -> None:
+        self._tabs.setTabText(0, f"Topics ({status.topics:,})")
+        self._tabs.setTabText(1, f"Documents ({status.documents:,})")
+
+    def _edit_settings(self) -> None:
+        with self.acting():
+            edit_settings(self, self.campaign)

@@ -1,0 +1,70 @@
+"""The form that exports from a campaign."""
+
+from typing import get_args
+
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from assessor.campaign.assessors import BASE
+from assessor.campaign.exports import ExportKind, QrelsLayout
+from assessor.errors import Cancelled
+from assessor.gui.dialogs import Form, choose_save_path
+from assessor.gui.page import Page
+from assessor.gui.work import run_task
+
+_FILE_NAMES = {
+    "qrels": "qrels.txt",
+    "pool": "pool.txt",
+    "judgments": "judgments.csv",
+    "topics": "topics.jsonl",
+    "documents": "documents.jsonl",
+}
+
+
+def export_dialog(page: Page, kind: ExportKind = "qrels") -> None:
+    with page.acting():
+        _ExportForm(page, kind).ask()
+
+
+class _ExportForm(Form):
+    def __init__(self, page: Page, kind: ExportKind) -> None:
+        super().__init__(page, "Export", "Save…", self._export)
+        self._page = page
+        assessors = page.campaign.assessors()
+        self._has_base = any(each.kind == BASE for each in assessors)
+        self._kind, self._assessor, self._layout = QComboBox(), QComboBox(), QComboBox()
+        for each in get_args(ExportKind):
+            self._kind.addItem(each.capitalize(), each)
+        self._assessor.addItem("The whole campaign", None)
+        for assessor in assessors:
+            self._assessor.addItem(f"{assessor.name} only", assessor.name)
+        self._layout.addItem("TREC: topic 0 document grade", "trec")
+        self._layout.addItem("BEIR: query-id, corpus-id, score", "beir")
+        self._additions = QCheckBox("Only what is added to the base qrels")
+        self.add_field("What", self._kind)
+        self.add_field("From", self._assessor)
+        self.add_field("Layout", self._layout)
+        self.add_field("", self._additions)
+        self._kind.setCurrentIndex(self._kind.findData(kind))
+        self._kind.currentIndexChanged.connect(self._show_what_applies)
+        self._show_what_applies()
+
+    def _show_what_applies(self) -> None:
+        kind = self._kind.currentData()
+        self.fields.setRowVisible(self._assessor, kind in ("qrels", "judgments"))
+        self.fields.setRowVisible(self._layout, kind == "qrels")
+        self.fields.setRowVisible(self._additions, kind == "qrels" and self._has_base)
+
+    def _export(self) -> None:
+        campaign, kind = self._page.campaign, self._kind.currentData()
+        assessor = None if self._assessor.isHidden() else self._assessor.currentData()
+        layout: QrelsLayout = "trec" if self._layout.isHidden() else self._layout.currentData()
+        additions = self._additions.isChecked() and not self._additions.isHidden()
+        path = choose_save_path(self, f"Export {kind}", "qrels.tsv" if layout == "beir" else _FILE_NAMES[kind])
+        if path is None:
+            raise Cancelled
+
+        def write(progress: object) -> list[str]:
+            campaign.export(kind, path, assessor=assessor, layout=layout, additions_only=additions)
+            return campaign.qrels.caveats() if kind == "qrels" and assessor is None else []
+
+        self._page.notice.tell(f"Saved {path}.", *run_task(self, f"Exporting {kind}", write))

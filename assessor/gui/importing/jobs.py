@@ -1,0 +1,129 @@
+"""For each kind of file: the further controls that its import needs, and the call that does it."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+
+from assessor.campaign.assessors import BASE, MODEL, PERSON
+from assessor.campaign.campaign import Campaign
+from assessor.campaign.importing import ImportSummary
+from assessor.errors import AssessorError
+from assessor.formats.documents import source_size
+from assessor.formats.options import Kind, ReadOptions, Source
+from assessor.gui.dialogs import choose_file
+from assessor.gui.widgets import button, column, label, named, row
+from assessor.model import Progress
+
+LARGE_CORPUS_BYTES = 100_000_000
+
+Job = Callable[[ReadOptions, bool, Progress], ImportSummary]
+"""Imports with these options, replacing or not. It runs in a worker, so it holds values and no widgets."""
+
+
+class JobPanel(QWidget):
+    def __init__(self, campaign: Campaign, sources: Sequence[Source], run_name: str) -> None:
+        super().__init__()
+        self.campaign = campaign
+        self.sources = sources
+        self.run_name = run_name
+        self.build()
+
+    def build(self) -> None:
+        self.hide()
+
+    def job(self) -> Job:
+        raise NotImplementedError
+
+
+class _Topics(JobPanel):
+    def job(self) -> Job:
+        add, sources = self.campaign.topics.add, self.sources
+        return lambda options, replace, progress: add(*sources, replace=replace, options=options, progress=progress)
+
+
+class _Documents(JobPanel):
+    def build(self) -> None:
+        self._pooled_only = QCheckBox("Keep only the pooled documents, and fetch more from here when the pool grows")
+        self._pooled_only.setAccessibleName("Pooled only")
+        is_data_set = str(self.sources[0]).startswith("irds:")
+        self._pooled_only.setChecked(is_data_set or source_size(self.sources) > LARGE_CORPUS_BYTES)
+        self.setLayout(column(self._pooled_only))
+
+    def job(self) -> Job:
+        add, sources, pooled_only = self.campaign.documents.add, self.sources, self._pooled_only.isChecked()
+        return lambda options, replace, progress: add(
+            *sources, pooled_only=pooled_only, replace=replace, options=options, progress=progress
+        )
+
+
+class _Runs(JobPanel):
+    def build(self) -> None:
+        self._groups = named(QLineEdit(placeholderText="Optional: a table of runs and their groups"), "Groups file")
+        self._name = named(QLineEdit(self.run_name, placeholderText="As the file"), "Run name")
+        controls = row(label("Groups"), self._groups, button("Choose…", self._choose_groups))
+        if len(self.sources) == 1 and Path(self.sources[0]).is_file():
+            controls.addWidget(label("Name"))
+            controls.addWidget(self._name)
+        self.setLayout(controls)
+
+    def job(self) -> Job:
+        add, sources = self.campaign.runs.add, self.sources
+        groups, name = self._groups.text().strip() or None, self._name.text().strip() or None
+        return lambda options, replace, progress: add(
+            *sources, groups=groups, name=name, replace=replace, options=options, progress=progress
+        )
+
+    def _choose_groups(self) -> None:
+        if path := choose_file(self, "Choose the table of runs and groups"):
+            self._groups.setText(str(path))
+
+
+class _Qrels(JobPanel):
+    def build(self) -> None:
+        self._assessor = named(QLineEdit(Path(self.sources[0]).name.partition(".")[0]), "Assessor")
+        self._kind = named(QComboBox(), "Kind of grades")
+        self._kind.addItem("A person's: they count like any assessor's", PERSON)
+        self._kind.addItem("Base qrels: these pairs are not judged again", BASE)
+        self._kind.addItem("A model's: they count only when asked for", MODEL)
+        self.setLayout(row(label("Whose grades"), self._assessor, self._kind))
+
+    def job(self) -> Job:
+        add, source = self.campaign.qrels.add, self.sources[0]
+        name, kind = self._assessor.text(), self._kind.currentData()
+        if not name.strip():
+            raise AssessorError("Say whose grades these are.")
+        return lambda options, replace, progress: add(
+            source,
+            assessor=name,
+            model=kind == MODEL,
+            base=kind == BASE,
+            replace=replace,
+            options=options,
+            progress=progress,
+        )
+
+
+class _Pool(JobPanel):
+    def job(self) -> Job:
+        add, source = self.campaign.pool.add_pairs, self.sources[0]
+        return lambda options, replace, progress: add(source, options=options)
+
+
+class _Groups(JobPanel):
+    def job(self) -> Job:
+        add, source = self.campaign.runs.add_groups, self.sources[0]
+        return lambda options, replace, progress: add(source, options=options)
+
+
+PANELS: dict[Kind, type[JobPanel]] = {
+    "topics": _Topics,
+    "runs": _Runs,
+    "groups": _Groups,
+    "pool": _Pool,
+    "documents": _Documents,
+    "qrels": _Qrels,
+}
+"""In the order in which files that are dropped together go in: each may need the ones before it."""
+
+MANY_AT_ONCE: frozenset[Kind] = frozenset({"topics", "runs", "documents"})

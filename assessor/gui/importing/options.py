@@ -1,0 +1,101 @@
+"""The controls for how a file is to be read."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
+
+from assessor.formats.options import FORMATS, Kind, ReadOptions, parse_grade_map, parse_prefix
+from assessor.gui.widgets import column, label, named
+
+_ENCODINGS = ("utf-8", "cp1252", "utf-16", "latin-1", "mac-roman", "cp1251", "cp1256", "gb18030", "big5", "shift_jis")
+_AUTOMATIC = "Automatic"
+_PER_ROW = 4
+
+_COLUMNS: dict[Kind, tuple[str, ...]] = {
+    "topics": ("id", "title"),
+    "documents": ("id", "title", "text"),
+    "runs": ("topic", "document", "score", "rank"),
+    "qrels": ("topic", "document", "grade"),
+    "pool": ("topic", "document"),
+    "groups": (),
+}
+_SWITCHES: dict[Kind, dict[str, str]] = {
+    "topics": {"number_by_position": "Number by position: 1, 2, 3 in the file's order"},
+    "documents": {"skip_broken": "Skip broken records, and count them"},
+    "runs": {"keep_higher": "Keep the higher, where a run has a document twice"},
+}
+
+
+class OptionsPanel(QWidget):
+    changed = Signal()
+
+    def __init__(self, kind: Kind) -> None:
+        super().__init__()
+        self._format = _chooser([_AUTOMATIC, *FORMATS[kind]])
+        self._encoding = _chooser(_ENCODINGS)
+        self._encoding.setEditable(True)
+        self._columns = {role: _chooser([_AUTOMATIC]) for role in _COLUMNS[kind]}
+        self._prefix = QLineEdit(placeholderText="OLD=NEW")
+        self._grades = QLineEdit(placeholderText="1=4,2=3")
+        self._switches = {name: QCheckBox(text) for name, text in _SWITCHES.get(kind, {}).items()}
+        controls: dict[str, QWidget] = {"Format": self._format, "Encoding": self._encoding}
+        if kind not in ("documents", "groups"):
+            controls["Replace topic id prefix"] = self._prefix
+        if kind == "qrels":
+            controls["Map grades"] = self._grades
+        columns = {f"{role.capitalize()} column": box for role, box in self._columns.items()}
+        self._column_row = QWidget()
+        self._column_row.setLayout(_grid(columns))
+        self._column_row.hide()
+        self.setLayout(column(_grid(controls), self._column_row, *self._switches.values()))
+        for box in (self._format, self._encoding, *self._columns.values()):
+            box.currentTextChanged.connect(self.changed)
+        for field in (self._prefix, self._grades):
+            field.editingFinished.connect(self.changed)
+        for switch in self._switches.values():
+            switch.toggled.connect(self.changed)
+
+    def offer_columns(self, names: Sequence[str]) -> None:
+        """The file's own columns; none, for a format that has no choice."""
+        self._column_row.setVisible(bool(names) or any(box.currentIndex() > 0 for box in self._columns.values()))
+        for box in self._columns.values():
+            chosen = box.currentText() if box.currentIndex() > 0 else None
+            box.blockSignals(True)
+            box.clear()
+            box.addItems([_AUTOMATIC, *dict.fromkeys([*names, *([chosen] if chosen else [])])])
+            box.setCurrentText(chosen or _AUTOMATIC)
+            box.blockSignals(False)
+
+    def options(self) -> ReadOptions:
+        values: dict[str, Any] = {name: switch.isChecked() for name, switch in self._switches.items()}
+        values |= {f"{role}_column": box.currentText() for role, box in self._columns.items() if box.currentIndex() > 0}
+        if text_column := values.pop("text_column", None):
+            values["text_columns"] = (text_column,)
+        encoding = self._encoding.currentText().strip()
+        return ReadOptions(
+            format=self._format.currentText() if self._format.currentIndex() > 0 else None,
+            encoding=None if encoding in ("", "utf-8") else encoding,
+            replace_prefix=parse_prefix(self._prefix.text()) if self._prefix.text().strip() else None,
+            grade_map=parse_grade_map(self._grades.text()),
+            **values,
+        )
+
+
+def _chooser(choices: Sequence[str]) -> QComboBox:
+    box = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.addItems(list(choices))
+    return box
+
+
+def _grid(controls: Mapping[str, QWidget]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setVerticalSpacing(2)
+    for place, (name, control) in enumerate(controls.items()):
+        grid.addWidget(label(name, "muted"), 0, place)
+        grid.addWidget(named(control, name), 1, place)
+    for place in range(_PER_ROW):
+        grid.setColumnStretch(place, 1)
+    return grid

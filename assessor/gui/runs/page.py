@@ -1,0 +1,97 @@
+"""The Runs page."""
+
+from PySide6.QtWidgets import QComboBox, QSpinBox
+
+from assessor.campaign.campaign import Campaign
+from assessor.campaign.intake import Intake
+from assessor.gui.dialogs import Form, choose_file, confirm
+from assessor.gui.importing.dialog import import_files, import_folder, import_sources
+from assessor.gui.page import OrEmpty, Page
+from assessor.gui.runs.browser import RunBrowser
+from assessor.gui.table import Table
+from assessor.gui.widgets import button, column, label, panel, row
+from assessor.model import examples
+
+
+class RunsPage(Page):
+    def __init__(self, campaign: Campaign) -> None:
+        super().__init__(campaign)
+        self._table = Table("Runs")
+        self._table.horizontalHeader().setStretchLastSection(True)
+        self._table.selection_changed.connect(self._enable_actions)
+        self._table.activated.connect(self._browse)
+        self._findings = label(wrap=True)
+        self._for_one = [button("Browse…", self._browse), button("Replace…", self._replace)]
+        self._for_many = [button("Regroup…", self._regroup), button("Remove", self._remove)]
+        report = panel(column(label("Intake report", "strong"), self._findings, spacing=4, margin=12), "card")
+        tools = row(self._table.filter_box(), None, *self._for_one, *self._for_many)
+        self._body = OrEmpty(panel(column(tools, self._table, report)))
+        self.lay_out(
+            "Runs",
+            self._body,
+            button("Import groups…", lambda: import_files(self, "groups")),
+            button("Import a folder…", lambda: import_folder(self, "runs")),
+            button("Import runs…", self._import, "primary"),
+        )
+        self._enable_actions()
+
+    def refresh(self) -> None:
+        self.loader.load(self.campaign.runs.intake, self._show)
+
+    def _show(self, intake: Intake) -> None:
+        self._table.set_frame(intake.table)
+        self._findings.setText("\n".join(intake.findings) or "Nothing odd: every run covers every topic.")
+        if intake.table.empty:
+            advice = "Import the systems' ranked lists: many at once, compressed or not. Or drop them on this window."
+            self._body.show_empty("No runs yet", advice, "Choose run files…", self._import)
+        else:
+            self._body.show_content()
+
+    def _selected(self) -> list[str]:
+        return [run["run"] for run in self._table.selected()]
+
+    def _enable_actions(self) -> None:
+        count = len(self._selected())
+        for action in (*self._for_one, *self._for_many):
+            action.setEnabled(count == 1 if action in self._for_one else count > 0)
+
+    def _import(self) -> None:
+        import_files(self, "runs")
+
+    def _browse(self) -> None:
+        with self.acting():
+            for name in self._selected()[:1]:
+                browser = RunBrowser(self, name)
+                browser.exec()
+                browser.deleteLater()
+
+    def _replace(self) -> None:
+        name = self._selected()[0]
+        if path := choose_file(self, f"Replace {name} with"):
+            import_sources(self, {"runs": [path]}, run_name=name)
+
+    def _remove(self) -> None:
+        names = self._selected()
+        if confirm(self, f"Remove {examples(names)}? Pooled pairs and their judgments stay.", "Remove"):
+            with self.acting():
+                self.campaign.runs.remove(*names)
+
+    def _regroup(self) -> None:
+        runs, names = self._table.selected(), self._selected()
+        group = QComboBox(editable=True)
+        group.addItems(sorted({run["group"] for run in self._table.records()}))
+        group.setCurrentText(runs[0]["group"])
+        priority = QSpinBox(minimum=1, maximum=999, value=runs[0]["priority"])
+
+        def save() -> None:
+            self.campaign.runs.regroup(*names, group=group.currentText())
+            if len(names) == 1 and priority.value() != runs[0]["priority"]:
+                self.campaign.runs.prioritize(names[0], priority.value())
+
+        form = Form(self, f"Regroup {examples(names)}", "Save", save)
+        form.add_field("Group", group)
+        if len(names) == 1:
+            form.add_field("Priority", priority)
+            form.add_field("", label("If the runs per group are capped, 1 is pooled first.", "muted"))
+        with self.acting():
+            form.ask()

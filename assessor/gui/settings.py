@@ -1,0 +1,123 @@
+"""The forms that create a campaign and change its settings."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+
+from assessor.campaign.campaign import Campaign, Settings
+from assessor.errors import Cancelled
+from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_save_path
+from assessor.gui.scale_editor import ScaleEditor
+from assessor.gui.server import ask_server_url
+from assessor.gui.widgets import button, column, label, named, row
+from assessor.gui.work import run_task
+from assessor.model import Scale
+from assessor.text.analysis import LANGUAGES
+
+_MATCHINGS = {"exact": "Exact forms", "stems": "Stems: runs, running", "lemmas": "Lemmas: runs, running, ran"}
+
+
+def new_campaign(parent: QWidget) -> Campaign | None:
+    created: list[Campaign] = []
+
+    def create() -> None:
+        values = form.values()
+        if on_server.isChecked():
+            location = ask_server_url(form, "Create the campaign on a server")
+        else:
+            name = "".join(each if each.isalnum() else "-" for each in values["name"]) or "campaign"
+            path = choose_save_path(form, "Create the campaign", f"{name}.assessor", CAMPAIGN_FILES)
+            location = path and str(path if path.suffix else path.with_suffix(".assessor"))
+        if not location:
+            raise Cancelled
+        created.append(run_task(form, "Creating the campaign", lambda _: Campaign.create(location, **values)))
+
+    form = _SettingsForm(parent, "New campaign", "Create…", create, Settings("", Scale.parse("four-point")))
+    on_server = QCheckBox("Keep it on a PostgreSQL server, for a team that judges live")
+    form.add_field("", on_server)
+    return created[0] if form.ask() else None
+
+
+def edit_settings(parent: QWidget, campaign: Campaign) -> None:
+    def save() -> None:
+        values = form.values() | {"judge_duplicates_once": once.isChecked()}
+        run_task(form, "Saving the settings", lambda _: campaign.configure(**values))
+
+    settings = campaign.settings
+    form = _SettingsForm(parent, "Campaign settings", "Save", save, settings)
+    once = QCheckBox("Judge documents that read the same only once per topic")
+    once.setChecked(settings.judge_duplicates_once)
+    form.add_field("Duplicates", once)
+    form.ask()
+
+
+def choose_shown_fields(parent: QWidget, campaign: Campaign) -> None:
+    def save() -> None:
+        shown = fields.ticked()
+        run_task(form, "Saving the fields", lambda _: campaign.configure(shown_fields=shown))
+
+    fields = _FieldList(campaign.settings.shown_fields, campaign.documents.field_names())
+    form = Form(parent, "Fields that assessors see", "Save", save)
+    moves = column(button("Move up", lambda: fields.shift(-1)), button("Move down", lambda: fields.shift(1)), None)
+    advice = "Assessors see the ticked fields, in this order. Leave out any that gives away a rank or a grade."
+    form.body.addWidget(label(advice, wrap=True))
+    form.body.addLayout(row(fields, moves))
+    form.ask()
+
+
+class _SettingsForm(Form):
+    def __init__(
+        self, parent: QWidget, title: str, action: str, submit: Callable[[], None], settings: Settings
+    ) -> None:
+        super().__init__(parent, title, action, submit)
+        self.setMinimumWidth(780)
+        self._name = QLineEdit(settings.name)
+        self._scale = ScaleEditor(settings.scale)
+        self._guidelines = QPlainTextEdit(settings.guidelines, tabChangesFocus=True)
+        self._guidelines.setPlaceholderText("What every assessor should know. They have it at hand while judging.")
+        self._guidelines.setMaximumHeight(120)
+        self._language = named(_choices(dict(LANGUAGES), settings.language), "Language")
+        self._matching = named(_choices(_MATCHINGS, settings.matching), "Matching")
+        self.add_field("Name", self._name)
+        self.add_field("Scale", self._scale)
+        self.add_field("Guidelines", self._guidelines)
+        self.add_field("Mark terms in", row(self._language, label("by"), self._matching, None))
+
+    def values(self) -> dict[str, Any]:
+        return {
+            "name": self._name.text().strip(),
+            "scale": self._scale.scale(),
+            "guidelines": self._guidelines.toPlainText().strip(),
+            "language": self._language.currentData(),
+            "matching": self._matching.currentData(),
+        }
+
+
+class _FieldList(QListWidget):
+    def __init__(self, shown: Sequence[str], known: Sequence[str]) -> None:
+        super().__init__()
+        self.setAccessibleName("Fields")
+        self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        for name in dict.fromkeys([*shown, *known]):
+            item = QListWidgetItem(name, self)
+            item.setCheckState(Qt.CheckState.Checked if name in shown else Qt.CheckState.Unchecked)
+
+    def ticked(self) -> list[str]:
+        items = map(self.item, range(self.count()))
+        return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+
+    def shift(self, places: int) -> None:
+        current = self.currentRow()
+        if current >= 0 and 0 <= current + places < self.count():
+            self.insertItem(current + places, self.takeItem(current))
+            self.setCurrentRow(current + places)
+
+
+def _choices(labels: dict[str, str], current: str) -> QComboBox:
+    box = QComboBox()
+    for value, text in labels.items():
+        box.addItem(text, value)
+    box.setCurrentIndex(box.findData(current))
+    return box
