@@ -1,0 +1,89 @@
+"""The pairs on which the grades that count differ."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from assessor.campaign.answers import CONFLICT, GRADE, Answer, Entry
+from assessor.campaign.assessors import ADJUDICATION, BASE, PERSON
+from assessor.campaign.topic_state import TopicState
+from assessor.model import Pair
+
+
+class Opinion(NamedTuple):
+    assessor: str
+    role: str
+    """`primary`, `second`, `base qrels`, or empty."""
+    entry: Entry
+
+
+@dataclass(frozen=True)
+class Dispute:
+    topic: str
+    document: str
+    opinions: tuple[Opinion, ...]
+    """Somebody who answered differently on two machines has several."""
+    grade: int | None
+    """What the qrels say now."""
+    decision: Answer
+    is_open: bool
+    impact: float = 0.0
+
+    @property
+    def pair(self) -> Pair:
+        return self.topic, self.document
+
+    @property
+    def grades(self) -> list[int]:
+        """The distinct grades in play, lowest first."""
+        given = {opinion.entry.grade for opinion in self.opinions} | {entry.grade for entry in self.decision.entries}
+        return sorted(grade for grade in given if grade is not None)
+
+    @property
+    def status(self) -> str:
+        if not self.is_open:
+            return "decided"
+        return "open" if self.decision.is_open else "open again"
+
+
+_FOUND: WeakKeyDictionary[TopicState, list[Dispute]] = WeakKeyDictionary()
+
+
+def disputes_in(state: TopicState) -> list[Dispute]:
+    """Open and decided, by document id. A model's grades start no dispute."""
+    if state not in _FOUND:
+        counting = state.setup.counting(PERSON) | state.setup.counting(BASE)
+        documents = {each for each, answer in state.by_assessor.get(ADJUDICATION.id, {}).items() if not answer.is_open}
+        given = defaultdict(set)
+        for who in counting:
+            for document, answer in state.by_assessor.get(who, {}).items():
+                if answer.kind == GRADE:
+                    given[document].add(answer.grade)
+                elif answer.kind == CONFLICT:
+                    documents.add(document)
+        documents.update(document for document, grades in given.items() if len(grades) > 1)
+        _FOUND[state] = [_dispute(state, document, counting) for document in sorted(documents)]
+    return _FOUND[state]
+
+
+def _dispute(state: TopicState, document: str, counting: frozenset[str]) -> Dispute:
+    opinions = tuple(
+        Opinion(assessor.name, _role(state, document, who), entry)
+        for who, assessor in state.setup.assessors.items()
+        if who in counting and not state.answer(document, who).is_open
+        for entry in state.answer(document, who).entries
+    )
+    decision = state.answer(document, ADJUDICATION.id)
+    # Of those set aside too: setting somebody aside changes no entry, and so reopens nothing.
+    current = {entry.id for who in state.by_assessor for entry in state.answer(document, who).entries}
+    graded = {opinion.entry.id for opinion in opinions if opinion.entry.grade is not None}
+    settled = decision.kind == GRADE and any(graded <= set(entry.saw) <= current for entry in decision.entries)
+    return Dispute(state.id, document, opinions, state.qrels.get(document), decision, not settled)
+
+
+def _role(state: TopicState, document: str, who: str) -> str:
+    if state.setup.assessors[who].kind == BASE:
+        return "base qrels"
+    assignment = state.assignments.get(document)
+    return {assignment.second_id: "second", assignment.primary_id: "primary"}.get(who, "") if assignment else ""
