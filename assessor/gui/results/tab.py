@@ -1,0 +1,29 @@
+"""What the tabs of the Results page have in common."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from assessor.campaign.standings import Scored
+from assessor.gui.page import Page
+from assessor.gui.work import Loader
+
+
+class Tab(QWidget):
+    ranking_wanted = Signal(str, str, str)
+    """A run, a topic and a measure. The last two may be empty."""
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self.page = page
+        self.scored: Scored | None = None
+        self.loader = Loader(self)
+        self.loader.failed.connect(page.notice.warn)
+
+    def follow(self, scored: Scored) -> None:
+        """Only the tab in view is told, so the others cost nothing while judging goes on."""
+        if scored is not self.scored:
+            self.scored = scored
+            self.refresh(scored)
+
+    def refresh(self, scored: Scored) -> None:
+        raise NotImplementedError
