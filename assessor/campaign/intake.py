@@ -134,6 +134,7 @@ def _run_findings(checked: Collection[_Checked], cutoff: int) -> Iterator[str]:
 
 def _text_findings(without_text: Collection[str], empty: Collection[str]) -> Iterator[str]:
     if without_text:
-        yield f"{counted(len(without_text), 'pooled document')} without text, waiting outside the queue: {examples(without_text)}."
+        waiting = counted(len(without_text), "pooled document")
+        yield f"{waiting} without text, waiting outside the queue: {examples(without_text)}."
     if empty:
         yield f"{counted(len(empty), 'pooled document')} with nothing to show: {examples(empty)}."

@@ -96,7 +96,6 @@ class CampaignQrels:
         return frame(("topic", "document", "grade"), rows)
 
     def _read(self, source: Source, assessor: str, options: ReadOptions, notes: list[str]) -> dict[Pair, int]:
-
         from assessor.formats.qrels import read_qrels
 
         topics = self._context.setup().topics

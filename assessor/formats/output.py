@@ -23,13 +23,17 @@ def is_database(path: Path) -> bool:
 
 
 @contextmanager
-def atomic_path(path: Source) -> Iterator[Path]:
+def atomic_path(path: Source, *, over_database: bool = False) -> Iterator[Path]:
     """A path to write to, beside `path` and with its suffix, which takes its place when the block succeeds."""
     target = Path(os.path.realpath(path))
     temporary = target.parent / f".{secrets.token_hex(6)}.part{target.suffix}"
     try:
         if target.exists() and not target.is_file():
             raise StorageError(f"{path} is a folder or a device. Give the name of a file.")
+        if not over_database and is_database(target):
+            raise StorageError(
+                f"{path} is a campaign or a packet, and writing here would destroy it. Give another name."
+            )
         yield temporary
         with temporary.open("rb+") as written:
             os.fsync(written.fileno())

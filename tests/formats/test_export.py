@@ -26,7 +26,7 @@ def test_qrels_and_pools_round_trip_with_ids_exact(write, layout, first):
 
 def test_runs_and_tsv_keep_the_same_ids(write):
     run = read("runs", write("".join(f"{topic} Q0 {each} 1 1 t\n" for topic in IDS for each in IDS)))
-    assert {topic: {each for each, _ in lines} for topic, lines in run.items()} == dict.fromkeys(IDS, set(IDS))
+    assert {topic: {each for each, _ in lines} for topic, lines in run.items()} == dict.fromkeys(IDS, frozenset(IDS))
     for kind in ("topics", "documents"):
         assert [each.id for each in read(kind, write("".join(f"{each}\ttea\n" for each in IDS)))] == IDS
 

@@ -82,7 +82,8 @@ def test_decimal_commas_beside_points_are_ambiguous(write):
 
 def test_quepid_snapshots_name_topics_by_their_text(write):
     path = write(
-        "Snapshot Name,Case ID,Query Text,Doc ID,Doc Position\ns,4,Red  Shoes,a,1\ns,4,1984,b,1\ns,4,hat,c,1\ns,4,zz,,\n"
+        "Snapshot Name,Case ID,Query Text,Doc ID,Doc Position\n"
+        "s,4,Red  Shoes,a,1\ns,4,1984,b,1\ns,4,hat,c,1\ns,4,zz,,\n"
     )
     found = read("runs", path, known=[Topic("7", "red shoes"), Topic("8", "1984")])
     assert found == {"7": [("a", -1.0)], "8": [("b", -1.0)], stable_id("hat"): [("c", -1.0)]}
