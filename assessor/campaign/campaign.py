@@ -24,6 +24,8 @@ from assessor.store.team import load_assessors, save_assessor
 
 # The parts are imported on first use, so that a desk or a small command loads only what it needs.
 if TYPE_CHECKING:
+    from assessor.campaign.adjudication import Adjudication
+    from assessor.campaign.agreement import CampaignAgreement
     from assessor.campaign.documents import Documents
     from assessor.campaign.exports import ExportKind, QrelsLayout
     from assessor.campaign.pool import Pool
@@ -197,6 +199,18 @@ class Campaign:
         from assessor.campaign.qrels import CampaignQrels
 
         return CampaignQrels(self._context)
+
+    @cached_property
+    def agreement(self) -> "CampaignAgreement":
+        from assessor.campaign.agreement import CampaignAgreement
+
+        return CampaignAgreement(self._context)
+
+    @cached_property
+    def adjudication(self) -> "Adjudication":
+        from assessor.campaign.adjudication import Adjudication
+
+        return Adjudication(self._context)
 
     @cached_property
     def results(self) -> "Results":

@@ -34,6 +34,9 @@ class Context:
 
     def change(self) -> AbstractContextManager[Transaction]:
         """An organizer's write."""
+        self.refuse_packet()
+        return self.database.change()
+
+    def refuse_packet(self) -> None:
         if self.identity.packet_for:
             raise AssessorError(f"{self.database.location} is a packet, for judging only. Do this in the campaign.")
-        return self.database.change()

@@ -35,10 +35,22 @@ class Dispute:
         return self.topic, self.document
 
     @property
-    def grades(self) -> list[int]:
-        """The distinct grades in play, lowest first."""
-        given = {opinion.entry.grade for opinion in self.opinions} | {entry.grade for entry in self.decision.entries}
-        return sorted(grade for grade in given if grade is not None)
+    def span(self) -> tuple[int, int]:
+        """The lowest and the highest grade in play. A pair that has none in the qrels counts as 0 meanwhile."""
+        entries = [*(opinion.entry for opinion in self.opinions), *self.decision.entries]
+        grades = {entry.grade for entry in entries if entry.grade is not None}
+        if len(grades) < 2 and self.grade is None:
+            grades.add(0)
+        return min(grades, default=0), max(grades, default=0)
+
+    @property
+    def answers(self) -> str:
+        """`ana 2, ben 0`."""
+        said = (
+            (each.assessor, each.entry.answer if each.entry.grade is None else each.entry.grade)
+            for each in self.opinions
+        )
+        return ", ".join(f"{name} {answer}" for name, answer in said)
 
     @property
     def status(self) -> str:

@@ -7,7 +7,7 @@ from threading import RLock
 import numpy as np
 
 from assessor.errors import AssessorError
-from assessor.model import Qrels
+from assessor.model import Pair, Qrels
 from assessor.ranking import UNJUDGED, Grades, Mask, PairNumbers, Run, RunSet
 from assessor.store import runs as stored
 from assessor.store.database import Database
@@ -66,6 +66,17 @@ class RunCache:
             for numbers in pooled_numbers.values():
                 pooled[numbers] = True
             return self._runs, grades, pooled
+
+    def graded_with_numbers(
+        self, topics: Sequence[str], qrels: Qrels, pairs: Sequence[Pair]
+    ) -> tuple[RunSet, Grades, PairNumbers]:
+        """`graded`, and the numbers of these pairs, whether or not they have a grade."""
+        documents: dict[str, list[str]] = {}
+        for topic, document in pairs:
+            documents.setdefault(topic, []).append(document)
+        with self._lock:
+            runs, grades, _ = self.graded_with_pool(topics, qrels, documents)
+            return runs, grades, np.array([self._numbers[topic][document] for topic, document in pairs], np.int32)
 
     def _number(self, documents: Mapping[str, Collection[str]]) -> dict[str, PairNumbers]:
         """The numbers of these pairs. Each is searched for among the runs' pairs only once."""
