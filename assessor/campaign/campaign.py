@@ -13,9 +13,8 @@ from assessor.campaign.context import Context
 from assessor.campaign.desk import Desk
 from assessor.campaign.status import Status, load_status
 from assessor.errors import AssessorError
-from assessor.model import Scale
+from assessor.model import Progress, Scale, no_progress
 from assessor.store import settings as stored
-from assessor.store.backups import back_up_before_migration
 from assessor.store.database import Database, Location, Transaction
 from assessor.store.engines import without_password
 from assessor.store.opening import create_database, open_database
@@ -79,7 +78,7 @@ class Campaign:
     @classmethod
     def open(cls, location: Location) -> Self:
         """A campaign or a packet. One from an older Assessor is backed up, then upgraded."""
-        return cls(open_database(location, back_up_before_migration))
+        return cls(open_database(location))
 
     def close(self) -> None:
         self._context.database.close()
@@ -110,6 +109,12 @@ class Campaign:
             changes["shown_fields"] = tuple(dict.fromkeys(changes["shown_fields"]))
         with self._context.change() as transaction:
             change_settings(transaction, replace(stored.load_settings(transaction), **changes))
+
+    def copy_to(self, location: Location, *, progress: Progress = no_progress) -> str:
+        """Copy everything into a new file or an empty PostgreSQL database. Returns the copy's `location`."""
+        from assessor.store.copying import copy_database
+
+        return copy_database(self._context.database, location, progress)
 
     def version(self) -> Version:
         """Cheap to ask, and different after any change or judgment, by whomever."""

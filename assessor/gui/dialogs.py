@@ -14,14 +14,20 @@ CAMPAIGN_FILES = "Campaigns and packets (*.assessor);;All files (*)"
 
 
 def show_problem(parent: QWidget | None, text: str) -> None:
-    box = _box(parent, QMessageBox.Icon.Warning, text)
+    box = message_box(parent, QMessageBox.Icon.Warning, text)
+    box.exec()
+    box.deleteLater()
+
+
+def show_note(parent: QWidget | None, text: str) -> None:
+    box = message_box(parent, QMessageBox.Icon.Information, text)
     box.exec()
     box.deleteLater()
 
 
 def confirm(parent: QWidget | None, text: str, action: str) -> bool:
     """Ask before doing `action`, which is the text of the button that agrees."""
-    box = _box(parent, QMessageBox.Icon.Question, text)
+    box = message_box(parent, QMessageBox.Icon.Question, text)
     agree = box.addButton(without_mnemonics(action), QMessageBox.ButtonRole.AcceptRole)
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     box.exec()
@@ -105,7 +111,7 @@ def _remembering(chosen: Sequence[str]) -> list[Path]:
     return paths
 
 
-def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     box = QMessageBox(parent)
     box.setWindowTitle("Assessor")
     box.setIcon(icon)

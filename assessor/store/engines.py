@@ -1,5 +1,6 @@
 """Connections to an SQLite file or a PostgreSQL server."""
 
+import re
 import sqlite3
 from pathlib import Path
 
@@ -22,6 +23,17 @@ def without_password(location: str) -> str:
     url = _parse(location)
     query = {key: value for key, value in url.query.items() if "password" not in key}
     return URL.create("postgresql", url.username, None, url.host, url.port, url.database, query).render_as_string()
+
+
+def server_url(address: str, password: str) -> str:
+    """With the password, if there is one, encoded as a URL needs it."""
+    url = _parse(address.strip())
+    return url.set(password=password or None).render_as_string(hide_password=False)
+
+
+def without_secrets(text: str) -> str:
+    """For a traceback, which may quote a URL or connection options."""
+    return re.sub(r"(://[^:/\s]*:).*(?=@)|(password['\"]?\s*[=:]\s*).+", r"\1\2***", text, flags=re.IGNORECASE)
 
 
 def connect_file(path: Path) -> sqlite3.Connection:

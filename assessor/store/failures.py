@@ -1,6 +1,11 @@
 """Plain messages for the failures that are the environment's, not the program's."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy.exc import DBAPIError
 
 from assessor.errors import ConnectionLost, StorageError
 
@@ -28,6 +33,20 @@ _POSTGRES_CAUSES = {
     "42501": "may not be used in this way by this account. Ask whoever runs the server.",
 }
 _POSTGRES_CONNECTION_STATES = ("08", "57P", "53300")
+
+
+@contextmanager
+def explaining(location: str | Path) -> Iterator[None]:
+    """Around work on a campaign's database or on the files beside it."""
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or error
+        raise StorageError(f"{error.filename or location} cannot be used: {cause}. Check the folder.") from None
+    except (DBAPIError, sqlite3.Error) as error:
+        if explained := explain(getattr(error, "orig", error), str(location)):
+            raise explained from None
+        raise
 
 
 def explain(error: BaseException, location: str) -> StorageError | None:

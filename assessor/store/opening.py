@@ -7,6 +7,7 @@ from uuid import uuid4
 from sqlalchemy import column, inspect, select, table
 
 from assessor.errors import AssessorError, StorageError
+from assessor.store.backups import back_up, put_in_place
 from assessor.store.database import Database, Location, Transaction
 from assessor.store.engines import is_url
 
@@ -26,7 +27,7 @@ def create_database(location: Location, fill: Fill) -> Database:
     return Database(location)
 
 
-def open_database(location: Location, before_migration: Callable[[Database], object]) -> Database:
+def open_database(location: Location, *, back_up_first: bool = True) -> Database:
     database = Database(location)
     try:
         version = _schema_version(database)
@@ -38,7 +39,8 @@ def open_database(location: Location, before_migration: Callable[[Database], obj
         if version < SCHEMA_VERSION:
             from assessor.store.migrations import migrate
 
-            before_migration(database)
+            if database.path and back_up_first:
+                back_up(database.path, before_upgrade=True)
             migrate(database)
     except BaseException:
         database.close()
@@ -53,7 +55,7 @@ def _create_file(path: Path, fill: Fill) -> None:
     try:
         draft.touch()
         _build(Database(draft), fill)
-        draft.rename(path)
+        put_in_place(draft, path)
     except OSError as error:
         raise StorageError(f"{path} cannot be created: {error.strerror}. Choose another folder.") from None
     finally:

@@ -1,0 +1,100 @@
+"""Backing up in the background, and the dialog that restores a backup."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from assessor.campaign.backups import Backup, Restored, back_up_if_due, list_backups, restore
+from assessor.campaign.campaign import Campaign
+from assessor.errors import AssessorError, Cancelled
+from assessor.gui.dialogs import Form, show_note, show_problem
+from assessor.gui.widgets import label, named
+from assessor.gui.work import Loader, run_task
+from assessor.model import counted
+
+FIRST_CHECK_MILLISECONDS = 3000
+CHECK_MILLISECONDS = 60_000
+CLOSING_SECONDS = 1.0
+"""How long closing a campaign waits for its last backup."""
+
+
+class AutoBackup(QObject):
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject, campaign: Campaign) -> None:
+        super().__init__(parent)
+        self._campaign = campaign
+        self._deadline = math.inf
+        self._last_problem = ""
+        self._loader = Loader(self)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._check)
+        self._timer.start(FIRST_CHECK_MILLISECONDS)
+
+    def stop(self) -> None:
+        """Returns when nothing uses the campaign any more, after a last backup if that is quickly made."""
+        self._timer.stop()
+        self._deadline = time.monotonic() + CLOSING_SECONDS
+        self._loader.stop()
+        self._back_up(closing=True)
+
+    def _check(self) -> None:
+        self._timer.setInterval(CHECK_MILLISECONDS)
+        self._loader.load(self._back_up, self._report)
+
+    def _back_up(self, *, closing: bool = False) -> str:
+        try:
+            with suppress(Cancelled):
+                back_up_if_due(self._campaign, self._stop_at_deadline, closing=closing)
+        except AssessorError as error:
+            return str(error)
+        return ""
+
+    def _stop_at_deadline(self, step: str, share: float | None) -> None:
+        if time.monotonic() > self._deadline:
+            raise Cancelled
+
+    def _report(self, problem: str) -> None:
+        if problem and problem != self._last_problem:
+            self.failed.emit(f"No backup could be made. {problem}")
+        self._last_problem = problem
+
+
+def restore_dialog(parent: QWidget, path: Path, close_campaign: Callable[[], object]) -> bool:
+    """Whether a backup was restored. The campaign is closed once one is chosen."""
+    backups = list_backups(path)
+    if not backups:
+        show_problem(parent, f"{path.name} has no backups yet. They are made while it is open in this window.")
+        return False
+    outcome: list[Restored] = []
+
+    def submit() -> None:
+        chosen = backups[choices.currentRow()]
+        close_campaign()
+        outcome.append(run_task(form, "Restoring", lambda progress: restore(path, chosen.path, progress)))
+
+    form = Form(parent, "Restore from a backup", "Restore", submit)
+    form.setMinimumWidth(620)
+    choices = named(QListWidget(spacing=3), "Backups")
+    choices.addItems([_describe(backup) for backup in backups])
+    choices.setCurrentRow(0)
+    advice = (
+        f"Topics, documents, runs, the pool and the settings of {path.name} go back to the time that you choose. "
+        "Newer judgments stay, as far as they can be read, and the present file is kept beside the backups."
+    )
+    form.body.addWidget(label(advice, wrap=True))
+    form.body.addWidget(choices)
+    choices.setFocus()
+    if form.ask():
+        show_note(parent, str(outcome[0]))
+    return bool(outcome)
+
+
+def _describe(backup: Backup) -> str:
+    parts = [f"{backup.made_at.astimezone():%a %d %b %Y, %H:%M:%S}", counted(backup.entries, "judgment")]
+    return "  —  ".join([*parts, backup.campaign_name, *(["before an upgrade"] if backup.before_upgrade else [])])

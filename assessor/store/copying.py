@@ -1,0 +1,50 @@
+"""Copying a whole campaign into a new file or an empty database."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+from sqlalchemy import LargeBinary, Table, func, insert, select
+
+from assessor.errors import StorageError
+from assessor.model import Progress
+from assessor.store import tables
+from assessor.store.bulk import BATCH_SIZE
+from assessor.store.database import Database, Location, Transaction, renew_revision
+from assessor.store.engines import without_password
+from assessor.store.failures import explaining
+from assessor.store.integrity import checked_entry
+from assessor.store.opening import create_database
+
+
+def copy_database(source: Database, destination: Location, progress: Progress) -> str:
+    """All or nothing, and of one moment. Returns the copy's location, without a password."""
+
+    def fill(writing: Transaction) -> None:
+        with source.read() as reading:
+            counts = (
+                reading.scalar(select(func.count()).select_from(table)) for table in tables.metadata.sorted_tables
+            )
+            total, done = sum(count or 0 for count in counts), 0
+            for table in tables.metadata.sorted_tables:
+                for rows in _batches(reading, table):
+                    progress("Copying", done / total)
+                    if table is tables.judgment and not all(checked_entry(list(row.values())) for row in rows):
+                        raise StorageError(f"{source.location} is damaged. Restore it from a backup.")
+                    # Or a failure of the destination would be blamed on the source, whose block this is too.
+                    with explaining(without_password(str(destination))):
+                        writing.execute(insert(table), rows)
+                    done += len(rows)
+        renew_revision(writing)
+
+    with closing(create_database(destination, fill)) as copy:
+        return copy.location
+
+
+def _batches(transaction: Transaction, table: Table) -> Iterator[list[dict[str, object]]]:
+    """A counter is left out and its order kept, so that the destination's own counter stays ahead of its rows."""
+    counter = table.autoincrement_column
+    query = select(*(column for column in table.c if column is not counter)).order_by(counter)
+    size = 1 if any(isinstance(column.type, LargeBinary) for column in table.c) else BATCH_SIZE
+    with transaction.execute(query.execution_options(yield_per=size)) as result:
+        for rows in result.mappings().partitions():
+            yield [dict(row) for row in rows]
