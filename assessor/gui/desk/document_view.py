@@ -1,0 +1,241 @@
+"""A document in a comfortable column, with the topic's terms marked."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QResizeEvent, QTextCursor, QTextOption
+from PySide6.QtWidgets import QAbstractSlider, QTextEdit
+
+from assessor.campaign.campaign import Settings
+from assessor.gui.desk.mark_bar import MarkBar
+from assessor.gui.desk.typesetting import SLICE_CHARACTERS, Part, marker_for, parts_of, pour
+from assessor.gui.preferences import preferences
+from assessor.model import Document, Topic
+from assessor.text.marks import Mark, Marker
+
+TEXT_SIZES = range(8, 33)
+USUAL_TEXT_SIZE = 12
+_COLUMN_IN_EMS = 44
+_MARGIN = 20
+_MOST_TICKS = 200
+_PAINT_FIRST_MILLISECONDS = 40
+
+_SCROLLING: dict[int, QAbstractSlider.SliderAction] = {
+    Qt.Key.Key_Down: QAbstractSlider.SliderAction.SliderSingleStepAdd,
+    Qt.Key.Key_Up: QAbstractSlider.SliderAction.SliderSingleStepSub,
+    Qt.Key.Key_Home: QAbstractSlider.SliderAction.SliderToMinimum,
+    Qt.Key.Key_End: QAbstractSlider.SliderAction.SliderToMaximum,
+}
+
+
+class DocumentView(QTextEdit):
+    """Shows the first screen at once, and adds the rest of a long document while the assessor reads."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.marks: list[Mark] = []
+        """Of the text that is loaded so far, in Qt's positions."""
+        self._parts: list[Part] = []
+        self._shown: object = None
+        self._marker: Marker | None = None
+        self._slices: Iterator[list[Mark]] = iter(())
+        self._ticks: tuple[object, list[tuple[float, int]]] = None, []
+        self._loading = QTimer(self, singleShot=True)
+        self._loading.timeout.connect(self._load_on)
+        self._marking = True
+        self.setAccessibleName("Document")
+        self.setProperty("role", "document")
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self.setVerticalScrollBar(MarkBar(self.mark_places))
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.follow_preferences()
+
+    def show_document(
+        self, document: Document | None, topic: Topic | None, settings: Settings, own_terms: Sequence[str] = ()
+    ) -> None:
+        """Showing the same document for the same topic again keeps the place and the selection."""
+        marker = marker_for(settings.language, settings.matching, topic.title, tuple(own_terms)) if topic else None
+        shown = document, topic and topic.id, settings.shown_fields
+        if shown != self._shown:
+            self._shown, self._marker = shown, marker
+            self._parts = parts_of(document, settings.shown_fields) if document else []
+            self._start()
+        elif marker is not self._marker:
+            self._marker = marker
+            self._restyle()
+
+    def follow_preferences(self) -> None:
+        """Take over the text size and whether terms are marked."""
+        self._marking = is_marking()
+        font = self.font()
+        font.setPointSize(text_size())
+        self.setFont(font)
+        self._restyle()
+
+    @property
+    def is_loading(self) -> bool:
+        return self._loading.isActive()
+
+    def full_text(self) -> str:
+        """What the view holds once all of it is loaded."""
+        return "\n".join(part.text for part in self._parts)
+
+    def selected_text(self) -> str:
+        return self.textCursor().selectedText().replace("\u2029", "\n").strip()
+
+    def page(self, direction: int) -> None:
+        """By a screen less two lines, so that the eye finds its place."""
+        bar = self.verticalScrollBar()
+        step = max(bar.pageStep() - 3 * self.fontMetrics().lineSpacing(), bar.singleStep())
+        self._scroll_to(bar.value() + direction * step)
+
+    def go_to_mark(self, direction: int) -> bool:
+        """The next or previous mark, going round at the ends. False if there is none."""
+        here = self.reading_position()
+        on_a_mark = any(each.cursor.selectionStart() == here for each in self.extraSelections())  # type: ignore[attr-defined]
+        after = here + 1 if direction > 0 and on_a_mark else here
+        while (not self.marks or self.marks[-1].start < after or (direction < 0 and here <= self.marks[0].start)) and (
+            self._load_slice()
+        ):
+            pass
+        if self.marks:
+            number = bisect_left(self.marks, after, key=lambda mark: mark.start) - (direction < 0)
+            mark = self.marks[number % len(self.marks)]
+            self.point_at(mark.start, mark.end)
+        return bool(self.marks)
+
+    def reading_position(self) -> int:
+        """The caret's if it is in view, else that of the first line in view."""
+        in_view = self.viewport().rect().intersects(self.cursorRect())
+        return (self.textCursor() if in_view else self.cursorForPosition(self.viewport().rect().topLeft())).position()
+
+    def span(self, start: int, end: int) -> QTextCursor:
+        while self.document().characterCount() <= end and self._load_slice():
+            pass
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(start)
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def point_at(self, start: int, end: int) -> None:
+        """Bring a span into view and light it up, without selecting it."""
+        lit = QTextEdit.ExtraSelection()
+        lit.cursor = self.span(start, end)  # type: ignore[attr-defined]
+        lit.format.setBackground(self.palette().text())  # type: ignore[attr-defined]
+        lit.format.setForeground(self.palette().base())  # type: ignore[attr-defined]
+        self.setExtraSelections([lit])
+        caret, bar, height = self.span(start, start), self.verticalScrollBar(), self.viewport().height()
+        top = self.cursorRect(caret).top()
+        if not 0 <= top < height * 0.85:
+            self._scroll_to(bar.value() + top - height // 3)
+        self.setTextCursor(caret)
+
+    def mark_places(self) -> list[tuple[float, int]]:
+        """For the scroll bar: how far down each mark is, as a share, and its group."""
+        height = max(self.document().size().height(), self.viewport().height())
+        state = height, len(self.marks), self.viewport().width()
+        if state != self._ticks[0] and not (self.is_loading and self._ticks[0]):
+            stretch = self.document().characterCount() // _MOST_TICKS + 1
+            apart = {(mark.start // stretch, mark.group): mark for mark in self.marks}.values()
+            scrolled, cursor, places = self.verticalScrollBar().value(), QTextCursor(self.document()), []
+            for mark in apart:
+                cursor.setPosition(mark.start)
+                places.append(((self.cursorRect(cursor).center().y() + scrolled) / height, mark.group))
+            self._ticks = state, places
+        return self._ticks[1]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            super().keyPressEvent(event)
+        elif key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
+            self.page(1 if key == Qt.Key.Key_PageDown else -1)
+        elif key in _SCROLLING:
+            while key == Qt.Key.Key_End and self._load_slice():
+                pass
+            self.verticalScrollBar().triggerAction(_SCROLLING[key])
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._centre_column()
+        super().resizeEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self._parts:
+            self._restyle()
+
+    def _start(self) -> None:
+        self.setExtraSelections([])
+        self.document().clear()
+        self._centre_column()
+        self.marks, self._ticks = [], (None, [])
+        self._slices = pour(self.document(), self._parts, self._marker if self._marking else None)
+        self._loading.start(_PAINT_FIRST_MILLISECONDS)
+        batch = QTextCursor(self.document())
+        batch.beginEditBlock()
+        while self.document().characterCount() < SLICE_CHARACTERS and self._load_slice():
+            pass
+        batch.endEditBlock()
+        self.setTextCursor(QTextCursor(self.document()))
+        self.verticalScrollBar().setValue(0)
+        self.verticalScrollBar().update()
+
+    def _restyle(self) -> None:
+        if not self._parts:
+            return
+        anchor, position = self.textCursor().anchor(), self.textCursor().position()
+        first = self.cursorForPosition(self.viewport().rect().topLeft())
+        top, above = first.position(), self.cursorRect(first).top()
+        at_the_start = self.verticalScrollBar().value() == 0
+        self._start()
+        self.span(0, max(anchor, top))
+        self.setTextCursor(self.span(anchor, position))
+        moved = self.cursorRect(self.span(top, top)).top() - above
+        self._scroll_to(0 if at_the_start else self.verticalScrollBar().value() + moved)
+
+    def _scroll_to(self, value: int) -> None:
+        while self.document().size().height() < value + self.viewport().height() and self._load_slice():
+            pass
+        self.verticalScrollBar().setValue(value)
+
+    def _load_slice(self) -> bool:
+        marks = next(self._slices, None)
+        if marks is None:
+            self._loading.stop()
+            self.verticalScrollBar().update()
+            return False
+        self.marks += marks
+        return True
+
+    def _load_on(self) -> None:
+        self._loading.start(1)
+        self._load_slice()
+
+    def _centre_column(self) -> None:
+        column = _COLUMN_IN_EMS * QFontMetricsF(self.font()).horizontalAdvance("\u2003")
+        side = max((self.viewport().width() - column) // 2, _MARGIN)
+        frame = self.document().rootFrame()
+        style = frame.frameFormat()
+        if style.leftMargin() != side:
+            style.setMargin(_MARGIN)
+            style.setLeftMargin(side)
+            style.setRightMargin(side)
+            frame.setFrameFormat(style)
+
+
+def text_size() -> int:
+    stored = str(preferences().value("desk/text_size", ""))
+    return int(stored) if stored in map(str, TEXT_SIZES) else USUAL_TEXT_SIZE
+
+
+def is_marking() -> bool:
+    return bool(preferences().value("desk/marking", True, bool))

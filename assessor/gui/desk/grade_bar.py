@@ -1,0 +1,69 @@
+"""A button for each grade, and typing a grade's number."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+
+from assessor.gui.widgets import button, tooltip
+from assessor.model import Scale
+
+_MOST_IN_A_ROW = 7
+_LONGEST_LABEL = 24
+
+
+class GradeBar(QWidget):
+    graded = Signal(int)
+    hinted = Signal(str)
+    """What to tell somebody whose keys do not make a grade, or not yet."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.buttons: dict[int, QPushButton] = {}
+        self.typed = ""
+        self._scale: Scale | None = None
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+
+    def set_scale(self, scale: Scale) -> None:
+        if scale == self._scale:
+            return
+        for old in self.buttons.values():
+            self._grid.removeWidget(old)
+            old.hide()
+            old.deleteLater()
+        self._scale, self.buttons, self.typed = scale, {}, ""
+        rows = -(-len(scale.grades) // _MOST_IN_A_ROW)
+        columns = -(-len(scale.grades) // rows)
+        for number, grade in enumerate(scale.grades):
+            label = grade.label if len(grade.label) <= _LONGEST_LABEL else grade.label[: _LONGEST_LABEL - 1] + "…"
+            each = button(f"{grade.value}  {label}", partial(self.graded.emit, grade.value), "grade")
+            each.setAccessibleName(f"{grade.value} {grade.label}")
+            each.setAccessibleDescription(grade.description)
+            each.setToolTip(tooltip(f"{grade.label}\n{grade.description}".strip()))
+            # A click must leave the keys with the document, or Space would grade the next one.
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            each.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            each.setMinimumWidth(48)
+            self._grid.addWidget(each, *divmod(number, columns))
+            self.buttons[grade.value] = each
+
+    def type_character(self, character: str) -> None:
+        """A digit or a minus. The grade is given as soon as its number is whole and begins no other."""
+        typed, self.typed = self.typed + character, ""
+        fitting = [value for value in self.buttons if str(value).startswith(typed)]
+        if not fitting:
+            self.hinted.emit(f"There is no grade {typed}. The grades are {', '.join(map(str, self.buttons))}.")
+        elif list(map(str, fitting)) == [typed]:
+            self.graded.emit(fitting[0])
+        else:
+            self.typed = typed
+            others = " or ".join(str(value) for value in fitting if str(value) != typed)
+            enter = f", or press Enter for {typed}" if typed in map(str, fitting) else ""
+            self.hinted.emit(f"Typed {typed}. Go on for {others}{enter}.")
+
+    def finish_typing(self) -> None:
+        """For Enter, where one grade's number begins another's, as with 1 and 10."""
+        typed, self.typed = self.typed, ""
+        if typed in map(str, self.buttons):
+            self.graded.emit(int(typed))

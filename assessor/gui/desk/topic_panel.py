@@ -1,0 +1,84 @@
+"""What the assessor judges by: the topic, the grades' descriptions and the guidelines."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextFormat
+from PySide6.QtWidgets import QTextEdit
+
+from assessor.campaign.campaign import Settings
+from assessor.gui import theme
+from assessor.gui.desk.document_view import text_size
+from assessor.model import Topic
+from assessor.text.display import display_text, is_right_to_left
+
+
+class TopicPanel(QTextEdit):
+    def __init__(self, name: str = "Topic") -> None:
+        super().__init__()
+        self._shown: tuple[Topic | None, Settings | None] = None, None
+        self.setAccessibleName(name)
+        self.setProperty("role", "topic")
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.follow_preferences()
+
+    def show_topic(self, topic: Topic | None, settings: Settings | None = None) -> None:
+        """With `settings`, the grades and the guidelines follow the topic."""
+        if (topic, settings) != self._shown:
+            self._shown = topic, settings
+            self._write()
+
+    def follow_preferences(self) -> None:
+        font = self.font()
+        font.setPointSizeF(text_size() * 0.875)
+        self.setFont(font)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._write()
+
+    def _write(self) -> None:
+        topic, settings = self._shown
+        self.clear()
+        self.document().setDocumentMargin(12)
+        strong = QTextCharFormat()
+        strong.setFontWeight(QFont.Weight.DemiBold)
+        if topic:
+            title = QTextCharFormat(strong)
+            title.setProperty(QTextFormat.Property.FontSizeAdjustment, 1)
+            self._add(topic.title, title)
+            for name, text in (("Description", topic.description), ("Narrative", topic.narrative)):
+                self._add_section(name, text)
+            for name, text in topic.fields.items():
+                self._add_section(name.capitalize(), text)
+        if settings:
+            self._add_caption("Grades")
+            for grade in settings.scale.grades:
+                cursor = self._add(f"{grade.value} {grade.label}", strong)
+                cursor.insertText(display_text(grade.description and f": {grade.description}"), QTextCharFormat())
+            self._add_section("Guidelines", settings.guidelines)
+        self.setTextCursor(QTextCursor(self.document()))
+
+    def _add_section(self, caption: str, text: str) -> None:
+        if text.strip():
+            self._add_caption(caption)
+            self._add(text.strip(), QTextCharFormat())
+
+    def _add_caption(self, caption: str) -> None:
+        style = QTextCharFormat()
+        style.setForeground(QColor(theme.colors().muted))
+        style.setFontWeight(QFont.Weight.DemiBold)
+        style.setProperty(QTextFormat.Property.FontSizeAdjustment, -1)
+        self._add(caption, style, gap=12)
+
+    def _add(self, text: str, style: QTextCharFormat, gap: int = 2) -> QTextCursor:
+        paragraph = QTextBlockFormat()
+        paragraph.setTopMargin(gap)
+        paragraph.setLayoutDirection(
+            Qt.LayoutDirection.RightToLeft if is_right_to_left(text) else Qt.LayoutDirection.LeftToRight
+        )
+        cursor = QTextCursor(self.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        cursor.setBlockFormat(paragraph) if self.document().isEmpty() else cursor.insertBlock(paragraph)
+        cursor.insertText(display_text(text), style)
+        return cursor

@@ -1,0 +1,116 @@
+"""Pouring a document into Qt's text model, a slice at a time, as plain text with formats on top."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument, QTextFormat
+
+from assessor.gui import theme
+from assessor.gui.desk.mark_styles import mark_format
+from assessor.model import Document
+from assessor.text.analysis import Analyzer
+from assessor.text.display import display_text, is_right_to_left
+from assessor.text.marks import Mark, Marker, utf16_marks
+
+SLICE_CHARACTERS = 3500
+_CONTEXT = 300
+"""What is read on both sides of a slice, so that a phrase across its edge is marked."""
+_LINE_HEIGHT_PERCENT = 128
+_HARD_WRAPPED_LINE = 100
+
+
+class Part(NamedTuple):
+    kind: Literal["title", "caption", "text"]
+    text: str
+
+
+def parts_of(document: Document, shown_fields: Sequence[str]) -> list[Part]:
+    parts = []
+    for name in shown_fields:
+        if text := display_text(document.content(name)).strip():
+            if name not in ("title", "text") or (name == "text" and parts and parts[-1].kind == "text"):
+                parts.append(Part("caption", display_text(name)))
+            parts.append(Part("title" if name == "title" else "text", text))
+    return parts or [Part("caption", "This document has no text.")]
+
+
+@lru_cache(maxsize=8)
+def marker_for(language: str, matching: str, title: str, own_terms: tuple[str, ...]) -> Marker:
+    return Marker(_analyzer(language, matching), title, own_terms)
+
+
+@lru_cache(maxsize=2)
+def _analyzer(language: str, matching: str) -> Analyzer:
+    return Analyzer(language, matching)
+
+
+def pour(target: QTextDocument, parts: Sequence[Part], marker: Marker | None) -> Iterator[list[Mark]]:
+    """Each step appends a slice and gives its marks. The result reads as the parts joined by line ends."""
+    cursor = QTextCursor(target)
+    gap = target.defaultFont().pointSizeF()
+    for part in parts:
+        letters, paragraphs = _letters(part), _paragraphs(part, gap)
+        for start, end in _slices(part.text):
+            text = part.text[start:end]
+            marks = _marks(marker, part.text, start, end) if marker and part.kind != "caption" else []
+            cursor.beginEditBlock()
+            cursor.movePosition(QTextCursor.MoveOperation.End)
+            if start or part is not parts[0]:
+                cursor.insertBlock(paragraphs, letters)
+            else:
+                cursor.setBlockFormat(paragraphs)
+            offset = cursor.position()
+            cursor.insertText(text, letters)
+            placed = [Mark(offset + each.start, offset + each.end, each.group) for each in utf16_marks(text, marks)]
+            styles = {group: mark_format(group) for group in {mark.group for mark in placed}}
+            for mark in placed:
+                cursor.setPosition(mark.start)
+                cursor.setPosition(mark.end, QTextCursor.MoveMode.KeepAnchor)
+                cursor.mergeCharFormat(styles[mark.group])
+            cursor.endEditBlock()
+            yield placed
+
+
+def _slices(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    while (end := text.find("\n", start + SLICE_CHARACTERS)) >= 0:
+        yield start, end
+        start = end + 1
+    yield start, len(text)
+
+
+def _marks(marker: Marker, text: str, start: int, end: int) -> list[Mark]:
+    lead, length = min(start, _CONTEXT), end - start
+    return [
+        Mark(max(mark.start - lead, 0), min(mark.end - lead, length), mark.group)
+        for mark in marker.find(text[start - lead : end + _CONTEXT])
+        if mark.end > lead and mark.start - lead < length
+    ]
+
+
+def _letters(part: Part) -> QTextCharFormat:
+    style = QTextCharFormat()
+    if part.kind == "title":
+        style.setFontWeight(QFont.Weight.DemiBold)
+        style.setProperty(QTextFormat.Property.FontSizeAdjustment, 1)
+    elif part.kind == "caption":
+        style.setForeground(QColor(theme.colors().muted))
+        style.setProperty(QTextFormat.Property.FontSizeAdjustment, -1)
+    return style
+
+
+def _paragraphs(part: Part, gap: float) -> QTextBlockFormat:
+    style = QTextBlockFormat()
+    style.setLineHeight(_LINE_HEIGHT_PERCENT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+    style.setLayoutDirection(
+        Qt.LayoutDirection.RightToLeft if is_right_to_left(part.text) else Qt.LayoutDirection.LeftToRight
+    )
+    sample = part.text[:SLICE_CHARACTERS]
+    spaces_itself = "\n\n" in sample or sample.count("\n") * _HARD_WRAPPED_LINE > len(sample)
+    if part.kind == "caption":
+        style.setTopMargin(gap)
+    elif not spaces_itself:
+        style.setBottomMargin(gap)
+    return style
