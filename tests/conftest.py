@@ -26,9 +26,35 @@ def data():
     return folder
 
 
+def pytest_generate_tests(metafunc):
+    if "location" not in metafunc.fixturenames:
+        return
+    if marker := metafunc.definition.get_closest_marker("engines"):
+        metafunc.parametrize("location", marker.args, indirect=True)
+    elif metafunc.definition.path.parent in (Path(__file__).with_name("store"), Path(__file__).with_name("campaign")):
+        metafunc.parametrize("location", ["file", "server"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def server():
+    from tests.postgres import running_server
+
+    with running_server() as server:
+        yield server
+
+
 @pytest.fixture
-def location(tmp_path):
-    """Where a new campaign can be created."""
+def location(request, tmp_path, monkeypatch):
+    """Where a new campaign can be created.
+
+    Tests in tests/store and tests/campaign run twice: with a path, and with a PostgreSQL URL.
+    One that needs a file, or is too slow to run twice, says `@pytest.mark.engines("file")`.
+    """
+    if getattr(request, "param", "file") == "server":
+        server = request.getfixturevalue("server")
+        # So that `campaign.location`, which has no password, opens it again.
+        monkeypatch.setenv("PGPASSWORD", server.password)
+        return server.new_location()
     return tmp_path / "test.assessor"
 
 
