@@ -1,19 +1,23 @@
-"""The tools that Assessor is compared with, each installed on first use in its own environment under build/."""
+"""The tools that Assessor is compared with, each installed on first use in an environment of its own.
 
+They go in the folder that ASSESSOR_PEERS names, or else in ~/.cache/assessor-peers.
+"""
+
+import os
 import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
-BUILD = Path(__file__).parents[1] / "build"
+FOLDER = Path(os.environ.get("ASSESSOR_PEERS", Path.home() / ".cache" / "assessor-peers"))
 
 _PACKAGES = {"pytrec_eval": "pytrec-eval-terrier"}
 
 
 def peer_program(peer: str, program: str = "python") -> str:
     """A program in the environment of one Python package."""
-    folder = BUILD / "peers" / peer
+    folder = FOLDER / peer
     programs = folder / ("Scripts" if sys.platform == "win32" else "bin")
     if not (folder / "ready").exists():
         venv.create(folder, clear=True, with_pip=True, symlinks=sys.platform != "win32")
@@ -25,7 +29,7 @@ def peer_program(peer: str, program: str = "python") -> str:
 
 def trec_eval() -> str:
     """The one on the PATH, or else conda-forge's."""
-    folder = BUILD / "peers" / "trec_eval"
+    folder = FOLDER / "trec_eval"
     if found := shutil.which("trec_eval") or shutil.which("trec_eval", path=folder / "bin"):
         return found
     if not shutil.which("micromamba"):

@@ -20,9 +20,9 @@ import numpy as np
 
 from assessor.campaign.campaign import Campaign
 from benchmarks.measure import Measured, Ratio, print_ratios, run_process
-from benchmarks.peers import BUILD, peer_program, trec_eval
+from benchmarks.peers import peer_program, trec_eval
 
-ROBUST = Path(os.environ.get("ASSESSOR_DATA", BUILD.parent.parent / "shared" / "data")) / "robust03"
+ROBUST = Path(os.environ.get("ASSESSOR_DATA", Path(__file__).parents[2] / "shared" / "data")) / "robust03"
 QRELS = ROBUST / "qrels.txt"
 MEASURES = ("P@10", "MAP", "nDCG")
 LIBRARIES = ("pytrec_eval", "ir_measures", "ranx")

@@ -55,6 +55,8 @@ class Coverage:
     options: ScoreOptions
     assessor: Assessor | None
     """Whose grades these are; None for the campaign's qrels."""
+    from_duplicates: int
+    """Grades in the scored topics that nobody gave: each is that of a document that reads the same."""
 
     @property
     def level(self) -> int:
@@ -67,7 +69,8 @@ class Coverage:
         if self.unfinished_topics:
             unfinished += f" ({self.pooled_graded:,} of {self.pooled:,} pooled pairs graded)"
         whose = f"; {grades_label(self.assessor)}" if self.assessor else ""
-        return f"{topics}, {unfinished}; {self.depth}; {options_label(self.options)}{whose}."
+        copied = f"; {counted(self.from_duplicates, 'grade')} taken from duplicates" if self.from_duplicates else ""
+        return f"{topics}, {unfinished}; {self.depth}; {options_label(self.options)}{whose}{copied}."
 
 
 def grades_label(assessor: Assessor) -> str:

@@ -2,18 +2,21 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import NamedTuple, TypedDict, Unpack
+from typing import Literal, NamedTuple, TypedDict, Unpack
 
-from assessor.campaign.assessors import BASE, MODEL
+from assessor.campaign.assessors import ADJUDICATION, BASE, MODEL, PERSON
 from assessor.campaign.context import Context
 from assessor.campaign.coverage import Coverage, pool_depth
 from assessor.errors import AssessorError
-from assessor.model import Qrels, counted
+from assessor.model import Progress, Qrels, counted, no_progress
 from assessor.pooling.forecast import Forecast, forecast
 from assessor.ranking import Grades, Mask, RunSet
 from assessor.scoring.evaluate import ScoreOptions, Scores, evaluate
 from assessor.scoring.measures import Measure, parse_measures
+from assessor.store.documents import load_openings
 from assessor.store.pool import load_rounds
+
+Lack = Literal["runs", "topics", "pool", "grades", "options"]
 
 
 class Options(TypedDict, total=False):
@@ -29,10 +32,13 @@ class Options(TypedDict, total=False):
 
 
 class RankedDocument(NamedTuple):
-    rank: int
+    rank: int | None
+    """None for a document that scoring judged documents only leaves out."""
     document: str
     grade: int | None
     pooled: bool
+    opening: str | None
+    """Its title or the start of its text; None if that is not imported."""
 
 
 class Evaluation:
@@ -42,6 +48,7 @@ class Evaluation:
         self._context = context
         self._snapshot = snapshot = context.ledger.snapshot()
         name, level, asked = options.get("assessor"), options.get("level"), options.get("topics")
+        self.version = snapshot.version
         self.scale = snapshot.setup.settings.scale
         self.assessor = None if name is None else snapshot.assessor(name)
         self._qrels = snapshot.qrels(name)
@@ -86,6 +93,12 @@ class Evaluation:
         return sorted(setup.assessors[who].name for who in graded)
 
     @property
+    def is_narrowed(self) -> bool:
+        """Whether the options leave out topics or documents."""
+        options = self.options
+        return options.judged_only or bool(options.max_depth) or not all(map(options.covers, self._snapshot.states))
+
+    @property
     def has_grades(self) -> bool:
         return bool(self._qrels)
 
@@ -106,6 +119,7 @@ class Evaluation:
             depth=pool_depth(runs, in_pool, rounds, scored or states),
             options=self.options,
             assessor=self.assessor,
+            from_duplicates=sum(map(self._from_duplicates, scored)),
         )
 
     def scores(self, measures: Sequence[str] | None = None) -> Scores:
@@ -120,13 +134,14 @@ class Evaluation:
         base = {topic: state.base_grades for topic, state in self._snapshot.states.items()}
         return evaluate(*self._grade(base), parse_measures(measures), self.options)
 
-    def forecast(self, measure: Measure) -> tuple[tuple[str, ...], Forecast]:
+    def forecast(self, measure: Measure, progress: Progress = no_progress) -> tuple[tuple[str, ...], Forecast]:
         """The runs, and their expected scores when the whole pool is graded. Of the options, only the level applies."""
         runs, grades, pooled = self._with_pool
         if not pooled.any():
             raise AssessorError("A forecast is of the scores when the pool is graded, and nothing is pooled yet.")
         seed = self._snapshot.setup.identity.seed
-        return runs.names, forecast(runs, grades, measure, level=self.options.level, candidates=pooled, seed=seed)
+        level = self.options.level
+        return runs.names, forecast(runs, grades, measure, level=level, candidates=pooled, seed=seed, progress=progress)
 
     def ranking(self, run: str, topic: str) -> list[RankedDocument]:
         """In the order in which it is scored, down to the maximum depth."""
@@ -135,12 +150,38 @@ class Evaluation:
             raise AssessorError(f'There is no run named "{run}".')
         numbers = runs.ranking(runs.names.index(run), runs.topics.index(topic))[: self.options.max_depth]
         documents = runs.pair_documents.take(numbers).to_pylist()
-        return [RankedDocument(rank, each, grades.get(each), each in pooled) for rank, each in enumerate(documents, 1)]
+        kept = [each for each in documents if not self.options.judged_only or grades.get(each, -1) >= 0]
+        ranks = {each: rank for rank, each in enumerate(kept, 1)}
+        with self._context.database.read() as transaction:
+            openings = load_openings(transaction, documents)
+        return [
+            RankedDocument(ranks.get(each), each, grades.get(each), each in pooled, openings.get(each))
+            for each in documents
+        ]
+
+    def title(self, topic: str) -> str:
+        return self._snapshot.setup.topics[topic].title
+
+    def relevant_count(self, topic: str) -> int:
+        return sum(grade >= self.options.level for grade in self._qrels.get(topic, {}).values())
+
+    @property
+    def lacks(self) -> Lack:
+        """What to attend to while there is an obstacle."""
+        if not self.graded[0].names:
+            return "runs"
+        if not self._snapshot.states:
+            return "topics"
+        if self._qrels:
+            return "options"
+        return "grades" if any(state.pooled for state in self._snapshot.states.values()) else "pool"
 
     def obstacle(self) -> str | None:
         """Why there are no scores, if there are none."""
         if not self.graded[0].names:
             return "There are no runs to score. Import some first."
+        if not self._snapshot.states:
+            return "No topic is in use. Import the topics first."
         if not self._qrels:
             whose = f"{self.assessor.name} has" if self.assessor else "The campaign's qrels have"
             return f"{whose} no grades for the topics in use. Judge some pairs, or import qrels."
@@ -157,6 +198,14 @@ class Evaluation:
 
     def _grade(self, qrels: Qrels) -> tuple[RunSet, Grades]:
         return self._context.run_cache.graded(self._snapshot.setup.topics_in_use, qrels)
+
+    def _from_duplicates(self, topic: str) -> int:
+        state, setup = self._snapshot.states[topic], self._snapshot.setup
+        givers = (
+            [self.assessor.id] if self.assessor else [ADJUDICATION.id, *setup.counting(PERSON), *setup.counting(BASE)]
+        )
+        graded = (document for twins in state.twins for document in twins if document in self._qrels[topic])
+        return sum(all(state.answer(document, who).grade is None for who in givers) for document in graded)
 
     def _ungraded(self, topic: str) -> int:
         state = self._snapshot.states[topic]

@@ -29,9 +29,11 @@ def score_files(
     read: ReadOptions,
     notes: list[str],
     progress: Progress = no_progress,
+    *,
+    read_qrels_as: ReadOptions | None = None,
 ) -> Scores:
     """Score run files, or folders of them. Each run is dropped once it is scored."""
-    graded = read_qrels(qrels, read, notes)
+    graded = read_qrels(qrels, read_qrels_as or read, notes)
     return _score(graded, read_runs(runs, read, notes, progress=progress), measures, options, notes)
 
 

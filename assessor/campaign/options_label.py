@@ -1,6 +1,11 @@
-"""Scoring options in words. Apart from `coverage`, because scoring files must not load the store."""
+"""Scoring options in words, and from them. Apart from `coverage`, because scoring files must not load the store."""
 
 from assessor.scoring.evaluate import ScoreOptions
+
+
+def topic_ids(text: str) -> list[str]:
+    """Separated by commas or spaces."""
+    return text.replace(",", " ").split()
 
 
 def options_label(options: ScoreOptions) -> str:

@@ -34,7 +34,7 @@ def leaderboard(evaluation: Evaluation, scores: Scores, measure: str) -> Rows:
     for run in scores.best_first(measure):
         ((_, values),) = scores.of_run(run, per_topic=False)
         figures = (values[index], low[run], high[run], unjudged[run], *(values[other] for other in others))
-        rows.append((scores.runs[run], *map(_defined, figures)))
+        rows.append((scores.runs[run], *map(defined, figures)))
     names = [scores.measures[each].name for each in (index, *others)]
     return Rows(("run", names[0], "95% low", "95% high", f"Unjudged@{cutoff}", *names[1:]), rows)
 
@@ -42,7 +42,7 @@ def leaderboard(evaluation: Evaluation, scores: Scores, measure: str) -> Rows:
 def by_topic(scores: Scores) -> Rows:
     """A row for each run and topic, and a column for each measure."""
     rows = [
-        (name, topic, *map(_defined, values))
+        (name, topic, *map(defined, values))
         for run, name in enumerate(scores.runs)
         for topic, values in list(scores.of_run(run, per_topic=True))[:-1]
     ]
@@ -55,7 +55,7 @@ def before_and_after(evaluation: Evaluation, measures: Sequence[str] | None, *, 
     rows = []
     for run, topic, measure, after in evaluation.scores(measures).rows(per_topic):
         earlier = before.get((run, topic, measure), math.nan)
-        rows.append((run, topic, measure, *map(_defined, (earlier, after, after - earlier))))
+        rows.append((run, topic, measure, *map(defined, (earlier, after, after - earlier))))
     return Rows(("run", "topic", "measure", "before", "after", "change"), rows)
 
 
@@ -66,23 +66,33 @@ def base_note(evaluation: Evaluation) -> str:
     return note + lacking if topics else note
 
 
+def forecast_obstacle(evaluation: Evaluation) -> str | None:
+    """Why a forecast would not be of the scores that this evaluation gives, or would add nothing to them."""
+    if not evaluation.ungraded_pairs:
+        return "No pooled pair is waiting for a grade, so there is nothing to estimate."
+    if evaluation.is_narrowed:
+        return "A forecast is of whole runs over all topics. Of the options, it takes only the relevance level."
+    return None
+
+
 def forecast_note(evaluation: Evaluation) -> str:
     if not evaluation.ungraded_pairs:
         return "Every pooled pair has a grade, so the forecast equals the scores."
     return (
         f"Estimates, not scores: what each run may get over all pooled topics once the remaining "
         f"{counted(evaluation.ungraded_pairs, 'pair')} of the pool are graded. Low to high holds 95% of the outcomes "
-        "of a statistical model, which can be wrong. Nothing here enters the qrels."
+        "of a statistical model, which can be wrong: trust the order of the runs more than the level. "
+        "Nothing here enters the qrels."
     )
 
 
-def forecasts(evaluation: Evaluation, measures: Sequence[str] | None) -> Rows:
+def forecasts(evaluation: Evaluation, measures: Sequence[str] | None, progress: Progress = no_progress) -> Rows:
     """For each measure, the runs from the highest forecast down."""
     rows = []
     for measure in parse_measures(measures or [MAIN_MEASURE]):
-        runs, expected = evaluation.forecast(measure)
+        runs, expected = evaluation.forecast(measure, progress)
         figures = zip(runs, expected.estimate.tolist(), expected.low.tolist(), expected.high.tolist(), strict=True)
-        rows += [(run, measure.name, *map(_defined, rest)) for run, *rest in sorted(figures, key=lambda row: -row[1])]
+        rows += [(run, measure.name, *map(defined, rest)) for run, *rest in sorted(figures, key=lambda row: -row[1])]
     return Rows(("run", "measure", "forecast", "low", "high"), rows)
 
 
@@ -93,11 +103,17 @@ def comparisons(
     fields, rows = attrgetter(*significance.COMPARISON_COLUMNS), []
     for measure in scores.measures:
         compared = significance.compare(scores, measure, test, baseline, seed, trials, progress)
-        rows += [(measure.name, *map(_defined, fields(each))) for each in compared]
+        rows += [(measure.name, *map(defined, fields(each))) for each in compared]
     note = f"{significance.TESTS[test]}, two-sided{'' if test == 't' else f', seed {seed}'}."
     warning = significance.trials_note(compared, test, trials)
     return Rows(("measure", *significance.COMPARISON_COLUMNS), rows), f"{note} {warning}" if warning else note
 
 
-def _defined(value: object) -> object:
+def significant_note(compared: Rows) -> str:
+    place = compared.header.index("adjusted_p")
+    below = sum(row[place] < significance.ALPHA for row in compared.rows)
+    return f"The adjusted p is below {significance.ALPHA} in {below:,} of {counted(len(compared.rows), 'comparison')}."
+
+
+def defined(value: object) -> object:
     return None if isinstance(value, float) and math.isnan(value) else value

@@ -1,21 +1,38 @@
-"""What the Results page shows first, read in one go so that all of it is of one moment."""
+"""What the Results page shows, read in one go so that all of it is of one moment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from assessor.campaign.assessors import Assessor
+from assessor.campaign.assessors import MODEL, Assessor
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.evaluation import Evaluation, Options
+from assessor.campaign.evaluation import Evaluation, Lack, Options
 from assessor.errors import AssessorError
 from assessor.scoring.evaluate import Scores
 
 
-@dataclass(frozen=True, eq=False)
-class Scored:
-    evaluation: Evaluation
-    scores: Scores
+@dataclass(frozen=True)
+class Choices:
+    measures: tuple[str, ...]
     measure: str
     """The one that ranks the runs, and that charts and tests use."""
+    options: Options
+    """If they do not say whose grades to use, a model's stand in while the qrels are empty."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    choices: Choices
+    evaluation: Evaluation
+    scores: Scores
     coverage: str
+
+    @property
+    def measure(self) -> str:
+        return self.choices.measure
+
+    @property
+    def runs(self) -> list[str]:
+        """Best first."""
+        return [self.scores.runs[run] for run in self.scores.best_first(self.measure)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,27 +41,36 @@ class Standings:
     assessor: str | None
     """Whose grades are scored; None for the campaign's qrels."""
     scored: Scored | None = None
+    caution: str = ""
     obstacle: str = ""
     """Why nothing is scored."""
-    lacks: str = ""
-    """`runs` or `grades`, unless the options are the obstacle."""
-    model_to_offer: str | None = None
-    """A model that has grades, while the qrels have few."""
+    lacks: Lack = "options"
 
 
-def load_standings(campaign: Campaign, measures: list[str], measure: str, options: Options) -> Standings:
-    """If the options do not say whose grades to use, a model's stand in while the qrels are empty."""
-    assessors, name = campaign.assessors(), options.get("assessor")
-    if "assessor" not in options:
+def load_standings(campaign: Campaign, choices: Choices) -> Standings:
+    assessors, name = campaign.assessors(), choices.options.get("assessor")
+    if standing_in := "assessor" not in choices.options:
         official = campaign.results.evaluation()
         name = official.models[0] if not official.has_grades and official.models else None
+    choices = replace(choices, options=choices.options | Options(assessor=name))
     try:
-        evaluation = campaign.results.evaluation(**(options | Options(assessor=name)))
+        evaluation = campaign.results.evaluation(**choices.options)
     except AssessorError as error:
         return Standings(assessors, name, obstacle=str(error))
-    model = evaluation.models[0] if name is None and evaluation.models and evaluation.mostly_ungraded else None
+    standings = Standings(assessors, name, caution=_caution(evaluation, standing_in))
     if obstacle := evaluation.obstacle():
-        lacks = "runs" if not evaluation.graded[0].names else "" if evaluation.has_grades else "grades"
-        return Standings(assessors, name, None, obstacle, lacks, model)
-    scored = Scored(evaluation, evaluation.scores(measures), measure, str(evaluation.coverage))
-    return Standings(assessors, name, scored, model_to_offer=model)
+        return replace(standings, obstacle=obstacle, lacks=evaluation.lacks)
+    scored = Scored(choices, evaluation, evaluation.scores(choices.measures), str(evaluation.coverage))
+    return replace(standings, scored=scored)
+
+
+def _caution(evaluation: Evaluation, standing_in: bool) -> str:
+    if (whose := evaluation.assessor) and whose.kind == MODEL:
+        reason = "No person has graded anything yet, so these" if standing_in else "These"
+        return f"{reason} scores use a model's grades ({whose.name}). Those are never part of the campaign's qrels."
+    if not evaluation.mostly_ungraded:
+        return ""
+    sentences = ["Most of the pool has no grade yet, and counts as not relevant."] if evaluation.has_grades else []
+    if not whose and evaluation.models:
+        sentences.append(f'To see the scores by a model\'s grades, choose "{evaluation.models[0]}" under Grades.')
+    return " ".join(sentences)

@@ -78,10 +78,14 @@ def evaluate(
 
     if forecast and (per_topic or judged_only or max_depth is not None or topics or finished_only or before_after):
         raise AssessorError("A forecast is of whole runs over all topics. Give it only -m, --level and --assessor.")
+    if format == "trec" and (forecast or before_after):
+        raise AssessorError("trec_eval's layout is for the scores alone. Choose another format, such as csv.")
     options = _options(assessor, level, judged_only, max_depth, topics, finished_only)
     with _evaluating(campaign, **options) as evaluation:
         if forecast:
-            _emit_rows(score_tables.forecasts(evaluation, measures), format, output)
+            with progress_bar() as progress:
+                rows = score_tables.forecasts(evaluation, measures, progress)
+            _emit_rows(rows, format, output)
             tell(score_tables.forecast_note(evaluation))
         elif before_after:
             _emit_rows(score_tables.before_and_after(evaluation, measures, per_topic=per_topic), format, output)
@@ -123,10 +127,8 @@ def score(
 
     Example: assessor score qrels.txt runs/ -m MAP -m P@10 --format trec
     """
-    from assessor.campaign.files import _score
+    from assessor.campaign.files import score_files
     from assessor.campaign.options_label import options_label
-    from assessor.formats.qrels import read_qrels
-    from assessor.formats.runs import read_runs
     from assessor.reports.tables import score_text
     from assessor.scoring.evaluate import ScoreOptions
     from assessor.scoring.measures import parse_measures
@@ -142,10 +144,9 @@ def score(
         grade_map=options.grade_map,
         assessor=assessor,
     )
-    grades = read_qrels(qrels, of_qrels, notes)
+    of_runs = replace(options, grade_column=None, grade_map={})
     with progress_bar() as progress:
-        read = read_runs(runs, replace(options, grade_column=None, grade_map={}), notes, progress=progress)
-        scores = _score(grades, read, parsed, scoring, notes)
+        scores = score_files(qrels, runs, parsed, scoring, of_runs, notes, progress, read_qrels_as=of_qrels)
     emit([score_text(scores, _format(format, output), per_topic)], output)
     covered = f"{counted(len(scores.topics), 'topic')} of the qrels; {options_label(scoring)}."
     tell(*notes, f"{covered} The files do not say how deep the pool was, or whether it is finished.")
@@ -175,7 +176,7 @@ def compare(
 
     Example: assessor compare news.assessor -m nDCG@10 --baseline bm25
     """
-    from assessor.campaign.score_tables import MAIN_MEASURE, comparisons
+    from assessor.campaign.score_tables import MAIN_MEASURE, comparisons, significant_note
 
     options = _options(assessor, level, judged_only, max_depth, topics, finished_only)
     with _evaluating(campaign, **options) as evaluation:
@@ -183,7 +184,7 @@ def compare(
             scores = evaluation.scores(measures or [MAIN_MEASURE])
             rows, note = comparisons(scores, test, baseline, seed, trials, progress)
         _emit_rows(rows, format, output)
-        tell(note)
+        tell(f"{note} {significant_note(rows)}")
 
 
 def _options(
@@ -220,7 +221,9 @@ def _evaluating(campaign: str, **options: "Unpack[Options]") -> Iterator["Evalua
 
 
 def _topic_ids(lists: list[str] | None) -> frozenset[str] | None:
-    return frozenset(" ".join(lists).replace(",", " ").split()) if lists else None
+    from assessor.campaign.options_label import topic_ids
+
+    return frozenset(topic_ids(" ".join(lists))) if lists else None
 
 
 def _format(asked: str | None, output: Path | None) -> str:

@@ -1,6 +1,7 @@
 """A matplotlib chart as a widget."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
 from matplotlib.figure import Figure
@@ -33,13 +34,16 @@ class Chart(QWidget):
         draw(self.figure, DARK if self._drawn_dark else LIGHT)
         self.figure.canvas.draw_idle()
 
-    def save(self) -> None:
+    def save(self, inches: tuple[float, float] | None = None) -> Path | None:
+        """At this size, or else as large as it is shown. Returns where it went."""
         kinds = "PNG image (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
         if self._draw and (path := choose_save_path(self, "Save chart", "chart.png", kinds)):
             width, height = self.figure.get_size_inches()
-            figure = Figure((width, height), layout="constrained")
+            figure = Figure(inches or (width, height), layout="constrained")
             self._draw(figure, LIGHT)
             save_chart(figure, path)
+            return path
+        return None
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._draw and self._drawn_dark != is_dark():

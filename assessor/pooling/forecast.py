@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from assessor.errors import AssessorError
-from assessor.model import counted
+from assessor.model import Progress, counted, no_progress
 from assessor.pooling.depth import best_ranks, scored_part
 from assessor.pooling.order import keyed_hash
 from assessor.pooling.relevance import draw_grades
@@ -32,7 +32,16 @@ class Forecast:
     high: Floats
 
 
-def forecast(runs: RunSet, grades: Grades, measure: Measure, *, level: int, candidates: Mask, seed: int) -> Forecast:
+def forecast(
+    runs: RunSet,
+    grades: Grades,
+    measure: Measure,
+    *,
+    level: int,
+    candidates: Mask,
+    seed: int,
+    progress: Progress = no_progress,
+) -> Forecast:
     """Finish the judging many times over with made-up grades for the ungraded candidates, and score each outcome."""
     options = ScoreOptions(level=level)
     unknown = candidates & (grades == UNJUDGED)
@@ -47,9 +56,12 @@ def forecast(runs: RunSet, grades: Grades, measure: Measure, *, level: int, cand
     tops = scored_part(runs, measure)
     # A further draw falls within the extremes of 39, or the second from each end of 79, with a chance of 95%.
     tail = 1 if len(tops.lines) > _MANY_LINES else 2
-    pairs, draws = draw_grades(runs, grades, known, unknown, level, random, 40 * tail - 1)
+    count = 40 * tail - 1
+    progress("Learning from the judged pairs", None)
+    pairs, draws = draw_grades(runs, grades, known, unknown, level, random, count)
     finished, scores = grades.copy(), []
-    for drawn in draws:
+    for done, drawn in enumerate(draws):
+        progress("Scoring possible outcomes", done / count)
         finished[pairs] = drawn
         scores.append(evaluate(tops, finished, [measure], options).overall[0])
     outcomes = np.sort(scores, axis=0)

@@ -32,6 +32,7 @@ __all__ = [
     "CHART_FORMATS",
     "DARK",
     "LIGHT",
+    "MOST_HIGHLIGHTED",
     "ChartMap",
     "Palette",
     "Spot",

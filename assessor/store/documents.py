@@ -30,6 +30,13 @@ def load_documents(transaction: Transaction, ids: Iterable[str]) -> dict[str, Do
     }
 
 
+def load_openings(transaction: Transaction, ids: Iterable[str], length: int = 200) -> dict[str, str]:
+    """Each document's title, or else the start of its text."""
+    query = select(table.c.id, table.c.title, func.substr(table.c.text, 1, length))
+    rows = (row for batch in batches(ids) for row in transaction.execute(query.where(table.c.id.in_(batch))))
+    return {document_id: title or start for document_id, title, start in rows}
+
+
 def documents_after(transaction: Transaction, last_id: str, limit: int = BATCH_SIZE, words: str = "") -> list[Document]:
     """One page in id order; with `words`, only documents whose id, title or text contains them."""
     found: ColumnElement[bool] = true()

@@ -1,65 +1,142 @@
 """The Results page."""
 
-from PySide6.QtWidgets import QComboBox, QTabWidget
+from functools import partial
 
-from assessor.campaign.assessors import MODEL
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from assessor.campaign.assessors import BASE, MODEL, Assessor
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.coverage import grades_label
 from assessor.campaign.evaluation import Options
 from assessor.campaign.score_tables import MAIN_MEASURE
-from assessor.campaign.standings import Scored, Standings, load_standings
+from assessor.campaign.standings import Choices, Scored, Standings, load_standings
 from assessor.gui.page import OrEmpty, Page
+from assessor.gui.results.analyses import CompareTab, ForecastTab
+from assessor.gui.results.charts import ChartsTab
+from assessor.gui.results.choices import MeasurePicker, OptionsForm
+from assessor.gui.results.chooser import Chooser
+from assessor.gui.results.ranking import RankingTab
 from assessor.gui.results.tab import Tab
-from assessor.gui.results.tables import LeaderboardTab, TopicsTab
-from assessor.gui.widgets import column, label, named, panel
-from assessor.scoring.measures import DEFAULT_MEASURES
+from assessor.gui.results.tables import BeforeAndAfterTab, LeaderboardTab, TopicsTab
+from assessor.gui.widgets import button, column, label, named, panel, row, tooltip
+from assessor.scoring.measures import DEFAULT_MEASURES, parse_measure
+
+_STEP_THAT_GIVES = {"runs": "Runs", "topics": "Collection", "pool": "Pool", "grades": "Judge"}
 
 
 class ResultsPage(Page):
     def __init__(self, campaign: Campaign) -> None:
         super().__init__(campaign)
-        self._options = Options()
         self._measures = [measure.name for measure in DEFAULT_MEASURES]
+        self._options = Options()
+        self._whose = Options()
         self._scored: Scored | None = None
-        self._grades = named(QComboBox(), "Grades")
-        self._grades.currentIndexChanged.connect(self._choose_grades)
-        self._whose = label(role="warning", wrap=True)
+        self._grades, self._measure = Chooser("Grades", 22), Chooser("Measure", 10)
+        self._grades.currentIndexChanged.connect(lambda: self._use_grades_of(self._grades.value))
+        self._measure.offer(self._measures, MAIN_MEASURE)
+        self._measure.currentIndexChanged.connect(self.refresh)
+        self._caution = label(role="warning", wrap=True)
         self._coverage = label(role="muted", wrap=True)
-        self._tabs = named(QTabWidget(), "Results")
-        self._tabs.addTab(LeaderboardTab(self), "Leaderboard")
-        self._tabs.addTab(TopicsTab(self), "By topic")
-        self._tabs.currentChanged.connect(self._update_tab)
-        self._body = OrEmpty(panel(column(self._whose, self._coverage, self._tabs)))
-        self.lay_out("Results", self._body, label("Grades"), self._grades)
+        self._tabs = named(QTabWidget(), "Views of the results")
+        self._ranking, self._charts = RankingTab(self), ChartsTab(self)
+        self._before_and_after = BeforeAndAfterTab(self)
+        self._came_from: QWidget | None = None
+        self._add_tabs()
+        self._body = OrEmpty(panel(column(self._caution, self._coverage, self._tabs, spacing=4)))
+        self._body.show_empty("Scoring…", "")
+        choosers = panel(row(label("Grades"), self._grades, label(" Measure"), self._measure))
+        buttons = button("Measures…", self._pick_measures), button("Options…", self._set_options)
+        self.lay_out("Results", self._body, choosers, *buttons)
 
     def refresh(self) -> None:
-        campaign, measures, options = self.campaign, self._measures, self._options.copy()
-        self.loader.load(lambda: load_standings(campaign, measures, MAIN_MEASURE, options), self._show)
+        choices = Choices(tuple(self._measures), self._measure.value, self._options | self._whose)
+        self._measure.setToolTip(tooltip(parse_measure(choices.measure).definition))
+        self.loader.load(partial(load_standings, self.campaign, choices), self._show)
+
+    def _add_tabs(self) -> None:
+        compare = CompareTab(self)
+        compare.differences_wanted.connect(self._open_differences)
+        for name, tab in {
+            "Leaderboard": LeaderboardTab(self),
+            "By topic": TopicsTab(self),
+            "Ranking": self._ranking,
+            "Charts": self._charts,
+            "Compare": compare,
+            "Forecast": ForecastTab(self),
+            "Before and after": self._before_and_after,
+        }.items():
+            tab.ranking_wanted.connect(self._open_ranking)
+            self._tabs.addTab(tab, name)
+        self._tabs.currentChanged.connect(self._update_tab)
+        QShortcut(QKeySequence(QKeySequence.StandardKey.Cancel), self._tabs, self._go_back)
 
     def _show(self, standings: Standings) -> None:
-        self._grades.blockSignals(True)
-        self._grades.clear()
-        self._grades.addItem("The campaign's qrels")
-        for assessor in standings.assessors:
-            self._grades.addItem(grades_label(assessor), assessor.name)
-        self._grades.setCurrentIndex(max(self._grades.findData(standings.assessor), 0))
-        self._grades.blockSignals(False)
+        names = {each.name: _listed(each) for each in standings.assessors}
+        self._grades.offer({"": "The campaign's qrels"} | names, standings.assessor or "")
         self._scored = scored = standings.scored
         if scored is None:
-            self._body.show_empty("No scores yet", standings.obstacle)
+            self._show_obstacle(standings)
             return
-        whose = scored.evaluation.assessor
-        self._whose.setText("These scores use a model's grades, not a person's.")
-        self._whose.setVisible(whose is not None and whose.kind == MODEL)
+        self._caution.setText(standings.caution)
+        self._caution.setVisible(bool(standings.caution))
         self._coverage.setText(scored.coverage)
+        self._tabs.setTabVisible(self._tabs.indexOf(self._before_and_after), scored.evaluation.has_base)
         self._body.show_content()
         self._update_tab()
 
-    def _choose_grades(self) -> None:
-        self._options["assessor"] = self._grades.currentData()
-        self.refresh()
+    def _show_obstacle(self, standings: Standings) -> None:
+        advice = f"{standings.obstacle} {standings.caution}".strip()
+        if step := _STEP_THAT_GIVES.get(standings.lacks):
+            self._body.show_empty("No scores yet", advice, f"Go to {step}", partial(self.step_wanted.emit, step))
+        else:
+            self._body.show_empty("No scores with these options", advice, "Reset the options", self._reset_options)
 
     def _update_tab(self) -> None:
         tab = self._tabs.currentWidget()
         if self._scored and isinstance(tab, Tab):
             tab.follow(self._scored)
+
+    def _open_ranking(self, run: str, topic: str, measure: str) -> None:
+        self._ranking.aim(run, topic, measure)
+        self._go_to(self._ranking)
+        self._ranking.take_focus()
+
+    def _open_differences(self, run: str, other: str) -> None:
+        self._charts.aim(run, other)
+        self._go_to(self._charts)
+
+    def _go_to(self, tab: Tab) -> None:
+        self._came_from = self._tabs.currentWidget()
+        self._tabs.setCurrentWidget(tab)
+
+    def _go_back(self) -> None:
+        if self._came_from:
+            self._tabs.setCurrentWidget(self._came_from)
+            self._came_from = None
+
+    def _use_grades_of(self, name: str) -> None:
+        self._whose = Options(assessor=name or None)
+        self.refresh()
+
+    def _pick_measures(self) -> None:
+        picker = MeasurePicker(self, self._measures)
+        if picker.ask():
+            self._measures = picker.measures
+            self._measure.offer(self._measures)
+            self.refresh()
+
+    def _set_options(self) -> None:
+        with self.acting():
+            form = OptionsForm(self, self.campaign, self._options)
+            if form.ask():
+                self._options = form.options
+                self.refresh()
+
+    def _reset_options(self) -> None:
+        self._options, self._whose = Options(), Options()
+        self.refresh()
+
+
+def _listed(assessor: Assessor) -> str:
+    kind = {MODEL: " (a model)", BASE: " (base qrels)"}.get(assessor.kind, "")
+    return f"{assessor.name}{kind}{', set aside' if assessor.set_aside else ''}"

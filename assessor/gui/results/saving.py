@@ -1,24 +1,21 @@
-"""Choosing where, and so in which format, a table or a chart is saved."""
-
-from collections.abc import Mapping
-from pathlib import Path
-
-from PySide6.QtWidgets import QWidget
+"""Saving a table in the format that the file's suffix stands for."""
 
 from assessor.errors import AssessorError
+from assessor.formats.output import write_text
 from assessor.gui.dialogs import choose_save_path
+from assessor.gui.page import Page
+from assessor.gui.table import Table
+from assessor.reports.tables import SUFFIXES, format_of, table_text
 
-_TABLE_KINDS = {".csv": "CSV", ".json": "JSON", ".md": "Markdown", ".tex": "LaTeX"}
-_CHART_KINDS = {".png": "PNG", ".svg": "SVG", ".pdf": "PDF"}
-
-
-def choose_table_path(parent: QWidget, name: str) -> Path | None:
-    return _choose(parent, "Save table", name, _TABLE_KINDS)
+_KINDS = "CSV (*.csv);;JSON (*.json);;Markdown (*.md);;LaTeX (*.tex)"
 
 
-def _choose(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
-    filters = ";;".join(f"{kind} (*{suffix})" for suffix, kind in kinds.items())
-    path = choose_save_path(parent, title, name + next(iter(kinds)), filters)
-    if path and path.suffix.lower() not in kinds:
-        raise AssessorError(f"{path.name} was not saved. End the name with one of {', '.join(kinds)}.")
-    return path
+def save_table(page: Page, table: Table) -> None:
+    """As it is now filtered and sorted."""
+    header, rows, name = table.content.header, table.content.rows, table.accessibleName().lower().replace(" ", "-")
+    with page.acting():
+        if path := choose_save_path(page, "Save table", f"{name}.csv", _KINDS):
+            if path.suffix.lower() not in SUFFIXES:
+                raise AssessorError(f"{path.name} was not saved. End the name with one of {', '.join(SUFFIXES)}.")
+            write_text(path, [table_text(header, rows, format_of(path))])
+            page.notice.tell(f"Saved {path}.")

@@ -1,13 +1,10 @@
-"""A table whose scores can be clicked, and which can be saved."""
+"""A table whose scores can be clicked."""
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from assessor.formats.output import write_text
-from assessor.gui.results.saving import choose_table_path
 from assessor.gui.table import Table
-from assessor.reports.tables import format_of, table_text
 
 
 class ScoreTable(Table):
@@ -20,12 +17,6 @@ class ScoreTable(Table):
         super().__init__(name, key_columns=key_columns)
         self.setMouseTracking(True)
         self.clicked.connect(self._open_figure)
-
-    def save(self) -> None:
-        """As it is now filtered and sorted."""
-        header, rows = self.content.header, self.content.rows
-        if path := choose_table_path(self, self.accessibleName().lower().replace(" ", "-")):
-            write_text(path, [table_text(header, rows, format_of(path))])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from assessor.campaign.standings import Scored
 from assessor.gui.page import Page
+from assessor.gui.widgets import Item, column
 from assessor.gui.work import Loader
 
 
@@ -19,11 +20,21 @@ class Tab(QWidget):
         self.loader = Loader(self)
         self.loader.failed.connect(page.notice.warn)
 
+    def lay_out(self, content: QWidget, *below: Item, above: Item = None) -> None:
+        layout = column(*([] if above is None else [above]), content, *below)
+        layout.setContentsMargins(0, 8, 0, 0)
+        layout.setStretchFactor(content, 1)
+        self.setLayout(layout)
+
     def follow(self, scored: Scored) -> None:
         """Only the tab in view is told, so the others cost nothing while judging goes on."""
         if scored is not self.scored:
             self.scored = scored
             self.refresh(scored)
+
+    def refresh_again(self) -> None:
+        if self.scored:
+            self.refresh(self.scored)
 
     def refresh(self, scored: Scored) -> None:
         raise NotImplementedError

@@ -2,55 +2,72 @@
 
 from typing import Any
 
+from PySide6.QtWidgets import QCheckBox, QWidget
+
 from assessor.campaign import score_tables
 from assessor.campaign.score_tables import Rows
 from assessor.campaign.standings import Scored
 from assessor.gui.page import Page
+from assessor.gui.results.saving import save_table
 from assessor.gui.results.score_table import ScoreTable
 from assessor.gui.results.tab import Tab
-from assessor.gui.widgets import button, column, label, row
+from assessor.gui.widgets import button, column, label, named, panel, row
+
+_CLICK = "Click a score, or press Enter, to see the ranking behind it."
 
 
 class TableTab(Tab):
-    def __init__(self, page: Page, name: str, hint: str, key_columns: int = 1) -> None:
+    def __init__(self, page: Page, table: ScoreTable, *tools: QWidget) -> None:
         super().__init__(page)
-        self.table = ScoreTable(name, key_columns=key_columns)
-        self.table.opened.connect(self.open_row)
+        self.table = table
+        table.opened.connect(self.open_row)
         self.note = label(role="muted", wrap=True)
-        self.tools = row(self.table.filter_box(hint), None, button("Save table…", self._save))
-        self.body = column(self.tools, self.table, self.note)
-        self.body.setContentsMargins(0, 8, 0, 0)
-        self.setLayout(self.body)
+        save = button("Save table…", lambda: save_table(page, table))
+        self.content = panel(column(row(table.filter_box(), *tools, None, save), table, self.note))
 
     def show_rows(self, rows: Rows, note: str) -> None:
-        self.table.content.formats = {name: ".1%" for name in rows.header if name.startswith("Unjudged@")}
         self.table.set_rows(*rows)
         self.note.setText(note)
 
     def open_row(self, record: dict[str, Any], column: str) -> None:
         self.ranking_wanted.emit(record["run"], record.get("topic", ""), record.get("measure", column))
 
-    def _save(self) -> None:
-        with self.page.acting():
-            self.table.save()
-
 
 class LeaderboardTab(TableTab):
     def __init__(self, page: Page) -> None:
-        super().__init__(page, "Leaderboard", "Filter runs")
+        super().__init__(page, ScoreTable("Leaderboard"))
+        self.lay_out(self.content)
 
     def refresh(self, scored: Scored) -> None:
-        note = f"The interval is that of {scored.measure}. Click a score, or press Enter, to see the ranking behind it."
-        self.loader.load(
-            lambda: score_tables.leaderboard(scored.evaluation, scored.scores, scored.measure),
-            lambda rows: self.show_rows(rows, note),
-        )
+        self.loader.load(lambda: score_tables.leaderboard(scored.evaluation, scored.scores, scored.measure), self._show)
+
+    def _show(self, rows: Rows) -> None:
+        _, measure, _, _, unjudged, *_ = rows.header
+        self.table.content.formats = {unjudged: ".1%"}
+        self.show_rows(rows, f"The interval is that of {measure} over the topics. {_CLICK}")
 
 
 class TopicsTab(TableTab):
     def __init__(self, page: Page) -> None:
-        super().__init__(page, "Scores by topic", "Filter runs or topics", key_columns=2)
+        super().__init__(page, ScoreTable("Scores by topic", key_columns=2))
+        self.lay_out(self.content)
 
     def refresh(self, scored: Scored) -> None:
-        note = "Click a score, or press Enter, to see the ranking behind it."
-        self.loader.load(lambda: score_tables.by_topic(scored.scores), lambda rows: self.show_rows(rows, note))
+        self.loader.load(lambda: score_tables.by_topic(scored.scores), lambda rows: self.show_rows(rows, _CLICK))
+
+
+class BeforeAndAfterTab(TableTab):
+    def __init__(self, page: Page) -> None:
+        per_topic = named(QCheckBox("By topic"), "By topic")
+        super().__init__(page, ScoreTable("Before and after", key_columns=3), per_topic)
+        self._per_topic = per_topic
+        per_topic.toggled.connect(self.refresh_again)
+        self.table.content.formats = {"change": "+.4f"}
+        self.lay_out(self.content)
+
+    def refresh(self, scored: Scored) -> None:
+        evaluation, per_topic = scored.evaluation, self._per_topic.isChecked()
+        self.loader.load(
+            lambda: score_tables.before_and_after(evaluation, [scored.measure], per_topic=per_topic),
+            lambda rows: self.show_rows(rows, f"{score_tables.base_note(evaluation)} {_CLICK}"),
+        )

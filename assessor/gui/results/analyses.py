@@ -1,0 +1,167 @@
+"""The tabs whose work can take seconds, so that it runs with progress and Cancel: comparison and forecast."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSpinBox
+
+from assessor.campaign import score_tables
+from assessor.campaign.score_tables import Rows
+from assessor.campaign.standings import Scored
+from assessor.errors import AssessorError
+from assessor.gui.page import OrEmpty, Page
+from assessor.gui.results.chooser import Chooser
+from assessor.gui.results.score_table import ScoreTable
+from assessor.gui.results.tables import TableTab
+from assessor.gui.widgets import Item, button, label, named, row
+from assessor.gui.work import run_task
+from assessor.model import Progress, no_progress
+from assessor.scoring.significance import TESTS
+
+Analysis = Callable[[Progress], tuple[Rows, str]]
+
+_LARGEST = 2**31 - 1
+
+
+class _OnRequestTab(TableTab):
+    """New judgments leave the table readable, but marked. Another measure or other options take it away."""
+
+    def __init__(self, page: Page, table: ScoreTable, action: str, above: Item = None) -> None:
+        super().__init__(page, table)
+        self._action = action
+        self._made_for: Scored | None = None
+        self._outdated = label("The campaign has changed since this was worked out.", "warning")
+        self._again = button("Update", self.work_out)
+        self.body = OrEmpty(self.content)
+        self.lay_out(self.body, row(self._outdated, self._again, None), above=above)
+        self._mark_outdated(False)
+
+    def analysis(self, scored: Scored) -> Analysis:
+        """Reads the widgets, so that what it returns can run in a worker."""
+        raise NotImplementedError
+
+    def invitation(self, scored: Scored) -> tuple[str, str]:
+        raise NotImplementedError
+
+    def refresh(self, scored: Scored) -> None:
+        if self._made_for and self._made_for.choices == scored.choices:
+            self._mark_outdated(self._made_for.evaluation.version != scored.evaluation.version)
+        else:
+            self.show_nothing(*self.invitation(scored), self._action, self.work_out)
+
+    def work_out(self) -> None:
+        if scored := self.scored:
+            with self.page.acting():
+                self.show_result(scored, *run_task(self, self._action, self.analysis(scored)))
+
+    def show_result(self, scored: Scored, rows: Rows, note: str) -> None:
+        self._made_for = scored
+        self.show_rows(rows, note)
+        self.body.show_content()
+        # Judgments may have come in while it was being worked out.
+        self._mark_outdated(self.scored is not None and self.scored.evaluation.version != scored.evaluation.version)
+
+    def show_nothing(self, heading: str, advice: str, action: str = "", act: Callable[[], None] | None = None) -> None:
+        self.forget()
+        self._mark_outdated(False)
+        self.body.show_empty(heading, advice, action, act)
+
+    def forget(self) -> None:
+        self._made_for = None
+
+    def _mark_outdated(self, outdated: bool) -> None:
+        self._outdated.setVisible(outdated)
+        self._again.setVisible(outdated)
+
+
+class CompareTab(_OnRequestTab):
+    differences_wanted = Signal(str, str)
+
+    def __init__(self, page: Page) -> None:
+        test, baseline = Chooser("Test", 36), Chooser("Baseline", 18)
+        seed = named(QSpinBox(maximum=_LARGEST), "Seed")
+        trials = named(QSpinBox(maximum=_LARGEST, singleStep=10_000), "Trials")
+        trials.setSpecialValueText("Automatic")
+        tools = row(
+            label("Test"), test, label("Baseline"), baseline, label("Seed"), seed, label("Trials"), trials, None
+        )
+        super().__init__(page, ScoreTable("Comparisons", key_columns=3), "Run the test", tools)
+        self._test, self._baseline, self._seed, self._trials = test, baseline, seed, trials
+        self.table.content.formats = {"difference": "+.4f", "effect_size": ".2f", "p": ".2g", "adjusted_p": ".2g"}
+        test.offer(TESTS)
+        for changed in (test.currentIndexChanged, baseline.currentIndexChanged, seed.valueChanged, trials.valueChanged):
+            changed.connect(self._start_over)
+
+    def refresh(self, scored: Scored) -> None:
+        self._baseline.offer({"": "None: all pairs"} | {run: run for run in sorted(scored.runs)})
+        is_random = self._test.value != "t"
+        self._seed.setEnabled(is_random)
+        self._trials.setEnabled(is_random)
+        if is_random:
+            super().refresh(scored)
+            return
+        analysis = self.analysis(scored)
+
+        def attempt() -> tuple[Rows, str] | AssessorError:
+            try:
+                return analysis(no_progress)
+            except AssessorError as error:
+                return error
+
+        self.loader.load(attempt, lambda outcome: self._show_t_test(scored, outcome))
+
+    def invitation(self, scored: Scored) -> tuple[str, str]:
+        return TESTS[self._test.value], f"It tests {scored.measure} by random trials. The same seed gives the same p."
+
+    def analysis(self, scored: Scored) -> Analysis:
+        test, baseline = self._test.value, self._baseline.value or None
+        seed, trials = self._seed.value(), self._trials.value() or None
+
+        def compare(progress: Progress) -> tuple[Rows, str]:
+            scores = scored.evaluation.scores([scored.measure])
+            rows, note = score_tables.comparisons(scores, test, baseline, seed, trials, progress)
+            return rows, f"{note} {score_tables.significant_note(rows)} Click a figure to see each topic's difference."
+
+        return compare
+
+    def open_row(self, record: dict[str, Any], column: str) -> None:
+        self.differences_wanted.emit(record["run"], record["other"])
+
+    def _show_t_test(self, scored: Scored, outcome: tuple[Rows, str] | AssessorError) -> None:
+        if self._test.value != "t":
+            return
+        if isinstance(outcome, AssessorError):
+            self.show_nothing("Nothing to compare", str(outcome))
+        else:
+            self.show_result(scored, *outcome)
+            self._mark_outdated(False)
+
+    def _start_over(self) -> None:
+        self.forget()
+        self.refresh_again()
+
+
+class ForecastTab(_OnRequestTab):
+    def __init__(self, page: Page) -> None:
+        heading = label("Estimates, not scores. Do not report them as results.", "warning")
+        super().__init__(page, ScoreTable("Forecast"), "Make a forecast", heading)
+
+    def refresh(self, scored: Scored) -> None:
+        if obstacle := score_tables.forecast_obstacle(scored.evaluation):
+            self.show_nothing("No forecast", obstacle)
+        else:
+            super().refresh(scored)
+
+    def invitation(self, scored: Scored) -> tuple[str, str]:
+        return "Where will the scores end up?", (
+            f"A statistical model learns from the pairs judged so far, and estimates each run's {scored.measure} "
+            "once the whole pool is graded, with an interval. The qrels and the scores stay as they are."
+        )
+
+    def analysis(self, scored: Scored) -> Analysis:
+        evaluation = scored.evaluation
+        return lambda progress: (
+            score_tables.forecasts(evaluation, [scored.measure], progress),
+            score_tables.forecast_note(evaluation),
+        )

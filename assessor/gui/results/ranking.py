@@ -1,0 +1,99 @@
+"""The ranking behind a score: its documents, their grades and their text."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QSplitter
+
+from assessor.campaign import ranking_tables
+from assessor.campaign.score_tables import Rows
+from assessor.campaign.standings import Scored
+from assessor.gui.collection.reader import Reader
+from assessor.gui.page import Page
+from assessor.gui.results.chooser import Chooser
+from assessor.gui.results.saving import save_table
+from assessor.gui.results.tab import Tab
+from assessor.gui.table import Table
+from assessor.gui.widgets import button, column, label, panel, row
+from assessor.gui.work import Loader
+
+
+class _Rows(Table):
+    """Always has one row selected, if it has any."""
+
+    def __init__(self, name: str, stretch: str) -> None:
+        super().__init__(name, stretch=stretch)
+        self.setSelectionMode(Table.SelectionMode.SingleSelection)
+
+    def value(self, name: str) -> str:
+        return next((str(record[name]) for record in self.selected()), "")
+
+    def select(self, name: str, value: str) -> None:
+        if value != self.value(name) or not value:
+            self.selectRow(next((row for row, each in enumerate(self.records()) if each[name] == value), 0))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The second half of a double click on a score lands here, and must not choose another topic."""
+
+
+class RankingTab(Tab):
+    def __init__(self, page: Page) -> None:
+        super().__init__(page)
+        self._wanted: tuple[str, str] | None = None
+        self._measure = ""
+        self._shown = ("", "")
+        self._text_loader = Loader(self)
+        self._text_loader.failed.connect(page.notice.warn)
+        self._run = Chooser("Run", 24)
+        self._run.currentIndexChanged.connect(self._list_topics)
+        self._topics = _Rows("Topics of the run", "title")
+        self._topics.selection_changed.connect(self._load_ranking)
+        self._ranking = _Rows("Ranking", "text")
+        self._ranking.selection_changed.connect(self._load_text)
+        self._summary = label(role="muted", wrap=True)
+        self._reader = Reader("Document", "Select a document to read it.")
+        save = button("Save table…", lambda: save_table(page, self._ranking))
+        splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
+        splitter.addWidget(panel(column(row(label("Run"), self._run, None), self._topics)))
+        splitter.addWidget(panel(column(row(self._ranking.filter_box(), None, save), self._ranking)))
+        splitter.addWidget(self._reader)
+        splitter.setSizes([300, 480, 340])
+        self.lay_out(splitter, self._summary)
+
+    def aim(self, run: str, topic: str, measure: str) -> None:
+        """What to show when the tab next comes into view. With no topic, the one in view stays."""
+        self._wanted, self._measure, self.scored = (run, topic), measure, None
+
+    def take_focus(self) -> None:
+        self._topics.setFocus()
+
+    def refresh(self, scored: Scored) -> None:
+        (run, topic), self._wanted = self._wanted or (self._run.value, ""), None
+        self._run.offer(scored.runs, run)
+        self._list_topics(topic=topic)
+
+    def _list_topics(self, *_: object, topic: str = "") -> None:
+        if self.scored:
+            topic = topic or self._topics.value("topic")
+            self._topics.set_rows(*ranking_tables.topics_of_run(self.scored, self._run.value, self._measure))
+            self._topics.select("topic", topic)
+
+    def _load_ranking(self) -> None:
+        scored, run, topic = self.scored, self._run.value, self._topics.value("topic")
+        if scored and topic:
+            self.loader.load(
+                lambda: ranking_tables.ranking(scored.evaluation, run, topic),
+                lambda loaded: self._show_ranking((run, topic), *loaded),
+            )
+
+    def _show_ranking(self, of: tuple[str, str], rows: Rows, summary: str) -> None:
+        same, self._shown = of == self._shown, of
+        self._ranking.set_rows(*rows)
+        self._ranking.select("document", self._ranking.value("document") if same else "")
+        self._summary.setText(summary)
+
+    def _load_text(self) -> None:
+        campaign, topic, document = self.page.campaign, self._shown[1], self._ranking.value("document")
+        if topic:
+            self._text_loader.load(
+                lambda: ranking_tables.reading(campaign, topic, document), self._reader.show_sections
+            )
