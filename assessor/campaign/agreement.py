@@ -146,6 +146,16 @@ class AgreementReport:
         rows = [(f"{first}: {value}", *row) for value, row in zip(self.overall.values, counts, strict=True)]
         return frame(("grade", *(f"{second}: {value}" for value in self.overall.values)), rows)
 
+    def confusion_counts(self) -> "DataFrame":
+        """Every cell of every confusion matrix, as a row."""
+        rows = [
+            (two.first, two.second, first_grade, second_grade, count)
+            for two in self.overall.between
+            for first_grade, counts in zip(self.overall.values, two.confusion.tolist(), strict=True)
+            for second_grade, count in zip(self.overall.values, counts, strict=True)
+        ]
+        return frame(("first", "second", "first_grade", "second_grade", "pairs"), rows)
+
     @cached_property
     def _taus(self) -> dict[TwoAssessors, float]:
         if not self.overall.between or len(self._context.run_cache.run_set(self._topics).names) < 2:

@@ -1,22 +1,87 @@
-"""Who judges which pair."""
+"""Who judges which pair of a topic, once the topic has its assessors."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
+from assessor.campaign.answers import CANNOT_JUDGE, CONFLICT, GRADE
+from assessor.campaign.assessors import ADJUDICATION, PERSON
 from assessor.campaign.topic_state import TopicState
 from assessor.pooling.order import sampled
 from assessor.store.database import Transaction
-from assessor.store.team import Assignment, save_assignments
+from assessor.store.team import Assignment, TopicOwner, save_assignments
 
 
 def assign_to_owners(transaction: Transaction, state: TopicState, documents: Iterable[str]) -> None:
     """Give a round's new pairs to the assessors who have their topic, if it has any."""
-    owner, setup = state.setup.owners.get(state.id), state.setup
-    if owner is None:
-        return
-    assignments = []
+    if owner := state.setup.owners.get(state.id):
+        people = state.setup.counting(PERSON)
+        save_assignments(transaction, placed(state, documents, owner, state.setup.settings.overlap, people, people))
+
+
+def placed(
+    state: TopicState,
+    documents: Iterable[str],
+    owner: TopicOwner,
+    overlap: float,
+    working: Collection[str],
+    keeping: Collection[str],
+) -> list[Assignment]:
+    """The assignments that must change for the topic to be this owner's.
+
+    Those in `keeping` keep their role in the pairs that they have answered; only those in `working` take any work.
+    """
+    changed = []
     for document in documents:
         earlier = state.assignments.get(document)
-        if earlier is None or state.answer(document, earlier.primary_id).is_open:
-            overlaps = sampled(setup.identity.seed, "overlap", state.id, document, setup.settings.overlap)
-            assignments.append(Assignment(state.id, document, owner.primary_id, owner.second_id if overlaps else None))
-    save_assignments(transaction, assignments)
+        answered = answered_by(state, document, keeping)
+        before, second_before = (earlier.primary_id, earlier.second_id) if earlier else (None, None)
+        if before is None and len(answered) > 1:
+            # Naming one of them the primary would change the pair's grade.
+            continue
+        primary = _taker(state, document, owner.primary_id, before or next(iter(answered), None), answered, working)
+        second = None
+        if second_before in answered and second_before != primary:
+            second = second_before
+        elif sampled(state.setup.identity.seed, "overlap", state.id, document, overlap):
+            others = (each for each in (owner.second_id, owner.primary_id) if each and each != primary)
+            if wanted := next(others, None):
+                held = None if second_before == primary else second_before
+                second = _taker(state, document, wanted, held, answered, working)
+        if (assignment := Assignment(state.id, document, primary, second)) != earlier:
+            changed.append(assignment)
+    return changed
+
+
+def answered_by(state: TopicState, document: str, among: Iterable[str]) -> list[str]:
+    return [who for who in among if not state.answer(document, who).is_open]
+
+
+def unassigned(state: TopicState) -> frozenset[str]:
+    """The documents to judge that have no grade, and are in the queue of nobody who counts."""
+    people = state.setup.counting(PERSON)
+    held = {document for document, each in state.assignments.items() if each.primary_id in people}
+    return frozenset(document for document in state.to_judge - held if not is_judged(state, document))
+
+
+def is_judged(state: TopicState, document: str) -> bool:
+    """Whether a person has graded the pair, or it is in the adjudicator's hands."""
+    return any(
+        state.answer(document, who).kind in (GRADE, CONFLICT)
+        for who in state.by_assessor
+        if who == ADJUDICATION.id
+        or (state.setup.assessors[who].kind == PERSON and not state.setup.assessors[who].set_aside)
+    )
+
+
+def _taker(
+    state: TopicState,
+    document: str,
+    wanted: str,
+    holder: str | None,
+    answered: Collection[str],
+    working: Collection[str],
+) -> str:
+    if holder is None:
+        return wanted
+    # A pair that was passed on because `wanted` cannot judge it does not go back to them.
+    passed_on = holder in working and state.answer(document, wanted).kind == CANNOT_JUDGE
+    return holder if holder in answered or passed_on else wanted

@@ -15,8 +15,8 @@ from assessor.campaign.status import Status, load_status
 from assessor.errors import AssessorError
 from assessor.model import Progress, Scale, no_progress
 from assessor.store import settings as stored
+from assessor.store.addresses import without_password
 from assessor.store.database import Database, Location, Transaction
-from assessor.store.engines import without_password
 from assessor.store.opening import create_database, open_database
 from assessor.store.settings import Identity, Settings, Version
 from assessor.store.team import load_assessors, save_assessor
@@ -27,10 +27,13 @@ if TYPE_CHECKING:
     from assessor.campaign.agreement import CampaignAgreement
     from assessor.campaign.documents import Documents
     from assessor.campaign.exports import ExportKind, QrelsLayout
+    from assessor.campaign.packets import Packets
     from assessor.campaign.pool import Pool
     from assessor.campaign.qrels import CampaignQrels
     from assessor.campaign.results import Results
     from assessor.campaign.runs import Runs
+    from assessor.campaign.soundness import Soundness
+    from assessor.campaign.team import Team
     from assessor.campaign.topics import Topics
 
 __all__ = ["Campaign", "Settings"]
@@ -149,6 +152,12 @@ class Campaign:
             raise AssessorError(f"{assessor.name} is set aside. An organizer can restore them on the Team page.")
         return Desk(self._context, assessor)
 
+    def soundness(self, measure: str = "MAP", *, depth: int | None = None, assessor: str | None = None) -> "Soundness":
+        """Checks of the qrels as they are now. With `depth`, the pool is taken to be every run's top `depth`."""
+        from assessor.campaign.soundness import Soundness
+
+        return Soundness(self._context, self._context.ledger.snapshot(), measure, depth, assessor)
+
     def export_lines(
         self,
         kind: "ExportKind",
@@ -204,6 +213,18 @@ class Campaign:
         from assessor.campaign.qrels import CampaignQrels
 
         return CampaignQrels(self._context)
+
+    @cached_property
+    def team(self) -> "Team":
+        from assessor.campaign.team import Team
+
+        return Team(self._context)
+
+    @cached_property
+    def packets(self) -> "Packets":
+        from assessor.campaign.packets import Packets
+
+        return Packets(self._context)
 
     @cached_property
     def agreement(self) -> "CampaignAgreement":

@@ -1,5 +1,6 @@
 """What pooling costs: which pairs will really be judged, and how long that takes."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -17,7 +18,7 @@ FEWEST_TIMED = 50
 """With fewer timed judgments, the team's own pace is not known."""
 
 _RECENT = 1000
-_LONGEST_SECONDS = 300.0  # Anything longer had a break in it.
+LONGEST_SECONDS = 300.0  # Anything longer had a break in it.
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Rate:
         return pairs * (1 + self.overlap) * self.seconds / 3600
 
     def pairs_within(self, hours: float) -> int:
-        return int(round(hours / self.hours(1), 6))
+        return int(round(min(hours / self.hours(1), sys.maxsize), 6))
 
     def describe(self, pairs: int) -> str:
         """`2,495 pairs to judge, about 6.9 hours`."""
@@ -52,7 +53,7 @@ def load_rate(transaction: Transaction, setup: Setup) -> Rate:
     timed = [seconds for who in setup.counting(PERSON) for seconds in recent_seconds(transaction, who, _RECENT)]
     measured = len(timed) >= FEWEST_TIMED
     # The mean, because hours are a sum: the median would leave out the slow documents.
-    seconds = fmean(min(each, _LONGEST_SECONDS) for each in timed) if measured else ASSUMED_SECONDS
+    seconds = fmean(min(each, LONGEST_SECONDS) for each in timed) if measured else ASSUMED_SECONDS
     return Rate(seconds, measured, setup.settings.overlap)
 
 

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from assessor.cli import campaigns, imports, pooling, scoring, windows
+from assessor.cli import campaigns, imports, pooling, scoring, soundness, storage, team, windows
 from assessor.cli.console import tell
+from assessor.cli.passwords import hiding_passwords
 from assessor.errors import AssessorError
 
 # Plain help and tracebacks: Rich would read users' brackets as markup, and print local variables such as passwords.
@@ -18,6 +19,9 @@ app.add_typer(campaigns.commands)
 app.add_typer(imports.commands, name="import")
 app.add_typer(scoring.commands)
 app.add_typer(pooling.commands)
+app.add_typer(team.commands)
+app.add_typer(storage.commands)
+app.add_typer(soundness.commands)
 
 
 @app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -38,8 +42,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected results must be the same bytes on every system.
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-    try:
-        app(arguments, prog_name="assessor")
-    except AssessorError as error:
-        tell(f"assessor: {error}")
-        sys.exit(1)
+    with hiding_passwords(sys.argv[1:] if arguments is None else arguments):
+        try:
+            app(arguments, prog_name="assessor")
+        except AssessorError as error:
+            tell(f"assessor: {error}")
+            sys.exit(1)

@@ -1,15 +1,21 @@
 """Creating a campaign's database, and opening one only if it is a campaign that this version understands."""
 
+import sqlite3
 from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 from uuid import uuid4
 
 from sqlalchemy import column, inspect, select, table
+from sqlalchemy.exc import SQLAlchemyError
 
 from assessor.errors import AssessorError, StorageError
+from assessor.store.addresses import is_url
 from assessor.store.backups import back_up, put_in_place
 from assessor.store.database import Database, Location, Transaction
-from assessor.store.engines import is_url
+from assessor.store.engines import connect_file
+from assessor.store.failures import explaining_files
+from assessor.store.settings import load_settings
 
 APPLICATION_ID = 0x41535352
 SCHEMA_VERSION = "0001"
@@ -30,7 +36,7 @@ def create_database(location: Location, fill: Fill) -> Database:
 def open_database(location: Location, *, back_up_first: bool = True) -> Database:
     database = Database(location)
     try:
-        version = _schema_version(database)
+        version = schema_version(database)
         if version > SCHEMA_VERSION:
             raise AssessorError(
                 f"{database.location} has format {version}, from a newer Assessor; this one reads up to "
@@ -41,7 +47,7 @@ def open_database(location: Location, *, back_up_first: bool = True) -> Database
 
             if database.path and back_up_first:
                 back_up(database.path, before_upgrade=True)
-            migrate(database)
+            migrate(database, version)
     except BaseException:
         database.close()
         raise
@@ -49,18 +55,28 @@ def open_database(location: Location, *, back_up_first: bool = True) -> Database
 
 
 def _create_file(path: Path, fill: Fill) -> None:
-    if path.exists():
-        raise AssessorError(f"{path} already exists. Choose another name, or open it.")
-    draft = path.with_name(f".{uuid4().hex}.tmp")
+    draft = path.parent / f".{uuid4().hex}.tmp"
     try:
+        _check_unused(path)
         draft.touch()
-        _build(Database(draft), fill)
+        database = Database(draft)
+        database.location = str(path)
+        _build(database, fill)
+        _check_unused(path)
         put_in_place(draft, path)
     except OSError as error:
         raise StorageError(f"{path} cannot be created: {error.strerror}. Choose another folder.") from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
+
+
+def _check_unused(path: Path) -> None:
+    if path.exists():
+        raise AssessorError(f"{path} already exists. Choose another name, or open it.")
+    # SQLite would play it back into the new file.
+    if Path(f"{path}-journal").exists():
+        raise AssessorError(f"{path}-journal is left from an earlier file of this name. Choose another name.")
 
 
 def _build(database: Database, fill: Fill) -> None:
@@ -72,20 +88,45 @@ def _build(database: Database, fill: Fill) -> None:
                 raise AssessorError(f"{database.location} already holds tables. A campaign needs an empty database.")
             if database.path:
                 transaction.exec_driver_sql(f"PRAGMA application_id = {APPLICATION_ID}")
+            elif transaction.exec_driver_sql("SHOW server_encoding").scalar() != "UTF8":
+                raise AssessorError(f"{database.location} cannot hold all text. Create it with the encoding UTF8.")
             upgrade(transaction)
             fill(transaction)
     finally:
         database.close()
 
 
-def _schema_version(database: Database) -> str:
-    if database.path and not database.path.is_file():
-        raise AssessorError(f"There is no campaign file at {database.path}. Check the name, or create it first.")
-    with database.read() as transaction:
-        if database.path:
-            is_campaign = transaction.exec_driver_sql("PRAGMA application_id").scalar() == APPLICATION_ID
-        else:
-            is_campaign = {"alembic_version", "judgment", "campaign"} <= set(inspect(transaction).get_table_names())
-        if not is_campaign:
-            raise AssessorError(f"{database.location} is not a campaign. Choose one that Assessor created.")
-        return str(transaction.scalar(select(column("version_num")).select_from(table("alembic_version"))))
+def schema_version(database: Database) -> str:
+    no_campaign = AssessorError(f"{database.location} is not a campaign. Choose one that Assessor created.")
+    damaged = StorageError(f"{database.location} is damaged. Restore it from a backup.")
+    if database.path and _is_foreign(database.path):
+        raise no_campaign
+    try:
+        with database.read() as transaction:
+            if database.path:
+                is_campaign = transaction.exec_driver_sql("PRAGMA application_id").scalar() == APPLICATION_ID
+            else:
+                is_campaign = {"alembic_version", "judgment", "campaign"} <= set(inspect(transaction).get_table_names())
+            if not is_campaign:
+                raise no_campaign
+            version = transaction.scalar(select(column("version_num")).select_from(table("alembic_version")))
+            if version == SCHEMA_VERSION:
+                load_settings(transaction)
+    except (SQLAlchemyError, TypeError, ValueError):
+        raise damaged from None
+    if not isinstance(version, str) or not version.isdigit():
+        raise damaged
+    return version
+
+
+def _is_foreign(path: Path) -> bool:
+    """Found out without locks or recovery, which would write to another program's database and beside it."""
+    with explaining_files(path):
+        if not path.is_file():
+            raise AssessorError(f"There is no campaign file at {path}. Check the name, or create it first.")
+    try:
+        with closing(connect_file(path, "mode=ro&immutable=1")) as connection:
+            return bool(connection.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,))
+    except (sqlite3.Error, UnicodeError):
+        # A campaign looks like this too in the middle of a commit, or after a crash until its journal is played back.
+        return False

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from typing import Final, NamedTuple
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, case, delete, func, insert, select, update
 
 from assessor.store.bulk import batches, insert_rows
 from assessor.store.database import Transaction
-from assessor.store.tables import assessor, assignment, topic_owner
+from assessor.store.tables import assessor, assignment, judgment, topic_owner
 
 PERSON: Final = "person"
 MODEL: Final = "model"
@@ -39,6 +39,12 @@ class TopicOwner(NamedTuple):
     second_id: str | None
 
 
+class Activity(NamedTuple):
+    answers: int
+    seconds: float
+    last_at: str
+
+
 def load_assessors(transaction: Transaction) -> dict[str, Assessor]:
     """By id, in order of name."""
     rows = transaction.execute(select(*assessor.c["id", "name", "kind", "share", "set_aside"]))
@@ -59,6 +65,10 @@ def save_owner(transaction: Transaction, owner: TopicOwner) -> None:
     transaction.execute(insert(topic_owner).values(owner._asdict()))
 
 
+def delete_owners(transaction: Transaction) -> None:
+    transaction.execute(delete(topic_owner))
+
+
 def load_assignments(transaction: Transaction, topics: Collection[str]) -> list[Assignment]:
     return [
         Assignment(*row)
@@ -69,9 +79,21 @@ def load_assignments(transaction: Transaction, topics: Collection[str]) -> list[
 
 def save_assignments(transaction: Transaction, assignments: Collection[Assignment]) -> None:
     """Add these, in place of any that the same pairs had."""
+    delete_assignments(transaction, assignments)
+    insert_rows(transaction, assignment, Assignment._fields, sorted(map(tuple, assignments)))
+
+
+def delete_assignments(transaction: Transaction, assignments: Collection[Assignment]) -> None:
     if not assignments:
         return
     same_pair = (assignment.c.topic_id == bindparam("topic")) & (assignment.c.document_id == bindparam("document"))
     pairs = [{"topic": each.topic_id, "document": each.document_id} for each in assignments]
     transaction.execute(delete(assignment).where(same_pair), pairs)
-    insert_rows(transaction, assignment, Assignment._fields, sorted(map(tuple, assignments)))
+
+
+def load_activity(transaction: Transaction, longest_seconds: float) -> dict[tuple[str, str], Activity]:
+    """By assessor id and topic, from the entries that a desk timed. None counts for more than `longest_seconds`."""
+    key, seconds = (judgment.c.assessor_id, judgment.c.topic_id), judgment.c.seconds
+    capped = case((seconds > longest_seconds, longest_seconds), else_=seconds)
+    query = select(*key, func.count(), func.sum(capped), func.max(judgment.c.created_at)).where(seconds > 0)
+    return {(row[0], row[1]): Activity(*row[2:]) for row in transaction.execute(query.group_by(*key))}

@@ -1,0 +1,118 @@
+"""Packets going out, and files coming back."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from assessor.campaign.assessors import Assessor, assessor_id, ensure_assessor, find_assessor
+from assessor.campaign.context import Context
+from assessor.campaign.merging import MergeSummary, find_news, take_in
+from assessor.campaign.packing import gather
+from assessor.errors import AssessorError
+from assessor.formats.options import Source
+from assessor.formats.output import atomic_path
+from assessor.model import Progress, counted, no_progress
+from assessor.store.database import renew_revision
+from assessor.store.opening import create_database
+from assessor.store.packets import read_identity, read_returned
+
+
+@dataclass(frozen=True)
+class PacketSummary:
+    file: Path
+    assessor: str
+    topics: int
+    left: int
+    """The pairs that can be judged in it."""
+    without_text: int
+
+    def __str__(self) -> str:
+        waiting = f" {self.without_text:,} more wait for their text." if self.without_text else ""
+        work = f"{counted(self.left, 'pair')} to judge in {counted(self.topics, 'topic')}"
+        return f"Wrote {self.file} for {self.assessor}: {work}.{waiting}"
+
+
+class Packets:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def write(self, name: str, file: Source, *, progress: Progress = no_progress) -> PacketSummary:
+        """Write one person's packet. The only file that it replaces is a packet of theirs with nothing new in it."""
+        path, person = Path(file), self._person(name)
+        progress(f"Packing for {person.name}", None)
+        with self._context.database.read() as transaction:
+            contents = gather(transaction, self._context.ledger.snapshot_in(transaction), person)
+        if not contents.pairs and not contents.entries:
+            raise AssessorError(f"{person.name} has nothing to judge. Pool some pairs, and assign them some topics.")
+        if not path.parent.is_dir():
+            raise AssessorError(f"{path} cannot be written, because there is no folder {path.parent}.")
+        with atomic_path(path, over_database=True) as draft:
+            create_database(draft, contents.fill).close()
+            progress(f"Packing for {person.name}", 1)
+            # Last of all, so that an answer given while this packet was being built is noticed.
+            self._check_replaceable(path, person)
+        return PacketSummary(path, person.name, len(contents.topics), contents.left, contents.without_text)
+
+    def file_name(self, name: str) -> str:
+        """With the time in it, so that saving a newer packet does not overwrite the answers in an older one."""
+        words = re.sub(r"\W+", "-", f"{self._context.setup().settings.name[:40]} {name[:40]}").strip("-")
+        return f"{words}-{datetime.now():%Y%m%d-%H%M%S}.assessor"
+
+    def merge(self, *files: Source, progress: Progress = no_progress) -> MergeSummary:
+        """Take in the answers, terms and notes of packets, or of copies of the campaign: all or nothing."""
+        returned = []
+        for index, file in enumerate(files):
+            progress(f"Reading {Path(file).name}", index / len(files))
+            returned.append(read_returned(Path(file)))
+        progress("Merging", None)
+        with self._context.database.write() as transaction:
+            news = find_news(transaction, returned)
+            summary = take_in(transaction, news, len(files))
+            if news or news.assessors:
+                renew_revision(transaction)
+            progress("Merging", 1)
+        return summary
+
+    def with_news(self, files: Iterable[Source]) -> list[Path]:
+        """Of these files, the packets of this packet's owner that hold work which this one lacks."""
+        found = []
+        for path in dict.fromkeys(Path(file).resolve() for file in files):
+            with suppress(AssessorError):
+                is_other = path != self._context.database.path
+                if is_other and read_identity(path) == self._context.identity and self._has_news(path):
+                    found.append(path)
+        return found
+
+    def _has_news(self, path: Path) -> bool:
+        returned = read_returned(path)
+        with self._context.database.read() as transaction:
+            return bool(find_news(transaction, [returned]))
+
+    def _person(self, name: str) -> Assessor:
+        identity, setup = self._context.identity, self._context.setup()
+        if setup.owners or identity.packet_for:
+            # Here a new name could have no pairs, so it is a slip.
+            find_assessor(identity, setup.assessors, name)
+        is_known = assessor_id(identity, name) in setup.assessors
+        with self._context.database.read() if is_known else self._context.change() as transaction:
+            person = ensure_assessor(transaction, identity, name)
+        if person.set_aside:
+            raise AssessorError(f"{person.name} is set aside. Restore them first.")
+        return person
+
+    def _check_replaceable(self, path: Path, person: Assessor) -> None:
+        if not path.exists() or not path.stat().st_size:
+            return
+        try:
+            identity = read_identity(path)
+        except AssessorError:
+            identity = None
+        if identity is None or (identity.id, identity.packet_for) != (self._context.identity.id, person.id):
+            raise AssessorError(f"{path} exists, and is not a packet of {person.name}'s. Choose another name.")
+        if self._context.database.path and path.samefile(self._context.database.path):
+            raise AssessorError(f"{path} is the packet that is open. Choose another name.")
+        if self._has_news(path):
+            raise AssessorError(f"{path} holds work that has not been merged. Merge it first, or choose another name.")

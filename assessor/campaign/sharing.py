@@ -1,0 +1,68 @@
+"""Which assessor has which topic. Topics stay where they are if they can, because packets may be out."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from assessor.campaign.assigning import answered_by
+from assessor.campaign.topic_state import TopicState
+from assessor.pooling.assignment import balance
+from assessor.pooling.order import keyed_hash
+from assessor.store.team import TopicOwner
+
+
+def share_out(
+    states: Mapping[str, TopicState], shares: Mapping[str, float], keeping: Collection[str], *, rebalance: bool
+) -> dict[str, TopicOwner]:
+    """An owner for each of these topics among the assessors in `shares`. Work already done counts towards a share."""
+    done = {topic: _done(state, keeping) for topic, state in states.items()}
+    # At least 1, so that finished topics are spread out too: later rounds may add to them.
+    sizes = {topic: max(len(state.to_judge) - done[topic].total(), 1) for topic, state in states.items()}
+    loads: Counter[str] = sum(done.values(), Counter())
+    held = {}
+    for topic, state in states.items():
+        owner = state.setup.owners.get(topic)
+        begun = [who for who, _ in done[topic].most_common() if who in shares]
+        if who := owner.primary_id if owner and owner.primary_id in shares else next(iter(begun), None):
+            held[topic] = who
+            loads[who] += sizes[topic]
+    if rebalance:
+        work = sum(loads[who] for who in shares) + sum(sizes[topic] for topic in sizes.keys() - held.keys())
+        for topic in sorted(held, key=lambda topic: (bool(done[topic]), -sizes[topic])):
+            who = held[topic]
+            if loads[who] - sizes[topic] / 2 > work * shares[who] / sum(shares.values()):
+                loads[held.pop(topic)] -= sizes[topic]
+    primaries = held | balance({topic: sizes[topic] for topic in sizes if topic not in held}, shares, loads)
+    return with_seconds(states, primaries, shares)
+
+
+def with_seconds(
+    states: Mapping[str, TopicState], primaries: Mapping[str, str], shares: Mapping[str, float]
+) -> dict[str, TopicOwner]:
+    """Give each topic a second assessor, such that everybody is compared with everybody, in step with their shares."""
+    seconds: dict[str, str | None] = {}
+    for topic, primary in primaries.items():
+        owner = states[topic].setup.owners.get(topic)
+        if owner and owner.second_id in shares and owner.second_id != primary:
+            seconds[topic] = owner.second_id
+    loads: Counter[tuple[str, str | None]] = Counter()
+    for topic in sorted(primaries, key=lambda topic: (topic not in seconds, -len(states[topic].to_judge), topic)):
+        primary, size, seed = primaries[topic], len(states[topic].to_judge), states[topic].setup.identity.seed
+        if topic not in seconds:
+            burdens = [
+                ((loads[primary, who] + size / 2) / shares[who], keyed_hash(seed, "second", topic, who), who)
+                for who in shares
+                if who != primary
+            ]
+            seconds[topic] = min(burdens)[-1] if burdens else None
+        loads[primary, seconds[topic]] += size
+    return {topic: TopicOwner(topic, primary, seconds[topic]) for topic, primary in primaries.items()}
+
+
+def _done(state: TopicState, keeping: Collection[str]) -> Counter[str]:
+    """The pairs that will stay where they are, by the assessor who answered them."""
+    done: Counter[str] = Counter()
+    for document in sorted(state.to_judge):
+        answered, assignment = answered_by(state, document, sorted(keeping)), state.assignments.get(document)
+        if answered and (assignment is None or assignment.primary_id in answered):
+            done[assignment.primary_id if assignment else answered[0]] += 1
+    return done

@@ -1,0 +1,157 @@
+"""`assessor assign`, `pack`, `merge`, `team` and `agreement`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from assessor.cli.console import emit, open_campaign, progress_bar, tell
+from assessor.cli.options import CampaignArgument, Output
+from assessor.errors import AssessorError
+from assessor.model import counted
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+commands = Typer()
+
+Format = Annotated[Literal["table", "csv", "json", "markdown", "latex"], Option(help="The table's format.")]
+
+
+@commands.command()
+def assign(
+    campaign: CampaignArgument,
+    names: Annotated[list[str] | None, Argument(metavar="NAME...", help="Everybody who is to have work.")] = None,
+    overlap: Annotated[
+        float | None, Option(metavar="SHARE", help="The share of pairs that a second assessor judges too: 0.1.")
+    ] = None,
+    share: Annotated[
+        list[str] | None, Option(metavar="NAME=HOURS", help="Somebody's hours, relative to the others'; repeatable.")
+    ] = None,
+    topic: Annotated[list[str] | None, Option(metavar="ID", help="Give just this topic to NAME; repeatable.")] = None,
+    second: Annotated[str | None, Option(metavar="NAME", help="With --topic: who judges the overlap.")] = None,
+    again: Annotated[bool, Option("--again", help="Also hand out pairs that only other people answered.")] = False,
+    clear: Annotated[bool, Option("--clear", help="Let anyone judge the whole pool again.")] = False,
+) -> None:
+    """Share the unanswered pairs among the named people, by whole topics. Whoever is not named gives theirs up.
+
+    Example: assessor assign news.assessor ana ben cy --overlap 0.1 --share ana=2
+    """
+    names = names or []
+    if clear and (names or share or topic or second or again or overlap is not None):
+        raise AssessorError("--clear takes no names and no other options.")
+    if topic and (len(names) != 1 or share):
+        raise AssessorError("--topic gives topics to one person. Give one name, and no --share.")
+    if second and not topic:
+        raise AssessorError("--second goes with --topic.")
+    shares = dict(map(_parse_share, share or []))
+    with open_campaign(campaign) as opened:
+        if clear:
+            opened.team.clear_assignments()
+            tell("Nothing is assigned now, so anyone may judge the whole pool.")
+            return
+        if topic:
+            summary = opened.team.assign_topics(names[0], topic, second=second, overlap=overlap, again=again)
+        else:
+            summary = opened.team.assign(*names, shares=shares, overlap=overlap, again=again)
+    tell(summary, *(["To have those judged again, add --again."] if summary.answered_by_others else []))
+
+
+def _parse_share(text: str) -> tuple[str, float]:
+    name, _, hours = text.rpartition("=")
+    try:
+        return name, float(hours if name else "")
+    except ValueError:
+        raise AssessorError(f'"{text}" is not a share. Write it as NAME=HOURS, such as ana=2.') from None
+
+
+@commands.command()
+def pack(
+    campaign: CampaignArgument,
+    assessor: Annotated[str, Option(metavar="NAME", help="Whose packet it is.")],
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="By default a new file in this folder.")
+    ] = None,
+) -> None:
+    """Write one person's topics, documents and earlier answers as a file to take away.
+
+    Example: assessor pack news.assessor --assessor ana -o ana-1.assessor
+    """
+    with open_campaign(campaign) as opened:
+        tell(opened.packets.write(assessor, output or opened.packets.file_name(assessor)))
+
+
+@commands.command()
+def merge(
+    campaign: CampaignArgument,
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Packets, or copies of the campaign.")],
+) -> None:
+    """Take in the answers in returned files, in any order and as often as they come.
+
+    Example: assessor merge news.assessor returned/*.assessor
+    """
+    with open_campaign(campaign) as opened, progress_bar() as progress:
+        summary = opened.packets.merge(*files, progress=progress)
+    tell(summary)
+
+
+@commands.command()
+def team(
+    campaign: CampaignArgument,
+    show: Annotated[Literal["assessors", "topics", "cannot-judge"], Option(help="Which table.")] = "assessors",
+    set_aside: Annotated[list[str] | None, Option(metavar="NAME", help="Stop counting this assessor.")] = None,
+    restore: Annotated[list[str] | None, Option(metavar="NAME", help="Count this assessor again.")] = None,
+    format: Format = "table",
+    output: Output = None,
+) -> None:
+    """Show each assessor's progress, pace, active hours and grades.
+
+    Example: assessor team news.assessor --show topics
+    """
+    with open_campaign(campaign) as opened:
+        if set_aside:
+            opened.team.set_aside(*set_aside)
+        if restore:
+            opened.team.restore(*restore)
+        progress = opened.team.progress()
+    _print([getattr(progress, show.replace("-", "_"))], format, output, digits=2)
+    if progress.is_assigned and progress.unassigned:
+        tell(f"Assigned to nobody: {counted(progress.unassigned, 'pair')}.")
+
+
+@commands.command()
+def agreement(
+    campaign: CampaignArgument,
+    assessor: Annotated[list[str] | None, Option(metavar="NAME", help="Only these assessors; repeatable.")] = None,
+    per_topic: Annotated[bool, Option("--per-topic", help="Give the figures of each topic.")] = False,
+    confusion: Annotated[bool, Option("--confusion", help="Give the confusion matrices.")] = False,
+    measure: Annotated[str, Option("--measure", "-m", help="Ranks the runs, for Kendall's tau.")] = "MAP",
+    level: Annotated[int | None, Option(help="The lowest grade that counts as relevant.")] = None,
+    format: Format = "table",
+    output: Output = None,
+) -> None:
+    """Measure how far the assessors agree on the pairs that several have graded.
+
+    Example: assessor agreement news.assessor --format csv
+    """
+    if per_topic and confusion:
+        raise AssessorError("--per-topic and --confusion do not go together. Give one of them.")
+    with open_campaign(campaign) as opened:
+        report = opened.agreement.report(assessors=assessor or None, level=level, measure=measure)
+        for_reading = format == "table"
+        if confusion:
+            matrices = [report.confusion(two.first, two.second) for two in report.overall.between]
+            tables = matrices if for_reading else [report.confusion_counts()]
+        elif for_reading and not per_topic:
+            tables = [report.between()] if report.overall.between else []
+        else:
+            tables = [report.table(per_topic=per_topic)]
+    _print(tables, format, output, digits=3, after=f"{report.summary}\n" if for_reading else "")
+    tell(*([] if for_reading or report.overall.pairs else [report.summary]), *report.warnings)
+
+
+def _print(tables: "list[DataFrame]", format: str, output: Path | None, *, digits: int, after: str = "") -> None:
+    from assessor.reports.tables import frame_text
+
+    texts = [frame_text(table, format, digits=digits) for table in tables]
+    emit(["\n".join([*texts, after] if after else texts)], output)

@@ -1,0 +1,96 @@
+"""Reading the files that come back, without changing them and without trusting them."""
+
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from assessor.errors import InputError, StorageError
+from assessor.store import desk, log, settings, tables, team
+from assessor.store.database import Database, Transaction
+from assessor.store.opening import APPLICATION_ID, SCHEMA_VERSION, open_database, schema_version
+
+_APPLICATION_ID_PLACE = slice(68, 72)
+_ASK_AGAIN = "Ask for the file again."
+
+
+@dataclass(frozen=True)
+class Returned:
+    """The work in a packet, or in a copy of the campaign."""
+
+    file: Path
+    identity: settings.Identity
+    settings: settings.Settings
+    assessors: Mapping[str, team.Assessor]
+    entries: list[log.Entry]
+    notes: Mapping[str, Mapping[str, desk.TopicNotes]]
+    """By assessor id, then by topic."""
+
+
+def read_identity(file: Path) -> settings.Identity:
+    with _reading(file) as transaction:
+        return settings.load_identity(transaction)
+
+
+def read_returned(file: Path) -> Returned:
+    with _reading(file) as transaction:
+        if transaction.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
+            raise damaged(file)
+        assessors, entries = team.load_assessors(transaction), []
+        for row in transaction.execute(log.ENTRIES.add_columns(tables.judgment.c.checksum)).all():
+            entries.append(entry := log.entry_from(row))
+            if entry.checksum() != row.checksum or entry.assessor_id not in assessors:
+                raise damaged(file)
+        if not {entry.id for entry in entries}.issuperset(each for entry in entries for each in entry.replaces):
+            raise damaged(file)
+        notes = {who: desk.load_notes(transaction, who) for who in assessors}
+        for each in (each for by_topic in notes.values() for each in by_topic.values()):
+            if not (isinstance(each.version, int) and all(isinstance(text, str) for text in (each.notes, *each.terms))):
+                raise damaged(file)
+        identity = settings.load_identity(transaction)
+        return Returned(file, identity, settings.load_settings(transaction), assessors, entries, notes)
+
+
+def damaged(file: Path) -> InputError:
+    return InputError(file, "It is damaged.", _ASK_AGAIN)
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[Transaction]:
+    _check_header(file)
+    try:
+        with _opened(file) as database, database.read() as transaction:
+            yield transaction
+    except StorageError as error:
+        if "damaged" not in str(error):
+            raise
+        raise damaged(file) from None
+    # A changed byte can turn any value into one of another type, or into text that is not UTF-8 or not JSON.
+    except (SQLAlchemyError, ValueError, TypeError, AttributeError, OverflowError):
+        raise damaged(file) from None
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[Database]:
+    """A file in an older format is upgraded in a copy."""
+    with closing(Database(file)) as database:
+        is_older = schema_version(database) < SCHEMA_VERSION
+    with ExitStack() as stack:
+        if is_older:
+            file = shutil.copyfile(file, Path(stack.enter_context(TemporaryDirectory()), file.name))
+        yield stack.enter_context(closing(open_database(file, back_up_first=False)))
+
+
+def _check_header(file: Path) -> None:
+    """Before SQLite sees the file, because merely opening another program's database can rewrite it."""
+    try:
+        with file.open("rb") as opened:
+            header = opened.read(100)
+    except OSError as error:
+        raise InputError(file, f"It cannot be read: {error.strerror}.", "Check the name.") from None
+    if int.from_bytes(header[_APPLICATION_ID_PLACE]) != APPLICATION_ID:
+        raise InputError(file, "It is not a packet or a campaign, or it is damaged.", _ASK_AGAIN)
