@@ -12,6 +12,7 @@ from assessor.campaign.cost import Rate, new_to_judge, still_to_judge
 from assessor.campaign.frames import frame
 from assessor.campaign.ledger import Snapshot
 from assessor.campaign.pooled_runs import mask_of, pairs_of, pool_mask
+from assessor.campaign.round_summary import RoundSummary
 from assessor.errors import AssessorError
 from assessor.pooling.depth import NOT_RETRIEVED, DepthCurve, best_ranks, depth_curve, ranked_pairs, unique_groups
 from assessor.ranking import Mask, RunSet
@@ -59,6 +60,17 @@ class Plan:
         costs = ((depth, self.new.pairs_at(depth), self.to_judge.pairs_at(depth)) for depth in shown)
         rows = [(depth, self.pooled + new, new, judged, self.rate.hours(judged)) for depth, new, judged in costs]
         return frame(("depth", "pool_size", "new_pairs", "to_judge", "hours"), rows)
+
+    def describe(self, depth: int) -> str:
+        """What `add_depth` would do, in a sentence or two."""
+        new = dict(zip(self._runs.topics, self.new.per_topic(depth).tolist(), strict=True))
+        size, to_judge = self.pooled + sum(new.values()), self.to_judge.pairs_at(depth)
+        text = str(RoundSummary(None, new, size, to_judge, self.rate))
+        return f"{text} Earlier rounds leave {self.rate.describe(self.waiting)}." if self.waiting else text
+
+    def topics(self, depth: int) -> "DataFrame":
+        """Per topic, the pairs that this depth would add."""
+        return frame(("topic", "new_pairs"), zip(self._runs.topics, self.new.per_topic(depth).tolist(), strict=True))
 
     def groups(self, depth: int) -> "DataFrame":
         """Per group, the pairs that no other has in its top `depth`."""

@@ -1,7 +1,7 @@
 """A campaign's pool, round by round."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +13,8 @@ from assessor.campaign.frames import frame
 from assessor.campaign.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids
 from assessor.campaign.ledger import Snapshot
 from assessor.campaign.planning import Plan, late_pairs, make_plan
-from assessor.campaign.pooled_runs import Depths, choose_runs, graded_runs, only, pairs_of, pool_mask
+from assessor.campaign.pooled_runs import Depths, choose_runs, graded_runs, on_topics, only, pairs_of, pool_mask
+from assessor.campaign.round_summary import RoundSummary
 from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions, Source
 from assessor.model import Pair, Progress, counted, examples, no_progress
@@ -31,35 +32,6 @@ MAX_PAIRS_OF_ALL = 2_000_000
 MAX_DEPTH = 1_000_000
 
 
-@dataclass(frozen=True)
-class RoundSummary:
-    number: int | None
-    """None for a dry run, and when there was nothing new to add."""
-    new_by_topic: Mapping[str, int]
-    pool_size: int
-    to_judge: int
-    """The new pairs that take an assessor's time: not those with a grade already, and no duplicates."""
-    rate: Rate
-    notes: Sequence[str] = ()
-
-    @property
-    def new_pairs(self) -> int:
-        return sum(self.new_by_topic.values())
-
-    @property
-    def hours(self) -> float:
-        return self.rate.hours(self.to_judge)
-
-    def __str__(self) -> str:
-        size = counted(self.pool_size, "pair")
-        if not self.new_pairs:
-            return f"There is nothing new to add. The pool has {size}."
-        added = f"{counted(self.new_pairs, 'new pair')}: {self.rate.describe(self.to_judge)}"
-        if self.number is None:
-            return f"This would add {added}. The pool would have {size}."
-        return f"Round {self.number} added {added}. The pool has {size}."
-
-
 class Pool:
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -72,10 +44,18 @@ class Pool:
             rounds = stored.load_rounds(transaction)
         return Depths.of(rounds, self._context.setup().topics_in_use).usual
 
-    def plan(self, *, runs: Sequence[str] | None = None, runs_per_group: int | None = None) -> Plan:
+    def plan(
+        self,
+        *,
+        runs: Sequence[str] | None = None,
+        runs_per_group: int | None = None,
+        topics: Collection[str] | None = None,
+    ) -> Plan:
         """What `add_depth` would cost at every depth. It changes nothing."""
         records, snapshot = choose_runs(self._context, runs, runs_per_group), self._context.ledger.snapshot()
         chosen = only(self._context.run_cache.run_set(snapshot.setup.topics_in_use), records)
+        if topics is not None:
+            chosen = on_topics(chosen, _covered(snapshot, topics))
         return make_plan(snapshot, chosen, records, self._shared_fingerprints(snapshot), self._rate(snapshot))
 
     def add_depth(
@@ -89,7 +69,7 @@ class Pool:
         progress: Progress = no_progress,
     ) -> RoundSummary:
         """Pool the top `depth` of the chosen runs, or of all. Only pairs that are new make up the round."""
-        _check_depth(depth)
+        check_depth(depth)
         progress("Loading runs", None)
         records, snapshot = choose_runs(self._context, runs, runs_per_group), self._context.ledger.snapshot()
         chosen = only(self._context.run_cache.run_set(snapshot.setup.topics_in_use), records)
@@ -114,7 +94,7 @@ class Pool:
         if not 1 <= budget <= MAX_DEPTH:
             raise AssessorError(f"The budget per topic must be from 1 to {MAX_DEPTH:,} pairs.")
         if depth is not None:
-            _check_depth(depth)
+            check_depth(depth)
         progress("Loading runs", None)
         records, snapshot = choose_runs(self._context, runs, runs_per_group), self._context.ledger.snapshot()
         covered, (every_run, grades) = _covered(snapshot, topics), graded_runs(self._context, snapshot)
@@ -136,7 +116,8 @@ class Pool:
             notes.append("No depth round lies beneath it, so some runs may hardly be judged.")
         progress("Saving the pool", None)
         new_round = Round(0, strategy, depth, budget, chosen.names, covered)
-        return replace(self._add(new_round, pairs_of(chosen, numbers), dry_run), notes=notes)
+        summary = self._add(new_round, pairs_of(chosen, numbers), dry_run)
+        return replace(summary, notes=notes) if summary.new_pairs else summary
 
     def add_all(self, *, dry_run: bool = False) -> RoundSummary:
         """Pool every document for every topic, as suits a small collection."""
@@ -249,7 +230,7 @@ class Pool:
         return replace(summary, number=number)
 
 
-def _check_depth(depth: int) -> None:
+def check_depth(depth: int) -> None:
     if not 1 <= depth <= MAX_DEPTH:
         raise AssessorError(f"The depth must be 1 or more, and at most {MAX_DEPTH:,}.")
 

@@ -1,20 +1,21 @@
 """Runs and the pool together: which runs to pool, which were pooled, and how deep."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median_high, median_low
 
 import numpy as np
 from numpy.typing import NDArray
 
-from assessor.arrays import to_arrow
+from assessor.arrays import offsets_of, ranges, to_arrow
 from assessor.campaign.context import Context
 from assessor.campaign.ledger import Snapshot
 from assessor.campaign.run_cache import require_run
 from assessor.errors import AssessorError
 from assessor.model import Pair
-from assessor.ranking import Grades, Mask, RunSet
+from assessor.pooling.depth import NOT_RETRIEVED
+from assessor.ranking import Grades, Ints, Mask, RunSet
 from assessor.store.pool import Round
 from assessor.store.runs import RunRecord, load_records
 
@@ -42,6 +43,40 @@ def only(runs: RunSet, records: Iterable[RunRecord]) -> RunSet:
     return runs if names == runs.names else runs.select(names)
 
 
+def on_topics(runs: RunSet, topics: Collection[str]) -> RunSet:
+    """With the rankings of all other topics emptied."""
+    wanted = np.tile([topic in topics for topic in runs.topics], len(runs.names))
+    return _cut(runs, wanted * NOT_RETRIEVED)
+
+
+def contributions(runs: RunSet, rounds: Sequence[Round], snapshot: Snapshot) -> RunSet:
+    """Each ranking with only the pairs that it put in the pool.
+
+    A pair that a strategy chose counts for every run that offered it, since any of them could have supplied it.
+    """
+    by_depth, by_strategy = np.zeros((2, len(runs.names), len(runs.topics)), np.int64)
+    for each in rounds:
+        reach = by_depth if each.budget is None else by_strategy
+        covered = np.ix_(np.isin(runs.names, each.runs), np.isin(runs.topics, each.topics))
+        reach[covered] = np.maximum(reach[covered], each.depth or NOT_RETRIEVED)
+    from_runs = _pairs_of_rounds(runs, snapshot, {each.number for each in rounds if each.runs})
+    chosen = _pairs_of_rounds(runs, snapshot, {each.number for each in rounds if each.budget})
+    tops = _cut(runs, np.maximum(by_depth, by_strategy).ravel())
+    within_depth = np.arange(len(tops.lines)) < np.repeat(tops.offsets[:-1] + by_depth.ravel(), np.diff(tops.offsets))
+    kept = np.flatnonzero(from_runs[tops.lines] & (within_depth | chosen[tops.lines]))
+    return runs.with_rankings(tops.lines[kept], np.searchsorted(kept, tops.offsets))
+
+
+def _pairs_of_rounds(runs: RunSet, snapshot: Snapshot, numbers: Collection[int]) -> Mask:
+    pooled = {topic: state.pooled.values() for topic, state in snapshot.states.items()}
+    return mask_of(runs, {topic: [p.document for p in pooled[topic] if p.round in numbers] for topic in pooled})
+
+
+def _cut(runs: RunSet, depths: Ints) -> RunSet:
+    lengths = np.minimum(np.diff(runs.offsets), depths)
+    return runs.with_rankings(runs.lines.take(ranges(runs.offsets[:-1], lengths)), offsets_of(lengths))
+
+
 def pairs_of(runs: RunSet, numbers: NDArray[np.integer]) -> list[Pair]:
     topics = [runs.topics[index] for index in runs.pair_topics[numbers].tolist()]
     return list(zip(topics, runs.pair_documents.take(to_arrow(numbers)).to_pylist(), strict=True))
@@ -50,10 +85,10 @@ def pairs_of(runs: RunSet, numbers: NDArray[np.integer]) -> list[Pair]:
 def mask_of(runs: RunSet, documents: Mapping[str, Iterable[str]]) -> Mask:
     """Marks these documents by topic, as far as they have pair numbers."""
     mask = np.zeros(runs.pair_count, np.bool_)
-    for index, topic in enumerate(runs.topics):
-        if listed := list(documents.get(topic, ())):
-            numbers = runs.numbers(index, listed)
-            mask[numbers[numbers >= 0]] = True
+    listed = {index: ids for index, topic in enumerate(runs.topics) if (ids := list(documents.get(topic, ())))}
+    if listed:
+        numbers = np.concatenate(list(runs.with_pairs_of(listed)[1].values()))
+        mask[numbers[numbers < runs.pair_count]] = True
     return mask
 
 
@@ -74,8 +109,6 @@ class Depths:
     """The runs that they took."""
     by_topic: Mapping[str, int]
     """The depth that most of those runs were pooled to; 0 for a topic that no depth round covered."""
-    is_even: bool
-    """Whether all of those runs were pooled to one depth on all topics."""
 
     @property
     def usual(self) -> int | None:
@@ -91,8 +124,4 @@ class Depths:
                 for topic in reached.keys() & each.topics:
                     reached[topic].update(dict.fromkeys(each.runs, each.depth))
         runs = frozenset(run for by_run in reached.values() for run in by_run)
-        return cls(
-            runs,
-            {topic: median_high(by_run.values() or [0]) for topic, by_run in reached.items()},
-            len({by_run.get(run) for by_run in reached.values() for run in runs}) <= 1,
-        )
+        return cls(runs, {topic: median_high(by_run.values() or [0]) for topic, by_run in reached.items()})

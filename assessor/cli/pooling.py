@@ -1,12 +1,15 @@
 """`assessor pool` and `assessor replay`."""
 
+from dataclasses import astuple
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
 from assessor.cli.console import emit, open_campaign, progress_bar, tell
-from assessor.cli.options import CampaignArgument
+from assessor.cli.options import CampaignArgument, Output, reading
+from assessor.cli.scoring import TableFormat
 from assessor.errors import AssessorError
+from assessor.formats.options import ReadOptions
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -15,13 +18,15 @@ if TYPE_CHECKING:
 
 commands = Typer()
 
+OneMeasure = Annotated[str, Option("--measure", "-m", metavar="MEASURE", help="The measure that ranks the runs.")]
+
 _STRATEGIES = "depth, rbp, mtf or maxmean"
 
 
 @commands.command()
 def pool(
     campaign: CampaignArgument,
-    depth: Annotated[int | None, Option(metavar="K", help="Pool each run's top K.")] = None,
+    depth: Annotated[int | None, Option(metavar="K", min=1, help="Pool each run's top K.")] = None,
     hours: Annotated[float | None, Option(metavar="H", help="The deepest pool that leaves H hours to judge.")] = None,
     pairs: Annotated[int | None, Option(metavar="N", help="The deepest pool that leaves N pairs to judge.")] = None,
     everything: Annotated[bool, Option("--all", help="Pool every document for every topic.")] = False,
@@ -48,7 +53,7 @@ def pool(
         raise AssessorError(f"{ways[0]} and {ways[1]} do not go together. Give one of them.")
     if (strategy is None) != (budget is None):
         raise AssessorError("--strategy and --budget go together. For a budget in all, give --hours or --pairs.")
-    if (narrowed and (everything or withdraw)) or (topic and (hours, pairs) != (None, None)):
+    if narrowed and (everything or withdraw):
         raise AssessorError(f"{ways[0]} cannot be narrowed like this. Give --depth instead.")
     if dry_run and (withdraw or base_sample is not None):
         raise AssessorError("--withdraw and --base-sample have no dry run.")
@@ -56,7 +61,7 @@ def pool(
         if base_sample is not None:
             opened.configure(base_sample=base_sample)
             tell(f"{base_sample * 100:.3g}% of the pooled pairs with a base grade are judged again.")
-        chosen: dict[str, Any] = {"runs": run or None, "runs_per_group": runs_per_group}
+        chosen: dict[str, Any] = {"runs": run or None, "runs_per_group": runs_per_group, "topics": topic or None}
         if withdraw:
             opened.pool.withdraw_last_round()
             tell("Withdrew the last round. Its judgments stay.")
@@ -65,32 +70,77 @@ def pool(
         elif strategy is not None and budget is not None:
             with progress_bar() as progress:
                 summary = opened.pool.add_by_strategy(
-                    strategy, budget, depth=depth, topics=topic or None, dry_run=dry_run, progress=progress, **chosen
+                    strategy, budget, depth=depth, dry_run=dry_run, progress=progress, **chosen
                 )
             tell(summary, *summary.notes)
         elif ways or narrowed or dry_run:
             if (hours, pairs) != (None, None):
                 depth = opened.pool.plan(**chosen).deepest(hours=hours, pairs=pairs)
                 tell(f"The deepest pool that fits has depth {depth}.")
-            _add_depth(opened.pool, opened.pool.depth if depth is None else depth, chosen, topic or None, dry_run)
+            _add_depth(opened.pool, opened.pool.depth if depth is None else depth, chosen, dry_run)
         elif base_sample is None:
             _list_rounds(opened.pool)
 
 
-def _add_depth(pool: "Pool", depth: int | None, chosen: dict[str, Any], topics: list[str] | None, dry: bool) -> None:
-    if depth is None:
-        if not dry:
-            raise AssessorError("The pool has no depth yet. Give --depth, --hours or --pairs.")
-        plan = pool.plan(**chosen)
-        _print(plan.table())
-        tell(plan.rate)
-        return
+@commands.command()
+@reading("replace_prefix", "keep_higher", "grade_map")
+def replay(
+    qrels: Annotated[str, Argument(metavar="QRELS", help="The finished qrels.")],
+    runs: Annotated[list[str], Argument(metavar="RUN...", help="Run files, or folders of them.")],
+    depth: Annotated[int, Option(metavar="K", min=1, help="The candidates are the depth-K pool.")],
+    budget: Annotated[str, Option(metavar="N,...", help="The budgets per topic to report on.")],
+    strategy: Annotated[
+        list[str] | None, Option(metavar="NAME", help=f"{_STRATEGIES}; repeatable. All by default.")
+    ] = None,
+    measure: OneMeasure = "MAP",
+    estimate: Annotated[bool, Option("--estimate", help="Rank the runs by the forecast.")] = False,
+    round_size: Annotated[
+        int, Option(metavar="N", min=1, help="Pairs per topic chosen between two looks at the grades.")
+    ] = 1,
+    level: Annotated[int, Option("--level", "-l", metavar="N", help="The lowest relevant grade.")] = 1,
+    seed: Annotated[int, Option(metavar="N", help="Breaks ties between pairs and between runs.")] = 0,
+    format: TableFormat = None,
+    output: Output = None,
+    *,
+    options: ReadOptions,
+) -> None:
+    """Try strategies against finished qrels: how soon does each rank the runs as the whole pool does?
+
+    Example: assessor replay qrels.txt runs/ --depth 100 --strategy maxmean -m MAP --budget 25,50,100
+    """
+    from assessor.campaign.replaying import REPLAY_COLUMNS, replay_files
+    from assessor.reports.tables import format_of, table_text
+
+    try:
+        budgets = [int(each) for each in budget.split(",")]
+    except ValueError:
+        raise AssessorError(f'"{budget}" is not a list of budgets. Give whole numbers, as in 25,50,100.') from None
+    strategies, notes = ",".join(strategy or ()).replace(",", " ").split(), list[str]()
     with progress_bar() as progress:
-        summary = pool.add_depth(depth, topics=topics, dry_run=dry, progress=progress, **chosen)
-    if dry and topics is None:
+        points = replay_files(
+            qrels, runs, options, notes, strategies=strategies, measure=measure, progress=progress,
+            depth=depth, budgets=budgets, level=level, estimate=estimate, round_size=round_size, seed=seed,
+        )  # fmt: skip
+    format_name = format or (format_of(output, "table") if output else "table")
+    emit([table_text(REPLAY_COLUMNS, map(astuple, points), format_name)], output)
+    tell(*notes)
+
+
+def _add_depth(pool: "Pool", depth: int | None, chosen: dict[str, Any], dry: bool) -> None:
+    if dry:
         plan = pool.plan(**chosen)
-        _print(plan.table(depth), plan.groups(depth))
-    tell(summary, *([summary.rate] if summary.to_judge else []))
+        if depth is None:
+            _print(plan.table())
+            tell(plan.rate, "Add --depth K to see what each group alone contributes at that depth.")
+        else:
+            _print(plan.table(depth), plan.groups(depth))
+            tell(plan.describe(depth), plan.rate)
+    elif depth is None:
+        raise AssessorError("The pool has no depth yet. Give --depth, --hours or --pairs.")
+    else:
+        with progress_bar() as progress:
+            summary = pool.add_depth(depth, progress=progress, **chosen)
+        tell(summary, *([summary.rate] if summary.to_judge else []))
 
 
 def _list_rounds(pool: "Pool") -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from assessor.model import Progress, no_progress
 from assessor.pooling.correlation import run_ranks
-from assessor.pooling.depth import depth_curve, scored_part, unique_groups
+from assessor.pooling.depth import NOT_RETRIEVED, depth_curve, scored_part, unique_groups
 from assessor.ranking import UNJUDGED, Grades, Ints, Mask, RunSet
 from assessor.scoring.evaluate import ScoreOptions, evaluate_join
 from assessor.scoring.join import Hits, Join, TopicGrades
@@ -35,12 +35,12 @@ def leave_group_out(
     groups: Sequence[str],
     measure: Measure,
     *,
-    depth: int,
+    pooled: RunSet,
     level: int,
     progress: Progress = no_progress,
 ) -> list[LeftOut]:
-    """One row per run, in the order of `runs`. `groups` has each run's group, and `depth` is the pool's."""
-    owners, names = unique_groups(runs, groups, depth), sorted(set(groups))
+    """One row per run, in the order of `runs`. `groups` has each run's group, and `pooled` what it put in the pool."""
+    owners, names = unique_groups(pooled, groups, NOT_RETRIEVED), sorted(set(groups))
     options = ScoreOptions(level=level)
     join = Join(scored_part(runs, measure), TopicGrades.of(runs, grades))
     official = evaluate_join(join, [measure], options).overall[0]
