@@ -1,6 +1,15 @@
 """Everything that Assessor raises on purpose."""
 
+import re
 from os import PathLike
+
+# One slash or a backslash too, because a URL that was taken for a path has lost the other.
+_SECRET = re.compile(r"(postgres[\w+]*:[/\\]+[^:/\s]*:).*(?=@)|(password['\"]?\s*=\s*|'password': ).+", re.IGNORECASE)
+
+
+def without_secrets(text: str) -> str:
+    """For text that may quote a server's URL or connection options, as a traceback does."""
+    return _SECRET.sub(r"\1\2***", text)
 
 
 class AssessorError(Exception):

@@ -9,8 +9,8 @@ from assessor.campaign.campaign import Campaign
 from assessor.errors import AssessorError
 from assessor.model import Progress, no_progress
 from assessor.store import backups as stored
+from assessor.store.addresses import is_url
 from assessor.store.backups import Backup, Overtaken, list_backups
-from assessor.store.engines import is_url
 from assessor.store.restoring import Restored, restore_file
 
 __all__ = ["Backup", "Restored", "back_up", "back_up_if_due", "has_backups", "list_backups", "restore"]
@@ -22,6 +22,12 @@ BUDGET_BYTES = 2_000_000_000
 ALWAYS_KEPT = 2
 # The last backup of each of so many moments, hours, days and weeks in which there was one.
 _KEPT = {"%Y%m%d%H%M%S%f": 4, "%Y%m%d%H": 4, "%Y%m%d": 7, "%G%V": 4}
+
+
+def campaign_file(location: str | Path) -> Path:
+    if is_url(str(location)):
+        raise AssessorError("Only a file has backups. To restore a server's campaign, copy one to an empty database.")
+    return Path(location).resolve()
 
 
 def has_backups(path: Path) -> bool:
@@ -53,9 +59,7 @@ def back_up_if_due(campaign: Campaign, progress: Progress = no_progress, *, clos
 
 def restore(location: str | Path, backup: Path, progress: Progress = no_progress) -> Restored:
     """Close the campaign first. Its file is kept, and so are the judgments that are newer than the backup."""
-    if is_url(str(location)):
-        raise AssessorError("Only a file can be restored. On a server, copy a backup into an empty database.")
-    path = Path(location).resolve()
+    path = campaign_file(location)
     if not backup.is_file() or backup.resolve() == path or path.is_dir():
         raise AssessorError(f"{backup} is no backup of {path}. Choose one from {stored.backup_folder(path)}.")
     return restore_file(path, backup.resolve(), progress)

@@ -1,5 +1,13 @@
-"""Server addresses, for the front ends."""
+"""Reaching a PostgreSQL server."""
 
-from assessor.store.engines import server_url, without_secrets
+from contextlib import closing
 
-__all__ = ["server_url", "without_secrets"]
+from assessor.store.addresses import with_password
+from assessor.store.database import Database
+
+
+def reachable_url(address: str, password: str) -> str:
+    """The URL with its password in it, once the server has let that account in."""
+    url = with_password(address, password)
+    with closing(Database(url)) as database, database.read():
+        return url

@@ -11,8 +11,7 @@ from types import TracebackType
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from assessor.campaign.servers import without_secrets
-from assessor.errors import AssessorError, Cancelled
+from assessor.errors import AssessorError, Cancelled, without_secrets
 from assessor.gui.dialogs import message_box
 from assessor.gui.preferences import data_folder
 from assessor.model import timestamp
@@ -38,7 +37,7 @@ class _Reporter(QObject):
     def report(self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None) -> None:
         if isinstance(error, AssessorError):
             if not isinstance(error, Cancelled):
-                self._caught.emit(str(error), "")
+                self._caught.emit(without_secrets(str(error)), "")
             return
         details = without_secrets("".join(traceback.format_exception(kind, error, trace)))
         try:

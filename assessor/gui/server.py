@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
 
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.servers import server_url
+from assessor.campaign.servers import reachable_url
 from assessor.errors import Cancelled
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_save_path
 from assessor.gui.widgets import label
@@ -13,7 +13,12 @@ from assessor.gui.work import run_task
 def ask_server_url(parent: QWidget, title: str, known: str = "") -> str | None:
     """A URL with its password in it, so never to be shown or stored."""
     urls: list[str] = []
-    form = Form(parent, title, "Connect", lambda: urls.append(server_url(address.text(), password.text())))
+
+    def connect() -> None:
+        given = address.text(), password.text()
+        urls.append(run_task(form, "Connecting", lambda _: reachable_url(*given)))
+
+    form = Form(parent, title, "Connect", connect)
     form.setMinimumWidth(600)
     address = QLineEdit(known, placeholderText="postgresql://user@host:5432/database")
     password = QLineEdit(echoMode=QLineEdit.EchoMode.Password)

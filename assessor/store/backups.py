@@ -15,7 +15,7 @@ from uuid import uuid4
 from assessor.errors import StorageError
 from assessor.model import Progress, no_progress
 from assessor.store.engines import LOCK_WAIT_SECONDS, connect_file
-from assessor.store.failures import explaining
+from assessor.store.failures import explaining_files
 from assessor.store.integrity import check_file
 
 SPARE_BYTES = 200_000_000
@@ -66,7 +66,7 @@ def list_backups(path: Path) -> list[Backup]:
 
 def back_up(path: Path, progress: Progress = no_progress, *, before_upgrade: bool = False) -> Backup:
     """A copy gets a backup's name only when it is whole, checked and on disk."""
-    with explaining(path), draft_beside(path) as draft:
+    with explaining_files(path), draft_beside(path) as draft:
         copy_pages(path, draft, progress)
         # An older format's entries are checked once they have been upgraded.
         check_file(draft, str(path), progress, entries=not before_upgrade)

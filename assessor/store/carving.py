@@ -1,7 +1,7 @@
 """Rows from a file that SQLite refuses to read, found page by page.
 
 SQLite gives up when the header, the schema or an inner page is damaged, though the leaves that hold the rows are
-whole. Its own recovery extension is not part of Python. The layout is that of https://sqlite.org/fileformat.html.
+whole. Its own recovery extension is not part of Python. The layout is SQLite's documented file format.
 """
 
 import struct

@@ -8,9 +8,9 @@ from sqlalchemy import LargeBinary, Table, func, insert, select
 from assessor.errors import StorageError
 from assessor.model import Progress
 from assessor.store import tables
+from assessor.store.addresses import without_password
 from assessor.store.bulk import BATCH_SIZE
 from assessor.store.database import Database, Location, Transaction, renew_revision
-from assessor.store.engines import without_password
 from assessor.store.failures import explaining
 from assessor.store.integrity import checked_entry
 from assessor.store.opening import create_database

@@ -10,13 +10,23 @@ from sqlalchemy import Connection, update
 from sqlalchemy.exc import DBAPIError
 
 from assessor.store import tables
-from assessor.store.engines import LOCK_WAIT_SECONDS, file_engine, is_url, server_engine, without_password
-from assessor.store.failures import explain
+from assessor.store.addresses import is_url, without_password
+from assessor.store.engines import LOCK_WAIT_SECONDS, SILENCE_SECONDS, file_engine, server_engine
+from assessor.store.failures import explaining
 
 Location = str | PathLike[str]
 Transaction = Connection
 
-_WRITER_LOCK_KEY = 0x41535352
+_TAKE_TURN_ON_SERVER = f"""
+    SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s';
+    SET LOCAL synchronous_commit = on;
+    -- A laptop that vanishes during its turn would otherwise hold up the team for hours.
+    SET LOCAL tcp_keepalives_idle = {SILENCE_SECONDS // 2};
+    SET LOCAL tcp_keepalives_interval = 2;
+    SET LOCAL tcp_keepalives_count = {SILENCE_SECONDS // 4};
+    SET LOCAL tcp_user_timeout = '{SILENCE_SECONDS}s';
+    SELECT pg_advisory_xact_lock({0x41535352}, hashtext(current_schema()))
+"""
 
 
 class Database:
@@ -54,29 +64,19 @@ class Database:
             renew_revision(transaction)
 
     def take_turn(self, connection: Connection) -> None:
-        if self.path:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            connection.exec_driver_sql(
-                f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'; SET LOCAL synchronous_commit = on; "
-                f"SELECT pg_advisory_xact_lock({_WRITER_LOCK_KEY})"
-            )
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else _TAKE_TURN_ON_SERVER)
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
-        try:
-            with self.engine.connect() as connection:
-                try:
-                    yield connection
-                except DBAPIError:
-                    # Never reuse it: a failed commit leaves its transaction open, and read-only stays read-only.
-                    connection.invalidate()
+        with explaining(self.location), self.engine.connect() as connection:
+            try:
+                yield connection
+            except DBAPIError:
+                # Never reuse it: a failed commit leaves its transaction open, and read-only stays read-only.
+                connection.invalidate()
+                if self.path:
                     self.engine.dispose()
-                    raise
-        except DBAPIError as error:
-            if error.orig and (explained := explain(error.orig, self.location)):
-                raise explained from None
-            raise
+                raise
 
 
 def renew_revision(transaction: Transaction) -> None:

@@ -1,47 +1,34 @@
 """Connections to an SQLite file or a PostgreSQL server."""
 
-import re
 import sqlite3
+import sys
 from pathlib import Path
 
-from sqlalchemy import URL, Engine, QueuePool, create_engine, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy import Engine, QueuePool, create_engine
 
 from assessor.errors import AssessorError
+from assessor.store.addresses import parse_url
 
 LOCK_WAIT_SECONDS = 5
+SILENCE_SECONDS = 20
+"""After this long without a sign of life, either end of a server connection gives the other up."""
+
+_SERVER_DEFAULTS = {
+    "connect_timeout": LOCK_WAIT_SECONDS,
+    "application_name": "Assessor",
+    "keepalives_idle": SILENCE_SECONDS // 2,
+    "keepalives_interval": 2,
+    "keepalives_count": SILENCE_SECONDS // 4,
+    "tcp_user_timeout": SILENCE_SECONDS * 1000,
+}
 
 
-def is_url(location: str) -> bool:
-    return "://" in location
-
-
-def without_password(location: str) -> str:
-    """A path or URL that is fit for titles, messages and lists."""
-    if not is_url(location):
-        return location
-    url = _parse(location)
-    query = {key: value for key, value in url.query.items() if "password" not in key}
-    return URL.create("postgresql", url.username, None, url.host, url.port, url.database, query).render_as_string()
-
-
-def server_url(address: str, password: str) -> str:
-    """With the password, if there is one, encoded as a URL needs it."""
-    url = _parse(address.strip())
-    return url.set(password=password or None).render_as_string(hide_password=False)
-
-
-def without_secrets(text: str) -> str:
-    """For a traceback, which may quote a URL or connection options."""
-    return re.sub(r"(://[^:/\s]*:).*(?=@)|(password['\"]?\s*[=:]\s*).+", r"\1\2***", text, flags=re.IGNORECASE)
-
-
-def connect_file(path: Path) -> sqlite3.Connection:
+def connect_file(path: Path, options: str = "mode=rw") -> sqlite3.Connection:
     """A connection that never creates the file, and in which only an explicit BEGIN starts a transaction."""
     # An empty authority before the path keeps Windows network paths valid for SQLite.
     uri = path.as_uri().replace("file://", "file:////", 1) if path.drive.startswith("\\\\") else path.as_uri()
     return sqlite3.connect(
-        f"{uri}?mode=rw", uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        f"{uri}?{options}", uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
     )
 
 
@@ -51,37 +38,31 @@ def file_engine(path: Path) -> Engine:
         try:
             # EXTRA also syncs the journal's deletion, which is the commit itself; macOS needs fullfsync besides.
             connection.executescript("PRAGMA foreign_keys=ON; PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON")
-        except sqlite3.Error:
+        except BaseException:
             connection.close()
             raise
         return connection
 
-    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, hide_parameters=True)
+    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1, hide_parameters=True)
 
 
 def server_engine(location: str) -> Engine:
-    url = _parse(location).set(drivername="postgresql+psycopg")
+    url = parse_url(location).set(drivername="postgresql+psycopg")
+    defaults = {key: value for key, value in _SERVER_DEFAULTS.items() if key not in url.query}
     try:
         return create_engine(
             url,
+            # Whatever the server's default: a writer must see what was committed while it waited for its turn.
+            isolation_level="READ COMMITTED",
+            # Few are kept open, because a team's windows share the server's hundred connections.
+            pool_size=2,
+            max_overflow=-1,
             pool_pre_ping=True,
             hide_parameters=True,
-            connect_args={"connect_timeout": LOCK_WAIT_SECONDS, "client_encoding": "utf8"},
+            connect_args=defaults | {"client_encoding": "utf8"},
         )
     except ImportError:
-        raise AssessorError("A campaign on a server needs Assessor's `postgres` extra. Install it first.") from None
-
-
-def _parse(location: str) -> URL:
-    problem = AssessorError(
-        "That is not a PostgreSQL URL. Write it as postgresql://user@host:5432/database, "
-        "with special characters in a password percent-encoded."
-    )
-    try:
-        url = make_url(location)
-    except (ArgumentError, ValueError):
-        raise problem from None
-    # A bare @ in a password puts the rest of it in the host, where messages would show it.
-    if url.get_backend_name() not in {"postgresql", "postgres"} or "@" in f"{url.host}{url.database}":
-        raise problem
-    return url
+        raise AssessorError(
+            "A campaign on a server needs Assessor's `postgres` extra, which is not installed. "
+            f'Add it with: {sys.executable} -m pip install "psycopg[binary]"'
+        ) from None

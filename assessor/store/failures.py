@@ -1,5 +1,6 @@
 """Plain messages for the failures that are the environment's, not the program's."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,40 +27,70 @@ _SQLITE_CAUSES = {
     sqlite3.SQLITE_IOERR: "could not be read or written. Check that the disk is connected and not full.",
 }
 
+_UNFIT = "cannot hold one of these values, such as a very large number or text with a NUL character. Correct it."
+
 _POSTGRES_CAUSES = {
     "55P03": _LOCKED,
+    "40P01": _LOCKED,
+    "57014": "took longer than the server allows. Try again, or ask whoever runs the server.",
     "53100": _FULL,
     "25006": "is read-only for this account. Ask whoever runs the server.",
     "42501": "may not be used in this way by this account. Ask whoever runs the server.",
+    "3F000": "has no schema in which this account may create tables. Ask whoever runs the server.",
+    "54000": "cannot hold an id or a name this long. On a server, keep them under 1,000 bytes.",
+    "22003": _UNFIT,
+    "22021": _UNFIT,
 }
-_POSTGRES_CONNECTION_STATES = ("08", "57P", "53300")
+_POSTGRES_CONNECTION_STATES = ("08", "57P", "53300", "25P03")
+_REFUSED_ACCOUNT = re.compile(r"password|authentication|pg_hba|does not exist|permission denied")
 
 
 @contextmanager
 def explaining(location: str | Path) -> Iterator[None]:
-    """Around work on a campaign's database or on the files beside it."""
+    """Around work on a campaign's database. An error that points to a bug passes through."""
     try:
         yield
-    except OSError as error:
-        cause = error.strerror or error
-        raise StorageError(f"{error.filename or location} cannot be used: {cause}. Check the folder.") from None
-    except (DBAPIError, sqlite3.Error) as error:
-        if explained := explain(getattr(error, "orig", error), str(location)):
+    except sqlite3.Error as error:
+        if explained := _of_file(error, location):
+            raise explained from None
+        raise
+    except DBAPIError as error:
+        explain = _of_file if isinstance(error.orig, sqlite3.Error) else _of_server
+        if error.orig and (explained := explain(error.orig, location)):
             raise explained from None
         raise
 
 
-def explain(error: BaseException, location: str) -> StorageError | None:
-    """The message for a driver's error, or None if it points to a bug."""
-    if isinstance(error, sqlite3.Error):
-        code = getattr(error, "sqlite_errorcode", 0)
-        cause = _SQLITE_CAUSES.get(code) or _SQLITE_CAUSES.get(code & 0xFF)
-        return StorageError(f"{location} {cause}") if cause else None
-    state = getattr(error, "sqlstate", None)
-    if state in _POSTGRES_CAUSES:
-        return StorageError(f"{location} {_POSTGRES_CAUSES[state]}")
-    # psycopg gives no state when it is the client that finds the connection gone or refused.
-    if state.startswith(_POSTGRES_CONNECTION_STATES) if state else type(error).__name__ != "ProgrammingError":
-        reason = str(error).partition("\n")[0]
-        return ConnectionLost(f"{location} cannot be reached: {reason}")
+@contextmanager
+def explaining_files(location: Path) -> Iterator[None]:
+    """Around work on a campaign's file and on those beside it."""
+    try:
+        with explaining(location):
+            yield
+    except OSError as error:
+        cause = error.strerror or error
+        raise StorageError(
+            f"{error.filename or location} cannot be used: {cause}. "
+            "Check that its folder is writable, and that no other window or program has it open."
+        ) from None
+
+
+def _of_file(error: BaseException, location: str | Path) -> StorageError | None:
+    code = getattr(error, "sqlite_errorcode", 0)
+    cause = _SQLITE_CAUSES.get(code) or _SQLITE_CAUSES.get(code & 0xFF)
+    if str(error).startswith("Could not decode to UTF-8"):
+        cause = _DAMAGED
+    return StorageError(f"{location} {cause}") if cause else None
+
+
+def _of_server(error: BaseException, location: str | Path) -> StorageError | None:
+    # psycopg gives no state when it is the client that finds something wrong, as in every failure to connect.
+    state, kind = getattr(error, "sqlstate", None) or "", type(error).__name__
+    reason = str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip().rstrip(".")
+    if cause := _POSTGRES_CAUSES.get(state, _UNFIT if kind == "DataError" and not state else None):
+        return StorageError(f"{location} {cause}")
+    if not state and ("connection option" in reason or _REFUSED_ACCOUNT.search(reason)):
+        return StorageError(f"{location} cannot be opened: {reason}. Check the address and the password.")
+    if state.startswith(_POSTGRES_CONNECTION_STATES) if state else kind != "ProgrammingError":
+        return ConnectionLost(f"{location} cannot be reached: {reason}.")
     return None

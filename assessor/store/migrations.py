@@ -2,6 +2,7 @@
 
 from alembic import command
 from alembic.config import Config
+from sqlalchemy import inspect
 
 from assessor import paths
 from assessor.errors import StorageError
@@ -18,7 +19,7 @@ def upgrade(transaction: Transaction) -> None:
     command.upgrade(alembic_config(transaction), "head")
 
 
-def migrate(database: Database) -> None:
+def migrate(database: Database, version: str) -> None:
     """Bring an older campaign up to date, all or nothing."""
     try:
         with database.connection() as connection:
@@ -26,6 +27,8 @@ def migrate(database: Database) -> None:
                 # SQLite alters a table by rebuilding it. This pragma is ignored inside a transaction.
                 connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
             database.take_turn(connection)
+            if not database.path:
+                _keep_old_tables(connection, version)
             upgrade(connection)
             if database.path and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise StorageError(f"{database.location} could not be upgraded without loss, and is unchanged.")
@@ -33,3 +36,12 @@ def migrate(database: Database) -> None:
     finally:
         # Drops the connection that has its foreign keys off.
         database.close()
+
+
+def _keep_old_tables(transaction: Transaction, version: str) -> None:
+    """A server's backup before a migration. Another window may have upgraded it while this one waited its turn."""
+    names = inspect(transaction).get_table_names()
+    quote = transaction.dialect.identifier_preparer.quote
+    for name in names:
+        if not name.startswith("backup_") and (copy := f"backup_{version}_{name}") not in names:
+            transaction.exec_driver_sql(f"CREATE TABLE {quote(copy)} AS TABLE {quote(name)}")

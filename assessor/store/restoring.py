@@ -9,7 +9,7 @@ from pathlib import Path
 from assessor.model import Progress, counted
 from assessor.store.backups import backup_folder, copy_pages, draft_beside, list_backups, put_in_place, stamp
 from assessor.store.engines import connect_file
-from assessor.store.failures import explaining
+from assessor.store.failures import explaining_files
 from assessor.store.integrity import check_file
 from assessor.store.opening import open_database
 from assessor.store.salvage import salvage
@@ -34,8 +34,8 @@ class Restored:
 
 def restore_file(path: Path, backup: Path, progress: Progress) -> Restored:
     """If this fails or is cancelled, the campaign's file is where it was."""
-    with explaining(path), draft_beside(path) as draft:
-        with explaining(backup):
+    with explaining_files(path), draft_beside(path) as draft:
+        with explaining_files(backup):
             copy_pages(backup, draft, progress)
             check_file(draft, str(backup), progress, entries=False)
             open_database(draft, back_up_first=False).close()

@@ -12,8 +12,9 @@ from sqlalchemy import (
     LargeBinary,
     MetaData,
     Table,
-    Text,
 )
+
+from assessor.store.text_type import Text
 
 metadata = MetaData(
     naming_convention={

@@ -1,0 +1,21 @@
+"""Text that behaves the same on both engines."""
+
+import re
+
+from sqlalchemy import Dialect, TypeDecorator, types
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class Text(TypeDecorator[str]):
+    """Sorts by bytes whatever the server's language is, and takes any string."""
+
+    impl = types.Text
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: Dialect) -> types.TypeEngine[str]:
+        return types.Text(collation="C" if dialect.name == "postgresql" else None)
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        # PostgreSQL cannot hold NUL, and neither engine half of a surrogate pair.
+        return _UNSTORABLE.sub("\ufffd", value) if isinstance(value, str) else value
