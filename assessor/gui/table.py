@@ -128,7 +128,7 @@ class Table(QTableView):
 
     def filter_box(self, hint: str = "Filter") -> QLineEdit:
         box = named(QLineEdit(placeholderText=hint, clearButtonEnabled=True), f"Filter {self.accessibleName()}")
-        box.setMaximumWidth(280)
+        box.setFixedWidth(220)
         box.textChanged.connect(self._filter)
         return box
 
@@ -145,6 +145,10 @@ class Table(QTableView):
 
     def selected(self) -> list[dict[str, Any]]:
         return [self.record(row) for row in self._selected_rows()]
+
+    def ensure_selection(self) -> None:
+        if not self.selectionModel().hasSelection():
+            self.selectRow(0)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -188,7 +192,7 @@ class Table(QTableView):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.resizeColumnsToContents()
         for column, name in enumerate(self.content.header):
-            header.resizeSection(column, min(header.sectionSize(column) + 8, _WIDEST_COLUMN))
+            header.resizeSection(column, min(header.sectionSize(column), _WIDEST_COLUMN))
             if name == self._stretch:
                 header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 

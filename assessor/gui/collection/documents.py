@@ -27,7 +27,7 @@ class DocumentsTab(QWidget):
         for loader in (self._loader, self._document_loader):
             loader.failed.connect(page.notice.warn)
         self._search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search documents")
-        self._search.setMaximumWidth(280)
+        self._search.setFixedWidth(220)
         self._search.textChanged.connect(self.refresh)
         self._listed = label(role="muted")
         self._missing = label(role="warning", wrap=True)
@@ -52,6 +52,7 @@ class DocumentsTab(QWidget):
     def _show(self, documents: "DataFrame", missing: list[str], corpora: list[str]) -> None:
         rows = [(key, title or text[:300]) for key, title, text in documents.itertuples(index=False)]
         self._table.set_rows(("document", "begins"), rows)
+        self._table.ensure_selection()
         self._listed.setText(f"The first {MOST_LISTED:,}; search to find others" if len(rows) == MOST_LISTED else "")
         self._missing.setText(f"{counted(len(missing), 'pooled document')} without text: {examples(missing, 8)}.")
         self._missing.setVisible(bool(missing))

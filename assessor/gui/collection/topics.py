@@ -49,6 +49,7 @@ class TopicsTab(QWidget):
             topic["topic"]: [(part.capitalize(), topic[part]) for part in parts] for topic in topics.to_dict("records")
         }
         self._table.set_frame(topics.drop(columns=parts[1:]))
+        self._table.ensure_selection()
         for control in (self._filter, self._edit_button, self._aside, self._restore):
             control.setVisible(not topics.empty)
         if topics.empty:

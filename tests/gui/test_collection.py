@@ -1,0 +1,73 @@
+from tests.building import write_documents, write_qrels
+from tests.gui.organizing import select
+
+
+def test_an_empty_campaign_says_what_to_do_and_a_topic_can_be_written(user, campaign):
+    def fill(form):
+        user.type("Id", "a b")
+        user.type("Title", "garden ponds")
+        user.type("Narrative", "Not lakes.")
+        user.click("Save")
+        assert "white space" in user.text()
+        user.type("Id", "7")
+        user.click("Save")
+
+    user.open(campaign, "Collection")
+    assert "Begin with the topics" in user.text()
+    user.on_dialog(fill)
+    user.click("Write a topic…")
+    assert user.find("Topic").toPlainText().split("\n\n")[:2] == ["Title\ngarden ponds", "Narrative\nNot lakes."]
+
+
+def test_editing_a_judged_topic_warns_first(user, small, tmp_path):
+    def retitle(form):
+        user.type("Title", "clay ovens")
+        user.click("Save")
+
+    def agree(box):
+        assert "has 1 judgment" in user.text()
+        user.click("Change the topic")
+
+    small.qrels.add(write_qrels(tmp_path / "q", {"2": {"d0": 1}}), assessor="ana")
+    user.open(small, "Collection")
+    select(user, "Topics", "2")
+    user.on_dialog(retitle, agree)
+    user.click("Edit…")
+    assert small.topics.get("2").title == "clay ovens"
+
+
+def test_a_topic_is_set_aside_and_restored(user, small):
+    user.open(small, "Collection")
+    select(user, "Topics", "2")
+    user.click("Set aside")
+    assert [topic.id for topic in small.topics.in_use()] == ["1"]
+    user.click("Restore")
+    assert [topic.id for topic in small.topics.in_use()] == ["1", "2"]
+
+
+def test_documents_are_searched_and_their_markup_stays_text(user, small, tmp_path):
+    markup = '<img src="secret.png"><b>heron</b> &amp;'
+    small.documents.add(write_documents(tmp_path / "more.jsonl", {"x": markup}))
+    user.open(small, "Collection")
+    user.find("Collection").setCurrentIndex(1)
+    user.type("Search documents", "HERON")
+    user.settle()
+    assert user.find("Documents").records() == [{"document": "x", "begins": markup}]
+    assert markup in user.find("Document").toPlainText()
+
+
+def test_the_scale_gains_a_grade_and_keeps_a_used_one(user, small, tmp_path):
+    def edit(form):
+        user.find("Preset").setCurrentText("binary")
+        user.click("Save")
+        assert "Grade 3 has been used" in user.text()
+        user.find("Preset").setCurrentText("four-point")
+        user.click("Add grade")
+        user.qtbot.keyClicks(form.focusWidget(), "Perfect")
+        user.click("Save")
+
+    small.qrels.add(write_qrels(tmp_path / "q", {"2": {"d0": 3}}), assessor="ana")
+    user.open(small, "Collection")
+    user.on_dialog(edit)
+    user.click("Scale and guidelines…")
+    assert small.settings.scale.label(4) == "Perfect"
