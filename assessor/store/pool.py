@@ -63,7 +63,9 @@ def load_pooled(transaction: Transaction, topics: Collection[str]) -> list[Poole
     return [
         PooledPair(*row)
         for batch in batches(topics)
-        for row in transaction.execute(query.where(pool_pair.c.topic_id.in_(batch))).all()
+        for row in transaction.execute(
+            query.where(pool_pair.c.topic_id.in_(batch)).order_by(*pool_pair.primary_key)
+        ).all()
     ]
 
 

@@ -57,7 +57,10 @@ def save_assessor(transaction: Transaction, person: Assessor) -> None:
 
 
 def load_owners(transaction: Transaction) -> dict[str, TopicOwner]:
-    return {row.topic_id: TopicOwner(*row) for row in transaction.execute(select(topic_owner))}
+    return {
+        row.topic_id: TopicOwner(*row)
+        for row in transaction.execute(select(topic_owner).order_by(topic_owner.c.topic_id))
+    }
 
 
 def save_owner(transaction: Transaction, owner: TopicOwner) -> None:
@@ -73,7 +76,9 @@ def load_assignments(transaction: Transaction, topics: Collection[str]) -> list[
     return [
         Assignment(*row)
         for batch in batches(topics)
-        for row in transaction.execute(select(assignment).where(assignment.c.topic_id.in_(batch))).all()
+        for row in transaction.execute(
+            select(assignment).where(assignment.c.topic_id.in_(batch)).order_by(*assignment.primary_key)
+        ).all()
     ]
 
 
