@@ -13,10 +13,13 @@ from assessor.campaign.context import Context
 from assessor.campaign.cost import LONGEST_SECONDS
 from assessor.campaign.frames import frame
 from assessor.campaign.topic_state import TopicState
+from assessor.model import counted
 from assessor.store.team import Activity, load_activity
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+SET_ASIDE = "set aside"
 
 _KINDS = {MODEL: "model", BASE: "base qrels"}
 _FIGURES = ("pairs", "done", "left", "no_text", "later", "cannot_judge", "per_hour", "hours")
@@ -32,6 +35,16 @@ class TeamProgress:
     is_assigned: bool
     unassigned: int
     pooled: int
+    pooled_graded: int
+
+    @property
+    def summary(self) -> str:
+        graded = f"{self.pooled_graded:,} of {counted(self.pooled, 'pooled pair')} graded."
+        if not self.is_assigned:
+            return f"{graded} Nothing is assigned, so anyone may judge the whole pool."
+        if self.unassigned:
+            return f"{graded} Assigned to nobody: {counted(self.unassigned, 'pair')}. Assign again to hand them out."
+        return graded
 
 
 @dataclass
@@ -86,7 +99,7 @@ def load_progress(context: Context) -> TeamProgress:
     by_assessor = [
         (
             each.name,
-            "set aside" if each.set_aside else _KINDS.get(each.kind),
+            SET_ASIDE if each.set_aside else _KINDS.get(each.kind),
             each.share if owned[each.id] else None,
             owned[each.id],
             *totals[each.id].cells(values),
@@ -103,6 +116,7 @@ def load_progress(context: Context) -> TeamProgress:
         is_assigned=bool(setup.owners),
         unassigned=nobodys,
         pooled=sum(len(state.pooled) for state in snapshot.states.values()),
+        pooled_graded=sum(len(state.pooled) - len(state.ungraded) for state in snapshot.states.values()),
     )
 
 

@@ -8,7 +8,6 @@ from typer import Argument, Option, Typer
 from assessor.cli.console import emit, open_campaign, progress_bar, tell
 from assessor.cli.options import CampaignArgument, Output
 from assessor.errors import AssessorError
-from assessor.model import counted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -115,8 +114,7 @@ def team(
             opened.team.restore(*restore)
         progress = opened.team.progress()
     _print([getattr(progress, show.replace("-", "_"))], format, output, digits=2)
-    if progress.is_assigned and progress.unassigned:
-        tell(f"Assigned to nobody: {counted(progress.unassigned, 'pair')}.")
+    tell(progress.summary)
 
 
 @commands.command()

@@ -25,11 +25,12 @@ def show_note(parent: QWidget | None, text: str) -> None:
     box.deleteLater()
 
 
-def confirm(parent: QWidget | None, text: str, action: str) -> bool:
+def confirm(parent: QWidget | None, text: str, action: str, *, by_default: bool = False) -> bool:
     """Ask before doing `action`, which is the text of the button that agrees."""
     box = message_box(parent, QMessageBox.Icon.Question, text)
     agree = box.addButton(without_mnemonics(action), QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(agree if by_default else cancel)
     box.exec()
     box.deleteLater()
     return box.clickedButton() is agree

@@ -1,0 +1,225 @@
+"""The Adjudication tab of the Quality page: a desk at which one key settles a disagreement."""
+
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter, QWidget
+
+from assessor.campaign.campaign import Settings
+from assessor.campaign.disputes import Dispute
+from assessor.gui.desk.document_view import DocumentView
+from assessor.gui.desk.grade_bar import GradeBar
+from assessor.gui.desk.topic_panel import TopicPanel
+from assessor.gui.page import OrEmpty, Page
+from assessor.gui.quality.opinions import Opinions
+from assessor.gui.table import Table
+from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
+from assessor.gui.work import Loader
+from assessor.model import Pair, counted
+
+_KEYS = "A grade's number decides. S skips, U undoes, N is for a note."
+
+
+class AdjudicationTab(QWidget):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page, self._adjudication = page, page.campaign.adjudication
+        self._disputes: dict[Pair, Dispute] = {}
+        self._settings = page.campaign.settings
+        self._writes = 0
+        self._wanted: Pair | None = None
+        self.dispute: Dispute | None = None
+        """The one on screen."""
+        self._loader = Loader(self)
+        self._loader.failed.connect(page.notice.warn)
+        self._list = Table("Disagreements", stretch="answers", formats={"impact": ".3f"}, key_columns=2)
+        self._list.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self._list.selection_changed.connect(self._follow_selection)
+        self._count, self._heading, self._hint = (
+            label(role="strong"),
+            label(role="strong", wrap=True),
+            label(_KEYS, "muted"),
+        )
+        self._decided = QCheckBox("Show decided ones too")
+        self._decided.toggled.connect(self.refresh)
+        self._topic, self._document, self._opinions, self._grades = TopicPanel(), DocumentView(), Opinions(), GradeBar()
+        self._note = named(QLineEdit(placeholderText="A note on your decision, if you like"), "Note")
+        self._note.returnPressed.connect(self._document.setFocus)
+        self._opinions.evidence_wanted.connect(self._point_at)
+        self._grades.graded.connect(self._decide)
+        self._grades.hinted.connect(self._hint.setText)
+        self._withdraw = button("Withdraw", self._withdraw_decision)
+        for widget in (self._list, self._topic, self._document):
+            widget.installEventFilter(self)
+        self._lay_out()
+
+    def refresh(self) -> None:
+        campaign, decided = self._page.campaign, self._decided.isChecked()
+        self._loader.load(
+            lambda: (self._adjudication.disputes(decided=decided), campaign.settings), partial(self._show, self._writes)
+        )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._take_key(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._note.hasFocus() or not self._take_key(event):
+            super().keyPressEvent(event)
+
+    def _lay_out(self) -> None:
+        left = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
+        left.addWidget(self._list)
+        left.addWidget(self._topic)
+        left.setSizes([500, 500])
+        actions = row(self._note, self._withdraw, button("Skip", self._skip), button("Undo", self._undo))
+        desk = column(self._heading, self._document, self._opinions, self._grades, actions, self._hint, spacing=6)
+        desk.setStretchFactor(self._document, 1)
+        halves = side_by_side(panel(column(left)), panel(desk))
+        halves.setSizes([400, 740])
+        self._body = OrEmpty(halves)
+        self._body.show_empty("Looking for disagreements…", "")
+        layout = column(row(self._count, None, self._decided), self._body)
+        layout.setStretchFactor(self._body, 1)
+        self.setLayout(layout)
+
+    def _take_key(self, event: QKeyEvent) -> bool:
+        text, entered = event.text().lower(), event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if event.matches(QKeySequence.StandardKey.Undo):
+            text = "u"
+        elif event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier):
+            return False
+        if len(text) == 1 and text in "-0123456789":
+            action = partial(self._grades.type_character, text)
+        elif entered and self._grades.typed:
+            action = partial(self._grades.finish_typing)
+        elif letter := {"s": self._skip, "u": self._undo, "n": self._note.setFocus}.get(text):
+            action = partial(letter)
+        else:
+            return False
+        # A held key would decide pairs that nobody saw.
+        if not event.isAutoRepeat():
+            action()
+        return True
+
+    def _show(self, writes: int, loaded: tuple[list[Dispute], Settings]) -> None:
+        if writes != self._writes:
+            # Read before the last decision, which it would bring back.
+            self.refresh()
+            return
+        disputes, self._settings = loaded
+        self._disputes = {each.pair: each for each in disputes}
+        wanted, self._wanted = self._wanted, None
+        self._grades.set_scale(self._settings.scale)
+        was_up = self.dispute
+        self._fill_list()
+        if wanted in self._disputes or was_up is None or not disputes:
+            self._go_to(wanted)
+        elif was_up.pair not in self._disputes:
+            # It stays up, so that a key already on its way cannot land on a document that nobody has read.
+            self._hint.setText("This pair is no longer open. S goes on to the next.")
+
+    def _fill_list(self) -> None:
+        disputes = self._disputes.values()
+        rows = [(*each.pair, each.impact, each.answers + _STATUS[each.status]) for each in disputes]
+        self._list.set_rows(("topic", "document", "impact", "answers"), rows)
+        still_open = sum(each.is_open for each in disputes)
+        self._count.setText(f"{counted(still_open, 'open disagreement')}, those that move the runs' scores most first")
+        self._count.setVisible(bool(still_open))
+
+    def _pairs(self) -> list[Pair]:
+        return [(each[0], each[1]) for each in self._list.content.rows]
+
+    def _go_to(self, pair: Pair | None) -> None:
+        """That pair if it is listed, else the first."""
+        pairs, was_empty = self._pairs(), self.dispute is None
+        if not pairs:
+            self.dispute = None
+            advice = (
+                "Pairs appear here when assessors give different grades, or one answers differently on two machines."
+            )
+            self._body.show_empty("No open disagreements", advice, *(("Undo", self._undo) if self._writes else ()))
+            return
+        self._body.show_content()
+        self._list.selectRow(pairs.index(pair) if pair in pairs else 0)
+        self._follow_selection()
+        if was_empty and self.isVisible():
+            self._document.setFocus()
+
+    def _follow_selection(self) -> None:
+        for chosen in self._list.selected():
+            dispute, campaign = self._disputes[chosen["topic"], chosen["document"]], self._page.campaign
+            if dispute == self.dispute:
+                return
+            with self._page.acting():
+                topic, document = campaign.topics.get(dispute.topic), campaign.documents.get(dispute.document)
+                if self.dispute is None or self.dispute.pair != dispute.pair:
+                    self._note.clear()
+                    self._grades.typed = ""
+                    self._hint.setText(_KEYS)
+                self.dispute = dispute
+                self._topic.show_topic(topic, self._settings)
+                self._document.show_document(document, topic, self._settings)
+                self._document.setPlaceholderText("" if document else "This document's text has not been imported.")
+                self._opinions.show_dispute(dispute, self._settings.scale)
+                self._withdraw.setVisible(not dispute.decision.is_open)
+                changed = " The answers have changed since it was decided." if dispute.status == "open again" else ""
+                self._heading.setText(f"Topic {dispute.topic}, document {dispute.document}.{changed}")
+
+    def _following(self) -> Pair | None:
+        pairs = self._pairs()
+        if self.dispute and self.dispute.pair in pairs:
+            return pairs[(pairs.index(self.dispute.pair) + 1) % len(pairs)]
+        return None
+
+    def _decide(self, grade: int) -> None:
+        if (dispute := self.dispute) is None:
+            return
+        with self._page.acting():
+            self._adjudication.decide(dispute, grade, note=self._note.text().strip())
+            self._writes += 1
+            self._page.notice.hide()
+            following = self._following()
+            if not self._decided.isChecked():
+                self._disputes.pop(dispute.pair, None)
+                self._fill_list()
+            self._go_to(following)
+            self._hint.setText(f"Decided {grade} for {dispute.document}. {_KEYS}")
+
+    def _skip(self) -> None:
+        self._go_to(self._following())
+
+    def _undo(self) -> None:
+        with self._page.acting():
+            self._changed(self._adjudication.undo())
+
+    def _withdraw_decision(self) -> None:
+        if self.dispute:
+            with self._page.acting():
+                self._adjudication.withdraw(self.dispute)
+                self._changed(self.dispute.pair)
+
+    def _changed(self, pair: Pair | None) -> None:
+        if pair is None:
+            self._hint.setText("There is nothing to undo.")
+            return
+        self._writes += 1
+        # No key decides until the pair is back on screen.
+        self._wanted, self.dispute = pair, None
+        self._list.clearSelection()
+        self.refresh()
+
+    def _point_at(self, evidence: str) -> None:
+        text = self._document.full_text()
+        if (start := text.find(evidence)) < 0:
+            self._hint.setText("That passage is not in the text as it is shown now.")
+        else:
+            self._document.point_at(_qt_length(text[:start]), _qt_length(text[: start + len(evidence)]))
+        self._document.setFocus()
+
+
+_STATUS = {"open": "", "open again": " (open again)", "decided": " (decided)"}
+
+
+def _qt_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -1,0 +1,50 @@
+"""What an assessor does with their packet at the desk."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from assessor.gui.dialogs import CAMPAIGN_FILES, choose_files, choose_save_path, confirm
+from assessor.gui.page import Page
+from assessor.gui.preferences import recent_campaigns
+from assessor.gui.work import run_task
+
+
+def save_to_send_back(page: Page) -> None:
+    with page.acting():
+        packets, owner = page.campaign.packets, page.campaign.packet_owner or ""
+        name = f"answers-{packets.file_name(owner)}"
+        if path := choose_save_path(page, "Save the file to send back", name, CAMPAIGN_FILES):
+            run_task(page, "Saving your answers", lambda progress: packets.write(owner, path, progress=progress))
+            page.notice.tell(f"Saved {path}. Send that file to the organizer. You can go on judging here.")
+
+
+def offer_older_packets(page: Page) -> None:
+    """Looks beside this packet and among the recent files, for packets with answers that this one lacks."""
+    packets, here, recent = page.campaign.packets, page.campaign.path, recent_campaigns()
+    if here is None:
+        return
+    with page.acting():
+        found = run_task(page, "Looking for your earlier answers", lambda _: packets.with_news(_nearby(here, recent)))
+        listed = "\n".join(map(str, found))
+        question = f"Some of your earlier work is not in this packet yet. It is in:\n\n{listed}\n\nBring it in?"
+        if found and confirm(page, question, "Bring it in", by_default=True):
+            _take_over(page, found)
+
+
+def choose_older_packets(page: Page) -> None:
+    """For a packet that is somewhere else."""
+    if files := choose_files(page, "Bring in the answers from an earlier packet", CAMPAIGN_FILES):
+        with page.acting():
+            _take_over(page, files)
+
+
+def _take_over(page: Page, files: list[Path]) -> None:
+    merge = page.campaign.packets.merge
+    page.notice.tell(run_task(page, "Bringing in your answers", lambda progress: merge(*files, progress=progress)))
+
+
+def _nearby(packet: Path, recent: list[str]) -> list[Path]:
+    files = [Path(each) for each in recent if "://" not in each]
+    with suppress(OSError):
+        files += sorted(each for each in packet.parent.iterdir() if each.suffix in (packet.suffix, ".assessor"))
+    return files

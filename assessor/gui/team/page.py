@@ -1,0 +1,159 @@
+"""The Team page."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from assessor.campaign.campaign import Campaign
+from assessor.campaign.team_progress import SET_ASIDE, TeamProgress
+from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_files, confirm
+from assessor.gui.page import OrEmpty, Page
+from assessor.gui.table import Table
+from assessor.gui.team.forms import AssignForm, ByHandForm, PacketsForm, ReassignForm
+from assessor.gui.team.progress_table import ProgressTable
+from assessor.gui.widgets import button, column, label, named, panel, row
+from assessor.gui.work import run_task
+from assessor.model import Pair, counted, examples
+
+
+class TeamPage(Page):
+    def __init__(self, campaign: Campaign) -> None:
+        super().__init__(campaign)
+        self._summary = label(wrap=True)
+        self._assessors = ProgressTable("Assessors")
+        self._topics = ProgressTable("Topics", key_columns=2)
+        self._unable = Table("Cannot judge", stretch="reason", key_columns=3)
+        self._set_aside, self._restore = button("Set aside", self._put_aside), button("Restore", self._bring_back)
+        self._by_hand = button("Assign by hand…", self._assign_by_hand)
+        self._clear = button("Clear assignments", self._clear_assignments)
+        self._for_unable = [button("Requeue", self._requeue), button("Reassign…", self._reassign)]
+        self._write = button("Write packets…", self._write_packets)
+        self._assessors_tab = _tab(self._assessors, self._set_aside, self._restore)
+        self._topics_tab = _tab(self._topics, self._clear, self._by_hand)
+        self._unable_tab = _tab(self._unable, *self._for_unable)
+        self.tabs = named(QTabWidget(), "Team")
+        for tab, table in zip(
+            (self._assessors_tab, self._topics_tab, self._unable_tab),
+            (self._assessors, self._topics, self._unable),
+            strict=True,
+        ):
+            self.tabs.addTab(tab, table.accessibleName())
+            table.selection_changed.connect(self._enable_actions)
+        self._topics.activated.connect(self._assign_by_hand)
+        self._body = OrEmpty(panel(column(self._summary, self.tabs)))
+        self.lay_out(
+            "Team",
+            self._body,
+            button("Merge files…", self._choose_returned),
+            self._write,
+            button("Assign topics…", self._assign, "primary"),
+        )
+        self._enable_actions()
+
+    def refresh(self) -> None:
+        self.loader.load(self.campaign.team.progress, self._show)
+
+    def merge_files(self, paths: Sequence[Path]) -> None:
+        merge = self.campaign.packets.merge
+        with self.acting():
+            self.notice.tell(run_task(self, "Merging", lambda progress: merge(*paths, progress=progress)))
+
+    def _show(self, progress: TeamProgress) -> None:
+        self._summary.setText(progress.summary)
+        self._assessors.set_frame(progress.assessors)
+        self._topics.set_frame(progress.topics)
+        self._unable.set_frame(progress.cannot_judge)
+        waiting = len(progress.cannot_judge)
+        self.tabs.setTabText(2, f"Cannot judge ({waiting:,})" if waiting else "Cannot judge")
+        self._clear.setEnabled(progress.is_assigned)
+        self._write.setEnabled(bool(self._with_pairs()))
+        for body in (self._body, self._assessors_tab, self._topics_tab, self._unable_tab):
+            body.show_content()
+        if progress.assessors.empty:
+            advice = "Name the people who will judge, and share the topics among them. If you judge alone, skip this."
+            self._assessors_tab.show_empty("No assessors yet", advice, "Name the assessors…", self._assign)
+        if progress.assessors.empty and not progress.pooled:
+            advice = "Assessors are given topics from the pool, so build the pool first."
+            self._body.show_empty("Nothing to assign yet", advice, "Go to Pool", lambda: self.step_wanted.emit("Pool"))
+        if not waiting:
+            advice = "A document that somebody cannot judge appears here with their reason, to requeue or reassign."
+            self._unable_tab.show_empty("Nothing waits for you", advice)
+
+    def _enable_actions(self) -> None:
+        aside = [each["status"] == SET_ASIDE for each in self._assessors.selected()]
+        self._set_aside.setEnabled(not all(aside))
+        self._restore.setEnabled(any(aside))
+        self._by_hand.setEnabled(bool(self._topics.selected()))
+        for action in self._for_unable:
+            action.setEnabled(bool(self._unable.selected()))
+
+    def _rows(self) -> list[dict[str, object]]:
+        content = self._assessors.content
+        return [dict(zip(content.header, each, strict=True)) for each in content.all_rows]
+
+    def _with_pairs(self) -> dict[str, int]:
+        return {
+            str(each["assessor"]): int(str(each["left"]))
+            for each in self._rows()
+            if each["pairs"] and not each["status"]
+        }
+
+    def _selected_names(self) -> list[str]:
+        return [each["assessor"] for each in self._assessors.selected()]
+
+    def _selected_pairs(self) -> list[Pair]:
+        return list(dict.fromkeys((each["topic"], each["document"]) for each in self._unable.selected()))
+
+    def _ask(self, form: Callable[[], Form]) -> None:
+        with self.acting():
+            form().ask()
+
+    def _assign(self) -> None:
+        self._ask(lambda: AssignForm(self, [str(each["assessor"]) for each in self._rows() if each["topics"]]))
+
+    def _assign_by_hand(self) -> None:
+        if topics := list(dict.fromkeys(each["topic"] for each in self._topics.selected())):
+            self._ask(lambda: ByHandForm(self, topics))
+
+    def _write_packets(self) -> None:
+        left = self._with_pairs()
+        self._ask(lambda: PacketsForm(self, left, self._selected_names() or [name for name in left if left[name]]))
+
+    def _reassign(self) -> None:
+        self._ask(lambda: ReassignForm(self, self._selected_pairs()))
+
+    def _requeue(self) -> None:
+        pairs = self._selected_pairs()
+        with self.acting():
+            self.campaign.team.requeue(pairs)
+            self.notice.tell(f"Requeued {counted(len(pairs), 'pair')}. Whoever judges offline needs a new packet.")
+
+    def _clear_assignments(self) -> None:
+        if confirm(self, "Let anyone judge the whole pool again? All answers stay.", "Clear assignments"):
+            with self.acting():
+                self.campaign.team.clear_assignments()
+
+    def _put_aside(self) -> None:
+        names = self._selected_names()
+        question = (
+            f"Set {examples(names)} aside? Their grades stop counting until you restore them.\n\n"
+            "If somebody has only dropped out, untick them under Assign topics instead: that keeps their grades."
+        )
+        if confirm(self, question, "Set aside"):
+            with self.acting():
+                self.campaign.team.set_aside(*names)
+
+    def _bring_back(self) -> None:
+        with self.acting():
+            self.campaign.team.restore(*self._selected_names())
+
+    def _choose_returned(self) -> None:
+        if paths := choose_files(self, "Merge the files that came back", CAMPAIGN_FILES):
+            self.merge_files(paths)
+
+
+def _tab(table: Table, *actions: QWidget) -> OrEmpty:
+    layout = column(row(table.filter_box(), None, *actions), table)
+    layout.setContentsMargins(0, 10, 0, 0)
+    return OrEmpty(panel(layout))
