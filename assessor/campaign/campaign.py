@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from assessor.campaign.packets import Packets
     from assessor.campaign.pool import Pool
     from assessor.campaign.qrels import CampaignQrels
+    from assessor.campaign.release import Release
     from assessor.campaign.results import Results
     from assessor.campaign.runs import Runs
     from assessor.campaign.soundness import Soundness
@@ -237,6 +238,12 @@ class Campaign:
         from assessor.campaign.adjudication import Adjudication
 
         return Adjudication(self._context)
+
+    @cached_property
+    def release(self) -> "Release":
+        from assessor.campaign.release import Release
+
+        return Release(self._context)
 
     @cached_property
     def results(self) -> "Results":

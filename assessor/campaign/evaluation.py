@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypedDict, Unpack
 from assessor.campaign.assessors import ADJUDICATION, BASE, MODEL, PERSON
 from assessor.campaign.context import Context
 from assessor.campaign.coverage import Coverage, pool_depth
+from assessor.campaign.ledger import Snapshot
 from assessor.errors import AssessorError
 from assessor.model import Progress, Qrels, counted, no_progress
 from assessor.pooling.forecast import Forecast, forecast
@@ -42,11 +43,11 @@ class RankedDocument(NamedTuple):
 
 
 class Evaluation:
-    def __init__(self, context: Context, **options: Unpack[Options]) -> None:
+    def __init__(self, context: Context, snapshot: Snapshot | None = None, /, **options: Unpack[Options]) -> None:
         if unknown := options.keys() - Options.__optional_keys__:
             raise TypeError(f"{min(unknown)!r} is not an option. Use {', '.join(Options.__annotations__)}.")
         self._context = context
-        self._snapshot = snapshot = context.ledger.snapshot()
+        self._snapshot = snapshot = snapshot or context.ledger.snapshot()
         name, level, asked = options.get("assessor"), options.get("level"), options.get("topics")
         self.version = snapshot.version
         self.scale = snapshot.setup.settings.scale

@@ -14,7 +14,7 @@ from assessor.campaign.importing import DEFAULT_OPTIONS, ImportSummary, check_to
 from assessor.campaign.ledger import Snapshot
 from assessor.campaign.planning import Plan, late_pairs, make_plan
 from assessor.campaign.pooled_runs import Depths, choose_runs, graded_runs, on_topics, only, pairs_of, pool_mask
-from assessor.campaign.round_summary import RoundSummary
+from assessor.campaign.round_summary import RoundSummary, describe_round
 from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions, Source
 from assessor.model import Pair, Progress, counted, examples, no_progress
@@ -167,10 +167,20 @@ class Pool:
         with self._context.database.read() as transaction:
             rounds, sizes = stored.load_rounds(transaction), stored.round_sizes(transaction)
         rows = [
-            (r.number, r.strategy, r.depth, r.budget, len(r.runs), len(r.topics), sizes.get(r.number, 0), r.created_at)
+            (
+                r.number,
+                r.strategy,
+                r.depth,
+                r.budget,
+                describe_round(r),
+                len(r.runs),
+                len(r.topics),
+                sizes.get(r.number, 0),
+                r.created_at,
+            )
             for r in rounds
         ]
-        return frame(("round", "strategy", "depth", "budget", "runs", "topics", "pairs", "added"), rows)
+        return frame(("round", "strategy", "depth", "budget", "description", "runs", "topics", "pairs", "added"), rows)
 
     def table(self) -> "DataFrame":
         """Per topic: the pairs pooled, how many of those have a grade, and how many lack their text."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from assessor.campaign.cost import Rate
 from assessor.model import counted
+from assessor.pooling.strategies import STRATEGIES
+from assessor.store.pool import Round
 
 
 @dataclass(frozen=True)
@@ -34,3 +36,11 @@ class RoundSummary:
         if self.number is None:
             return f"This would add {added}. The pool would have {size}."
         return f"Round {self.number} added {added}. The pool has {size}."
+
+
+def describe_round(stored: Round) -> str:
+    """`Depth 10`, `MaxMean, 5 per topic`."""
+    if stored.budget is not None:
+        top = f", from the top {stored.depth:,}" if stored.depth else ""
+        return f"{STRATEGIES[stored.strategy].title}, {stored.budget:,} per topic{top}"
+    return {"all": "Every document", "list": "Listed pairs"}.get(stored.strategy) or f"Depth {stored.depth:,}"

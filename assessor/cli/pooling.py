@@ -144,7 +144,7 @@ def _add_depth(pool: "Pool", depth: int | None, chosen: dict[str, Any], dry: boo
 
 
 def _list_rounds(pool: "Pool") -> None:
-    rounds, late = pool.rounds(), pool.late_runs()
+    rounds, late = pool.rounds().drop(columns=["strategy", "depth", "budget"]), pool.late_runs()
     if rounds.empty:
         tell("The pool is empty. See what each depth costs with --dry-run, then give --depth.")
     elif late.empty:

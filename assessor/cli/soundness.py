@@ -1,5 +1,6 @@
 """`assessor reusability`, `report` and `release`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option, Typer
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
     from assessor.campaign.soundness import Check
 
 commands = Typer()
+
+ReportMeasures = Annotated[
+    list[str] | None, Option("--measure", "-m", metavar="MEASURE", help="Repeatable; the first ranks the runs.")
+]
 
 
 @commands.command()
@@ -52,6 +57,39 @@ def reusability(
                 text = frame_text(table, format_name)
         emit([text], output)
         tell(*notes, *(opened.qrels.caveats() if assessor is None else ()))
+
+
+@commands.command()
+def report(
+    campaign: CampaignArgument,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The HTML file to write.")],
+    measures: ReportMeasures = None,
+) -> None:
+    """Write one self-contained page with the method, pool, agreement, soundness and leaderboard.
+
+    Example: assessor report news.assessor -o report.html
+    """
+    with open_campaign(campaign) as opened, progress_bar() as progress:
+        draft = opened.release.write_report(output, measures, progress=progress)
+    tell(f"Wrote {output}.", *(f"Warning: {warning}" for warning in draft.warnings))
+
+
+@commands.command()
+def release(
+    campaign: CampaignArgument,
+    output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="A new or empty folder.")],
+    measures: ReportMeasures = None,
+) -> None:
+    """Write a folder to publish: the report, qrels, topics, scores, how to reproduce them, and checksums.
+
+    Example: assessor release news.assessor -o release-1
+    """
+    with open_campaign(campaign) as opened, progress_bar() as progress:
+        draft = opened.release.write(output, measures, progress=progress)
+    tell(f"Wrote release {draft.number} to {output}, with {draft.contents}.", draft.changes_summary)
+    if draft.changes:
+        tell(f"They are listed in {output / 'changes.csv'}.")
+    tell(*(f"Warning: {warning}" for warning in draft.warnings))
 
 
 def _section(title: str, check: "Check") -> str:

@@ -1,28 +1,106 @@
 """The Pool step."""
 
-from PySide6.QtWidgets import QSpinBox
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from assessor.campaign.assessors import BASE
 from assessor.campaign.campaign import Campaign
-from assessor.gui.page import Page
-from assessor.gui.table import Table
-from assessor.gui.widgets import button, column, label, named, panel, row
+from assessor.campaign.planning import Plan
+from assessor.gui.importing.dialog import import_files
+from assessor.gui.page import OrEmpty, Page
+from assessor.gui.pool.chart import PlanChart
+from assessor.gui.pool.forms import StrategyForm, choose_blind_sample, pool_everything
+from assessor.gui.pool.planner import Planner
+from assessor.gui.pool.tables import PoolTables
+from assessor.gui.widgets import button, column, panel, side_by_side
 from assessor.gui.work import run_task
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class _Loaded(NamedTuple):
+    runs: dict[str, str]
+    topics: "DataFrame"
+    rounds: "DataFrame"
+    late: "DataFrame"
+    depth: int | None
+    has_base: bool
+    scope: Mapping[str, Any]
+    plan: Plan | None
 
 
 class PoolPage(Page):
     def __init__(self, campaign: Campaign) -> None:
         super().__init__(campaign)
-        self.depth = named(QSpinBox(minimum=1, maximum=10_000, value=10), "Depth")
-        self.topics = Table("Pool per topic", stretch="title")
-        controls = row(label("Depth"), self.depth, button("Add to pool", self._add, "primary"), None)
-        self.lay_out("Pool", panel(column(controls, self.topics)))
+        self.planner, self.chart, self._tables = Planner(self._add), PlanChart(), PoolTables(self)
+        self.planner.scope.changed.connect(self.refresh)
+        self.planner.depth_changed.connect(self._follow)
+        below = side_by_side(self.chart, self._tables)
+        below.setSizes([460, 640])
+        layout = column(self.planner, below, spacing=10)
+        layout.setStretch(1, 1)
+        self._body = OrEmpty(panel(layout))
+        self._sample = button("Blind sample…", partial(choose_blind_sample, self))
+        self._strategy = button("Add by strategy…", self._add_by_strategy)
+        self.lay_out(
+            "Pool",
+            self._body,
+            self._sample,
+            button("Import a list of pairs…", partial(import_files, self, "pool")),
+            button("Pool everything…", partial(pool_everything, self)),
+            self._strategy,
+        )
+        self._sample.hide()
 
     def refresh(self) -> None:
-        self.loader.load(self.campaign.pool.table, self.topics.set_frame)
+        self.loader.load(partial(self._load, self.planner.scope.options()), self._show)
+
+    def _load(self, scope: Mapping[str, Any]) -> _Loaded:
+        pool, topics = self.campaign.pool, self.campaign.pool.table()
+        runs = {name: record.group_name for name, record in self.campaign.runs.records().items()}
+        # A chosen run or topic may have gone since. Showing the rest corrects the choice, and loads again.
+        exists = set(scope["runs"] or ()) <= runs.keys() and set(scope["topics"] or ()) <= set(topics["topic"])
+        plan = pool.plan(**scope) if runs and len(topics) and exists else None
+        has_base = any(each.kind == BASE and not each.set_aside for each in self.campaign.assessors())
+        return _Loaded(runs, topics, pool.rounds(), pool.late_runs(), pool.depth, has_base, scope, plan)
+
+    def _show(self, loaded: _Loaded) -> None:
+        self.planner.scope.offer(loaded.runs, dict(zip(loaded.topics["topic"], loaded.topics["title"], strict=True)))
+        if self.planner.scope.options() != loaded.scope:
+            self.refresh()
+            return
+        self._sample.setVisible(loaded.has_base)
+        self._tables.show_pool(loaded.topics, loaded.rounds, loaded.late, loaded.depth)
+        for needs_runs in (self.planner, self.chart, self._strategy):
+            needs_runs.setVisible(loaded.plan is not None)
+        if loaded.plan:
+            self.chart.show_plan(loaded.plan)
+            self.planner.start_at(loaded.depth)
+            self.planner.show_plan(loaded.plan)
+        else:
+            self._tables.show_plan(None, 0)
+        if loaded.topics.empty:
+            advice = "A pool is the pairs of a topic and a document that are to be judged. Import the topics first."
+            self._body.show_empty(
+                "No topics yet", advice, "Go to Collection", partial(self.step_wanted.emit, "Collection")
+            )
+        elif loaded.rounds.empty and not loaded.runs:
+            advice = "Import runs to pool their top documents. With no runs, import a list of pairs or pool everything."
+            self._body.show_empty("No runs to pool yet", advice, "Go to Runs", partial(self.step_wanted.emit, "Runs"))
+        else:
+            self._body.show_content()
+
+    def _follow(self, depth: int) -> None:
+        self.chart.mark(depth)
+        self._tables.show_plan(self.planner.plan, depth)
 
     def _add(self) -> None:
-        self.depth.interpretText()
-        depth = self.depth.value()
+        add = partial(self.campaign.pool.add_depth, self.planner.chosen_depth, **self.planner.scope.options())
         with self.acting():
-            pool = self.campaign.pool
-            self.notice.tell(run_task(self, "Pooling", lambda progress: pool.add_depth(depth, progress=progress)))
+            self.notice.tell(run_task(self, "Pooling", lambda progress: add(progress=progress)))
+
+    def _add_by_strategy(self) -> None:
+        with self.acting():
+            StrategyForm(self, self.planner.scope.options()).ask()

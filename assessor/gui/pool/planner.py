@@ -1,0 +1,83 @@
+"""The card on which a depth is chosen and its cost is read."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFrame, QSlider, QSpinBox
+
+from assessor.campaign.planning import Plan
+from assessor.campaign.pool import MAX_DEPTH
+from assessor.errors import AssessorError
+from assessor.gui.pool.scope import Scope
+from assessor.gui.widgets import button, column, label, named, row
+
+FIRST_DEPTH = 10
+
+# Finer where pools are shallow, since there every rank counts.
+_STOPS = (*range(1, 30), *range(30, 100, 5), *range(100, 300, 10), *range(300, 1000, 50), *range(1000, 10_000, 500))
+
+
+class Planner(QFrame):
+    depth_changed = Signal(int)
+
+    def __init__(self, add: Callable[[], object]) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.plan: Plan | None = None
+        self.scope = Scope()
+        self._stops = [FIRST_DEPTH]
+        self._depth = named(QSpinBox(minimum=1, maximum=MAX_DEPTH, value=FIRST_DEPTH), "Depth")
+        self._depth.valueChanged.connect(self._show_depth)
+        self._slider = named(QSlider(Qt.Orientation.Horizontal), "Depth slider")
+        self._slider.valueChanged.connect(lambda stop: self._depth.setValue(self._stops[stop]))
+        self._cost, self._rate = label("Working out the cost…", "strong", wrap=True), label(role="muted", wrap=True)
+        self._budget = named(QDoubleSpinBox(minimum=0, maximum=10**7, decimals=1, value=40), "Budget")
+        self._unit = named(QComboBox(), "Budget in")
+        self._unit.addItems(["hours", "pairs"])
+        self._unit.currentTextChanged.connect(lambda unit: self._budget.setDecimals(int(unit == "hours")))
+        self._fit = button("Find the deepest", self._fit_budget)
+        self._fit.setEnabled(False)
+        self._slider.setEnabled(False)
+        depth = row(label("Depth"), self._depth, self._slider, button("Add to pool", add, "primary"), spacing=12)
+        choices = row(self.scope, None, label("Budget"), self._budget, self._unit, self._fit)
+        self.setLayout(column(choices, depth, column(self._cost, self._rate, spacing=2), spacing=10, margin=12))
+
+    @property
+    def chosen_depth(self) -> int:
+        return self._depth.value()
+
+    def start_at(self, depth: int | None) -> None:
+        """Show the pool's own depth, unless the organizer has already chosen another."""
+        if depth and self.plan is None and self.chosen_depth == FIRST_DEPTH:
+            self._depth.setValue(depth)
+
+    def show_plan(self, plan: Plan) -> None:
+        self.plan, longest = plan, max(plan.new.max_depth, 1)
+        self._stops = [*(stop for stop in _STOPS if stop < longest), longest]
+        with QSignalBlocker(self._slider):
+            self._slider.setMaximum(len(self._stops) - 1)
+        self._slider.setEnabled(True)
+        self._fit.setEnabled(True)
+        self._rate.setText(str(plan.rate))
+        self._show_depth()
+
+    def _show_depth(self) -> None:
+        if self.plan:
+            with QSignalBlocker(self._slider):
+                self._slider.setValue(bisect_right(self._stops, self.chosen_depth) - 1)
+            self._cost.setText(self.plan.describe(self.chosen_depth))
+            self.depth_changed.emit(self.chosen_depth)
+
+    def _fit_budget(self) -> None:
+        if self.plan is None:
+            return
+        budget, in_hours = self._budget.value(), self._unit.currentText() == "hours"
+        try:
+            self._depth.setValue(self.plan.deepest(hours=budget) if in_hours else self.plan.deepest(pairs=int(budget)))
+        except AssessorError as error:
+            self._cost.setText(str(error))
+        else:
+            self._cost.setText(
+                f"Depth {self.chosen_depth:,} is the deepest that fits. {self.plan.describe(self.chosen_depth)}"
+            )

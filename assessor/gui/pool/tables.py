@@ -1,0 +1,91 @@
+"""The pool by topic, group, round and late run."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from assessor.campaign.planning import Plan
+from assessor.gui.dialogs import confirm
+from assessor.gui.page import Page
+from assessor.gui.table import Table
+from assessor.gui.widgets import button, column, label, panel, row
+from assessor.gui.work import Loader, run_task
+from assessor.model import counted
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_GROUPS, _LATE = 1, 3
+
+
+class PoolTables(QTabWidget):
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self.setAccessibleName("Pool tables")
+        self._page, self._pool = page, page.campaign.pool
+        self._loader = Loader(self)
+        self._topics, self._groups = Table("Pool per topic", stretch="title"), Table("Groups", stretch="group")
+        self._rounds = Table("Rounds", stretch="description")
+        self._late = Table("Late runs", stretch="run", formats={"hours": ".1f"})
+        self._totals, self._groups_note, self._late_note = (label(role="muted", wrap=True) for _ in range(3))
+        self._withdraw = button("Withdraw the last round", self._withdraw_round)
+        self._add_late = button("Pool the selected runs", self._pool_late_runs)
+        self._late.selection_changed.connect(lambda: self._add_late.setEnabled(bool(self._late.selected())))
+        self._add_tab("Topics", self._topics, self._totals, self._topics.filter_box())
+        self._add_tab("Groups", self._groups, self._groups_note)
+        self._add_tab("Rounds", self._rounds, label("Withdrawing keeps the judgments.", "muted"), self._withdraw)
+        self._add_tab("Late runs", self._late, self._late_note, self._add_late)
+
+    def show_pool(self, topics: "DataFrame", rounds: "DataFrame", late: "DataFrame", depth: int | None) -> None:
+        self._by_topic, self._depth = topics, depth
+        pooled, graded, no_text = (int(topics[name].sum()) for name in ("pooled", "graded", "no_text"))
+        waiting = f", {no_text:,} waiting for their text" if no_text else ""
+        self._totals.setText(f"{counted(pooled, 'pair')} pooled, {graded:,} graded{waiting}.")
+        shown = rounds.drop(columns=["strategy", "depth", "budget"])
+        self._rounds.set_frame(shown.assign(added=[added[:10] for added in rounds["added"]]))
+        self._withdraw.setEnabled(not rounds.empty)
+        self._late.set_frame(late)
+        self.setTabText(_LATE, f"Late runs ({len(late):,})" if len(late) else "Late runs")
+        if depth is None or late.empty:
+            self._late_note.setText("A run that arrives after pooling is listed here, with what it would cost.")
+        else:
+            self._late_note.setText(f"What the top {depth:,} of each of these runs alone would add.")
+
+    def show_plan(self, plan: Plan | None, depth: int) -> None:
+        self.setTabVisible(_GROUPS, plan is not None)
+        self.setTabVisible(_LATE, plan is not None)
+        if plan is None:
+            self._topics.set_frame(self._by_topic)
+        else:
+            by_topic = self._by_topic
+            self._loader.load(
+                lambda: (by_topic.merge(plan.topics(depth), how="left"), plan.groups(depth)), partial(self._show, depth)
+            )
+
+    def _show(self, depth: int, frames: "tuple[DataFrame, DataFrame]") -> None:
+        self._topics.set_frame(frames[0])
+        self._groups.set_frame(frames[1])
+        self._groups_note.setText(f"The pairs that only one group has in its top {depth:,}.")
+
+    def _add_tab(self, name: str, table: Table, note: QWidget, *tools: QWidget) -> None:
+        above = row(note, *tools)
+        above.setStretch(0, 1)
+        layout = column(above, table)
+        layout.setContentsMargins(0, 8, 0, 0)
+        self.addTab(panel(layout), name)
+
+    def _withdraw_round(self) -> None:
+        last = max(self._rounds.records(), key=lambda each: each["round"])
+        question = f"Take the {counted(last['pairs'], 'pair')} of round {last['round']} out of the pool?"
+        if confirm(self, f"{question} Their judgments stay, and go on counting.", "Withdraw"):
+            with self._page.acting():
+                run_task(self, "Withdrawing", lambda _: self._pool.withdraw_last_round())
+                self._page.notice.tell("Withdrew the last round. Its judgments stay.")
+
+    def _pool_late_runs(self) -> None:
+        runs = [each["run"] for each in self._late.selected()]
+        if depth := self._depth:
+            with self._page.acting():
+                add = partial(self._pool.add_depth, depth, runs=runs)
+                self._page.notice.tell(run_task(self, "Pooling", lambda progress: add(progress=progress)))

@@ -1,0 +1,91 @@
+"""One self-contained HTML page, made of sections of text, tables and charts."""
+
+import base64
+import io
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from jinja2 import Environment, StrictUndefined
+from matplotlib.figure import Figure
+
+from assessor.paths import RESOURCES
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True)
+class Heading:
+    kind: ClassVar = "heading"
+    text: str
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Somebody's own lines, folded away under a caption."""
+
+    kind: ClassVar = "quote"
+    caption: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: ClassVar = "table"
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    folded: bool = False
+
+    @classmethod
+    def of(cls, caption: str, frame: "DataFrame", *, folded: bool = False) -> Self:
+        rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+        return cls(caption, [str(name) for name in frame.columns], rows, folded)
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [not any(isinstance(row[column], str) for row in self.rows) for column in range(len(self.header))]
+
+
+@dataclass(frozen=True)
+class Picture:
+    kind: ClassVar = "picture"
+    caption: str
+    source: str
+
+    @classmethod
+    def of(cls, caption: str, draw: Callable[[Figure], object], inches: tuple[float, float] = (8, 4)) -> Self:
+        figure, drawing = Figure(inches), io.BytesIO()
+        draw(figure)
+        figure.savefig(drawing, format="svg")
+        # As an image rather than inline, so that the charts' ids cannot clash and nothing in them can run.
+        return cls(caption, f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue()).decode()}")
+
+
+Block = str | Heading | Quote | Table | Picture
+"""A string is a paragraph."""
+
+
+def render_page(
+    title: str,
+    subtitle: str,
+    figures: Mapping[str, int],
+    warnings: Iterable[str],
+    sections: Mapping[str, Iterable[Block]],
+) -> str:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters.update(cell=_cell, column_name=_column_name)
+    template = environment.from_string((RESOURCES / "report.html").read_text(encoding="utf-8"))
+    return template.render(title=title, subtitle=subtitle, figures=figures, warnings=list(warnings), sections=sections)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:.4f}"
+    return "" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def _column_name(name: str) -> str:
+    return name.replace("_", " ").capitalize() if name.islower() and name.isidentifier() else name
