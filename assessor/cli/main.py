@@ -1,5 +1,7 @@
 """The `assessor` command. Its modules import what is slow inside each command, so that every command starts fast."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -42,6 +44,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected results must be the same bytes on every system.
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    if arguments is None:
+        # Looking for cycles among rows that all stay, and once more on leaving, slows every command.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     with hiding_passwords(sys.argv[1:] if arguments is None else arguments):
         try:
             app(arguments, prog_name="assessor")

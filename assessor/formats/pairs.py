@@ -1,5 +1,6 @@
 """Files that list pairs (runs, qrels and pools), as columns of text."""
 
+import re
 import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -73,6 +74,9 @@ def read_pairs(file: InputFile, notes: list[str], known: Sequence[Topic], limit:
 
 def _fixed_columns(file: InputFile, layout: tuple[str, ...], limit: int | None) -> PairColumns:
     width = len(layout)
+    if limit is None and (plain := _plain_cells(file, width)):
+        by_role = {role: plain[place::width] for place, role in enumerate(layout)}
+        return PairColumns(list(range(1, len(plain) // width + 1)), by_role, {})
     lines: list[int] = []
     flat: list[str] = []
     for line, cells in islice(spaced_rows(file), limit):
@@ -81,6 +85,17 @@ def _fixed_columns(file: InputFile, layout: tuple[str, ...], limit: int | None) 
         lines.append(line)
         flat += cells
     return PairColumns(lines, {role: flat[place::width] for place, role in enumerate(layout)}, {})
+
+
+def _plain_cells(file: InputFile, width: int) -> list[str] | None:
+    """Every cell at once, if each line is just `width` ASCII words with one space or tab between them."""
+    lines = re.compile(rb"(?:(?!#)(?:[!-~]++[ \t]){%d}[!-~]++\r?\n)*+" % (width - 1))
+    cells: list[str] = []
+    for block in file.blocks():
+        if not lines.fullmatch(block):
+            return None
+        cells += block.decode().split()
+    return cells
 
 
 def _wrong_width(file: InputFile, layout: tuple[str, ...], width: int, line: int, *, first: bool) -> Exception:

@@ -76,3 +76,12 @@ def test_a_run_has_one_group(write):
     assert read("groups", write("my run\tThe Team\n")) == {"my run": "The Team"}
     assert 'line 2: Run "a" is in "y" here and in "x" on line 1' in refusal("groups", write("a x\na y\n"))
     assert "line 2" in refusal("groups", write("run,group\na,\n"))
+
+
+@pytest.mark.parametrize("text", ["1 0 a 1\n1\t0\tb\t0\r\n", "1 0 a 1\n#2 0 c 1\n1 0 b 0", "1 0 a 1\n\n 1  0 b 0 \n"])
+def test_tidy_and_untidy_lines_give_the_same_grades(write, text):
+    assert read("qrels", write(text)) == {"1": {"a": 1, "b": 0}}
+
+
+def test_a_short_line_is_not_made_up_for_by_a_long_one(write):
+    assert "line 3: The line has 3 columns" in refusal("qrels", write("1 0 a 1\n1 0 b 1\n1 0 c\n1 1 0 d 1\n"))
