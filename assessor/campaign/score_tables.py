@@ -34,9 +34,11 @@ def leaderboard(evaluation: Evaluation, scores: Scores, measure: str) -> Rows:
     for run in scores.best_first(measure):
         ((_, values),) = scores.of_run(run, per_topic=False)
         figures = (values[index], low[run], high[run], unjudged[run], *(values[other] for other in others))
-        rows.append((scores.runs[run], *map(defined, figures)))
+        # Runs share a rank if only rounding noise separates them.
+        rank = 1 + int((scores.overall[index] > values[index] + 1e-11).sum())
+        rows.append((scores.runs[run], None if math.isnan(values[index]) else rank, *map(defined, figures)))
     names = [scores.measures[each].name for each in (index, *others)]
-    return Rows(("run", names[0], "95% low", "95% high", f"Unjudged@{cutoff}", *names[1:]), rows)
+    return Rows(("run", "rank", names[0], "95% low", "95% high", f"Unjudged@{cutoff}", *names[1:]), rows)
 
 
 def by_topic(scores: Scores) -> Rows:

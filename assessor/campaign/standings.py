@@ -31,7 +31,11 @@ class Scored:
 
     @property
     def runs(self) -> list[str]:
-        """Best first."""
+        """By name, so that a list of them stays still while the scores move."""
+        return sorted(self.scores.runs, key=str.casefold)
+
+    @property
+    def best_first(self) -> list[str]:
         return [self.scores.runs[run] for run in self.scores.best_first(self.measure)]
 
 

@@ -96,6 +96,8 @@ def draw_leaderboard(
         axes.plot(values[chosen], rows[chosen], marker, color=shade, markersize=points)
     axes.set_ylim(len(runs) - 0.4, -0.6)
     axes.grid(visible=True)
+    # A tall chart is read from the top.
+    axes.tick_params(labeltop=len(runs) > 20)
     name_ticks(axes.yaxis, runs, np.flatnonzero(marked).tolist())
     return ChartMap(axes, runs)
 

@@ -52,6 +52,7 @@ class _OnRequestTab(TableTab):
 
     def work_out(self) -> None:
         if scored := self.scored:
+            self.page.notice.hide()
             with self.page.acting():
                 self.show_result(scored, *run_task(self, self._action, self.analysis(scored)))
 
@@ -94,7 +95,7 @@ class CompareTab(_OnRequestTab):
             changed.connect(self._start_over)
 
     def refresh(self, scored: Scored) -> None:
-        self._baseline.offer({"": "None: all pairs"} | {run: run for run in sorted(scored.runs)})
+        self._baseline.offer({"": "None: all pairs"} | {run: run for run in scored.runs})
         is_random = self._test.value != "t"
         self._seed.setEnabled(is_random)
         self._trials.setEnabled(is_random)
@@ -121,9 +122,15 @@ class CompareTab(_OnRequestTab):
         def compare(progress: Progress) -> tuple[Rows, str]:
             scores = scored.evaluation.scores([scored.measure])
             rows, note = score_tables.comparisons(scores, test, baseline, seed, trials, progress)
-            return rows, f"{note} {score_tables.significant_note(rows)} Click a figure to see each topic's difference."
+            advice = "Click a figure to see the differences by topic."
+            return rows, f"{scored.measure}. {note} {score_tables.significant_note(rows)} {advice}"
 
         return compare
+
+    def show_rows(self, rows: Rows, note: str) -> None:
+        super().show_rows(rows, note)
+        # It is the same in every row, and the note names it. A saved table has it.
+        self.table.hideColumn(rows.header.index("measure"))
 
     def open_row(self, record: dict[str, Any], column: str) -> None:
         self.differences_wanted.emit(record["run"], record["other"])
@@ -144,7 +151,7 @@ class CompareTab(_OnRequestTab):
 
 class ForecastTab(_OnRequestTab):
     def __init__(self, page: Page) -> None:
-        heading = label("Estimates, not scores. Do not report them as results.", "warning")
+        heading = label("A forecast is not a result. Report the scores on the leaderboard.", "warning")
         super().__init__(page, ScoreTable("Forecast"), "Make a forecast", heading)
 
     def refresh(self, scored: Scored) -> None:

@@ -54,9 +54,9 @@ class ChartsTab(Tab):
         self.scored = None
 
     def refresh(self, scored: Scored) -> None:
-        runs = scored.runs
-        self._run.offer(runs)
-        self._other.offer(runs, self._other.value or runs[min(1, len(runs) - 1)])
+        runs, best = scored.runs, scored.best_first[:2]
+        self._run.offer(runs, self._run.value or best[0])
+        self._other.offer(runs, self._other.value or best[-1])
         self._marked.offer(runs)
         self._load()
 

@@ -24,8 +24,6 @@ class MarkedRuns(QListWidget):
         return list(self._marked)
 
     def offer(self, runs: Sequence[str]) -> None:
-        """By name, so that the list stays still while the scores move."""
-        runs = sorted(runs, key=str.casefold)
         if runs != self._runs:
             self._runs, self._marked = runs, [run for run in self._marked if run in runs]
             self.clear()

@@ -67,7 +67,7 @@ class RankingTab(Tab):
         self._topics.setFocus()
 
     def refresh(self, scored: Scored) -> None:
-        (run, topic), self._wanted = self._wanted or (self._run.value, ""), None
+        (run, topic), self._wanted = self._wanted or (self._run.value or scored.best_first[0], ""), None
         self._run.offer(scored.runs, run)
         self._list_topics(topic=topic)
 

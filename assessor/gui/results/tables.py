@@ -42,7 +42,7 @@ class LeaderboardTab(TableTab):
         self.loader.load(lambda: score_tables.leaderboard(scored.evaluation, scored.scores, scored.measure), self._show)
 
     def _show(self, rows: Rows) -> None:
-        _, measure, _, _, unjudged, *_ = rows.header
+        _, _, measure, _, _, unjudged, *_ = rows.header
         self.table.content.formats = {unjudged: ".1%"}
         self.show_rows(rows, f"The interval is that of {measure} over the topics. {_CLICK}")
 
