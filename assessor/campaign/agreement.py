@@ -143,8 +143,10 @@ class AgreementReport:
         """How many pairs got each grade from the first, by row, and each from the second, by column."""
         (two,) = (each for each in self.overall.between if {each.first, each.second} == {first, second})
         counts = (two.confusion if two.first == first else two.confusion.T).tolist()
-        rows = [(f"{first}: {value}", *row) for value, row in zip(self.overall.values, counts, strict=True)]
-        return frame(("grade", *(f"{second}: {value}" for value in self.overall.values)), rows)
+        rows = [
+            (f"{value} {self.scale.label(value)}", *row) for value, row in zip(self.scale.values, counts, strict=True)
+        ]
+        return frame((f"{first} \\ {second}", *map(str, self.scale.values)), rows)
 
     def confusion_counts(self) -> "DataFrame":
         """Every cell of every confusion matrix, as a row."""

@@ -9,11 +9,19 @@ from assessor.pooling.assignment import balance
 from assessor.pooling.order import keyed_hash
 from assessor.store.team import TopicOwner
 
+_FITTING_STEPS = 50
+
 
 def share_out(
-    states: Mapping[str, TopicState], shares: Mapping[str, float], keeping: Collection[str], *, rebalance: bool
+    states: Mapping[str, TopicState],
+    hours: Mapping[str, float],
+    overlap: float,
+    keeping: Collection[str],
+    *,
+    rebalance: bool,
 ) -> dict[str, TopicOwner]:
-    """An owner for each of these topics among the assessors in `shares`. Work already done counts towards a share."""
+    """An owner for each of these topics among the assessors in `hours`. Work already done counts towards a share."""
+    shares = _primary_shares(hours, overlap)
     done = {topic: _done(state, keeping) for topic, state in states.items()}
     # At least 1, so that finished topics are spread out too: later rounds may add to them.
     sizes = {topic: max(len(state.to_judge) - done[topic].total(), 1) for topic, state in states.items()}
@@ -32,7 +40,7 @@ def share_out(
             if loads[who] - sizes[topic] / 2 > work * shares[who] / sum(shares.values()):
                 loads[held.pop(topic)] -= sizes[topic]
     primaries = held | balance({topic: sizes[topic] for topic in sizes if topic not in held}, shares, loads)
-    return with_seconds(states, primaries, shares)
+    return with_seconds(states, primaries, hours)
 
 
 def with_seconds(
@@ -56,6 +64,18 @@ def with_seconds(
             seconds[topic] = min(burdens)[-1] if burdens else None
         loads[primary, seconds[topic]] += size
     return {topic: TopicOwner(topic, primary, seconds[topic]) for topic, primary in primaries.items()}
+
+
+def _primary_shares(hours: Mapping[str, float], overlap: float) -> dict[str, float]:
+    """The shares of the topics with which each one's pairs, their part of the overlap included, follow their hours."""
+    shares = dict(hours)
+    others = {who: sum(hours[other] for other in hours if other != who) for who in hours}
+    for _ in range(_FITTING_STEPS if overlap else 0):
+        seconds = {who: sum(shares[each] * hours[who] / others[each] for each in hours if each != who) for who in hours}
+        shares = {who: shares[who] * hours[who] / (shares[who] + overlap * seconds[who]) for who in hours}
+        # Somebody whose hours the overlap alone would fill still needs a share above 0.
+        shares = {who: max(share, hours[who] / 1000) for who, share in shares.items()}
+    return shares
 
 
 def _done(state: TopicState, keeping: Collection[str]) -> Counter[str]:

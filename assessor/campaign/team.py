@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from assessor.campaign import team_progress
 from assessor.campaign.answers import CANNOT_JUDGE, WITHDRAWN
 from assessor.campaign.assessors import PERSON, Assessor, ensure_assessor, find_assessor
+from assessor.campaign.configuring import check_settings
 from assessor.campaign.context import Context
 from assessor.campaign.handing_out import AssignSummary, hand_out
 from assessor.campaign.ledger import Snapshot
@@ -54,7 +55,9 @@ class Team:
             holding = {owner.primary_id for owner in before.setup.owners.values()}
             rebalance = any(who not in holding or hours[who] != people[who].share for who in people)
             keeping = set(people) if again else before.setup.counting(PERSON)
-            owners = share_out(states, hours, keeping, rebalance=rebalance)
+            overlap = before.setup.settings.overlap if overlap is None else overlap
+            check_settings(replace(before.setup.settings, overlap=overlap))
+            owners = share_out(states, hours, overlap, keeping, rebalance=rebalance)
             return hand_out(transaction, before, owners, overlap, people.keys(), keeping)
 
     def assign_topics(

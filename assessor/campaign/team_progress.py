@@ -30,6 +30,8 @@ class TeamProgress:
     assessors: "DataFrame"
     topics: "DataFrame"
     """A row for each topic and each assessor who has pairs or answers in it, and for the pairs that nobody has."""
+    grades: "DataFrame"
+    """A row for each assessor who has graded: how many pairs, and the share of them that got each grade."""
     cannot_judge: "DataFrame"
     """The answers that wait for the organizer, with their reasons."""
     is_assigned: bool
@@ -107,11 +109,14 @@ def load_progress(context: Context) -> TeamProgress:
         )
         for each in everyone
     ]
+    graded = [(each.name, totals[each.id].grades) for each in everyone if totals[each.id].grades]
+    spread = [(name, grades.total(), *(grades[value] / grades.total() for value in values)) for name, grades in graded]
     figures = (*_FIGURES, *(f"grade_{value}" for value in values))
     unable = [row for state in snapshot.states.values() for row in _cannot_judge(state)]
     return TeamProgress(
         frame(("assessor", "status", "share", "topics", *figures, "last_answer"), by_assessor),
         frame(("topic", "assessor", "role", *figures, "title"), by_topic),
+        frame(("assessor", "graded", *(f"{each.value} {each.label}" for each in setup.settings.scale.grades)), spread),
         frame(("topic", "document", "assessor", "reason"), unable),
         is_assigned=bool(setup.owners),
         unassigned=nobodys,

@@ -97,7 +97,9 @@ def merge(
 @commands.command()
 def team(
     campaign: CampaignArgument,
-    show: Annotated[Literal["assessors", "topics", "cannot-judge"], Option(help="Which table.")] = "assessors",
+    show: Annotated[
+        Literal["assessors", "topics", "grades", "cannot-judge"], Option(help="Which table.")
+    ] = "assessors",
     set_aside: Annotated[list[str] | None, Option(metavar="NAME", help="Stop counting this assessor.")] = None,
     restore: Annotated[list[str] | None, Option(metavar="NAME", help="Count this assessor again.")] = None,
     format: Format = "table",

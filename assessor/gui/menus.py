@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 from assessor.formats.options import FORMATS, Kind
 from assessor.gui import theme
 from assessor.gui.campaign_view import STEPS, CampaignView
+from assessor.gui.team.packet_actions import choose_older_packets
 
 if TYPE_CHECKING:
     from assessor.gui.window import Window
@@ -38,6 +39,8 @@ def _fill_file_menu(menu: QMenu, window: "Window") -> None:
         menu.addAction("&Export…", partial(_export, view))
         menu.addAction("Campaign se&ttings…", QKeySequence("Ctrl+,"), window.edit_settings)
         menu.addAction("Cop&y to a file or server…", window.copy_campaign)
+    if view and view.campaign.packet_owner:
+        menu.addAction("&Bring in an earlier packet…", partial(choose_older_packets, view.page))
     if view and view.campaign.path:
         menu.addAction("&Restore from a backup…", partial(window.restore, view.campaign.path))
     if view:

@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter, QWidget
 
 from assessor.campaign.campaign import Settings
 from assessor.campaign.disputes import Dispute
 from assessor.gui.desk.document_view import DocumentView
 from assessor.gui.desk.grade_bar import GradeBar
+from assessor.gui.desk.keys import Handlers, Keys
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.quality.opinions import Opinions
@@ -17,8 +18,10 @@ from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader
 from assessor.model import Pair, counted
+from assessor.text.marks import Mark, utf16_marks
 
-_KEYS = "A grade's number decides. S skips, U undoes, N is for a note."
+_KEYS = "A grade's number decides. L leaves it for later, U undoes, and N is for a note."
+_STATUS = {"open": "", "open again": "Open again: ", "decided": "Decided: "}
 
 
 class AdjudicationTab(QWidget):
@@ -50,8 +53,7 @@ class AdjudicationTab(QWidget):
         self._grades.graded.connect(self._decide)
         self._grades.hinted.connect(self._hint.setText)
         self._withdraw = button("Withdraw", self._withdraw_decision)
-        for widget in (self._list, self._topic, self._document):
-            widget.installEventFilter(self)
+        self._keys = Keys(self, self._offer)
         self._lay_out()
 
     def refresh(self) -> None:
@@ -60,19 +62,15 @@ class AdjudicationTab(QWidget):
             lambda: (self._adjudication.disputes(decided=decided), campaign.settings), partial(self._show, self._writes)
         )
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        return isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._take_key(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._note.hasFocus() or not self._take_key(event):
-            super().keyPressEvent(event)
+    def showEvent(self, event: QShowEvent) -> None:
+        self._keys.follow_focus()
 
     def _lay_out(self) -> None:
         left = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         left.addWidget(self._list)
         left.addWidget(self._topic)
         left.setSizes([500, 500])
-        actions = row(self._note, self._withdraw, button("Skip", self._skip), button("Undo", self._undo))
+        actions = row(self._note, self._withdraw, button("Later", self._skip), button("Undo", self._undo))
         desk = column(self._heading, self._document, self._opinions, self._grades, actions, self._hint, spacing=6)
         desk.setStretchFactor(self._document, 1)
         halves = side_by_side(panel(column(left)), panel(desk))
@@ -83,24 +81,21 @@ class AdjudicationTab(QWidget):
         layout.setStretchFactor(self._body, 1)
         self.setLayout(layout)
 
-    def _take_key(self, event: QKeyEvent) -> bool:
-        text, entered = event.text().lower(), event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if event.matches(QKeySequence.StandardKey.Undo):
-            text = "u"
-        elif event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier):
-            return False
-        if len(text) == 1 and text in "-0123456789":
-            action = partial(self._grades.type_character, text)
-        elif entered and self._grades.typed:
-            action = partial(self._grades.finish_typing)
-        elif letter := {"s": self._skip, "u": self._undo, "n": self._note.setFocus}.get(text):
-            action = partial(letter)
-        else:
-            return False
-        # A held key would decide pairs that nobody saw.
-        if not event.isAutoRepeat():
-            action()
-        return True
+    def _offer(self) -> tuple[Handlers, GradeBar | None]:
+        """The desk's own keys, as far as they have a meaning here."""
+        if self.dispute is None:
+            return {"undo": self._undo} if self._wanted is None else {}, None
+        view = self._document
+        return {
+            "undo": self._undo,
+            "later": self._skip,
+            "note": self._note.setFocus,
+            "back": view.setFocus,
+            "page_down": partial(view.page, 1),
+            "page_up": partial(view.page, -1),
+            "next_mark": partial(view.go_to_mark, 1),
+            "previous_mark": partial(view.go_to_mark, -1),
+        }, self._grades
 
     def _show(self, writes: int, loaded: tuple[list[Dispute], Settings]) -> None:
         if writes != self._writes:
@@ -117,11 +112,11 @@ class AdjudicationTab(QWidget):
             self._go_to(wanted)
         elif was_up.pair not in self._disputes:
             # It stays up, so that a key already on its way cannot land on a document that nobody has read.
-            self._hint.setText("This pair is no longer open. S goes on to the next.")
+            self._hint.setText("This pair is no longer open. L goes on to the next.")
 
     def _fill_list(self) -> None:
         disputes = self._disputes.values()
-        rows = [(*each.pair, each.impact, each.answers + _STATUS[each.status]) for each in disputes]
+        rows = [(*each.pair, each.impact, _STATUS[each.status] + each.answers) for each in disputes]
         self._list.set_rows(("topic", "document", "impact", "answers"), rows)
         still_open = sum(each.is_open for each in disputes)
         self._count.setText(f"{counted(still_open, 'open disagreement')}, those that move the runs' scores most first")
@@ -155,7 +150,7 @@ class AdjudicationTab(QWidget):
                 topic, document = campaign.topics.get(dispute.topic), campaign.documents.get(dispute.document)
                 if self.dispute is None or self.dispute.pair != dispute.pair:
                     self._note.clear()
-                    self._grades.typed = ""
+                    self._grades.stop_typing()
                     self._hint.setText(_KEYS)
                 self.dispute = dispute
                 self._topic.show_topic(topic, self._settings)
@@ -214,12 +209,6 @@ class AdjudicationTab(QWidget):
         if (start := text.find(evidence)) < 0:
             self._hint.setText("That passage is not in the text as it is shown now.")
         else:
-            self._document.point_at(_qt_length(text[:start]), _qt_length(text[: start + len(evidence)]))
+            (span,) = utf16_marks(text, [Mark(start, start + len(evidence), 0)])
+            self._document.point_at(span.start, span.end)
         self._document.setFocus()
-
-
-_STATUS = {"open": "", "open again": " (open again)", "decided": " (decided)"}
-
-
-def _qt_length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

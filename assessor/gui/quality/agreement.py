@@ -27,7 +27,7 @@ _HEADINGS = {
     "kendall_tau": "Kendall's τ",
     "fleiss_kappa": "Fleiss' kappa",
 }
-_FORMATS = dict.fromkeys((*_HEADINGS.values(), "overlap", "precision", "recall", "f1", "ordinal_alpha"), ".3f")
+_FORMATS = dict.fromkeys((*_HEADINGS.values(), "overlap", "precision", "recall", "f1", "ordinal_alpha"), "z.3f")
 
 
 class AgreementTab(QWidget):
@@ -40,12 +40,13 @@ class AgreementTab(QWidget):
         self._summary, self._warnings = label(role="strong", wrap=True), label(role="warning", wrap=True)
         self._between = Table("Agreement between assessors", formats=_FORMATS, key_columns=2)
         self._topics, self._confusion = Table("Agreement by topic", formats=_FORMATS), Table("Confusion matrix")
-        self._between.horizontalHeader().setStretchLastSection(True)
+        self._confusion.horizontalHeader().setSectionsClickable(False)
         self._between.selection_changed.connect(self._show_details)
         self._topics_title, self._confusion_title = label(role="strong"), label(role="strong")
         self._level = named(QComboBox(), "Relevant from")
         self._level.activated.connect(self.refresh)
-        self._measure = named(QLineEdit(MAIN_MEASURE, maximumWidth=110), "Rank runs by")
+        self._measure = named(QLineEdit(MAIN_MEASURE), "Rank runs by")
+        self._measure.setMaximumWidth(110)
         self._measure.editingFinished.connect(self._measure_edited)
         self._whose_topics = named(QComboBox(), "By topic for")
         self._whose_topics.addItems(["All assessors", "The two selected"])
@@ -115,9 +116,11 @@ class AgreementTab(QWidget):
             return
         two = next(((each["first"], each["second"]) for each in self._between.selected()), None)
         if two:
-            self._confusion_title.setText(f"Grades by {two[0]} and {two[1]}")
+            self._confusion_title.setText(f"Grades by {two[0]} (rows) and {two[1]} (columns)")
             self._confusion.set_frame(report.confusion(*two))
-            self._confusion.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+            header = self._confusion.horizontalHeader()
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         else:
             self._confusion_title.setText("Select two assessors above for their grades")
             self._confusion.set_rows((), [])

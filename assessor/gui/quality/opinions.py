@@ -10,7 +10,7 @@ from assessor.campaign.disputes import Dispute
 from assessor.gui.widgets import button, column, label, panel, row
 from assessor.model import Scale
 
-_NARROWEST_CARD = 104
+_NARROWEST_CARD = 84
 _TALLEST = 170
 
 

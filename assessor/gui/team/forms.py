@@ -41,10 +41,11 @@ class AssignForm(Form):
         self._names.setFocus()
 
     def _add(self, name: str, share: float, *, ticked: bool) -> None:
-        tick = QCheckBox(without_mnemonics(name), checked=ticked)
-        hours = QDoubleSpinBox(minimum=0.01, maximum=max(share, 9999), value=share, prefix="Hours: ", enabled=ticked)
+        tick = _tick(name, name, ticked=ticked)
+        hours = QDoubleSpinBox(minimum=0.01, maximum=max(share, 9999), value=share, prefix="Hours: ")
+        hours.setEnabled(ticked)
         tick.toggled.connect(hours.setEnabled)
-        self._rows.insertLayout(len(self._people), row(named(tick, name), None, named(hours, f"Hours of {name}")))
+        self._rows.insertLayout(len(self._people), row(tick, None, named(hours, f"Hours of {name}")))
         self._people[name] = tick, hours
 
     def _add_typed(self) -> None:
@@ -109,10 +110,10 @@ class PacketsForm(Form):
         super().__init__(page, "Write packets", "Choose a folder…", self._write)
         self._page = page
         self._written: list[object] = []
-        self._ticks = {}
-        for name, pairs in left.items():
-            text = without_mnemonics(f"{name}: {counted(pairs, 'pair')} left")
-            self._ticks[name] = named(QCheckBox(text, checked=name in ticked), name)
+        self._ticks = {
+            name: _tick(name, f"{name}: {counted(pairs, 'pair')} left", ticked=name in ticked)
+            for name, pairs in left.items()
+        }
         advice = "A packet holds one person's topics, documents and own answers: no runs, and nobody else's grades."
         self.body.insertWidget(0, label(advice, "muted", wrap=True))
         self.add_field("For", _scrolling(column(*self._ticks.values(), None, margin=8)))
@@ -135,6 +136,12 @@ class PacketsForm(Form):
         finally:
             if self._written:
                 self._page.notice.tell(*self._written)
+
+
+def _tick(name: str, text: str, *, ticked: bool) -> QCheckBox:
+    box = named(QCheckBox(without_mnemonics(text)), name)
+    box.setChecked(ticked)
+    return box
 
 
 def _people(campaign: Campaign) -> list[Assessor]:

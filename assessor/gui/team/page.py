@@ -22,6 +22,7 @@ class TeamPage(Page):
         super().__init__(campaign)
         self._summary = label(wrap=True)
         self._assessors = ProgressTable("Assessors")
+        self._grades = ProgressTable("Grades given")
         self._topics = ProgressTable("Topics", key_columns=2)
         self._unable = Table("Cannot judge", stretch="reason", key_columns=3)
         self._set_aside, self._restore = button("Set aside", self._put_aside), button("Restore", self._bring_back)
@@ -29,7 +30,7 @@ class TeamPage(Page):
         self._clear = button("Clear assignments", self._clear_assignments)
         self._for_unable = [button("Requeue", self._requeue), button("Reassign…", self._reassign)]
         self._write = button("Write packets…", self._write_packets)
-        self._assessors_tab = _tab(self._assessors, self._set_aside, self._restore)
+        self._assessors_tab = _tab(self._assessors, self._set_aside, self._restore, below=self._grades)
         self._topics_tab = _tab(self._topics, self._clear, self._by_hand)
         self._unable_tab = _tab(self._unable, *self._for_unable)
         self.tabs = named(QTabWidget(), "Team")
@@ -61,8 +62,9 @@ class TeamPage(Page):
 
     def _show(self, progress: TeamProgress) -> None:
         self._summary.setText(progress.summary)
-        self._assessors.set_frame(progress.assessors)
-        self._topics.set_frame(progress.topics)
+        self._assessors.show_progress(progress.assessors)
+        self._grades.show_shares(progress.grades)
+        self._topics.show_progress(progress.topics)
         self._unable.set_frame(progress.cannot_judge)
         waiting = len(progress.cannot_judge)
         self.tabs.setTabText(2, f"Cannot judge ({waiting:,})" if waiting else "Cannot judge")
@@ -153,7 +155,10 @@ class TeamPage(Page):
             self.merge_files(paths)
 
 
-def _tab(table: Table, *actions: QWidget) -> OrEmpty:
+def _tab(table: Table, *actions: QWidget, below: Table | None = None) -> OrEmpty:
     layout = column(row(table.filter_box(), None, *actions), table)
+    if below:
+        layout.addWidget(label(below.accessibleName(), "strong"))
+        layout.addWidget(below)
     layout.setContentsMargins(0, 10, 0, 0)
     return OrEmpty(panel(layout))

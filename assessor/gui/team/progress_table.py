@@ -1,4 +1,6 @@
-"""A table whose `done` column has a bar."""
+"""A table that shows shares as bars, beside their figures."""
+
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter
@@ -7,15 +9,39 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from assessor.gui import theme
 from assessor.gui.table import Index, Table
 
-_BAR_WIDTH = 56
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_PERCENT = ".0%"
+_ROOM_FOR_FIGURE = 44
+_BAR_WIDTH = 52
 _BAR_HEIGHT = 6
+_ONLY_WHEN_USED = ("status", "share", "topics", "no_text", "later", "cannot_judge", "per_hour", "hours", "last_answer")
 
 
 class ProgressTable(Table):
     def __init__(self, name: str, *, key_columns: int = 1) -> None:
-        super().__init__(name, formats={"done": ".0%", "hours": ".1f", "share": "g"}, key_columns=key_columns)
-        self.horizontalHeader().setStretchLastSection(True)
+        super().__init__(name, formats={"done": _PERCENT, "hours": ".2f", "share": "g"}, key_columns=key_columns)
         self.setItemDelegate(_Bars(self))
+
+    def show_progress(self, frame: "DataFrame") -> None:
+        """To fit the window, the grades' counts share one column, and columns with nothing to tell are hidden."""
+        grades = [name for name in frame.columns if name.startswith("grade_")]
+        shown = frame.drop(columns=grades)
+        counts = [" · ".join(map(str, row)) if any(row) else None for row in frame[grades].to_numpy().tolist()]
+        heading = "Grades " + " · ".join(name.removeprefix("grade_") for name in grades)
+        shown.insert(list(frame.columns).index(grades[0]), heading, counts)
+        self.set_frame(shown)
+        for column, name in enumerate(self.content.header):
+            unused = name in _ONLY_WHEN_USED and not any(row[column] for row in self.content.all_rows)
+            if unused != self.isColumnHidden(column):
+                self.setColumnHidden(column, unused)
+                self.resizeColumnToContents(column)
+
+    def show_shares(self, frame: "DataFrame") -> None:
+        """A name, a count, and then shares of that count."""
+        self.content.formats = dict.fromkeys(map(str, frame.columns[2:]), _PERCENT)
+        self.set_frame(frame)
 
 
 class _Bars(QStyledItemDelegate):
@@ -25,13 +51,16 @@ class _Bars(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         size = super().sizeHint(option, index)
-        return QSize(_BAR_WIDTH + 44, size.height()) if self._content.header[index.column()] == "done" else size
+        return QSize(_BAR_WIDTH + _ROOM_FOR_FIGURE + 4, size.height()) if self._has_bar(index) else size
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         share = self._content.rows[index.row()][index.column()]
-        if self._content.header[index.column()] == "done" and share is not None:
+        if self._has_bar(index) and share is not None:
             cell, colors = option.rect, theme.colors()
-            left, top = cell.left() + 6, cell.center().y() - _BAR_HEIGHT // 2 + 1
+            left, top = max(cell.right() - _ROOM_FOR_FIGURE - _BAR_WIDTH, cell.left()), cell.center().y() - 2
             painter.fillRect(QRectF(left, top, _BAR_WIDTH, _BAR_HEIGHT), QColor(colors.line))
             painter.fillRect(QRectF(left, top, _BAR_WIDTH * share, _BAR_HEIGHT), QColor(colors.accent))
+
+    def _has_bar(self, index: Index) -> bool:
+        return self._content.formats.get(self._content.header[index.column()]) == _PERCENT
