@@ -35,6 +35,10 @@ def in_turn(*commands: Sequence[object]) -> Measured:
     return Measured(seconds, peak_mb, "".join(step.output for step in steps))
 
 
+def middle(results: Sequence[Measured]) -> Measured:
+    return sorted(results, key=lambda one: one.seconds)[len(results) // 2]
+
+
 def score_command(qrels: Path, runs: Path) -> list[object]:
     return [ASSESSOR, "score", qrels, runs, *(word for name in MEASURES for word in ("-m", name)), "--format", "csv"]
 
@@ -69,9 +73,8 @@ class Benchmark:
     repeats: int
     libraries: Sequence[str]
 
-    def median(self, *commands: Sequence[object], repeats: int = 0) -> Measured:
-        results = sorted((in_turn(*commands) for _ in range(repeats or self.repeats)), key=lambda one: one.seconds)
-        return results[len(results) // 2]
+    def median(self, *commands: Sequence[object]) -> Measured:
+        return middle([in_turn(*commands) for _ in range(self.repeats)])
 
     def copies(self, count: int) -> Path:
         """A folder of uncompressed runs, since trec_eval reads no others."""
@@ -109,9 +112,10 @@ class Benchmark:
 
     def one(self) -> Iterator[Ratio]:
         (run,) = self.copies(1).iterdir()
-        ours = self.median(score_command(QRELS, run), repeats=3 * self.repeats)
         command = [peer_program("ir_measures", "ir_measures"), QRELS, run, " ".join(MEASURES)]
-        theirs = self.median(command, repeats=3 * self.repeats)
+        # By turns, so that a busy moment of the machine slows both.
+        turns = [(in_turn(score_command(QRELS, run)), in_turn(command)) for _ in range(7 * self.repeats)]
+        ours, theirs = map(middle, zip(*turns, strict=True))
         check_same_maps(our_maps(ours), theirs)
         yield ratio("score 1 run", ours, "ir_measures command", theirs, 1)
 
@@ -123,6 +127,10 @@ class Benchmark:
     def pool(self) -> Iterator[Ratio]:
         path = self.new_campaign()
         ours = in_turn([ASSESSOR, "import", "runs", path, self.runs], [ASSESSOR, "pool", path, "--depth", 100])
+        expected = gzip.decompress((ROBUST / "expected" / "pool-depth100.txt.gz").read_bytes()).decode()
+        pooled = set(in_turn([ASSESSOR, "export", "pool", path]).output.splitlines())
+        if self.run_count >= len(list((ROBUST / "runs").iterdir())) and pooled != set(expected.splitlines()):
+            raise SystemExit("The pool is not the expected one.")
         theirs = in_turn(peer_command("trectools", self.runs))
         yield ratio(f"import {self.run_count} runs, pool at depth 100", ours, "trectools topX", theirs, 5)
 

@@ -6,8 +6,6 @@ from assessor.campaign.score_tables import Rows, defined
 from assessor.campaign.standings import Scored
 from assessor.model import counted
 
-NO_TEXT = "Its text has not been imported."
-
 
 def topics_of_run(scored: Scored, run: str, measure: str) -> Rows:
     """With the run's value of `measure`, if that is one of those scored, or else of the main one."""
@@ -37,7 +35,7 @@ def ranking(evaluation: Evaluation, run: str, topic: str) -> tuple[Rows, str]:
 def reading(campaign: Campaign, topic_id: str, document_id: str) -> list[tuple[str, str]]:
     """Headings and texts: the document's, then the topic's."""
     topic, document = campaign.topics.get(topic_id), campaign.documents.get(document_id)
-    sections = [(f"Document {document_id}", NO_TEXT)] if document_id else []
+    sections = [(f"Document {document_id}", "Its text has not been imported.")] if document_id else []
     if document:
         text = "\n\n".join(filter(None, (document.title, document.text))) or "It has no text."
         sections = [(f"Document {document_id}", text), *document.fields.items()]

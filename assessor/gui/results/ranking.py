@@ -11,6 +11,7 @@ from assessor.gui.collection.reader import Reader
 from assessor.gui.page import Page
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.saving import save_table
+from assessor.gui.results.score_table import widen_to_fit
 from assessor.gui.results.tab import Tab
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, panel, row
@@ -56,7 +57,7 @@ class RankingTab(Tab):
         splitter.addWidget(panel(column(row(label("Run"), self._run, None), self._topics)))
         splitter.addWidget(panel(column(row(self._ranking.filter_box(), None, save), self._ranking)))
         splitter.addWidget(self._reader)
-        splitter.setSizes([300, 480, 340])
+        splitter.setSizes([280, 520, 320])
         self.lay_out(splitter, self._summary)
 
     def aim(self, run: str, topic: str, measure: str) -> None:
@@ -88,6 +89,7 @@ class RankingTab(Tab):
     def _show_ranking(self, of: tuple[str, str], rows: Rows, summary: str) -> None:
         same, self._shown = of == self._shown, of
         self._ranking.set_rows(*rows)
+        widen_to_fit(self._ranking, "document", "grade")
         self._ranking.select("document", self._ranking.value("document") if same else "")
         self._summary.setText(summary)
 

@@ -6,6 +6,18 @@ from PySide6.QtWidgets import QApplication
 
 from assessor.gui.table import Table
 
+_MARGIN = 20
+_WIDEST = 360
+
+
+def widen_to_fit(table: Table, *names: str) -> None:
+    """A table sizes its columns by its first rows. This makes room for these columns' longest text in any row."""
+    for place, name in enumerate(table.content.header):
+        if name in names:
+            longest = max((row[place] for row in table.content.all_rows), key=len, default="")
+            needed = min(table.fontMetrics().horizontalAdvance(longest) + _MARGIN, _WIDEST)
+            table.setColumnWidth(place, max(table.columnWidth(place), needed))
+
 
 class ScoreTable(Table):
     """A click on a figure, or Enter, opens its row. A click on a name only selects it."""
@@ -16,6 +28,7 @@ class ScoreTable(Table):
     def __init__(self, name: str, *, key_columns: int = 1) -> None:
         super().__init__(name, key_columns=key_columns)
         self.setMouseTracking(True)
+        self.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("0.00054") + _MARGIN)
         self.clicked.connect(self._open_figure)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

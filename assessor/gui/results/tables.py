@@ -9,7 +9,7 @@ from assessor.campaign.score_tables import Rows
 from assessor.campaign.standings import Scored
 from assessor.gui.page import Page
 from assessor.gui.results.saving import save_table
-from assessor.gui.results.score_table import ScoreTable
+from assessor.gui.results.score_table import ScoreTable, widen_to_fit
 from assessor.gui.results.tab import Tab
 from assessor.gui.widgets import button, column, label, named, panel, row
 
@@ -27,6 +27,7 @@ class TableTab(Tab):
 
     def show_rows(self, rows: Rows, note: str) -> None:
         self.table.set_rows(*rows)
+        widen_to_fit(self.table, "run", "other", "topic")
         self.note.setText(note)
 
     def open_row(self, record: dict[str, Any], column: str) -> None:
