@@ -35,8 +35,8 @@ class Reply:
             self.kind,
             self.grade,
             replaces=before.entries,
-            note=_storable(self.note),
-            evidence=_storable(self.evidence),
+            note=storable(self.note),
+            evidence=storable(self.evidence),
             seconds=seconds,
             saw=self.saw,
         )
@@ -81,8 +81,7 @@ def reverse(transaction: Transaction, assessor_id: str, step: desk.Step) -> list
 
     A pair whose answer has since been changed elsewhere, by a merge say, is left alone.
     """
-    if not desk.flip_step(transaction, step):
-        return []
+    is_retry = not desk.flip_step(transaction, step)
     known = log.entries_by_id(transaction, [entry_id for change in step.changes for entry_id in change if entry_id])
     reversed_ = []
     for change in step.changes:
@@ -90,12 +89,16 @@ def reverse(transaction: Transaction, assessor_id: str, step: desk.Step) -> list
         before, after = Reply.of(known.get(change.before or "")), Reply.of(known[change.after])
         expected, wanted = (before, after) if step.undone else (after, before)
         current = stored_answer(transaction, assessor_id, pair)
-        if expected.is_same_as(current):
+        if not is_retry and expected.is_same_as(current):
             reversed_.append((current, wanted.entry(assessor_id, pair, current)))
-    log.append(transaction, [entry for _, entry in reversed_])
+        elif is_retry and current.entries and wanted.is_same_as(current):
+            # The first try was committed but never confirmed, so the desk has yet to follow it.
+            reversed_.append((Answer(expected.kind, expected.grade, ()), current.entries[0]))
+    if not is_retry:
+        log.append(transaction, [entry for _, entry in reversed_])
     return reversed_
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     """PostgreSQL cannot hold NUL, and neither engine half of a surrogate pair."""
     return text.replace("\0", "").encode(errors="replace").decode()
