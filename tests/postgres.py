@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import quote
 from uuid import uuid4
@@ -67,7 +67,7 @@ class Server:
         return f"postgresql://{user}:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/{database}"
 
     def execute(self, statement, database="postgres"):
-        with psycopg.connect(self.url("admin", database), autocommit=True) as connection:
+        with closing(psycopg.connect(self.url("admin", database), autocommit=True)) as connection:
             cursor = connection.execute(statement)
             return cursor.fetchall() if cursor.description else None
 

@@ -44,8 +44,12 @@ class _Pages:
         self.count = count
 
     def read(self, number: int) -> bytes:
-        self._file.seek((number - 1) * self.size)
-        return self._file.read(self.size)
+        try:
+            self._file.seek((number - 1) * self.size)
+            return self._file.read(self.size)
+        except OSError:
+            # A bad spot on the disk costs only its own page.
+            return b""
 
     def free(self) -> set[int]:
         """Pages that are not in use may hold rows that were never committed."""

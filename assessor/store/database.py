@@ -32,10 +32,11 @@ _TAKE_TURN_ON_SERVER = f"""
 class Database:
     """Safe to share between threads. Writers take turns, on a server too, so the log's order is its commit order."""
 
-    def __init__(self, location: Location) -> None:
+    def __init__(self, location: Location, name: str = "") -> None:
+        """`name` is for a draft, whose own would mean nothing in a message."""
         given = str(location)
         self.path = None if is_url(given) else Path(given).resolve()
-        self.location = str(self.path) if self.path else without_password(given)
+        self.location = name or (str(self.path) if self.path else without_password(given))
         self.engine = file_engine(self.path) if self.path else server_engine(given)
 
     def close(self) -> None:

@@ -3,6 +3,7 @@
 from alembic import command
 from alembic.config import Config
 from sqlalchemy import inspect
+from sqlalchemy.exc import DBAPIError
 
 from assessor import paths
 from assessor.errors import StorageError
@@ -33,6 +34,8 @@ def migrate(database: Database, version: str) -> None:
             if database.path and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise StorageError(f"{database.location} could not be upgraded without loss, and is unchanged.")
             connection.commit()
+    except DBAPIError as error:
+        raise StorageError(f"{database.location} could not be upgraded, and is unchanged: {error.orig}") from None
     finally:
         # Drops the connection that has its foreign keys off.
         database.close()

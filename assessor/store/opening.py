@@ -33,8 +33,9 @@ def create_database(location: Location, fill: Fill) -> Database:
     return Database(location)
 
 
-def open_database(location: Location, *, back_up_first: bool = True) -> Database:
-    database = Database(location)
+def open_database(location: Location, *, copy_of: Path | None = None) -> Database:
+    """The copy of another file goes by that file's name, and needs no backup before an upgrade."""
+    database = Database(location, str(copy_of or ""))
     try:
         version = schema_version(database)
         if version > SCHEMA_VERSION:
@@ -45,7 +46,7 @@ def open_database(location: Location, *, back_up_first: bool = True) -> Database
         if version < SCHEMA_VERSION:
             from assessor.store.migrations import migrate
 
-            if database.path and back_up_first:
+            if database.path and not copy_of:
                 back_up(database.path, before_upgrade=True)
             migrate(database, version)
     except BaseException:
@@ -59,9 +60,7 @@ def _create_file(path: Path, fill: Fill) -> None:
     try:
         _check_unused(path)
         draft.touch()
-        database = Database(draft)
-        database.location = str(path)
-        _build(database, fill)
+        _build(Database(draft, str(path)), fill)
         _check_unused(path)
         put_in_place(draft, path)
     except OSError as error:

@@ -38,7 +38,7 @@ def restore_file(path: Path, backup: Path, progress: Progress) -> Restored:
         with explaining_files(backup):
             copy_pages(backup, draft, progress)
             check_file(draft, str(backup), progress, entries=False)
-            open_database(draft, back_up_first=False).close()
+            open_database(draft, copy_of=backup).close()
             check_file(draft, str(backup), progress)
         # An earlier restore may have been cut short after it moved the campaign's file away.
         earlier = [] if path.exists() else sorted(backup_folder(path).glob("*-replaced.assessor"))[-1:]
