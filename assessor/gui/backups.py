@@ -80,7 +80,8 @@ def restore_dialog(parent: QWidget, path: Path, close_campaign: Callable[[], obj
 
     form = Form(parent, "Restore from a backup", "Restore", submit)
     form.setMinimumWidth(620)
-    choices = named(QListWidget(spacing=3), "Backups")
+    choices = named(QListWidget(), "Backups")
+    choices.setSpacing(3)
     choices.addItems([_describe(backup) for backup in backups])
     choices.setCurrentRow(0)
     advice = (

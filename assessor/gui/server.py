@@ -38,7 +38,7 @@ def copy_dialog(parent: QWidget, campaign: Campaign) -> str | None:
             destination = ask_server_url(form, "Copy the campaign to a server")
         else:
             path = choose_save_path(form, "Copy the campaign", "copy.assessor", CAMPAIGN_FILES)
-            destination = path and str(path if path.suffix else path.with_suffix(".assessor"))
+            destination = str(path if path.suffix else path.with_suffix(".assessor")) if path else None
         if not destination:
             raise Cancelled
         copies.append(run_task(form, "Copying", lambda progress: campaign.copy_to(destination, progress=progress)))

@@ -28,6 +28,7 @@ class Window(QMainWindow):
         super().__init__()
         self.view: CampaignView | None = None
         self._backups: AutoBackup | None = None
+        self._assessor: str | None = None
         self.setAcceptDrops(True)
         if not self.restoreGeometry(cast(QByteArray, preferences().value("geometry", QByteArray()))):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
@@ -46,7 +47,7 @@ class Window(QMainWindow):
 
     def show_campaign(self, campaign: Campaign, assessor: str | None = None, step: str = "Collection") -> None:
         """With an assessor, and in a packet, there is only the desk."""
-        assessor = assessor or campaign.packet_owner
+        self._assessor = assessor = assessor or campaign.packet_owner
         self._close_campaign()
         self.view = view = CampaignView(campaign, desk_only=assessor is not None)
         view.page_shown.connect(self._follow_page)
@@ -90,6 +91,8 @@ class Window(QMainWindow):
 
     def restore(self, path: Path, assessor: str | None = None) -> None:
         is_open = self.view is not None and self.view.campaign.path == path
+        # An assessor's window stays one, or restoring would show them the runs.
+        assessor = self._assessor if is_open else assessor
         if restore_dialog(self, path, self.show_start) or (is_open and self.view is None):
             self.open_campaign(str(path), assessor)
 

@@ -80,9 +80,8 @@ def _opened(file: Path) -> Iterator[Database]:
     with closing(Database(file)) as database:
         is_older = schema_version(database) < SCHEMA_VERSION
     with ExitStack() as stack:
-        if is_older:
-            file = shutil.copyfile(file, Path(stack.enter_context(TemporaryDirectory()), file.name))
-        yield stack.enter_context(closing(open_database(file, back_up_first=False)))
+        copy = shutil.copyfile(file, Path(stack.enter_context(TemporaryDirectory()), file.name)) if is_older else file
+        yield stack.enter_context(closing(open_database(copy, copy_of=file)))
 
 
 def _check_header(file: Path) -> None:

@@ -60,12 +60,11 @@ def load_pooled(transaction: Transaction, topics: Collection[str]) -> list[Poole
     query = select(*pool_pair.c, document.c.id.is_not(None), document.c.fingerprint).outerjoin(
         document, document.c.id == pool_pair.c.document_id
     )
+    ordered = query.order_by(*pool_pair.primary_key)
     return [
-        PooledPair(*row)
+        PooledPair._make(row)
         for batch in batches(topics)
-        for row in transaction.execute(
-            query.where(pool_pair.c.topic_id.in_(batch)).order_by(*pool_pair.primary_key)
-        ).all()
+        for row in transaction.execute(ordered.where(pool_pair.c.topic_id.in_(batch))).all()
     ]
 
 

@@ -96,6 +96,14 @@ def test_a_campaign_that_no_longer_opens_offers_its_backups(user, small, locatio
     assert log_of(location) == log
 
 
+def test_an_assessors_window_shows_only_the_desk_after_restoring(user, small, location):
+    back_up(small)
+    user.open(small, assessor="ana")
+    user.on_dialog("Restore", "OK")
+    choose_in_menu(user.window, "&Restore from a backup…")
+    assert user.window.view.desk_only
+
+
 def test_cancelling_leaves_the_campaign_open(user, small, location):
     user.open(small)
     view = user.window.view

@@ -3,7 +3,6 @@ from PySide6.QtWidgets import QListWidget
 
 from assessor import Campaign
 from assessor.gui.preferences import preferences
-from assessor.gui.sidebar import _STATE
 from assessor.store.addresses import without_password
 
 
@@ -72,7 +71,7 @@ def test_a_campaign_is_copied_to_a_server_and_back(user, small, server, tmp_path
 def test_the_organizer_sees_judgments_arrive(user, small, server):
     def shown():
         sidebar = user.window.view.sidebar
-        return [sidebar.item(row).data(_STATE) for row in range(sidebar.count())]
+        return [sidebar.item(row).data(Qt.ItemDataRole.AccessibleDescriptionRole) for row in range(sidebar.count())]
 
     url = server.new_location()
     small.copy_to(url)
