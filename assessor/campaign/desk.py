@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 from assessor.campaign.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Entry
 from assessor.campaign.assessors import Assessor
 from assessor.campaign.context import Context
+from assessor.campaign.notes import Notes
+from assessor.campaign.pace import recent_pace
 from assessor.campaign.queue import Queue, TopicProgress
 from assessor.campaign.recording import Reply, check_grade, record, reverse
+from assessor.campaign.review import Review
 from assessor.campaign.topic_state import Setup, load_setup, load_states
 from assessor.errors import AssessorError
 from assessor.model import Document, Pair, Topic
@@ -34,6 +37,8 @@ class Desk:
         self._database = context.database
         self._unconfirmed_step: stored.Step | None = None
         self.assessor = assessor
+        self.notes = Notes(context.database, assessor.id)
+        self.review = Review(context, assessor.id)
         with self._database.read() as transaction:
             self._place = self._resume(transaction)
 
@@ -50,6 +55,17 @@ class Desk:
     def document(self) -> Document | None:
         """The one to judge now; None at the end of the topic."""
         return self._place.document
+
+    @property
+    def is_returning(self) -> bool:
+        """Whether the document that is up was put off, undone or sent back."""
+        queue, document = self._place.queue, self._place.document
+        return bool(queue and document and queue.answer(document.id).entries)
+
+    def pace(self) -> float | None:
+        """The seconds that this assessor has lately taken for a document; None until there are a few."""
+        with self._database.read() as transaction:
+            return recent_pace(transaction, self.assessor.id)
 
     def progress(self) -> TopicProgress | None:
         return self._place.queue.progress() if self._place.queue else None
@@ -74,10 +90,14 @@ class Desk:
                 raise AssessorError(f'Topic "{topic_id}" is not in use in this campaign.')
         self._place = place
 
-    def refresh(self) -> None:
-        """Take in what other windows and people did. The document stays up if it still needs an answer."""
+    def refresh(self, *, stay: bool = False) -> None:
+        """Take in what other windows and people did. The document stays up if it still needs an answer.
+
+        At the end of a topic, a change to the campaign leads on to a topic with work, unless told to `stay`.
+        """
         with self._database.read() as transaction:
-            if self._place.document is None and load_version(transaction).revision != self._place.version.revision:
+            may_move = self.document is None and not stay
+            if may_move and load_version(transaction).revision != self._place.version.revision:
                 self._place = self._resume(transaction)
             else:
                 self._place = self._catch_up(transaction, self.document.id if self.document else None)
@@ -88,9 +108,9 @@ class Desk:
         """Grade the document that is up, or with `pair` any other."""
         self._answer([(pair or self._pair(), Reply(GRADE, int(grade), note, evidence))], seconds)
 
-    def later(self, *, note: str = "", evidence: str = "", seconds: float = 0.0) -> None:
+    def later(self, *, pair: Pair | None = None, note: str = "", evidence: str = "", seconds: float = 0.0) -> None:
         """Put the document off until the end of the topic."""
-        self._answer([(self._pair(), Reply(LATER, None, note, evidence))], seconds)
+        self._answer([(pair or self._pair(), Reply(LATER, None, note, evidence))], seconds)
 
     def cannot_judge(self, reason: str, *, pair: Pair | None = None, seconds: float = 0.0) -> None:
         if not reason.strip():
@@ -166,9 +186,11 @@ class Desk:
     def _catch_up(self, transaction: Transaction, document_id: str | None) -> _Place:
         place, version = self._place, load_version(transaction)
         if place.queue is None:
-            return self._resume(transaction)
+            return place if version == place.version else self._resume(transaction)
         if version.revision != place.version.revision or version < place.version:
-            return self._load(transaction, place.queue.topic.id, document_id)
+            place = self._load(transaction, place.queue.topic.id, document_id)
+            still_theirs = place.queue and (place.queue.order or place.queue.waiting)
+            return place if still_theirs else self._resume(transaction)
         queue = place.queue.after(log.entries_after(transaction, place.version.last_entry))
         return _at(transaction, _Place(version, place.setup, queue), document_id)
 

@@ -1,13 +1,15 @@
 """What a desk keeps for its assessor: their place, their undo steps, and their terms and notes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
+from assessor.model import Document
+from assessor.store.bulk import batches
 from assessor.store.database import Transaction
-from assessor.store.tables import assessor, desk_step, topic_notes
+from assessor.store.tables import assessor, desk_step, document, topic_notes
 
 
 class Change(NamedTuple):
@@ -74,3 +76,13 @@ def save_notes(transaction: Transaction, assessor_id: str, topic_id: str, notes:
     key = {"assessor_id": assessor_id, "topic_id": topic_id}
     transaction.execute(delete(topic_notes).filter_by(**key))
     transaction.execute(insert(topic_notes).values(key | vars(notes)))
+
+
+def load_openings(transaction: Transaction, ids: Iterable[str], length: int) -> dict[str, Document]:
+    """Documents with only the start of their text, which is all that a list shows."""
+    query = select(document.c.id, document.c.title, func.substr(document.c.text, 1, length), document.c.fields)
+    return {
+        row.id: Document(*row)
+        for batch in batches(ids)
+        for row in transaction.execute(query.where(document.c.id.in_(batch)))
+    }

@@ -90,6 +90,12 @@ class DocumentView(QTextEdit):
     def selected_text(self) -> str:
         return self.textCursor().selectedText().replace("\u2029", "\n").strip()
 
+    def clear_selection(self) -> None:
+        scrolled, cursor = self.verticalScrollBar().value(), self.textCursor()
+        cursor.clearSelection()
+        self.setTextCursor(cursor)
+        self.verticalScrollBar().setValue(scrolled)
+
     def page(self, direction: int) -> None:
         """By a screen less two lines, so that the eye finds its place."""
         bar = self.verticalScrollBar()
@@ -99,8 +105,7 @@ class DocumentView(QTextEdit):
     def go_to_mark(self, direction: int) -> bool:
         """The next or previous mark, going round at the ends. False if there is none."""
         here = self.reading_position()
-        on_a_mark = any(each.cursor.selectionStart() == here for each in self.extraSelections())  # type: ignore[attr-defined]
-        after = here + 1 if direction > 0 and on_a_mark else here
+        after = here + (direction > 0 and self.is_pointing())
         while (not self.marks or self.marks[-1].start < after or (direction < 0 and here <= self.marks[0].start)) and (
             self._load_slice()
         ):
@@ -110,6 +115,10 @@ class DocumentView(QTextEdit):
             mark = self.marks[number % len(self.marks)]
             self.point_at(mark.start, mark.end)
         return bool(self.marks)
+
+    def is_pointing(self) -> bool:
+        """Whether a mark or a match is lit up at the reading position."""
+        return any(each.cursor.selectionStart() == self.reading_position() for each in self.extraSelections())  # type: ignore[attr-defined]
 
     def reading_position(self) -> int:
         """The caret's if it is in view, else that of the first line in view."""

@@ -67,3 +67,7 @@ class GradeBar(QWidget):
         typed, self.typed = self.typed, ""
         if typed in map(str, self.buttons):
             self.graded.emit(int(typed))
+
+    def stop_typing(self) -> None:
+        self.typed = ""
+        self.hinted.emit("")

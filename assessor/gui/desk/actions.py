@@ -1,0 +1,66 @@
+"""The one table behind the desk's keys, its menus and its sheet of keys."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from PySide6.QtGui import QKeySequence
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    """A screen offers the action by having a handler under this name."""
+    text: str
+    keys: tuple[str, ...]
+    answers: bool = False
+    """It writes or moves on, so a held key does it once, and a key pressed while the desk was busy not at all."""
+    repeats: bool = False
+    while_typing: bool = False
+    """Its keys with Ctrl, and those that type nothing, work in a text field too."""
+
+    @cached_property
+    def sequences(self) -> list[QKeySequence]:
+        return [QKeySequence(key) for key in self.keys]
+
+    @property
+    def key_names(self) -> list[str]:
+        """As this system writes them."""
+        return [each.toString(QKeySequence.SequenceFormat.NativeText) for each in self.sequences]
+
+
+MENUS: dict[str, tuple[Action, ...]] = {
+    "&Answer": (
+        Action("later", "Later", ("L",), answers=True),
+        Action("cannot_judge", "Cannot judge…", ("C",), answers=True),
+        Action("note", "Add a note to this answer", ("N",)),
+        Action("evidence", "Select a sentence as evidence", ("E",), repeats=True),
+        Action("undo", "Undo", ("U", "Backspace", "Ctrl+Z"), answers=True),
+        Action("redo", "Redo", ("Shift+U", "Ctrl+Y", "Ctrl+Shift+Z"), answers=True),
+        Action("send_back", "Send back to the queue", ("B",), answers=True),
+    ),
+    "&Read": (
+        Action("page_down", "Page down", ("Space",), repeats=True),
+        Action("page_up", "Page up", ("Shift+Space",), repeats=True),
+        Action("next_mark", "Next mark", ("J",), repeats=True),
+        Action("previous_mark", "Previous mark", ("K",), repeats=True),
+        Action("find", "Find…", ("F", "/", "Ctrl+F"), while_typing=True),
+        Action("find_next", "Find next", ("F3", "Ctrl+G"), repeats=True, while_typing=True),
+        Action("find_previous", "Find previous", ("Shift+F3", "Ctrl+Shift+G"), repeats=True, while_typing=True),
+        Action("add_term", "Add the selection to my terms", ("A",)),
+        Action("topic_notes", "Write in my notes", ("W",)),
+        Action("marking", "Marks on or off", ("M",)),
+        Action("larger", "Larger text", ("Ctrl++", "Ctrl+="), repeats=True, while_typing=True),
+        Action("smaller", "Smaller text", ("Ctrl+-",), repeats=True, while_typing=True),
+        Action("usual_size", "Usual text size", ("Ctrl+0",), while_typing=True),
+    ),
+    "&Go": (
+        Action("go_on", "Go on", ("Enter", "Return"), answers=True),
+        Action("topics", "My topics", ("T",)),
+        Action("review", "Review my answers", ("R",)),
+        Action("back", "Back to the document", ("Esc",), while_typing=True),
+        Action("change_name", "Change assessor…", ()),
+        Action("guidelines", "Guidelines and grades", ("G",)),
+        Action("keys", "Keys", ("?", "F1"), while_typing=True),
+    ),
+}
+ACTIONS = {action.name: action for actions in MENUS.values() for action in actions}

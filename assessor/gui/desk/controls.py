@@ -1,0 +1,41 @@
+"""Small controls that the desk's screens share."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
+
+from assessor.gui.desk.actions import ACTIONS
+from assessor.gui.widgets import button
+
+
+class Line(QLabel):
+    """One line of plain text that ends in … where it does not fit, and never moves its neighbours."""
+
+    def __init__(self, name: str, role: str = "", *, at_right: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setObjectName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        side = Qt.AlignmentFlag.AlignRight if at_right else Qt.AlignmentFlag.AlignLeft
+        self.setAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text().replace("\n", " "), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def action_button(name: str, text: str, act: Callable[[], object], role: str = "") -> QPushButton:
+    """Shows the action's key, and leaves the focus where it is when clicked."""
+    key = ACTIONS[name].key_names[0]
+    widget = button(f"{text} ({key})", act, role)
+    widget.setAccessibleName(text)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget

@@ -1,0 +1,36 @@
+"""The line above the desk: the topic, and how far it is."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from assessor.campaign.pace import time_left
+from assessor.gui.desk.controls import Line
+from assessor.gui.desk.sitting import Scene
+from assessor.gui.widgets import column, named, row
+
+
+class Header(QWidget):
+    def __init__(self, name: str, *buttons: QWidget) -> None:
+        super().__init__()
+        self._name = name
+        self._topic, self._count = Line("topic", "heading"), Line("progress", "muted")
+        self._bar = named(QProgressBar(textVisible=False), "Progress in this topic")
+        self._bar.setFixedWidth(160)
+        layout = row(column(self._topic, row(self._bar, self._count, spacing=10), spacing=0), *buttons, spacing=4)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def show_scene(self, scene: Scene) -> None:
+        progress = scene.progress
+        self._bar.setVisible(progress is not None)
+        facts = []
+        if progress:
+            self._bar.setMaximum(max(progress.total, 1))
+            self._bar.setValue(progress.answered)
+            facts = [
+                f"{progress.answered:,} of {progress.total:,}",
+                time_left(progress.left, scene.pace),
+                f"{progress.later:,} for later" if progress.later else "",
+                f"{progress.waiting:,} waiting for text" if progress.waiting else "",
+            ]
+        self._topic.setText(f"Topic {scene.topic.id}   {scene.topic.title[:300]}" if scene.topic else "Judge")
+        self._count.setText("  ·  ".join(filter(None, [*facts, f"judging as {self._name}"])))

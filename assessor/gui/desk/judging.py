@@ -1,0 +1,220 @@
+"""The screen on which an assessor spends the day."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
+
+from assessor.campaign.answers import CANNOT_JUDGE, GRADE, LATER
+from assessor.campaign.desk import Desk
+from assessor.campaign.pace import Stopwatch
+from assessor.campaign.review import headline
+from assessor.gui.desk.controls import Line, action_button
+from assessor.gui.desk.grade_bar import GradeBar
+from assessor.gui.desk.keys import Handlers
+from assessor.gui.desk.notes_panel import NotesPanel
+from assessor.gui.desk.pause import Pause
+from assessor.gui.desk.reader import Reader
+from assessor.gui.desk.session import Session
+from assessor.gui.desk.sheets import ask_reason
+from assessor.gui.desk.sitting import answer_text, report
+from assessor.gui.desk.topic_panel import TopicPanel
+from assessor.gui.preferences import preferences
+from assessor.gui.widgets import column, named, panel, row
+from assessor.model import Pair
+
+NOTICING_MILLISECONDS = 600
+"""How long a document that came up unasked takes no answer, which would be meant for the one before."""
+
+
+class JudgingScreen(QWidget):
+    def __init__(self, session: Session, review: Callable[[], object], *, in_packet: bool) -> None:
+        super().__init__()
+        self._session = session
+        self._in_packet = in_packet
+        self._pair: Pair | None = None
+        self._kept_evidence = ""
+        self.stopwatch = Stopwatch()
+        self.topic, self.notes, self.reader, self.grades = TopicPanel(), NotesPanel(), Reader(), GradeBar()
+        self._pause = Pause(self._go_on, review)
+        self._note = named(QLineEdit(placeholderText="A note to go with this answer"), "Note on this answer")
+        self._last, self._evidence = Line("last", "strong"), Line("evidence", "muted", at_right=True)
+        self._noticing = QTimer(self, singleShot=True, interval=NOTICING_MILLISECONDS)
+        self._answer_buttons = [
+            action_button("later", "Later", self._later),
+            action_button("cannot_judge", "Cannot judge", self._cannot_judge),
+            action_button("note", "Note", self._write_note),
+        ]
+        self._lay_out()
+        self._connect()
+        self._reading: Handlers = {
+            **self.reader.handlers(),
+            "later": self._later,
+            "cannot_judge": self._cannot_judge,
+            "note": self._write_note,
+            "evidence": self.reader.select_sentence,
+        }
+        self._always: Handlers = {
+            "undo": session.undo,
+            "redo": session.redo,
+            "add_term": self._add_term,
+            "topic_notes": self.notes.write_notes,
+            "back": self._back,
+        }
+
+    def offer(self) -> tuple[Handlers, GradeBar | None]:
+        if self._pair:
+            return {**self._always, **self._reading}, self.grades
+        return {**self._always, "go_on": self._go_on}, None
+
+    def show_scene(self) -> None:
+        scene = self._session.scene
+        if scene.topic is None or scene.progress is None:
+            self._pair = None
+            return
+        self.topic.show_topic(scene.topic, scene.settings)
+        self.notes.show_notes(scene.topic.id, scene.notes)
+        self.grades.set_scale(scene.settings.scale)
+        self._show_document()
+        self._show_hint("")
+        if scene.document is None:
+            self._pause.show_scene(scene, scene.progress, in_packet=self._in_packet)
+        if scene.pair != self._pair or self._stage.currentIndex() != (scene.pair is None):
+            self._begin_document()
+
+    def note_activity(self) -> None:
+        self.stopwatch.touch()
+
+    def take_focus(self) -> None:
+        self._stage.currentWidget().setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.stopwatch.run(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.stopwatch.run(False)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange:
+            self.stopwatch.run(self.isVisible() and self.isActiveWindow())
+
+    def _lay_out(self) -> None:
+        self._note.hide()
+        self._stage = QStackedWidget()
+        self._stage.addWidget(panel(column(self.reader, self._note, spacing=6)))
+        self._stage.widget(0).setFocusProxy(self.reader)
+        self._stage.addWidget(self._pause)
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
+        self._splitter.addWidget(panel(column(self.topic, self.notes)))
+        self._splitter.addWidget(self._stage)
+        self._splitter.setStretchFactor(1, 1)
+        stored = str(preferences().value("desk/topic_width", ""))
+        self._splitter.setSizes([int(stored) if stored.isdecimal() else 360, 600])
+        status = row(self._last, self._evidence)
+        status.setStretch(0, 3)
+        status.setStretch(1, 2)
+        answers = row(self.grades, *self._answer_buttons, action_button("undo", "Undo", self._session.undo))
+        answers.setStretch(0, 1)
+        layout = column(self._splitter, status, answers, spacing=6)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def _connect(self) -> None:
+        view = self.reader.view
+        self.grades.graded.connect(self._grade)
+        self.grades.hinted.connect(self._show_hint)
+        self.notes.save = self._session.sitting.save_notes
+        self.notes.terms_changed.connect(self._show_document)
+        self.notes.finished.connect(self.take_focus)
+        self._note.returnPressed.connect(self.take_focus)
+        self._session.interrupted.connect(self._explain_interruption)
+        self._splitter.splitterMoved.connect(lambda width: preferences().setValue("desk/topic_width", width))
+        view.selectionChanged.connect(self._show_evidence)
+        for bar in (view.verticalScrollBar(), self.topic.verticalScrollBar()):
+            bar.actionTriggered.connect(self.note_activity)
+
+    def _show_document(self) -> None:
+        scene = self._session.scene
+        self.reader.view.show_document(scene.document, scene.topic, scene.settings, self.notes.terms())
+
+    def _begin_document(self) -> None:
+        scene = self._session.scene
+        was_typing = self.notes.isAncestorOf(self.window().focusWidget())
+        self._pair, earlier = scene.pair, scene.earlier
+        self._kept_evidence, self.grades.typed = earlier.evidence if earlier else "", ""
+        self._stage.setCurrentIndex(scene.pair is None)
+        if self.isVisible() and not was_typing:
+            self.take_focus()
+        self._note.setText(earlier.note if earlier else "")
+        self._note.setVisible(bool(self._note.text()))
+        self.reader.close_find()
+        for control in (self.grades, *self._answer_buttons):
+            control.setEnabled(scene.pair is not None)
+        self._show_evidence()
+        self.stopwatch.reset()
+
+    def _show_hint(self, hint: str) -> None:
+        if hint or not self.grades.typed:
+            self._last.setText(
+                hint or self._session.scene.last or "Press a grade's number to answer. ? shows all keys."
+            )
+
+    def _chosen_evidence(self) -> str:
+        return self.reader.view.selected_text() or self._kept_evidence
+
+    def _show_evidence(self) -> None:
+        scene, evidence = self._session.scene, self._chosen_evidence()
+        self.stopwatch.touch()
+        again = "Put off earlier  ·  " if scene.earlier and scene.earlier.answer == LATER else ""
+        about = f"{again}Document {scene.document.id}" if scene.document else ""
+        self._evidence.setText(f"Evidence: “{evidence[:200]}”" if evidence else about)
+
+    def _explain_interruption(self) -> None:
+        self._noticing.start()
+        self._show_hint("That document was answered in another window, or is no longer yours.")
+
+    def _grade(self, grade: int) -> None:
+        self._answer(GRADE, grade, partial(Desk.grade, grade=grade, **self._remarks()))
+
+    def _later(self) -> None:
+        self._answer(LATER, None, partial(Desk.later, **self._remarks()))
+
+    def _cannot_judge(self) -> None:
+        pair = self._pair
+        reason = None if self._session.clerk.occupied else ask_reason(self, self._note.text().strip())
+        if reason and pair == self._pair:
+            self._answer(CANNOT_JUDGE, None, partial(Desk.cannot_judge, reason=reason))
+
+    def _remarks(self) -> dict[str, str]:
+        return {"note": self._note.text().strip(), "evidence": self._chosen_evidence()}
+
+    def _answer(self, kind: str, grade: int | None, answer: Callable[..., None]) -> None:
+        scene = self._session.scene
+        if scene.document and not self._noticing.isActive():
+            subject = headline(scene.document, scene.settings.shown_fields)
+            last = report("Last", answer_text(scene.settings.scale, kind, grade), subject)
+            self._session.do(partial(answer, pair=scene.pair, seconds=self.stopwatch.touch()), last)
+
+    def _write_note(self) -> None:
+        self._note.show()
+        self._note.setFocus()
+
+    def _add_term(self) -> None:
+        selected = self.reader.view.selected_text()
+        self.reader.view.clear_selection()
+        self.notes.add_term(selected)
+
+    def _back(self) -> None:
+        if self.reader.view.hasFocus():
+            self._kept_evidence = ""
+            self.reader.view.clear_selection()
+            self._show_evidence()
+        self.reader.close_find()
+        self.take_focus()
+        self._note.setVisible(bool(self._note.text()))
+
+    def _go_on(self) -> None:
+        if upcoming := self._session.scene.upcoming:
+            self._session.open_topic(upcoming.id)

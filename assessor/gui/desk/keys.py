@@ -1,0 +1,91 @@
+"""From key presses to actions, wherever in the window the focus is."""
+
+import time
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+
+from assessor.gui.desk.actions import ACTIONS, Action
+from assessor.gui.desk.grade_bar import GradeBar
+from assessor.gui.desk.layouts import combination, typed_digit
+
+Handlers = Mapping[str, Callable[[], object]]
+
+STALL_SECONDS = 0.3
+"""After a key that took this long, the answers typed meanwhile were meant for the document that has gone."""
+
+_BY_KEY = {each[0].toCombined(): action for action in ACTIONS.values() for each in action.sequences}  # type: ignore[index]
+_KEY_EVENTS = (QEvent.Type.KeyPress, QEvent.Type.ShortcutOverride)
+_OWN_KEYS_OF_CONTROLS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class Keys(QObject):
+    """Qt's own shortcuts know no key's place on the keyboard, which French and Russian layouts need."""
+
+    pressed = Signal()
+
+    def __init__(self, page: QWidget, offer: Callable[[], tuple[Handlers, GradeBar | None]]) -> None:
+        """`offer` gives what the screen in view can do."""
+        super().__init__(page)
+        self._page = page
+        self._offer = offer
+        self._stall = range(0)
+        application = QApplication.instance()
+        if isinstance(application, QApplication):
+            application.focusChanged.connect(self.follow_focus)
+
+    def follow_focus(self) -> None:
+        window = self._page.window()
+        if self._page.isVisible():
+            for widget in (window, window.focusWidget() or window):
+                widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() not in _KEY_EVENTS or not isinstance(event, QKeyEvent) or not self._page.isVisible():
+            return False
+        if not isinstance(watched, QWidget) or watched.window() is not self._page.window():
+            return False
+        act = self._meaning(event)
+        if event.type() == QEvent.Type.ShortcutOverride:
+            if act:
+                event.accept()
+            return act is not None
+        self.pressed.emit()
+        if act is None:
+            return False
+        stamp, start = event.timestamp(), time.monotonic()
+        act()
+        if (took := time.monotonic() - start) > STALL_SECONDS and stamp:
+            self._stall = range(stamp + 1, stamp + round(took * 1000))
+        return True
+
+    def _meaning(self, event: QKeyEvent) -> Callable[[], object] | None:
+        handlers, grades = self._offer()
+        focus = self._page.window().focusWidget()
+        typing = isinstance(focus, QLineEdit | QPlainTextEdit)
+        unseen = event.isAutoRepeat() or event.timestamp() in self._stall
+        if grades and not typing and (digit := typed_digit(event, minus=min(grades.buttons, default=0) < 0)):
+            return _nothing if unseen else lambda: grades.type_character(digit)
+        action = _BY_KEY.get(combination(event).toCombined())
+        if isinstance(focus, QAbstractButton | QComboBox) and event.key() in _OWN_KEYS_OF_CONTROLS:
+            return _nothing if unseen else focus.click if isinstance(focus, QAbstractButton) else None
+        if action is None or (typing and not _works_while_typing(action, event)):
+            return None
+        if grades and grades.typed and action.name in ("go_on", "undo", "back"):
+            return _nothing if unseen else grades.finish_typing if action.name == "go_on" else grades.stop_typing
+        if action.name not in handlers:
+            return None
+        dropped = unseen if action.answers else event.isAutoRepeat() and not action.repeats
+        return _nothing if dropped else handlers[action.name]
+
+
+def _works_while_typing(action: Action, event: QKeyEvent) -> bool:
+    chord = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+    # Ctrl with Alt is how Windows reports AltGr, which types.
+    return action.while_typing and (event.key() >= Qt.Key.Key_Escape or chord == Qt.KeyboardModifier.ControlModifier)
+
+
+def _nothing() -> None:
+    """For a key that is the desk's, but must do nothing now."""

@@ -1,0 +1,174 @@
+"""The Judge step: choosing a name, then that assessor's desk."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QCloseEvent, QShowEvent
+from PySide6.QtWidgets import QMenu, QStackedWidget
+
+from assessor.campaign.assessors import PERSON
+from assessor.campaign.campaign import Campaign
+from assessor.errors import AssessorError
+from assessor.gui import dialogs
+from assessor.gui.desk.actions import MENUS
+from assessor.gui.desk.grade_bar import GradeBar
+from assessor.gui.desk.keys import Handlers, Keys
+from assessor.gui.desk.names import NameScreen
+from assessor.gui.desk.session import Session
+from assessor.gui.desk.sitting import Scene, Sitting
+from assessor.gui.desk.workspace import Workspace
+from assessor.gui.page import Page
+from assessor.gui.widgets import button, column, without_mnemonics
+from assessor.gui.work import Loader, run_task
+
+
+class JudgePage(Page):
+    def __init__(self, campaign: Campaign) -> None:
+        super().__init__(campaign)
+        self.workspace: Workspace | None = None
+        self._in_packet = campaign.packet_owner is not None
+        self._about_saving = ""
+        self._names = NameScreen()
+        self._names.chosen.connect(self.start)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._names)
+        layout = column(self.notice, self._stack, margin=10)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._keys = Keys(self, self._offer)
+
+    def start(self, name: str) -> None:
+        """Go straight to this person's next document."""
+
+        def sit_down() -> tuple[Sitting, Scene]:
+            sitting = Sitting(self.campaign.desk(name))
+            return sitting, sitting.scene()
+
+        with self.acting():
+            session = Session(*run_task(self, "Opening the desk", lambda _: sit_down()))
+            self._leave()
+            self.notice.hide()
+            self._enter(session)
+            if self._in_packet:
+                from assessor.gui.team.packet_actions import offer_older_packets
+
+                offer_older_packets(self)
+
+    def refresh(self) -> None:
+        if self.workspace:
+            self.workspace.session.refresh()
+        else:
+            self.loader.load(self._people, self._names.show_names)
+
+    def menus(self) -> list[QMenu]:
+        menus = [QMenu(title, self) for title in MENUS]
+        for menu in menus:
+            menu.aboutToShow.connect(partial(self._fill_menu, menu))
+            self._fill_menu(menu)
+        for old in self.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            if old not in menus:
+                old.deleteLater()
+        return menus
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.workspace.take_focus() if self.workspace else self._names.setFocus()
+        self._keys.follow_focus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._leave()
+
+    def _people(self) -> list[str]:
+        return [each.name for each in self.campaign.assessors() if each.kind == PERSON and not each.set_aside]
+
+    def _enter(self, session: Session) -> None:
+        send = button("Save to send back", self._save_to_send_back, "primary") if self._in_packet else None
+        if send:
+            send.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.workspace = workspace = Workspace(session, send)
+        for trouble in (session.clerk.failed, session.clerk.delayed, session.reader.failed, workspace.failed):
+            trouble.connect(self._warn)
+        session.clerk.succeeded.connect(self._clear_warning)
+        session.moved.connect(self._explain_emptiness)
+        self._keys.pressed.connect(workspace.judging.note_activity)
+        self._stack.addWidget(workspace)
+        self._stack.setCurrentWidget(workspace)
+        session.moved.emit()
+        workspace.take_focus()
+        self._keys.follow_focus()
+
+    def _leave(self) -> None:
+        workspace, self.workspace = self.workspace, None
+        if workspace is None:
+            return
+        if not workspace.session.clerk.finish():
+            dialogs.show_problem(
+                self,
+                "The server is still away. If your last answer did not reach it, you will be asked again.",
+            )
+        try:
+            workspace.judging.notes.flush()
+        except AssessorError as error:
+            dialogs.show_problem(self, f"The last change to your terms and notes was not saved. {error}")
+        for loader in workspace.findChildren(Loader):
+            loader.stop()
+        self._stack.removeWidget(workspace)
+        workspace.deleteLater()
+
+    def _change_name(self) -> None:
+        self._leave()
+        self._names.setFocus()
+        self.refresh()
+
+    def _save_to_send_back(self) -> None:
+        from assessor.gui.team.packet_actions import save_to_send_back
+
+        with self.acting():
+            if self.workspace:
+                self.workspace.session.clerk.finish()
+                self.workspace.judging.notes.flush()
+            save_to_send_back(self)
+
+    def _explain_emptiness(self) -> None:
+        if self.workspace is None or self.workspace.session.scene.topic:
+            return
+        name = self.workspace.session.desk.assessor.name
+        advice = "Nothing is pooled yet, or the pool is assigned to others. New work appears here by itself."
+        self.workspace.body.show_empty(
+            f"{name} has nothing to judge", advice, "Change assessor", None if self._in_packet else self._change_name
+        )
+
+    def _warn(self, text: str) -> None:
+        self._about_saving = text
+        self.notice.warn(text)
+
+    def _clear_warning(self) -> None:
+        if self._about_saving and self.notice.message.text() == self._about_saving:
+            self.notice.hide()
+        self._about_saving = ""
+
+    def _offer(self) -> tuple[Handlers, GradeBar | None]:
+        if self.workspace is None:
+            return {}, None
+        handlers, grades = self.workspace.offer()
+        return handlers if self._in_packet else {**handlers, "change_name": self._change_name}, grades
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        handlers, grades = self._offer()
+        menu.clear()
+        if grades and menu.title() == next(iter(MENUS)):
+            for value, each in grades.buttons.items():
+                text = without_mnemonics(each.accessibleName().partition(" ")[2])
+                menu.addAction(f"{text}\t{value}", each.click)
+            menu.addSeparator()
+        for action in MENUS[menu.title()]:
+            item = QAction(action.text, menu)
+            item.setShortcuts(action.sequences[:1])
+            # Only shown: `Keys` decides what a key does.
+            item.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            item.setEnabled(action.name in handlers)
+            item.triggered.connect(partial(self._perform, action.name))
+            menu.addAction(item)
+
+    def _perform(self, name: str) -> None:
+        if act := self._offer()[0].get(name):
+            act()

@@ -1,0 +1,80 @@
+"""The pause between topics."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QWidget
+
+from assessor.campaign.queue import TopicProgress
+from assessor.gui.desk.controls import Line, action_button
+from assessor.gui.desk.sitting import Scene, answer_text
+from assessor.gui.desk.topic_panel import TopicPanel
+from assessor.gui.widgets import column, label, named, row
+from assessor.model import Scale, counted
+
+
+class Pause(QFrame):
+    def __init__(self, go_on: Callable[[], object], review: Callable[[], object]) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._heading = Line("ended", "title")
+        self._counts = QWidget()
+        self._waiting = label(role="warning", wrap=True)
+        self._next = Line("next", "heading")
+        self._upcoming = TopicPanel("Next topic")
+        self._finished = label(role="muted", wrap=True)
+        self._go_on = action_button("go_on", "Start the next topic", go_on, "primary")
+        self._shown: object = None
+        buttons = row(self._go_on, action_button("review", "Review this topic", review), None)
+        self._column = column(
+            self._heading, self._counts, self._waiting, self._next, self._upcoming, self._finished, buttons, None
+        )
+        self._column.setContentsMargins(36, 22, 36, 22)
+        self._column.setSpacing(12)
+        self._column.setStretchFactor(self._upcoming, 20)
+        self._upcoming.setMaximumHeight(240)
+        self.setLayout(self._column)
+
+    def show_scene(self, scene: Scene, progress: TopicProgress, *, in_packet: bool) -> None:
+        shown = progress, scene.settings.scale, scene.upcoming
+        if shown == self._shown:
+            return
+        self._shown = shown
+        state = "waits for its documents" if progress.waiting else "is done"
+        self._heading.setText(f"Topic {progress.topic.id} {state}")
+        old, self._counts = self._counts, _counts(progress, scene.settings.scale)
+        self._column.replaceWidget(old, self._counts)
+        old.hide()
+        old.deleteLater()
+        self._waiting.setText(
+            f"The organizer has yet to import the text of {counted(progress.waiting, 'document')}. "
+            "They join your queue when that is done."
+        )
+        self._waiting.setVisible(progress.waiting > 0)
+        self._next.setText(f"Next: topic {scene.upcoming.id}" if scene.upcoming else "You have nothing left to judge")
+        self._upcoming.show_topic(scene.upcoming)
+        self._finished.setText(
+            "Press “Save to send back”, and send that file to the organizer."
+            if in_packet
+            else "Everything is saved. If you are given more, it will appear here."
+        )
+        self._finished.setVisible(scene.upcoming is None)
+        for widget in (self._upcoming, self._go_on):
+            widget.setVisible(scene.upcoming is not None)
+
+
+def _counts(progress: TopicProgress, scale: Scale) -> QWidget:
+    counts = {answer_text(scale, "", grade): progress.grade_counts.get(grade, 0) for grade in scale.values}
+    if progress.cannot_judge:
+        counts["Cannot judge"] = progress.cannot_judge
+    widget = QWidget()
+    widget.setMaximumWidth(620)
+    grid = QGridLayout(widget)
+    grid.setContentsMargins(0, 0, 0, 8)
+    grid.setHorizontalSpacing(14)
+    for line, (name, count) in enumerate(counts.items()):
+        grid.addWidget(label(name), line, 0)
+        grid.addWidget(label(f"{count:,}", "strong"), line, 1)
+        grid.addWidget(
+            named(QProgressBar(maximum=max(progress.total, 1), value=count, textVisible=False), name), line, 2
+        )
+    return widget

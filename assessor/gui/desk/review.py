@@ -1,0 +1,168 @@
+"""The list of one's own answers: filter, search, regrade, send back."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
+
+from assessor.campaign.answers import CANNOT_JUDGE, LATER, WITHDRAWN, Entry
+from assessor.campaign.notes import TopicNotes
+from assessor.campaign.review import Answered
+from assessor.gui.desk.controls import Line, action_button
+from assessor.gui.desk.grade_bar import GradeBar
+from assessor.gui.desk.keys import Handlers
+from assessor.gui.desk.reader import Reader
+from assessor.gui.desk.session import Session
+from assessor.gui.desk.sitting import answer_text, report
+from assessor.gui.desk.topic_panel import TopicPanel
+from assessor.gui.table import Table
+from assessor.gui.widgets import column, label, named, panel, row, side_by_side
+from assessor.gui.work import Loader
+from assessor.model import Document, Scale, counted
+
+_HEADER = ("#", "topic", "answer", "document", "note")
+_ANY = "All answers"
+
+
+class ReviewScreen(QWidget):
+    def __init__(self, session: Session, back: Callable[[], object]) -> None:
+        super().__init__()
+        self._session = session
+        self._back = back
+        self._answers: dict[int, Answered] = {}
+        self._on_screen: Answered | None = None
+        self._scale: Scale | None = None
+        self.loader, self._document_loader = Loader(self), Loader(self)
+        self._document_loader.failed.connect(self.loader.failed)
+        self._table = Table("My answers", stretch="document", formats={"#": "d"})
+        self._table.selection_changed.connect(self._follow_selection)
+        self._scope, self._kind = named(QComboBox(), "Topics to review"), named(QComboBox(), "Answers to review")
+        self._scope.addItems(["This topic", "All my topics"])
+        self._scope.activated.connect(self.show_scene)
+        self._kind.activated.connect(self._list)
+        self._words = named(QLineEdit(placeholderText="Search their text (F)", clearButtonEnabled=True), "Search")
+        self._words.textChanged.connect(self.show_scene)
+        self._words.returnPressed.connect(self._table.setFocus)
+        self._topic, self._reader, self._grades = TopicPanel(), Reader(), GradeBar()
+        self._grades.graded.connect(self._regrade)
+        self._history = named(QPlainTextEdit(readOnly=True), "History of this answer")
+        self._count, self._last = label(role="muted"), Line("last", "strong")
+        self._grades.hinted.connect(self._last.setText)
+        self._send = action_button("send_back", "Send back to the queue", self._send_back)
+        self._lay_out()
+
+    def offer(self) -> tuple[Handlers, GradeBar]:
+        own: Handlers = {"send_back": self._send_back, "undo": self._session.undo, "redo": self._session.redo}
+        moving: Handlers = {"review": self._back, "back": self._escape}
+        searching = {} if self._reader.view.hasFocus() else {"find": self._words.setFocus}
+        return {**self._reader.handlers(), **own, **moving, **searching}, self._grades
+
+    def take_focus(self) -> None:
+        """On entering, the list starts afresh at the last answer."""
+        self._answers = {}
+        self._words.clear()
+        self._kind.setCurrentIndex(0)
+        self._list()
+        self._table.setFocus()
+
+    def show_scene(self) -> None:
+        scene = self._session.scene
+        scale = scene.settings.scale
+        if scale != self._scale:
+            self._scale = scale
+            self._grades.set_scale(scale)
+            self._kind.clear()
+            grades = [answer_text(scale, "", grade) for grade in scale.values]
+            self._kind.addItems([_ANY, *grades, answer_text(scale, LATER), answer_text(scale, CANNOT_JUDGE)])
+        self._last.setText(scene.last)
+        topic = scene.topic.id if scene.topic and self._scope.currentIndex() == 0 else None
+        self.loader.load(partial(self._session.desk.review.answers, topic=topic, words=self._words.text()), self._take)
+
+    def _lay_out(self) -> None:
+        self._topic.setMaximumHeight(150)
+        self._history.setFixedHeight(4 * self._history.fontMetrics().lineSpacing() + 14)
+        listing = column(row(self._scope, self._kind, self._words), self._table, self._count, self._topic)
+        listing.setStretchFactor(self._table, 1)
+        halves = side_by_side(panel(listing), panel(column(self._reader, self._history)))
+        halves.setSizes([620, 700])
+        undo = action_button("undo", "Undo", self._session.undo)
+        buttons = row(self._grades, self._send, undo, action_button("back", "Back", self._back))
+        buttons.setStretch(0, 1)
+        layout = column(halves, self._last, buttons, spacing=6)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def _take(self, answers: list[Answered]) -> None:
+        self._answers = {each.number: each for each in answers}
+        self._list()
+
+    def _list(self) -> None:
+        scale, place = self._session.scene.settings.scale, max(self._table.currentIndex().row(), 0)
+        rows = [
+            (each.number, each.topic.id, text, each.headline, each.answer.note)
+            for each in self._answers.values()
+            for text in [answer_text(scale, each.answer.kind, each.answer.grade)]
+            if self._kind.currentText() in (_ANY, text)
+        ]
+        self._table.set_rows(_HEADER, rows)
+        self._table.setColumnHidden(1, self._scope.currentIndex() == 0)
+        self._table.setColumnWidth(4, 110)
+        if rows and not self._selected():
+            self._table.selectRow(min(place, len(rows) - 1))
+
+    def _selected(self) -> list[Answered]:
+        return [self._answers[each["#"]] for each in self._table.selected() if each["#"] in self._answers]
+
+    def _follow_selection(self) -> None:
+        selected, listed = self._selected(), self._table.content.rowCount()
+        advice = f"{len(selected):,} selected" if len(selected) > 1 else "Shift and the arrow keys select several"
+        self._count.setText(f"{counted(listed, 'answer')}  ·  {advice}" if listed else "No answers to show.")
+        self._send.setEnabled(bool(selected))
+        self._grades.setEnabled(len(selected) == 1)
+        self._document_loader.load(partial(self._read, selected[0] if selected else None), self._show)
+
+    def _read(self, one: Answered | None) -> tuple[Answered | None, Document | None, list[Entry], TopicNotes]:
+        if one is None:
+            return None, None, [], TopicNotes()
+        desk = self._session.desk
+        document = desk.review.document(one.document_id) or Document(one.document_id)
+        return one, document, desk.review.history(one.pair), desk.notes.get(one.topic.id)
+
+    def _show(self, found: tuple[Answered | None, Document | None, list[Entry], TopicNotes]) -> None:
+        self._on_screen, document, history, notes = found
+        settings, topic = self._session.scene.settings, self._on_screen.topic if self._on_screen else None
+        self._topic.show_topic(topic)
+        self._reader.view.show_document(document, topic, settings, notes.terms)
+        self._history.setPlainText("\n".join(_history_line(settings.scale, entry) for entry in reversed(history)))
+
+    def _regrade(self, grade: int) -> None:
+        selected = self._selected()
+        if len(selected) != 1:
+            self._last.setText("Select one answer to regrade it.")
+            return
+        one, answer = selected[0], selected[0].answer
+        note = "" if answer.kind == CANNOT_JUDGE else answer.note
+        evidence = (self._on_screen == one and self._reader.view.selected_text()) or answer.evidence
+        last = report("Regraded", answer_text(self._session.scene.settings.scale, "", grade), one.headline)
+        self._session.do(lambda desk: desk.grade(grade, pair=one.pair, note=note, evidence=evidence), last)
+
+    def _send_back(self) -> None:
+        if pairs := [each.pair for each in self._selected()]:
+            answer = answer_text(self._session.scene.settings.scale, WITHDRAWN)
+            self._session.do(
+                lambda desk: desk.send_back(pairs), report("Last", answer, counted(len(pairs), "document"))
+            )
+
+    def _escape(self) -> None:
+        if self._table.hasFocus():
+            self._back()
+        else:
+            self._reader.close_find()
+            self._table.setFocus()
+
+
+def _history_line(scale: Scale, entry: Entry) -> str:
+    when = datetime.fromisoformat(entry.created_at).astimezone().strftime("%Y-%m-%d %H:%M")
+    remarks = entry.note, entry.evidence and f"Evidence: “{entry.evidence[:1000]}”"
+    return "  ·  ".join(filter(None, (when, answer_text(scale, entry.answer, entry.grade), *remarks)))
