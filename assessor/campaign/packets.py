@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -18,6 +17,7 @@ from assessor.model import Progress, counted, no_progress
 from assessor.store.database import renew_revision
 from assessor.store.opening import create_database
 from assessor.store.packets import read_identity, read_returned
+from assessor.store.settings import Identity
 
 
 @dataclass(frozen=True)
@@ -77,12 +77,16 @@ class Packets:
         return summary
 
     def with_news(self, files: Iterable[Source]) -> list[Path]:
-        """Of these files, the packets of this packet's owner that hold work which this one lacks."""
+        """Of these files, the other packets of this packet's owner that hold, or may hold, work which it lacks."""
         found = []
         for path in dict.fromkeys(Path(file).resolve() for file in files):
-            with suppress(AssessorError):
-                is_other = path != self._context.database.path
-                if is_other and read_identity(path) == self._context.identity and self._has_news(path):
+            if path != self._context.database.path and _identity_of(path) == self._context.identity:
+                try:
+                    has_news = self._has_news(path)
+                except AssessorError:
+                    # Merging it will say what is wrong, which its owner has to know.
+                    has_news = True
+                if has_news:
                     found.append(path)
         return found
 
@@ -106,13 +110,17 @@ class Packets:
     def _check_replaceable(self, path: Path, person: Assessor) -> None:
         if not path.exists() or not path.stat().st_size:
             return
-        try:
-            identity = read_identity(path)
-        except AssessorError:
-            identity = None
+        identity = _identity_of(path)
         if identity is None or (identity.id, identity.packet_for) != (self._context.identity.id, person.id):
             raise AssessorError(f"{path} exists, and is not a packet of {person.name}'s. Choose another name.")
         if self._context.database.path and path.samefile(self._context.database.path):
             raise AssessorError(f"{path} is the packet that is open. Choose another name.")
         if self._has_news(path):
             raise AssessorError(f"{path} holds work that has not been merged. Merge it first, or choose another name.")
+
+
+def _identity_of(path: Path) -> Identity | None:
+    try:
+        return read_identity(path) if path.is_file() else None
+    except (AssessorError, OSError):
+        return None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 
+from assessor.campaign.assessors import Assessor
 from assessor.campaign.assigning import answered_by
 from assessor.campaign.topic_state import TopicState
 from assessor.pooling.assignment import balance
@@ -14,14 +15,14 @@ _FITTING_STEPS = 50
 
 def share_out(
     states: Mapping[str, TopicState],
-    hours: Mapping[str, float],
+    people: Mapping[str, Assessor],
     overlap: float,
     keeping: Collection[str],
     *,
     rebalance: bool,
 ) -> dict[str, TopicOwner]:
-    """An owner for each of these topics among the assessors in `hours`. Work already done counts towards a share."""
-    shares = _primary_shares(hours, overlap)
+    """An owner for each of these topics among these people, by id. Work already done counts towards a share."""
+    shares = _primary_shares({who: person.share for who, person in people.items()}, overlap)
     done = {topic: _done(state, keeping) for topic, state in states.items()}
     # At least 1, so that finished topics are spread out too: later rounds may add to them.
     sizes = {topic: max(len(state.to_judge) - done[topic].total(), 1) for topic, state in states.items()}
@@ -39,26 +40,32 @@ def share_out(
             who = held[topic]
             if loads[who] - sizes[topic] / 2 > work * shares[who] / sum(shares.values()):
                 loads[held.pop(topic)] -= sizes[topic]
-    primaries = held | balance({topic: sizes[topic] for topic in sizes if topic not in held}, shares, loads)
-    return with_seconds(states, primaries, hours)
+    # By name, so that ties fall the same way in every campaign.
+    ids = {person.name: who for who, person in people.items()}
+    free = balance(
+        {topic: size for topic, size in sizes.items() if topic not in held},
+        {name: shares[who] for name, who in ids.items()},
+        {name: loads[who] for name, who in ids.items()},
+    )
+    return with_seconds(states, held | {topic: ids[name] for topic, name in free.items()}, people)
 
 
 def with_seconds(
-    states: Mapping[str, TopicState], primaries: Mapping[str, str], shares: Mapping[str, float]
+    states: Mapping[str, TopicState], primaries: Mapping[str, str], people: Mapping[str, Assessor]
 ) -> dict[str, TopicOwner]:
     """Give each topic a second assessor, such that everybody is compared with everybody, in step with their shares."""
     seconds: dict[str, str | None] = {}
     for topic, primary in primaries.items():
         owner = states[topic].setup.owners.get(topic)
-        if owner and owner.second_id in shares and owner.second_id != primary:
+        if owner and owner.second_id in people and owner.second_id != primary:
             seconds[topic] = owner.second_id
     loads: Counter[tuple[str, str | None]] = Counter()
     for topic in sorted(primaries, key=lambda topic: (topic not in seconds, -len(states[topic].to_judge), topic)):
         primary, size, seed = primaries[topic], len(states[topic].to_judge), states[topic].setup.identity.seed
         if topic not in seconds:
             burdens = [
-                ((loads[primary, who] + size / 2) / shares[who], keyed_hash(seed, "second", topic, who), who)
-                for who in shares
+                ((loads[primary, who] + size / 2) / person.share, keyed_hash(seed, "second", topic, person.name), who)
+                for who, person in people.items()
                 if who != primary
             ]
             seconds[topic] = min(burdens)[-1] if burdens else None

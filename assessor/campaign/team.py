@@ -51,13 +51,13 @@ class Team:
             states = {topic: state for topic, state in before.states.items() if state.pooled}
             if not states:
                 raise AssessorError("There is nothing to assign, because the pool is empty. Pool some pairs first.")
-            hours = self._save_shares(transaction, people, shares or {})
+            updated = self._save_shares(transaction, people, shares or {})
             holding = {owner.primary_id for owner in before.setup.owners.values()}
-            rebalance = any(who not in holding or hours[who] != people[who].share for who in people)
+            rebalance = updated != people or not holding.issuperset(people)
             keeping = set(people) if again else before.setup.counting(PERSON)
             overlap = before.setup.settings.overlap if overlap is None else overlap
             check_settings(replace(before.setup.settings, overlap=overlap))
-            owners = share_out(states, hours, overlap, keeping, rebalance=rebalance)
+            owners = share_out(states, updated, overlap, keeping, rebalance=rebalance)
             return hand_out(transaction, before, owners, overlap, people.keys(), keeping)
 
     def assign_topics(
@@ -81,7 +81,7 @@ class Team:
                 raise AssessorError(f"{primary.name} cannot be their own second assessor. Choose somebody else.")
             if overlap and not others:
                 raise AssessorError("An overlap needs a second assessor. Name one, or leave the overlap out.")
-            owners = with_seconds(chosen, dict.fromkeys(chosen, primary.id), {each.id: each.share for each in others})
+            owners = with_seconds(chosen, dict.fromkeys(chosen, primary.id), {each.id: each for each in others})
             working = {primary.id, *(each.id for each in others)}
             return hand_out(transaction, before, owners, overlap, working, {primary.id} if again else people)
 
@@ -159,15 +159,15 @@ class Team:
 
     def _save_shares(
         self, transaction: Transaction, people: Mapping[str, Assessor], shares: Mapping[str, float]
-    ) -> dict[str, float]:
-        hours = {who: person.share for who, person in people.items()}
+    ) -> dict[str, Assessor]:
+        updated = dict(people)
         for name, share in shares.items():
             person = find_assessor(self._context.identity, people, name)
             if not (isfinite(share) and share > 0):
                 raise AssessorError(f"{person.name} cannot have a share of {share:g}. Give a number above 0.")
-            hours[person.id] = float(share)
-            stored.save_assessor(transaction, replace(person, share=hours[person.id]))
-        return hours
+            updated[person.id] = replace(person, share=float(share))
+            stored.save_assessor(transaction, updated[person.id])
+        return updated
 
     def _mark(self, names: Iterable[str], *, set_aside: bool) -> None:
         with self._context.change() as transaction:

@@ -1,12 +1,16 @@
 """What an assessor does with their packet at the desk."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from assessor.campaign.campaign import Campaign
+from assessor.errors import InputError
 from assessor.gui.dialogs import CAMPAIGN_FILES, choose_files, choose_save_path, confirm
 from assessor.gui.page import Page
 from assessor.gui.preferences import recent_campaigns
 from assessor.gui.work import run_task
+from assessor.model import Progress
 
 
 def save_to_send_back(page: Page) -> None:
@@ -39,8 +43,20 @@ def choose_older_packets(page: Page) -> None:
 
 
 def _take_over(page: Page, files: list[Path]) -> None:
-    merge = page.campaign.packets.merge
-    page.notice.tell(run_task(page, "Bringing in your answers", lambda progress: merge(*files, progress=progress)))
+    """One by one, so that a damaged file does not hold up the rest."""
+    told, problems = [], []
+    for file in files:
+        try:
+            summary = run_task(page, "Bringing in your answers", partial(_merge, page.campaign, file))
+        except InputError as error:
+            problems.append(f"{error.file}: {error.cause} Tell the organizer, and keep the file.")
+        else:
+            told.append(f"{file.name}: {' '.join(str(summary).splitlines())}")
+    page.notice.tell(*told, *problems, role="problem" if problems else "notice")
+
+
+def _merge(packet: Campaign, file: Path, progress: Progress) -> object:
+    return packet.packets.merge(file, progress=progress)
 
 
 def _nearby(packet: Path, recent: list[str]) -> list[Path]:
