@@ -1,5 +1,6 @@
 """Scoring and comparing runs."""
 
+import os
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -127,6 +128,8 @@ def score(
 
     Example: assessor score qrels.txt runs/ -m MAP -m P@10 --format trec
     """
+    # Scoring multiplies no matrices, and starting NumPy's threads for that takes longer than scoring a run.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from assessor.campaign.files import score_files
     from assessor.campaign.options_label import options_label
     from assessor.reports.tables import score_text
