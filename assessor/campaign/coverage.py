@@ -12,7 +12,7 @@ from assessor.ranking import Ints, Mask, RunSet
 from assessor.scoring.evaluate import ScoreOptions
 from assessor.store.pool import Round
 
-_ROUND_NAMES = {"all": "every document", "list": "listed pairs"}
+_ROUND_NAMES = {"all": "every document", "list": "listed pairs", "depth": "depth-order rounds"}
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def pool_depth(runs: RunSet, pooled: Mask, rounds: Sequence[Round], topics: Coll
     """
     wanted = set(topics)
     rounds = [each for each in rounds if not wanted.isdisjoint(each.topics)]
-    by_depth = [(each.depth, each.topics) for each in rounds if each.strategy == "depth" and each.depth]
+    by_depth = [(each.depth, each.topics) for each in rounds if each.depth and not each.budget]
     reach = _pooled_ranks(runs, pooled, max((depth for depth, _ in by_depth), default=0))
     depths, in_a_round = np.zeros_like(reach), np.zeros(len(runs.topics), bool)
     for depth, of_round in by_depth:
@@ -98,7 +98,7 @@ def pool_depth(runs: RunSet, pooled: Mask, rounds: Sequence[Round], topics: Coll
         int(reached.max()) if reached.size else None,
         tuple(name for name, row in zip(runs.names, depths, strict=True) if not row[in_a_round].all()),
         len(wanted) - int(in_a_round.sum()),
-        tuple(dict.fromkeys(each.strategy for each in rounds if each.strategy != "depth")),
+        tuple(dict.fromkeys(each.strategy for each in rounds if each.budget or not each.depth)),
     )
 
 

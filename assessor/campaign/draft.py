@@ -69,7 +69,7 @@ def _topic_warnings(snapshot: Snapshot, qrels: Qrels) -> list[str]:
         "with no grade, and so left out of the scores": [
             each for each in snapshot.states if qrels and each not in qrels
         ],
-        "with nothing relevant, which every run scores 0 on": [each for each in qrels if 0 <= highest[each] < level],
+        "with no relevant document": [each for each in qrels if 0 <= highest[each] < level],
         "with only negative grades, which score 0 here and can crash trec_eval 9": [
             each for each in qrels if highest[each] < 0
         ],

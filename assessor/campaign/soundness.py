@@ -59,7 +59,7 @@ class Soundness:
         if not self._runs.names:
             raise AssessorError("Soundness is checked on runs, and there are none. Import some first.")
         if not qrels:
-            raise AssessorError("There are no grades to check yet. A model's count only when asked for by name.")
+            raise AssessorError("There are no grades to check yet. A model's grades count only if chosen by name.")
         self._groups = [records[name].group_name if name in records else name for name in self._runs.names]
         self._depths = Depths.of(self._rounds, self._runs.topics)
 

@@ -1,6 +1,7 @@
 """The outcome of each soundness check in a sentence or two, for the window, the command line and the report."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -51,5 +52,6 @@ def of_stability(found: Stability, measure: str) -> str:
 
 
 def of_suggestions(found: Sequence[Suggestion]) -> str:
-    keep, deepen, drop = map([each.action for each in found].count, ("keep", "deepen", "drop"))
+    count = Counter(each.action for each in found)
+    keep, deepen, drop = count["keep"], count["deepen"], count["drop"]
     return f"Of {counted(len(found), 'topic')}, keep {keep:,}, deepen {deepen:,} and drop {drop:,}."

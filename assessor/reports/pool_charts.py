@@ -59,7 +59,7 @@ def _draw_left_out(
 ) -> None:
     """A point for each run. The further below the diagonal, the more it would have lost by not being pooled."""
     name = literal(measure)
-    axes = new_axes(figure, palette, f"{name} with all grades", f"{name} without its group's")
+    axes = new_axes(figure, palette, f"{name} with all grades", f"{name} without its group's grades")
     axes.plot(with_group, without_group, "o", color=palette.series[0], markersize=5, alpha=0.8, label="A run")
     corner = float(np.nanmax(np.append(with_group, 0)))
     axes.axline((corner, corner), slope=1, color=palette.muted, linewidth=1, zorder=1, label="No loss")

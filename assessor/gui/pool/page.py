@@ -36,7 +36,8 @@ class PoolPage(Page):
         super().__init__(campaign)
         self.planner, self.chart, self._tables = Planner(self._add), PlanChart(), PoolTables(self)
         self.planner.scope.changed.connect(self.refresh)
-        self.planner.depth_changed.connect(self._follow)
+        self.planner.depth_changed.connect(self.chart.mark)
+        self.planner.depth_changed.connect(self._tables.follow)
         below = side_by_side(self.chart, self._tables)
         below.setSizes([460, 640])
         layout = column(self.planner, below, spacing=10)
@@ -79,8 +80,7 @@ class PoolPage(Page):
             self.chart.show_plan(loaded.plan)
             self.planner.start_at(loaded.depth)
             self.planner.show_plan(loaded.plan)
-        else:
-            self._tables.show_plan(None, 0)
+        self._tables.show_plan(loaded.plan, self.planner.chosen_depth)
         if loaded.topics.empty:
             advice = "A pool is the pairs of a topic and a document that are to be judged. Import the topics first."
             self._body.show_empty(
@@ -91,10 +91,6 @@ class PoolPage(Page):
             self._body.show_empty("No runs to pool yet", advice, "Go to Runs", partial(self.step_wanted.emit, "Runs"))
         else:
             self._body.show_content()
-
-    def _follow(self, depth: int) -> None:
-        self.chart.mark(depth)
-        self._tables.show_plan(self.planner.plan, depth)
 
     def _add(self) -> None:
         add = partial(self.campaign.pool.add_depth, self.planner.chosen_depth, **self.planner.scope.options())

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from assessor.campaign.planning import Plan
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _GROUPS, _LATE = 1, 3
+_REST_MILLISECONDS = 120
 
 
 class PoolTables(QTabWidget):
@@ -25,6 +27,8 @@ class PoolTables(QTabWidget):
         self.setAccessibleName("Pool tables")
         self._page, self._pool = page, page.campaign.pool
         self._loader = Loader(self)
+        self._resting = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._resting.timeout.connect(self._load)
         self._topics, self._groups = Table("Pool per topic", stretch="title"), Table("Groups", stretch="group")
         self._rounds = Table("Rounds", stretch="description")
         self._late = Table("Late runs", stretch="run", formats={"hours": ".1f"})
@@ -53,12 +57,22 @@ class PoolTables(QTabWidget):
             self._late_note.setText(f"What the top {depth:,} of each of these runs alone would add.")
 
     def show_plan(self, plan: Plan | None, depth: int) -> None:
+        self._plan, self._planned_depth = plan, depth
         self.setTabVisible(_GROUPS, plan is not None)
         self.setTabVisible(_LATE, plan is not None)
+        self._load()
+
+    def follow(self, depth: int) -> None:
+        """Catch up once the slider rests, so that it never waits for the tables."""
+        self._planned_depth = depth
+        self._resting.start()
+
+    def _load(self) -> None:
+        self._resting.stop()
+        plan, depth, by_topic = self._plan, self._planned_depth, self._by_topic
         if plan is None:
-            self._topics.set_frame(self._by_topic)
+            self._topics.set_frame(by_topic)
         else:
-            by_topic = self._by_topic
             self._loader.load(
                 lambda: (by_topic.merge(plan.topics(depth), how="left"), plan.groups(depth)), partial(self._show, depth)
             )

@@ -34,18 +34,15 @@ class ReleaseTab(QWidget):
         self._changes = Table("Changed grades", stretch="document", key_columns=2)
         self._listed = panel(column(self._changes.filter_box(), self._changes))
         self._open = button("Open the report", self._open_report)
-        actions = (
-            self._open,
-            button("Save report…", self._save_report),
-            button("Write release…", self._write, "primary"),
-        )
+        self._publish = button("Write release…", self._write, "primary")
+        actions = self._open, button("Save report…", self._save_report), self._publish
         choices = row(label("Measures"), self._measures, label("The first ranks the runs.", "muted"), None, *actions)
-        choices.setStretch(1, 3)
-        card = column(self._heading, label(_CONTENTS, "muted", wrap=True), self._warnings, choices, margin=12)
+        choices.setStretch(1, 1)
+        card = column(self._heading, label(_CONTENTS, "muted", wrap=True), self._warnings, margin=12)
         layout = column(panel(card, "card"), self._changed, self._listed, None, spacing=10)
         layout.setStretchFactor(self._listed, 100)
         self._body = OrEmpty(panel(layout))
-        self.setLayout(column(self._body))
+        self.setLayout(column(choices, self._body, spacing=10))
         for later in (self._open, self._listed, self._warnings):
             later.hide()
 
@@ -60,6 +57,7 @@ class ReleaseTab(QWidget):
         self._changed.setText(draft.changes_summary)
         self._changes.set_rows(Change._fields, draft.changes)
         self._listed.setVisible(bool(draft.changes))
+        self._publish.setEnabled(bool(draft.qrels))
         if draft.qrels:
             self._body.show_content()
         else:

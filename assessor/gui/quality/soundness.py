@@ -19,9 +19,13 @@ from assessor.gui.work import Loader, run_task
 from assessor.model import counted, examples
 from assessor.reports.pool_charts import draw_check
 from assessor.reports.tables import format_of, frame_text
+from assessor.scoring.measures import parse_measure
 
 _TOPICS = "suggestions"
-_SHOWN = {"leave_group_out": ["run", "group", "unique_relevant", "with_group", "without_group", "rank_change"]}
+_SHOWN = {
+    "leave_group_out": ["run", "group", "unique_relevant", "with_group", "without_group", "rank_change"],
+    _TOPICS: ["topic", "title", "suggestion", "depth", "reason"],
+}
 
 
 class _Loaded(NamedTuple):
@@ -40,7 +44,10 @@ class _CheckView(QWidget):
         self._name, title = name, CHECK_TITLES[name]
         self._summary, self.table = label("Checking…", wrap=True), Table(title, stretch="reason")
         self._chart = None if name == _TOPICS else Chart(f"{title} chart")
-        body = side_by_side(self.table, self._chart) if self._chart else self.table
+        body: QWidget = self.table
+        if self._chart:
+            body = splitter = side_by_side(self.table, self._chart)
+            splitter.setSizes([760, 380] if name in _SHOWN else [460, 680])
         above = row(self._summary, *tools)
         above.setStretch(0, 1)
         layout = column(above, body)
@@ -69,12 +76,13 @@ class SoundnessTab(QWidget):
         self._loader.failed.connect(page.notice.warn)
         self._measure = named(QComboBox(editable=True, minimumContentsLength=10), "Measure")
         self._measure.addItems(REPORT_MEASURES)
+        self._measure.setCompleter(None)  # type: ignore[arg-type]  # It would turn P@1 into P@10.
         self._grades = named(QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents), "Grades")
         self._grades.addItem("The campaign's qrels", None)
         self._depth = named(QSpinBox(maximum=MAX_DEPTH), "Pool depth")
         self._depth.setSpecialValueText("As pooled")
         for changed in (self._measure.currentIndexChanged, self._grades.currentIndexChanged, self._depth.valueChanged):
-            changed.connect(self.refresh)
+            changed.connect(self._choose)
         self._actions = [button("Deepen…", self._deepen), button("Drop…", self._drop)]
         pickers = [
             button(f"Select those to {each}", partial(self._select, each), "quiet") for each in ("deepen", "drop")
@@ -93,12 +101,17 @@ class SoundnessTab(QWidget):
         self.setLayout(column(panel(row(*choices, None, self._save)), self._body))
         self._enable_actions()
 
+    def _choose(self) -> None:
+        self._page.notice.hide()
+        self.refresh()
+
     def refresh(self) -> None:
-        choices = self._measure.currentText(), self._depth.value() or None, self._grades.currentData()
+        measure = self._measure.itemText(self._measure.currentIndex())  # Not one that is still being typed.
+        choices = measure, self._depth.value() or None, self._grades.currentData()
         self._loader.load(partial(self._load, *choices), self._show)
 
     def _load(self, measure: str, depth: int | None, assessor: str | None) -> _Loaded:
-        campaign = self._page.campaign
+        campaign, measure = self._page.campaign, parse_measure(measure).name
         names, has_runs = [each.name for each in campaign.assessors()], bool(campaign.runs.records())
         try:
             soundness = campaign.soundness(measure, depth=depth, assessor=assessor)
