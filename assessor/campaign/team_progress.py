@@ -98,11 +98,12 @@ def load_progress(context: Context) -> TeamProgress:
             tally.counts["no_text"] = len(free & state.without_text)
             by_topic.append((topic, None, "unassigned", *tally.cells(values), title))
     owned = Counter(owner.primary_id for topic, owner in setup.owners.items() if topic in snapshot.states)
+    working = {who for owner in setup.owners.values() for who in (owner.primary_id, owner.second_id)}
     by_assessor = [
         (
             each.name,
             SET_ASIDE if each.set_aside else _KINDS.get(each.kind),
-            each.share if owned[each.id] else None,
+            each.share if each.id in working else None,
             owned[each.id],
             *totals[each.id].cells(values),
             totals[each.id].last_answer,

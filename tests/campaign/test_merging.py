@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from assessor import Campaign
+from assessor import Campaign, paths
 from assessor.errors import AssessorError, Cancelled, InputError
 from assessor.model import Grade, Scale
-from assessor.store import log
+from assessor.store import log, opening, packets
 from tests.building import fill_small, write, write_qrels
 from tests.teamwork import exported, flat, judge, judge_packet, packet_for
 
@@ -132,6 +132,21 @@ def test_a_changed_byte_is_refused_or_harmless(small, tmp_path):
             refused += 1
         assert exported(small) == expected
     assert refused > 50
+
+
+@pytest.mark.engines("file")
+def test_a_packet_in_an_older_format_is_merged_without_being_upgraded(small, tmp_path, monkeypatch):
+    given = judge_packet(path := packet_for(small, "ana", tmp_path / "ana"), most=2)
+    before, migrations = path.read_bytes(), shutil.copytree(paths.MIGRATIONS, tmp_path / "db")
+    script = f"revision = '9000'\ndown_revision = '{opening.SCHEMA_VERSION}'\ndef upgrade(): pass"
+    write(migrations / "versions" / "9000_next.py", script)
+    monkeypatch.setattr(paths, "MIGRATIONS", migrations)
+    for module in (opening, packets):
+        monkeypatch.setattr(module, "SCHEMA_VERSION", "9000")
+    small.packets.merge(path)
+    assert flat(small.qrels.grades()) == given
+    assert path.read_bytes() == before
+    assert list(tmp_path.glob("ana*")) == [path]
 
 
 def test_cancelling_at_the_last_moment_merges_nothing(small, tmp_path):

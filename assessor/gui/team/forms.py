@@ -18,7 +18,7 @@ _AGAIN = "Also hand out pairs that only other people have answered"
 
 class AssignForm(Form):
     def __init__(self, page: Page, working: Sequence[str]) -> None:
-        """`working` has the names of those who have topics now."""
+        """`working` has the names of those who have work now."""
         super().__init__(page, "Assign topics", "Assign", self._assign)
         self._page = page
         self._people: dict[str, tuple[QCheckBox, QDoubleSpinBox]] = {}

@@ -112,7 +112,7 @@ class TeamPage(Page):
             form().ask()
 
     def _assign(self) -> None:
-        self._ask(lambda: AssignForm(self, [str(each["assessor"]) for each in self._rows() if each["topics"]]))
+        self._ask(lambda: AssignForm(self, [str(each["assessor"]) for each in self._rows() if each["share"]]))
 
     def _assign_by_hand(self) -> None:
         if topics := list(dict.fromkeys(each["topic"] for each in self._topics.selected())):
