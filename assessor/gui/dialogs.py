@@ -66,6 +66,8 @@ class Form(QDialog):
     def show_problem(self, text: str) -> None:
         self.problem.setText(text)
         self.problem.setVisible(bool(text))
+        # A wrapped label does not make its dialog grow, and the fields would be squeezed.
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def accept(self) -> None:
         try:

@@ -22,6 +22,7 @@ SPARE_BYTES = 200_000_000
 """A backup never takes the last of the disk, which judgments need."""
 
 _PAGES_PER_STEP = 256
+_PAGES_PER_SYNC = 8 * _PAGES_PER_STEP
 _MOST_RESTARTS = 5
 _STAMP = "%Y%m%d-%H%M%S-%f"
 _NAME = re.compile(r"(\d{8}-\d{6}-\d{6})(-before-upgrade)?\.assessor")
@@ -105,6 +106,9 @@ def copy_pages(source: Path, target: Path, progress: Progress) -> None:
         nonlocal restarts, copied, moved_at
         if status == sqlite3.SQLITE_OK:
             restarts += total - remaining <= copied
+            if (total - remaining) % _PAGES_PER_SYNC == 0:
+                # Little by little, because a judgment's own sync would queue behind one of the whole file.
+                os.fsync(written.fileno())
             copied, moved_at = total - remaining, time.monotonic()
         if status != sqlite3.SQLITE_DONE and (
             restarts > _MOST_RESTARTS or time.monotonic() - moved_at > LOCK_WAIT_SECONDS
@@ -112,8 +116,12 @@ def copy_pages(source: Path, target: Path, progress: Progress) -> None:
             raise Overtaken(f"{source} is being written to and could not be copied. Try again in a moment.")
         progress("Copying", copied / total if total else None)
 
-    with closing(connect_file(source)) as original, closing(connect_file(target)) as copy:
-        # Waiting is left to the steps, where it can be cancelled. Syncing now would prolong the last step's lock.
+    with (
+        target.open("rb+") as written,
+        closing(connect_file(source)) as original,
+        closing(connect_file(target)) as copy,
+    ):
+        # Waiting is left to the steps, where it can be cancelled. SQLite would sync while it holds the lock.
         original.execute("PRAGMA busy_timeout=0")
         copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
         original.backup(copy, pages=_PAGES_PER_STEP, progress=after_step, sleep=0.02)
