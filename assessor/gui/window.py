@@ -31,7 +31,8 @@ class Window(QMainWindow):
         self._assessor: str | None = None
         self.setAcceptDrops(True)
         if not self.restoreGeometry(cast(QByteArray, preferences().value("geometry", QByteArray()))):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
+            # The margin leaves room for the frame, which is unknown until the window is shown.
+            self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1366, 860)))
         self.show_start()
 
     def show_start(self) -> None:
