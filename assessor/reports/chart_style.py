@@ -19,6 +19,7 @@ NAME_POINTS = 8
 ROW_POINTS = NAME_POINTS * 1.3
 
 _LONGEST_NAME = 32
+_CHARACTERS_ACROSS = 60
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,8 @@ def name_ticks(axis: Axis, names: Sequence[str], favoured: Sequence[int] = ()) -
     """Label the positions 0, 1, 2... with these names."""
     axis.set_major_locator(_FittingNames(axis, len(names), favoured))
     axis.set_major_formatter(FuncFormatter(lambda at, _: literal(names[min(max(round(at), 0), len(names) - 1)])))
-    axis.set_tick_params(labelsize=NAME_POINTS, labelrotation=90 if axis is axis.axes.xaxis else 0)
+    crowded = axis is axis.axes.xaxis and len(names) * (max(map(len, names), default=0) + 1) > _CHARACTERS_ACROSS
+    axis.set_tick_params(labelsize=NAME_POINTS, labelrotation=90 if crowded else 0)
 
 
 def size_for(runs: int = 0, topics: int = 0) -> tuple[float, float]:
