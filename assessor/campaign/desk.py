@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from assessor.campaign.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Entry
+from assessor.campaign.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Answer, Entry
 from assessor.campaign.assessors import Assessor
 from assessor.campaign.context import Context
 from assessor.campaign.notes import Notes
@@ -29,13 +29,19 @@ class _Place:
     document: Document | None = None
 
 
+@dataclass(frozen=True)
+class _Reversal:
+    step: stored.Step
+    changes: list[tuple[Answer, Entry]]
+
+
 class Desk:
     """The place moves on only after a write is on disk. If a call raises, the same document is still up."""
 
     def __init__(self, context: Context, assessor: Assessor) -> None:
         self._context = context
         self._database = context.database
-        self._unconfirmed_step: stored.Step | None = None
+        self._unconfirmed: _Reversal | None = None
         self.assessor = assessor
         self.notes = Notes(context.database, assessor.id)
         self.review = Review(context, assessor.id)
@@ -61,6 +67,11 @@ class Desk:
         """Whether the document that is up was put off, undone or sent back."""
         queue, document = self._place.queue, self._place.document
         return bool(queue and document and queue.answer(document.id).entries)
+
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether an organizer set this assessor aside while the desk was open."""
+        return self.assessor.id not in self._place.setup.counting(self.assessor.kind)
 
     def pace(self) -> float | None:
         """The seconds that this assessor has lately taken for a document; None until there are a few."""
@@ -144,21 +155,21 @@ class Desk:
             place = self._catch_up(transaction, document.id if document and stays else None)
             if place.queue:
                 stored.save_place(transaction, self.assessor.id, place.queue.topic.id)
-        self._place, self._unconfirmed_step = place, None
+        self._place, self._unconfirmed = place, None
 
     def _reverse(self, *, undone: bool) -> list[Entry]:
         with self._database.write() as transaction:
             # After a commit whose outcome is unknown, a retry must mean the same step and not the one before it.
-            step = self._unconfirmed_step
-            if step is None or step.undone != undone:
-                step = self._unconfirmed_step = stored.next_step(transaction, self.assessor.id, undone=undone)
-            changes = reverse(transaction, self.assessor.id, step) if step else []
+            tried = self._unconfirmed if self._unconfirmed and self._unconfirmed.step.undone == undone else None
+            step = tried.step if tried else stored.next_step(transaction, self.assessor.id, undone=undone)
+            changes = (reverse(transaction, self.assessor.id, step) if step else []) or (tried.changes if tried else [])
+            self._unconfirmed = _Reversal(step, changes) if step else None
             queued = [new for old, new in changes if old.is_open or new.answer in (WITHDRAWN, LATER)]
             if len(queued) == 1:
                 place = self._move_to(transaction, queued[0].topic_id, None if undone else queued[0].document_id)
             else:
                 place = self._catch_up(transaction, self.document.id if self.document else None)
-        self._place, self._unconfirmed_step = place, None
+        self._place, self._unconfirmed = place, None
         return [entry for _, entry in changes]
 
     def _resume(self, transaction: Transaction) -> _Place:

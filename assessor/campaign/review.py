@@ -36,7 +36,7 @@ class Review:
     def answers(self, *, topic: str | None = None, words: str = "") -> list[Answered]:
         """Newest first. Each of the `words` must occur in what the desk shows of the document, its id or the note."""
         setup = self._context.setup()
-        topics, shown = {topic} if topic else set(setup.topics_in_use), setup.settings.shown_fields
+        topics, shown = setup.topics.keys() & ([topic] if topic else setup.topics_in_use), setup.settings.shown_fields
         with self._database.read() as transaction:
             entries = log.entries_of_assessor(transaction, self._assessor_id)
         numbers = {pair: number for number, pair in enumerate(dict.fromkeys(entry.pair for entry in entries), 1)}

@@ -59,6 +59,7 @@ MENUS: dict[str, tuple[Action, ...]] = {
         Action("review", "Review my answers", ("R",)),
         Action("back", "Back to the document", ("Esc",), while_typing=True),
         Action("change_name", "Change assessor…", ()),
+        Action("older_packets", "Bring in an earlier packet…", ()),
         Action("guidelines", "Guidelines and grades", ("G",)),
         Action("keys", "Keys", ("?", "F1"), while_typing=True),
     ),

@@ -74,10 +74,7 @@ class DocumentView(QTextEdit):
     def follow_preferences(self) -> None:
         """Take over the text size and whether terms are marked."""
         self._marking = is_marking()
-        font = self.font()
-        font.setPointSize(text_size())
-        self.setFont(font)
-        self._restyle()
+        self._restyle(text_size())
 
     @property
     def is_loading(self) -> bool:
@@ -118,7 +115,7 @@ class DocumentView(QTextEdit):
 
     def is_pointing(self) -> bool:
         """Whether a mark or a match is lit up at the reading position."""
-        return any(each.cursor.selectionStart() == self.reading_position() for each in self.extraSelections())  # type: ignore[attr-defined]
+        return any(each.cursor.selectionStart() == self.reading_position() for each in self.extraSelections())
 
     def reading_position(self) -> int:
         """The caret's if it is in view, else that of the first line in view."""
@@ -136,9 +133,9 @@ class DocumentView(QTextEdit):
     def point_at(self, start: int, end: int) -> None:
         """Bring a span into view and light it up, without selecting it."""
         lit = QTextEdit.ExtraSelection()
-        lit.cursor = self.span(start, end)  # type: ignore[attr-defined]
-        lit.format.setBackground(self.palette().text())  # type: ignore[attr-defined]
-        lit.format.setForeground(self.palette().base())  # type: ignore[attr-defined]
+        lit.cursor = self.span(start, end)
+        lit.format.setBackground(self.palette().text())
+        lit.format.setForeground(self.palette().base())
         self.setExtraSelections([lit])
         caret, bar, height = self.span(start, start), self.verticalScrollBar(), self.viewport().height()
         top = self.cursorRect(caret).top()
@@ -198,13 +195,16 @@ class DocumentView(QTextEdit):
         self.verticalScrollBar().setValue(0)
         self.verticalScrollBar().update()
 
-    def _restyle(self) -> None:
-        if not self._parts:
-            return
+    def _restyle(self, size: int | None = None) -> None:
         anchor, position = self.textCursor().anchor(), self.textCursor().position()
         first = self.cursorForPosition(self.viewport().rect().topLeft())
         top, above = first.position(), self.cursorRect(first).top()
         at_the_start = self.verticalScrollBar().value() == 0
+        if size:
+            self.document().clear()
+            font = self.font()
+            font.setPointSize(size)
+            self.setFont(font)
         self._start()
         self.span(0, max(anchor, top))
         self.setTextCursor(self.span(anchor, position))

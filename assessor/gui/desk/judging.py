@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
 
@@ -36,6 +37,8 @@ class JudgingScreen(QWidget):
         self._in_packet = in_packet
         self._pair: Pair | None = None
         self._kept_evidence = ""
+        self._told: str | None = None
+        self._pressed_again = False
         self.stopwatch = Stopwatch()
         self.topic, self.notes, self.reader, self.grades = TopicPanel(), NotesPanel(), Reader(), GradeBar()
         self._pause = Pause(self._go_on, review)
@@ -78,7 +81,9 @@ class JudgingScreen(QWidget):
         self.notes.show_notes(scene.topic.id, scene.notes)
         self.grades.set_scale(scene.settings.scale)
         self._show_document()
-        self._show_hint("")
+        if (scene.last, scene.pair) != (self._told, self._pair):
+            self._told, self.grades.typed = scene.last, ""
+            self._show_hint("")
         if scene.document is None:
             self._pause.show_scene(scene, scene.progress, in_packet=self._in_packet)
         if scene.pair != self._pair or self._stage.currentIndex() != (scene.pair is None):
@@ -88,7 +93,7 @@ class JudgingScreen(QWidget):
         self.stopwatch.touch()
 
     def take_focus(self) -> None:
-        self._stage.currentWidget().setFocus()
+        (self.reader if self._pair else self._pause).setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.stopwatch.run(True)
@@ -96,15 +101,13 @@ class JudgingScreen(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.stopwatch.run(False)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.ActivationChange:
-            self.stopwatch.run(self.isVisible() and self.isActiveWindow())
+    def follow_activation(self, active: bool) -> None:
+        self.stopwatch.run(active and self.isVisible())
 
     def _lay_out(self) -> None:
         self._note.hide()
         self._stage = QStackedWidget()
         self._stage.addWidget(panel(column(self.reader, self._note, spacing=6)))
-        self._stage.widget(0).setFocusProxy(self.reader)
         self._stage.addWidget(self._pause)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
         self._splitter.addWidget(panel(column(self.topic, self.notes)))
@@ -143,7 +146,7 @@ class JudgingScreen(QWidget):
         scene = self._session.scene
         was_typing = self.notes.isAncestorOf(self.window().focusWidget())
         self._pair, earlier = scene.pair, scene.earlier
-        self._kept_evidence, self.grades.typed = earlier.evidence if earlier else "", ""
+        self._kept_evidence = earlier.evidence if earlier else ""
         self._stage.setCurrentIndex(scene.pair is None)
         if self.isVisible() and not was_typing:
             self.take_focus()
@@ -154,12 +157,12 @@ class JudgingScreen(QWidget):
             control.setEnabled(scene.pair is not None)
         self._show_evidence()
         self.stopwatch.reset()
+        if self._pressed_again:
+            self._pressed_again = False
+            self._noticing.start()
 
     def _show_hint(self, hint: str) -> None:
-        if hint or not self.grades.typed:
-            self._last.setText(
-                hint or self._session.scene.last or "Press a grade's number to answer. ? shows all keys."
-            )
+        self._last.setText(hint or self._told or "Press a grade's number to answer. ? shows all keys.")
 
     def _chosen_evidence(self) -> str:
         return self.reader.view.selected_text() or self._kept_evidence
@@ -187,12 +190,14 @@ class JudgingScreen(QWidget):
         if reason and pair == self._pair:
             self._answer(CANNOT_JUDGE, None, partial(Desk.cannot_judge, reason=reason))
 
-    def _remarks(self) -> dict[str, str]:
+    def _remarks(self) -> dict[str, Any]:
         return {"note": self._note.text().strip(), "evidence": self._chosen_evidence()}
 
     def _answer(self, kind: str, grade: int | None, answer: Callable[..., None]) -> None:
         scene = self._session.scene
-        if scene.document and not self._noticing.isActive():
+        if self._session.clerk.occupied:
+            self._pressed_again = True
+        elif scene.document and not self._noticing.isActive():
             subject = headline(scene.document, scene.settings.shown_fields)
             last = report("Last", answer_text(scene.settings.scale, kind, grade), subject)
             self._session.do(partial(answer, pair=scene.pair, seconds=self.stopwatch.touch()), last)

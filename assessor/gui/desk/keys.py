@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from shiboken6 import isValid
 
 from assessor.gui.desk.actions import ACTIONS, Action
 from assessor.gui.desk.grade_bar import GradeBar
@@ -25,6 +26,8 @@ class Keys(QObject):
     """Qt's own shortcuts know no key's place on the keyboard, which French and Russian layouts need."""
 
     pressed = Signal()
+    activated = Signal(bool)
+    """Whether the keys go to this window."""
 
     def __init__(self, page: QWidget, offer: Callable[[], tuple[Handlers, GradeBar | None]]) -> None:
         """`offer` gives what the screen in view can do."""
@@ -37,7 +40,11 @@ class Keys(QObject):
             application.focusChanged.connect(self.follow_focus)
 
     def follow_focus(self) -> None:
+        # The focus moves once more while the page is being destroyed.
+        if not isValid(self._page):
+            return
         window = self._page.window()
+        self.activated.emit(window.isActiveWindow())
         if self._page.isVisible():
             for widget in (window, window.focusWidget() or window):
                 widget.installEventFilter(self)

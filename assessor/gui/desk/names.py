@@ -20,7 +20,7 @@ class NameScreen(QWidget):
         self._name.selectAll()
         self._known = named(QListWidget(), "Assessors")
         self._known.setMaximumHeight(180)
-        self._known.currentTextChanged.connect(lambda name: name and self._name.setText(name))
+        self._known.currentTextChanged.connect(lambda name: self._name.setText(name or self._name.text()))
         self._known.itemDoubleClicked.connect(self._choose)
         self._caption = label("Or choose yours, if you are in this campaign already:", "muted")
         self._hint = label(

@@ -74,6 +74,7 @@ class NotesPanel(QWidget):
         self._saver.failed.connect(self._warn)
         captions = label("My terms (A)", "muted"), label("My notes (W)", "muted")
         self.setLayout(column(captions[0], self._terms, captions[1], self._notes, spacing=3))
+        self.setFixedHeight(self.sizeHint().height())
 
     def terms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(_tidy(term) for term in _TERM.findall(self._terms.toPlainText())))

@@ -88,8 +88,9 @@ class JudgePage(Page):
         for trouble in (session.clerk.failed, session.clerk.delayed, session.reader.failed, workspace.failed):
             trouble.connect(self._warn)
         session.clerk.succeeded.connect(self._clear_warning)
-        session.moved.connect(self._explain_emptiness)
+        session.moved.connect(self._explain_standing)
         self._keys.pressed.connect(workspace.judging.note_activity)
+        self._keys.activated.connect(workspace.judging.follow_activation)
         self._stack.addWidget(workspace)
         self._stack.setCurrentWidget(workspace)
         session.moved.emit()
@@ -128,14 +129,25 @@ class JudgePage(Page):
                 self.workspace.judging.notes.flush()
             save_to_send_back(self)
 
-    def _explain_emptiness(self) -> None:
-        if self.workspace is None or self.workspace.session.scene.topic:
+    def _choose_older_packets(self) -> None:
+        from assessor.gui.team.packet_actions import choose_older_packets
+
+        choose_older_packets(self)
+
+    def _explain_standing(self) -> None:
+        if self.workspace is None:
             return
-        name = self.workspace.session.desk.assessor.name
-        advice = "Nothing is pooled yet, or the pool is assigned to others. New work appears here by itself."
-        self.workspace.body.show_empty(
-            f"{name} has nothing to judge", advice, "Change assessor", None if self._in_packet else self._change_name
-        )
+        desk = self.workspace.session.desk
+        if desk.is_set_aside:
+            self._warn(
+                f"{desk.assessor.name} is set aside, so these answers are kept but do not count. Ask the organizer."
+            )
+        if self.workspace.session.scene.topic is None:
+            advice = "Nothing is pooled yet, or the pool is assigned to others. New work appears here by itself."
+            change = None if self._in_packet else self._change_name
+            self.workspace.body.show_empty(
+                f"{desk.assessor.name} has nothing to judge", advice, "Change assessor", change
+            )
 
     def _warn(self, text: str) -> None:
         self._about_saving = text
@@ -150,7 +162,8 @@ class JudgePage(Page):
         if self.workspace is None:
             return {}, None
         handlers, grades = self.workspace.offer()
-        return handlers if self._in_packet else {**handlers, "change_name": self._change_name}, grades
+        own = {"older_packets": self._choose_older_packets} if self._in_packet else {"change_name": self._change_name}
+        return {**handlers, **own}, grades
 
     def _fill_menu(self, menu: QMenu) -> None:
         handlers, grades = self._offer()

@@ -1,12 +1,11 @@
 """What the screens of one assessor's desk share: the scene, and the one way to change it."""
 
 from collections.abc import Callable
-from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from assessor.campaign.desk import Desk
-from assessor.gui.desk.clerk import Clerk
+from assessor.gui.desk.clerk import RETRY_MILLISECONDS, Clerk
 from assessor.gui.desk.sitting import Scene, Sitting
 from assessor.gui.work import Loader
 
@@ -26,15 +25,16 @@ class Session(QObject):
         self.reader = Loader(self)
         self._behind = False
         self.clerk.failed.connect(self._catch_up)
+        self.reader.failed.connect(lambda: QTimer.singleShot(RETRY_MILLISECONDS, self, self.refresh))
 
     def do(self, step: Callable[[Desk], object], last: str | None = None) -> None:
-        self.clerk.write(partial(self.sitting.do, step, last), self._take)
+        self.clerk.write(self.sitting.do(step, last), self._take)
 
     def undo(self) -> None:
-        self.clerk.write(partial(self.sitting.reverse, redo=False), self._take)
+        self.clerk.write(self.sitting.reverse(redo=False), self._take)
 
     def redo(self) -> None:
-        self.clerk.write(partial(self.sitting.reverse, redo=True), self._take)
+        self.clerk.write(self.sitting.reverse(redo=True), self._take)
 
     def open_topic(self, topic_id: str) -> None:
         self.do(lambda desk: desk.open_topic(topic_id))

@@ -1,7 +1,8 @@
-"""An assessor's desk as the window sees it. Each call may run in any thread, and returns what to show next."""
+"""An assessor's desk as the window sees it. Its jobs run in any thread, and return what to show next."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from threading import RLock
 
 from assessor.campaign.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Entry
@@ -71,28 +72,33 @@ class Sitting:
             self._notes.clear()
             return self.scene()
 
-    def do(self, step: Callable[[Desk], object], last: str | None = None) -> Scene:
-        with self._lock:
-            step(self.desk)
-            self._last = self._last if last is None else last
-            return self.scene()
+    def do(self, step: Callable[[Desk], object], last: str | None = None) -> Callable[[], Scene]:
+        return self._job(step, lambda _: self._last if last is None else last)
 
-    def reverse(self, *, redo: bool) -> Scene:
-        with self._lock:
-            step = self.desk.review.last_step(undone=redo)
-            changed = self.desk.redo() if redo else self.desk.undo()
-            verb, done = ("redo", "Redone") if redo else ("undo", "Undone")
+    def reverse(self, *, redo: bool) -> Callable[[], Scene]:
+        def describe(changed: object) -> str:
             if changed:
-                self._last = self._describe(done, step)
-            else:
-                self._last = "That answer has since been changed elsewhere." if step else f"There is nothing to {verb}."
-            return self.scene()
+                return self._describe("Redone" if redo else "Undone", self.desk.review.last_step(undone=not redo))
+            return f"Nothing to {'redo' if redo else 'undo'}."
+
+        return self._job(Desk.redo if redo else Desk.undo, describe)
 
     def save_notes(self, topic_id: str, edited: TopicNotes, since: TopicNotes) -> TopicNotes:
         with self._lock:
             saved = self.desk.notes.save(topic_id, terms=edited.terms, notes=edited.notes, since=since)
             self._notes[topic_id] = saved
             return saved
+
+    def _job(self, step: Callable[[Desk], object], describe: Callable[[object], str]) -> Callable[[], Scene]:
+        """A job that can be tried again: if only the reading after its step failed, the step is not repeated."""
+        step_once = cache(partial(step, self.desk))
+
+        def job() -> Scene:
+            with self._lock:
+                self._last = describe(step_once())
+                return self.scene()
+
+        return job
 
     def _describe(self, verb: str, step: Sequence[Entry]) -> str:
         if not step:

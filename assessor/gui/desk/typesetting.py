@@ -27,7 +27,7 @@ class Part(NamedTuple):
 
 
 def parts_of(document: Document, shown_fields: Sequence[str]) -> list[Part]:
-    parts = []
+    parts: list[Part] = []
     for name in shown_fields:
         if text := display_text(document.content(name)).strip():
             if name not in ("title", "text") or (name == "text" and parts and parts[-1].kind == "text"):

@@ -63,10 +63,10 @@ class Workspace(QWidget):
 
     def show_scene(self) -> None:
         self._header.show_scene(self.session.scene)
+        self._screen.show_scene()
         if self.session.scene.topic and self.body.currentIndex():
             self.body.show_content()
             self.take_focus()
-        self._screen.show_scene()
 
     def take_focus(self) -> None:
         if self.isVisible():
@@ -91,6 +91,8 @@ class Workspace(QWidget):
         self._open(self._review)
 
     def _open(self, screen: Screen) -> None:
+        if self.session.scene.topic is None:
+            return
         if self._stack.indexOf(screen) < 0:
             self._stack.addWidget(screen)
         self._screen = screen

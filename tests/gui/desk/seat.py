@@ -16,6 +16,10 @@ class Seat:
         user.settle()
 
     @property
+    def focus(self):
+        return self.user.window.focusWidget() or self.user.window
+
+    @property
     def view(self):
         return self.user.find("Document")
 
@@ -27,19 +31,18 @@ class Seat:
     def press(self, *keys):
         for key in keys:
             combination = QKeySequence(key)[0]
-            self.user.wait_until(lambda: QApplication.focusWidget() is not None)
-            self.user.press(combination.key(), combination.keyboardModifiers())
+            self.user.qtbot.keyClick(self.focus, combination.key(), combination.keyboardModifiers())
             self.user.settle()
 
     def write(self, text):
-        self.user.qtbot.keyClicks(QApplication.focusWidget(), text)
+        self.user.qtbot.keyClicks(self.focus, text)
         self.user.settle()
 
     def send(self, key, *, scan_code=0, modifiers=Qt.KeyboardModifier.NoModifier, text="", held=False, at=0):
         """A key press as the window system delivers it."""
         event = QKeyEvent(QEvent.Type.KeyPress, key, modifiers, scan_code, 0, 0, text, held)
         event.setTimestamp(at)
-        QApplication.sendEvent(QApplication.focusWidget(), event)
+        QApplication.sendEvent(self.focus, event)
         self.user.settle()
 
     def sees(self, text):

@@ -1,0 +1,69 @@
+import pytest
+
+
+@pytest.fixture
+def order(ana):
+    """Ana grades four documents 0, 2, 2, 3 and opens the review."""
+    seen = []
+    for key in "0223":
+        seen.append(ana.shown)
+        ana.press(key)
+    ana.press("R")
+    return seen
+
+
+def listed(seat):
+    return [(each["document"][8:-1], each["answer"][0]) for each in seat.user.find("My answers").records()]
+
+
+def test_the_list_has_ones_own_answers_newest_first_with_the_document(ana, order):
+    ana.campaign.desk("ben").grade(1)
+    ana.press("Esc", "R")
+    assert listed(ana) == list(zip(order[::-1], "3220", strict=True))
+    assert ana.shown == order[3]
+    ana.press("Down")
+    assert ana.shown == order[2]
+
+
+def test_filtering_by_grade_and_searching_the_text(ana, order):
+    ana.press("F")
+    ana.write(f"TEXT {order[1]}")
+    assert listed(ana) == [(order[1], "2")]
+    ana.press("Ctrl+A", "Delete", "Shift+Tab", "Down", "Down", "Down")
+    assert listed(ana) == [(order[2], "2"), (order[1], "2")]
+    assert sorted(ana.grades().values()) == [0, 2, 2, 3]
+
+
+def test_regrading_keeps_the_history_and_can_be_undone(ana, order):
+    ana.press("Down", "1")
+    assert ana.grades()[order[2]] == 1
+    assert listed(ana)[1] == (order[2], "1")
+    history = ana.user.find("History of this answer").toPlainText().splitlines()
+    assert [line.split("  ·  ")[1] for line in history] == ["1 Marginal", "2 Relevant"]
+    ana.press("U")
+    assert ana.grades()[order[2]] == 2
+
+
+def test_many_go_back_to_the_queue_in_one_step(ana, order):
+    ana.press("Ctrl+A", "1")
+    assert sorted(ana.grades().values()) == [0, 2, 2, 3]
+    ana.press("B")
+    assert (ana.grades(), listed(ana)) == ({}, [])
+    assert [each.answer for each in ana.history(order[0])] == ["grade", "withdrawn"]
+    ana.press("Esc")
+    assert "0 of 6" in ana.user.text()
+    ana.press("U")
+    assert len(ana.grades()) == 4
+
+
+def test_the_topic_list_shows_progress_and_opens_a_topic(ana):
+    ana.press("1", "2", "3", "L", "T")
+    rows = ana.user.find("My topics").records()
+    assert [(each["title"], each["answered"], each["left"], each["later"]) for each in rows] == [
+        ("garden ponds", 3, 3, 1),
+        ("bread ovens", 0, 6, None),
+    ]
+    ana.press("1", "Down", "Return", "2", "R")
+    assert (len(ana.grades()), list(ana.grades("2").values()), len(listed(ana))) == (3, [2], 1)
+    ana.press("F", "Shift+Tab", "Shift+Tab", "Down")
+    assert len(listed(ana)) == 5
