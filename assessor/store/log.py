@@ -76,6 +76,7 @@ def new_entry(
 
 
 ENTRIES = select(*(table.c[name] for name in Entry._fields)).order_by(table.c.sequence)
+_AFTER = ENTRIES.where(table.c.sequence > bindparam("sequence"))
 _OF_PAIR = ENTRIES.where(table.c.topic_id == bindparam("topic"), table.c.document_id == bindparam("document"))
 
 
@@ -106,7 +107,7 @@ def entries_by_id(transaction: Transaction, ids: Collection[str]) -> dict[str, E
 
 
 def entries_after(transaction: Transaction, sequence: int = 0) -> list[Entry]:
-    return [entry_from(row) for row in transaction.execute(ENTRIES.where(table.c.sequence > sequence)).all()]
+    return [entry_from(row) for row in transaction.execute(_AFTER, {"sequence": sequence}).all()]
 
 
 def judged_fingerprints(transaction: Transaction, topics: Collection[str]) -> list[tuple[str, str, str]]:
