@@ -149,7 +149,9 @@ class Desk:
         seen = queue.answer(document.id).entries if queue and document else ()
         with self._database.write() as transaction:
             for grade in {reply.grade for _, reply in replies if reply.grade is not None}:
-                check_grade(transaction, grade)
+                # A grade that was on the scale is looked up again only if the campaign has changed since.
+                if grade not in self.settings.scale.values or load_version(transaction) != self._place.version:
+                    check_grade(transaction, grade)
             record(transaction, self.assessor.id, replies, max(float(seconds), 0.0), seen)
             stays = document is not None and self._pair() not in dict(replies)
             place = self._catch_up(transaction, document.id if document and stays else None)

@@ -6,12 +6,12 @@ from statistics import fmean
 
 from assessor.model import counted
 from assessor.store.database import Transaction
-from assessor.store.log import recent_seconds
+from assessor.store.desk import latest_seconds
 
 IDLE_SECONDS = 120.0
 """Longer than it takes to read a screen. Whoever touches nothing for longer was away."""
 FEWEST_TIMED = 5
-_RECENT = 100
+_RECENT = 200
 
 
 class Stopwatch:
@@ -41,7 +41,7 @@ class Stopwatch:
 
 def recent_pace(transaction: Transaction, assessor_id: str) -> float | None:
     # The mean, because the time left is a sum: the median would leave out the slow documents.
-    timed = recent_seconds(transaction, assessor_id, _RECENT)
+    timed = [seconds for seconds in latest_seconds(transaction, assessor_id, _RECENT) if seconds > 0]
     return fmean(timed) if len(timed) >= FEWEST_TIMED else None
 
 

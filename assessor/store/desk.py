@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, delete, func, insert, select, update
 from assessor.model import Document
 from assessor.store.bulk import batches
 from assessor.store.database import Transaction
-from assessor.store.tables import assessor, desk_step, document, topic_notes
+from assessor.store.tables import assessor, desk_step, document, judgment, topic_notes
 
 
 class Change(NamedTuple):
@@ -36,6 +36,11 @@ class TopicNotes:
 
 _DROP_UNDONE = delete(desk_step).where(desk_step.c.assessor_id == bindparam("who"), desk_step.c.undone == True)  # noqa: E712 - SQLite uses the index only for a comparison
 _ADD_STEP = insert(desk_step)
+_MOVE = (
+    update(assessor)
+    .where(assessor.c.id == bindparam("who"), assessor.c.current_topic_id.is_distinct_from(bindparam("topic")))
+    .values(current_topic_id=bindparam("topic"))
+)
 
 
 def load_place(transaction: Transaction, assessor_id: str) -> str | None:
@@ -44,7 +49,7 @@ def load_place(transaction: Transaction, assessor_id: str) -> str | None:
 
 
 def save_place(transaction: Transaction, assessor_id: str, topic_id: str) -> None:
-    transaction.execute(update(assessor).where(assessor.c.id == assessor_id).values(current_topic_id=topic_id))
+    transaction.execute(_MOVE, {"who": assessor_id, "topic": topic_id})
 
 
 def push_step(transaction: Transaction, assessor_id: str, changes: Sequence[Change]) -> None:
@@ -65,6 +70,12 @@ def flip_step(transaction: Transaction, step: Step) -> bool:
     """Mark a step undone or redone. False if that had already happened."""
     unchanged = (desk_step.c.number == step.number) & (desk_step.c.undone == step.undone)
     return bool(transaction.execute(update(desk_step).where(unchanged).values(undone=not step.undone)).rowcount)
+
+
+def latest_seconds(transaction: Transaction, assessor_id: str, limit: int) -> list[float]:
+    """Of the last entries, timed or not: looking further back for timed ones could mean reading a whole import."""
+    own = select(judgment.c.seconds).where(judgment.c.assessor_id == assessor_id)
+    return list(transaction.scalars(own.order_by(judgment.c.sequence.desc()).limit(limit)))
 
 
 def load_notes(transaction: Transaction, assessor_id: str) -> dict[str, TopicNotes]:

@@ -150,11 +150,7 @@ class DocumentView(QTextEdit):
         if state != self._ticks[0] and not (self.is_loading and self._ticks[0]):
             stretch = self.document().characterCount() // _MOST_TICKS + 1
             apart = {(mark.start // stretch, mark.group): mark for mark in self.marks}.values()
-            scrolled, cursor, places = self.verticalScrollBar().value(), QTextCursor(self.document()), []
-            for mark in apart:
-                cursor.setPosition(mark.start)
-                places.append(((self.cursorRect(cursor).center().y() + scrolled) / height, mark.group))
-            self._ticks = state, places
+            self._ticks = state, [(self._height_of(mark.start) / height, mark.group) for mark in apart]
         return self._ticks[1]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -228,6 +224,11 @@ class DocumentView(QTextEdit):
     def _load_on(self) -> None:
         self._loading.start(1)
         self._load_slice()
+
+    def _height_of(self, position: int) -> float:
+        block = self.document().findBlock(position)
+        line = block.layout().lineForTextPosition(position - block.position())
+        return block.layout().position().y() + (line.rect().center().y() if line.isValid() else 0)
 
     def _centre_column(self) -> None:
         column = _COLUMN_IN_EMS * QFontMetricsF(self.font()).horizontalAdvance("\u2003")

@@ -24,8 +24,11 @@ class Header(QWidget):
         self._bar.setVisible(progress is not None)
         facts = []
         if progress:
+            # Or the bar would paint the window at once, before the next document is in it.
+            self._bar.setUpdatesEnabled(False)
             self._bar.setMaximum(max(progress.total, 1))
             self._bar.setValue(progress.answered)
+            self._bar.setUpdatesEnabled(True)
             facts = [
                 f"{progress.answered:,} of {progress.total:,}",
                 time_left(progress.left, scene.pace),
