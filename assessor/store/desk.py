@@ -1,4 +1,4 @@
-"""What a desk keeps for its assessor: their place, their undo steps, and their terms and notes."""
+"""What a desk keeps for its assessor: their place and their undo steps."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, delete, func, insert, select, update
 from assessor.model import Document
 from assessor.store.bulk import batches
 from assessor.store.database import Transaction
-from assessor.store.tables import assessor, desk_step, document, judgment, topic_notes
+from assessor.store.tables import assessor, desk_step, document, judgment
 
 
 class Change(NamedTuple):
@@ -24,14 +24,6 @@ class Step:
     number: int
     undone: bool
     changes: tuple[Change, ...]
-
-
-@dataclass(frozen=True)
-class TopicNotes:
-    terms: tuple[str, ...] = ()
-    notes: str = ""
-    version: int = 0
-    """Counts the edits, so that copies merge without clocks."""
 
 
 _DROP_UNDONE = delete(desk_step).where(desk_step.c.assessor_id == bindparam("who"), desk_step.c.undone == True)  # noqa: E712 - SQLite uses the index only for a comparison
@@ -76,17 +68,6 @@ def latest_seconds(transaction: Transaction, assessor_id: str, limit: int) -> li
     """Of the last entries, timed or not: looking further back for timed ones could mean reading a whole import."""
     own = select(judgment.c.seconds).where(judgment.c.assessor_id == assessor_id)
     return list(transaction.scalars(own.order_by(judgment.c.sequence.desc()).limit(limit)))
-
-
-def load_notes(transaction: Transaction, assessor_id: str) -> dict[str, TopicNotes]:
-    rows = transaction.execute(select(topic_notes).where(topic_notes.c.assessor_id == assessor_id))
-    return {row.topic_id: TopicNotes(tuple(row.terms), row.notes, row.version) for row in rows}
-
-
-def save_notes(transaction: Transaction, assessor_id: str, topic_id: str, notes: TopicNotes) -> None:
-    key = {"assessor_id": assessor_id, "topic_id": topic_id}
-    transaction.execute(delete(topic_notes).filter_by(**key))
-    transaction.execute(insert(topic_notes).values(key | vars(notes)))
 
 
 def load_openings(transaction: Transaction, ids: Iterable[str], length: int) -> dict[str, Document]:

@@ -36,7 +36,7 @@ MENUS: dict[str, tuple[Action, ...]] = {
         Action("evidence", "Select a sentence as evidence", ("E",), repeats=True),
         Action("undo", "Undo", ("U", "Backspace", "Ctrl+Z"), answers=True),
         Action("redo", "Redo", ("Shift+U", "Ctrl+Y", "Ctrl+Shift+Z"), answers=True),
-        Action("send_back", "Send back to the queue", ("B",), answers=True),
+        Action("send_back", "Send back (in the review)", ("B",), answers=True),
     ),
     "&Read": (
         Action("page_down", "Page down", ("Space",), repeats=True),
@@ -54,7 +54,7 @@ MENUS: dict[str, tuple[Action, ...]] = {
         Action("usual_size", "Usual text size", ("Ctrl+0",), while_typing=True),
     ),
     "&Go": (
-        Action("go_on", "Go on", ("Enter", "Return"), answers=True),
+        Action("go_on", "Start the next topic", ("Enter",), answers=True),
         Action("topics", "My topics", ("T",)),
         Action("review", "Review my answers", ("R",)),
         Action("back", "Back to the document", ("Esc",), while_typing=True),

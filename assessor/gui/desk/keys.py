@@ -18,7 +18,7 @@ STALL_SECONDS = 0.3
 """After a key that took this long, the answers typed meanwhile were meant for the document that has gone."""
 
 _BY_KEY = {each[0].toCombined(): action for action in ACTIONS.values() for each in action.sequences}  # type: ignore[index]
-_KEY_EVENTS = (QEvent.Type.KeyPress, QEvent.Type.ShortcutOverride)
+_KEY_EVENTS = (QEvent.Type.KeyPress, QEvent.Type.KeyRelease, QEvent.Type.ShortcutOverride)
 _OWN_KEYS_OF_CONTROLS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
@@ -35,6 +35,7 @@ class Keys(QObject):
         self._page = page
         self._offer = offer
         self._stall = range(0)
+        self._release = 0, 0
         application = QApplication.instance()
         if isinstance(application, QApplication):
             application.focusChanged.connect(self.follow_focus)
@@ -54,6 +55,9 @@ class Keys(QObject):
             return False
         if not isinstance(watched, QWidget) or watched.window() is not self._page.window():
             return False
+        if event.type() == QEvent.Type.KeyRelease:
+            self._release = event.key(), event.timestamp()
+            return False
         act = self._meaning(event)
         if event.type() == QEvent.Type.ShortcutOverride:
             if act:
@@ -68,11 +72,16 @@ class Keys(QObject):
             self._stall = range(stamp + 1, stamp + round(took * 1000))
         return True
 
+    def _is_held(self, event: QKeyEvent) -> bool:
+        # X11 repeats a key as a release and a press at one instant. Qt misses that if they reach it separately.
+        return event.isAutoRepeat() or (event.timestamp() > 0 and (event.key(), event.timestamp()) == self._release)
+
     def _meaning(self, event: QKeyEvent) -> Callable[[], object] | None:
         handlers, grades = self._offer()
         focus = self._page.window().focusWidget()
         typing = isinstance(focus, QLineEdit | QPlainTextEdit)
-        unseen = event.isAutoRepeat() or event.timestamp() in self._stall
+        held = self._is_held(event)
+        unseen = held or event.timestamp() in self._stall
         if grades and not typing and (digit := typed_digit(event, minus=min(grades.buttons, default=0) < 0)):
             return _nothing if unseen else lambda: grades.type_character(digit)
         action = _BY_KEY.get(combination(event).toCombined())
@@ -84,7 +93,7 @@ class Keys(QObject):
             return _nothing if unseen else grades.finish_typing if action.name == "go_on" else grades.stop_typing
         if action.name not in handlers:
             return None
-        dropped = unseen if action.answers else event.isAutoRepeat() and not action.repeats
+        dropped = unseen if action.answers else held and not action.repeats
         return _nothing if dropped else handlers[action.name]
 
 

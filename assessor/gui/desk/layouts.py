@@ -37,7 +37,7 @@ def combination(event: QKeyEvent) -> QKeyCombination:
         key = ord(_us_key(event))
     if Qt.Key.Key_Space < key <= Qt.Key.Key_AsciiTilde and not chr(key).isalpha():
         modifiers &= _CHORD
-    return QKeyCombination(modifiers, Qt.Key.Key_Return if key == Qt.Key.Key_Enter else Qt.Key(key))
+    return QKeyCombination(modifiers, Qt.Key.Key_Enter if key == Qt.Key.Key_Return else Qt.Key(key))
 
 
 def _us_key(event: QKeyEvent) -> str:

@@ -11,6 +11,8 @@ from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.widgets import column, label, named, row
 from assessor.model import Scale, counted
 
+_MOST_LINES = 7
+
 
 class Pause(QFrame):
     def __init__(self, go_on: Callable[[], object], review: Callable[[], object]) -> None:
@@ -71,10 +73,9 @@ def _counts(progress: TopicProgress, scale: Scale) -> QWidget:
     grid = QGridLayout(widget)
     grid.setContentsMargins(0, 0, 0, 8)
     grid.setHorizontalSpacing(14)
-    for line, (name, count) in enumerate(counts.items()):
-        grid.addWidget(label(name), line, 0)
-        grid.addWidget(label(f"{count:,}", "strong"), line, 1)
-        grid.addWidget(
-            named(QProgressBar(maximum=max(progress.total, 1), value=count, textVisible=False), name), line, 2
-        )
+    for number, (name, count) in enumerate(counts.items()):
+        bar = named(QProgressBar(maximum=max(progress.total, 1), value=count, textVisible=False), name)
+        block, line = divmod(number, _MOST_LINES)
+        for place, cell in enumerate((label(name[:40]), label(f"{count:,}", "strong"), bar)):
+            grid.addWidget(cell, line, 3 * block + place)
     return widget

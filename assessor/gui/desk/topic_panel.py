@@ -10,6 +10,8 @@ from assessor.gui.desk.document_view import text_size
 from assessor.model import Topic
 from assessor.text.display import display_text, is_right_to_left
 
+_SHORT_TITLE = 60
+
 
 class TopicPanel(QTextEdit):
     def __init__(self, name: str = "Topic") -> None:
@@ -45,7 +47,7 @@ class TopicPanel(QTextEdit):
         strong.setFontWeight(QFont.Weight.DemiBold)
         if topic:
             title = QTextCharFormat(strong)
-            title.setProperty(QTextFormat.Property.FontSizeAdjustment, 1)
+            title.setProperty(QTextFormat.Property.FontSizeAdjustment, int(len(topic.title) <= _SHORT_TITLE))
             self._add(topic.title, title)
             for name, text in (("Description", topic.description), ("Narrative", topic.narrative)):
                 self._add_section(name, text)

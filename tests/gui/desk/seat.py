@@ -38,9 +38,12 @@ class Seat:
         self.user.qtbot.keyClicks(self.focus, text)
         self.user.settle()
 
-    def send(self, key, *, scan_code=0, modifiers=Qt.KeyboardModifier.NoModifier, text="", held=False, at=0):
+    def send(
+        self, key, *, scan_code=0, modifiers=Qt.KeyboardModifier.NoModifier, text="", held=False, at=0, released=False
+    ):
         """A key press as the window system delivers it."""
-        event = QKeyEvent(QEvent.Type.KeyPress, key, modifiers, scan_code, 0, 0, text, held)
+        kind = QEvent.Type.KeyRelease if released else QEvent.Type.KeyPress
+        event = QKeyEvent(kind, key, modifiers, scan_code, 0, 0, text, held)
         event.setTimestamp(at)
         QApplication.sendEvent(self.focus, event)
         self.user.settle()

@@ -30,6 +30,17 @@ def test_a_held_key_answers_once(ana):
     assert (ana.grades(), ana.shown) == ({first: 2}, second)
 
 
+def test_a_held_key_that_qt_takes_for_new_presses_answers_once(ana):
+    ana.send(Key.Key_2, at=1000)
+    for instant in (1600, 1640):
+        ana.send(Key.Key_2, at=instant, released=True)
+        ana.send(Key.Key_2, at=instant)
+    assert len(ana.grades()) == 1
+    ana.send(Key.Key_2, at=90_000, released=True)
+    ana.send(Key.Key_2, at=90_060)
+    assert len(ana.grades()) == 2
+
+
 def test_a_key_pressed_while_the_desk_was_stalled_does_not_grade_the_next_document(ana, monkeypatch):
     grade = Desk.grade
     monkeypatch.setattr(Desk, "grade", lambda *given, **named: (time.sleep(0.05), grade(*given, **named)))
@@ -97,7 +108,7 @@ def test_the_sheet_and_the_menus_list_the_actions_and_a_menu_acts(ana):
         items |= {item.text(): item for item in title.menu().actions()}
     assert {action.text for action in ACTIONS.values()} <= items.keys()
     assert items["Later"].shortcut().toString() == "L"
-    assert not items["Send back to the queue"].isEnabled()
+    assert not items["Send back (in the review)"].isEnabled()
     first = ana.shown
     items["Relevant\t2"].trigger()
     ana.user.settle()
