@@ -160,10 +160,11 @@ CREATE TABLE topic (
 CREATE TABLE topic_notes (
 	assessor_id TEXT NOT NULL,
 	topic_id TEXT NOT NULL,
-	version INTEGER NOT NULL,
+	number INTEGER NOT NULL,
+	edits JSON NOT NULL,
 	terms JSON NOT NULL,
 	notes TEXT NOT NULL,
-	CONSTRAINT pk_topic_notes PRIMARY KEY (assessor_id, topic_id),
+	CONSTRAINT pk_topic_notes PRIMARY KEY (assessor_id, topic_id, number),
 	CONSTRAINT fk_topic_notes_assessor_id FOREIGN KEY(assessor_id) REFERENCES assessor (id) ON DELETE RESTRICT
 );
 

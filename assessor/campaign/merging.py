@@ -9,8 +9,9 @@ from assessor.campaign.assessors import ADJUDICATION, Assessor, assessor_id
 from assessor.campaign.topic_state import Setup, load_setup
 from assessor.errors import InputError
 from assessor.model import counted, examples
-from assessor.store import desk, log, team
+from assessor.store import log, team
 from assessor.store.database import Transaction
+from assessor.store.notes import Edition, latest, load_editions, save_editions
 from assessor.store.packets import Returned, damaged
 
 
@@ -49,7 +50,7 @@ class News:
 
     assessors: dict[str, Assessor] = field(default_factory=dict)
     entries: dict[str, Entry] = field(default_factory=dict)
-    topic_notes: dict[tuple[str, str], desk.TopicNotes] = field(default_factory=dict)
+    topic_notes: dict[tuple[str, str], list[Edition]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def __bool__(self) -> bool:
@@ -73,19 +74,19 @@ def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
             if here.kind != assessor.kind:
                 cause = f'"{assessor.name}" is a {assessor.kind} assessor there, but a {here.kind} assessor here.'
                 raise InputError(returned.file, cause, "Export those grades, and import them under another name.")
-            stored = desk.load_notes(transaction, who)
-            for topic, notes in returned.notes[who].items():
-                ours = news.topic_notes.get((who, topic)) or stored.get(topic, desk.TopicNotes())
-                if _recency(notes) > _recency(ours):
-                    news.topic_notes[who, topic] = notes
+            stored = load_editions(transaction, who)
+            for topic, theirs in returned.notes[who].items():
+                ours = news.topic_notes.get((who, topic)) or stored.get(topic, [])
+                if (merged := latest([*ours, *theirs])) != ours:
+                    news.topic_notes[who, topic] = merged
     return news
 
 
 def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
     for assessor in news.assessors.values():
         team.save_assessor(transaction, assessor)
-    for (who, topic), notes in news.topic_notes.items():
-        desk.save_notes(transaction, who, topic, notes)
+    for (who, topic), editions in news.topic_notes.items():
+        save_editions(transaction, who, topic, editions)
     assessors, entries = team.load_assessors(transaction), news.entries.values()
     authors = {entry.assessor_id for entry in entries}
     earlier = [entry for who in authors for entry in log.entries_of_assessor(transaction, who)]
@@ -134,8 +135,3 @@ def _check_scale(setup: Setup, returned: Returned, entries: Collection[Entry]) -
         for grade in used
         if theirs.get(grade) != ours[grade]
     ]
-
-
-def _recency(notes: desk.TopicNotes) -> tuple[int, str, tuple[str, ...]]:
-    """The text breaks ties, so that the order of merging does not."""
-    return notes.version, notes.notes, notes.terms

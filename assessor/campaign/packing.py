@@ -6,7 +6,7 @@ from assessor.campaign.answers import WITHDRAWN, Entry
 from assessor.campaign.assessors import Assessor
 from assessor.campaign.ledger import Snapshot
 from assessor.model import Document, Pair, Topic
-from assessor.store import desk, documents, log, pool, settings, team, topics
+from assessor.store import documents, log, notes, pool, settings, team, topics
 from assessor.store.database import Transaction
 
 
@@ -19,7 +19,7 @@ class Contents:
     pairs: list[Pair]
     documents: list[Document]
     entries: list[Entry]
-    notes: dict[str, desk.TopicNotes]
+    editions: dict[str, list[notes.Edition]]
     left: int
     """The pairs that have their text and no answer."""
     without_text: int
@@ -32,8 +32,8 @@ class Contents:
         # One round and no assignments: a round would tell of rank, and a role of overlap.
         pool.insert_round(transaction, pool.Round(1, "packet"), self.pairs)
         log.append(transaction, self.entries)
-        for topic, notes in self.notes.items():
-            desk.save_notes(transaction, self.assessor.id, topic, notes)
+        for topic, editions in self.editions.items():
+            notes.save_editions(transaction, self.assessor.id, topic, editions)
 
 
 def gather(transaction: Transaction, snapshot: Snapshot, person: Assessor) -> Contents:
@@ -54,7 +54,7 @@ def gather(transaction: Transaction, snapshot: Snapshot, person: Assessor) -> Co
         pairs,
         [_as_shown(texts[document], setup.settings.shown_fields) for document in sorted(texts)],
         log.entries_of_assessor(transaction, person.id),
-        desk.load_notes(transaction, person.id),
+        notes.load_editions(transaction, person.id),
         left,
         without_text,
     )

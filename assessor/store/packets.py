@@ -10,8 +10,9 @@ from tempfile import TemporaryDirectory
 from sqlalchemy.exc import SQLAlchemyError
 
 from assessor.errors import InputError, StorageError
-from assessor.store import desk, log, settings, tables, team
+from assessor.store import log, settings, tables, team
 from assessor.store.database import Database, Transaction
+from assessor.store.notes import Edition, load_editions
 from assessor.store.opening import APPLICATION_ID, SCHEMA_VERSION, open_database, schema_version
 
 _APPLICATION_ID_PLACE = slice(68, 72)
@@ -27,7 +28,7 @@ class Returned:
     settings: settings.Settings
     assessors: Mapping[str, team.Assessor]
     entries: list[log.Entry]
-    notes: Mapping[str, Mapping[str, desk.TopicNotes]]
+    notes: Mapping[str, Mapping[str, list[Edition]]]
     """By assessor id, then by topic."""
 
 
@@ -47,10 +48,7 @@ def read_returned(file: Path) -> Returned:
                 raise damaged(file)
         if not {entry.id for entry in entries}.issuperset(each for entry in entries for each in entry.replaces):
             raise damaged(file)
-        notes = {who: desk.load_notes(transaction, who) for who in assessors}
-        for each in (each for by_topic in notes.values() for each in by_topic.values()):
-            if not (isinstance(each.version, int) and all(isinstance(text, str) for text in (each.notes, *each.terms))):
-                raise damaged(file)
+        notes = {who: load_editions(transaction, who) for who in assessors}
         identity = settings.load_identity(transaction)
         return Returned(file, identity, settings.load_settings(transaction), assessors, entries, notes)
 

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import delete, insert, select
 
 from assessor.model import Progress
-from assessor.store import desk, log, tables, team
+from assessor.store import log, notes, tables, team
 from assessor.store.carving import carve
 from assessor.store.database import Transaction
 from assessor.store.engines import connect_file
@@ -96,9 +96,10 @@ def _add_grades(transaction: Transaction, needed: set[int], rows: Rows) -> None:
 
 
 def _add_notes(transaction: Transaction, rows: Rows) -> None:
-    kept = {key: desk.load_notes(transaction, key) for key in team.load_assessors(transaction)}
-    for assessor_id, topic_id, version, terms, notes in rows:
-        if assessor_id in kept and version > kept[assessor_id].get(topic_id, desk.TopicNotes()).version:
+    kept = {key: notes.load_editions(transaction, key) for key in team.load_assessors(transaction)}
+    for assessor_id, topic_id, _, edits, terms, text in rows:
+        if assessor_id in kept:
             with suppress(ValueError):
-                newer = desk.TopicNotes(tuple(json.loads(terms)), notes, version)
-                desk.save_notes(transaction, assessor_id, topic_id, newer)
+                found, editions = notes.edition_from(json.loads(edits), json.loads(terms), text), kept[assessor_id]
+                editions[topic_id] = notes.latest([*editions.get(topic_id, []), found])
+                notes.save_editions(transaction, assessor_id, topic_id, editions[topic_id])

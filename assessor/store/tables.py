@@ -189,12 +189,14 @@ desk_step = Table(
     Index(None, "assessor_id", "undone", "number"),
 )
 
+# Several rows for a topic were edited apart, on different machines. The next edit makes them one.
 topic_notes = Table(
     "topic_notes",
     metadata,
     Column("assessor_id", Text, _assessor(), primary_key=True),
     Column("topic_id", Text, primary_key=True),
-    Column("version", Integer, nullable=False),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("edits", JSON, nullable=False),
     Column("terms", JSON, nullable=False),
     Column("notes", Text, nullable=False),
 )

@@ -179,13 +179,14 @@ def upgrade() -> None:
         "topic_notes",
         sa.Column("assessor_id", TEXT, nullable=False),
         sa.Column("topic_id", TEXT, nullable=False),
-        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("edits", sa.JSON(), nullable=False),
         sa.Column("terms", sa.JSON(), nullable=False),
         sa.Column("notes", TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["assessor_id"], ["assessor.id"], name=op.f("fk_topic_notes_assessor_id"), ondelete="RESTRICT"
         ),
-        sa.PrimaryKeyConstraint("assessor_id", "topic_id", name=op.f("pk_topic_notes")),
+        sa.PrimaryKeyConstraint("assessor_id", "topic_id", "number", name=op.f("pk_topic_notes")),
     )
     op.create_table(
         "topic_owner",

@@ -179,6 +179,34 @@ def test_the_answers_of_somebody_set_aside_are_kept_but_do_not_count(small, tmp_
     assert flat(small.qrels.grades()) == {PAIR: 3}
 
 
+def write_notes(path, terms, *drafts):
+    with Campaign.open(path) as packet:
+        notes = packet.desk("ana").notes
+        for draft in drafts:
+            notes.save("1", terms=terms, notes=draft)
+
+
+def test_terms_and_notes_from_two_machines_are_both_kept_until_the_next_edit(small, tmp_path):
+    write_notes(home := packet_for(small, "ana", tmp_path / "home"), ["pond"], "Not lakes.")
+    work = shutil.copy(home, tmp_path / "work")
+    write_notes(home, ["pond", "koi"], "Not lakes.\nFrogs", "Not lakes.\nFrogs count.")
+    write_notes(work, ["pond", "liner"], "Not lakes.\nPumps do not.")
+    small.packets.merge(home)
+    before = small.desk("ana").notes.get("1")
+    with pytest.raises(AssessorError, match="has not been merged"):
+        small.packets.write("ana", work)
+    small.packets.merge(work)
+    both = small.desk("ana").notes.get("1")
+    assert sorted(both.terms) == ["koi", "liner", "pond"]
+    assert sorted(both.notes.splitlines()) == ["Frogs count.", "Not lakes.", "Pumps do not."]
+    assert both.version > before.version
+    write_notes(new := packet_for(small, "ana", tmp_path / "new"), ["koi"], "Only fish.")
+    small.packets.merge(home, new, work)
+    assert "Nothing was new" in str(small.packets.merge(work, home, new))
+    last = small.desk("ana").notes.get("1")
+    assert (last.terms, last.notes) == (("koi",), "Only fish.")
+
+
 def test_an_open_desk_moves_past_what_a_merge_answered(small, tmp_path):
     judge_packet(path := packet_for(small, "ana", tmp_path / "ana"), most=11)
     desk = small.desk("ana")

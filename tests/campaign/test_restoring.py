@@ -9,7 +9,6 @@ from assessor import AssessorError, Campaign
 from assessor.campaign.backups import back_up, restore
 from assessor.errors import Cancelled, StorageError
 from assessor.model import Scale
-from assessor.store import desk as stored_desk
 from assessor.store import engines
 from assessor.store.database import Database
 from tests.building import write_qrels
@@ -150,15 +149,10 @@ def test_another_campaigns_judgments_are_not_mixed_in(backup, location):
 
 
 def test_newer_notes_are_kept_and_undo_does_not_skip_the_newer_judgments(backup, small, location):
-    ana, notes = small.desk("ana").assessor.id, stored_desk.TopicNotes(("pond",), "Mind the frogs.", 1)
-    with closing(Database(location)) as database:
-        with database.write() as transaction:
-            stored_desk.save_notes(transaction, ana, "1", notes)
-        database.close()
-        small.close()
-        restore(location, backup)
-        with database.read() as transaction:
-            assert stored_desk.load_notes(transaction, ana) == {"1": notes}
+    notes = small.desk("ana").notes.save("1", terms=["pond"], notes="Mind the frogs.")
+    small.close()
+    restore(location, backup)
+    assert small.desk("ana").notes.get("1") == notes
     assert small.desk("ana").undo() == []
 
 

@@ -1,0 +1,55 @@
+"""An assessor's terms and notes for a topic. Copies that were edited apart are kept side by side."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import delete, insert, select
+
+from assessor.store.database import Transaction
+from assessor.store.tables import topic_notes as table
+
+
+class Edition(NamedTuple):
+    edits: tuple[tuple[str, int], ...]
+    """A version vector: for each sitting, how many of its edits went into this. So copies merge without clocks."""
+    terms: tuple[str, ...]
+    notes: str
+
+
+def edition_from(edits: Any, terms: Any, notes: Any) -> Edition:
+    """From stored values. Raises ValueError if they are damaged."""
+    if not (isinstance(edits, dict) and isinstance(terms, list)):
+        raise ValueError(edits, terms)
+    if not all(isinstance(n, int) for n in edits.values()) or not all(isinstance(t, str) for t in (notes, *terms)):
+        raise ValueError(edits, terms, notes)
+    return Edition(tuple(sorted(edits.items())), tuple(terms), notes)
+
+
+def all_edits(editions: Iterable[Edition]) -> Counter[str]:
+    edits: Counter[str] = Counter()
+    for edition in editions:
+        edits |= Counter(dict(edition.edits))
+    return edits
+
+
+def latest(editions: Iterable[Edition]) -> list[Edition]:
+    """Those that no other was edited from, in an order that is the same everywhere."""
+    edits = {each: all_edits([each]) for each in editions}
+    return sorted(each for each in edits if not any(edits[each] < other for other in edits.values()))
+
+
+def load_editions(transaction: Transaction, assessor_id: str) -> dict[str, list[Edition]]:
+    """By topic."""
+    editions = defaultdict(list)
+    for row in transaction.execute(select(table).where(table.c.assessor_id == assessor_id).order_by(table.c.number)):
+        editions[row.topic_id].append(edition_from(row.edits, row.terms, row.notes))
+    return dict(editions)
+
+
+def save_editions(transaction: Transaction, assessor_id: str, topic_id: str, editions: Sequence[Edition]) -> None:
+    """In place of those that the topic had."""
+    key = {"assessor_id": assessor_id, "topic_id": topic_id}
+    transaction.execute(delete(table).filter_by(**key))
+    rows = [key | each._asdict() | {"number": n, "edits": dict(each.edits)} for n, each in enumerate(editions)]
+    transaction.execute(insert(table), rows)
