@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter, Locator
 from assessor.errors import AssessorError
 from assessor.formats.options import Source
 from assessor.formats.output import atomic_path
+from assessor.reports.fonts import families_for
 
 CHART_FORMATS = ("png", "svg", "pdf")
 FONT_POINTS = 9
@@ -95,7 +96,7 @@ def name_ticks(axis: Axis, names: Sequence[str], favoured: Sequence[int] = ()) -
     axis.set_major_locator(_FittingNames(axis, len(names), favoured))
     axis.set_major_formatter(FuncFormatter(lambda at, _: literal(names[min(max(round(at), 0), len(names) - 1)])))
     crowded = axis is axis.axes.xaxis and len(names) * (max(map(len, names), default=0) + 1) > _CHARACTERS_ACROSS
-    axis.set_tick_params(labelsize=NAME_POINTS, labelrotation=90 if crowded else 0)
+    axis.set_tick_params(labelsize=NAME_POINTS, labelrotation=90 if crowded else 0, labelfontfamily=families_for(names))
 
 
 def size_for(runs: int = 0, topics: int = 0) -> tuple[float, float]:

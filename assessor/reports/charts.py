@@ -23,6 +23,7 @@ from assessor.reports.chart_style import (
     save_chart,
     size_for,
 )
+from assessor.reports.fonts import families_for
 from assessor.scoring.curves import Curves
 from assessor.scoring.evaluate import Scores
 from assessor.scoring.measures import Measure
@@ -128,7 +129,7 @@ def draw_curves(figure: Figure, curves: Curves, palette: Palette = LIGHT, highli
         loc="outside right upper",
         frameon=False,
         labelcolor=palette.text,
-        fontsize=FONT_POINTS,
+        prop={"size": FONT_POINTS, "family": families_for(names)},
         handlelength=3.5,
     )
     if curves.by_cutoff:
@@ -187,7 +188,8 @@ def draw_differences(
         (other, differences < 0, "↓", 0.01, 0.04, "left"),
     ):
         text = f"{arrow} {literal(name)} is higher on {wins.sum():,} of {len(topics):,}"
-        axes.text(x, y, text, transform=axes.transAxes, ha=side, va="center", color=palette.text, size=FONT_POINTS)
+        placed = axes.text(x, y, text, transform=axes.transAxes, ha=side, va="center", color=palette.text)
+        placed.set(fontsize=FONT_POINTS, fontfamily=families_for([name]))
     reach = np.abs(differences).max() * 1.2 or 1
     axes.set(xlim=(-0.6, len(topics) - 0.4), ylim=(-reach, reach))
     axes.grid(visible=True, axis="y")

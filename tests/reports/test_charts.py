@@ -5,11 +5,14 @@ import pytest
 from matplotlib.backend_bases import MouseEvent
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
 
 from assessor.errors import AssessorError
 from assessor.reports import charts
 from assessor.reports.charts import Spot
 from assessor.scoring.curves import Curves, precision_at_k
+from tests.needs import need
 from tests.scoring.cases import graded_set, qrels_of, run_of, scored, scores_of
 
 SCORES = scores_of(low=[0.1, 0.3, 0.2], high=[0.2, 0.2, 0.9])
@@ -100,3 +103,12 @@ def test_a_chart_is_saved_as_its_suffix_says(figure, tmp_path, name, start):
 def test_another_suffix_is_refused(figure, tmp_path):
     with pytest.raises(AssessorError, match="PNG, SVG or PDF"):
         charts.save_chart(figure, tmp_path / "a.txt")
+
+
+def test_names_in_scripts_that_the_default_font_lacks_are_drawn_with_another(figure, tmp_path):
+    need(any("CJK" in font.name for font in fontManager.ttflist), "no CJK font is installed")
+    qrels, runs = {"话题": {"a": 1}, "1": {"a": 1}}, [run_of("a", "检索系统"), run_of("x a", "한국어")]
+    for _ in draw_each(figure, scored(qrels, runs, ["MAP"]), precision_at_k(*graded_set(qrels, runs))):
+        # matplotlib warns of each character that it draws as a box, and a warning fails the test.
+        charts.save_chart(figure, tmp_path / "chart.pdf")
+        assert any("检索系统" in text.get_text() for text in figure.findobj(Text))
