@@ -84,7 +84,7 @@ class Soundness:
         left_out = leave_group_out(
             runs, self._grades, self._groups, self._measure, pooled=pooled, level=self._level, progress=progress
         )
-        left_out.sort(key=lambda row: row.without_group - row.with_group)
+        left_out.sort(key=lambda row: np.nan_to_num(row.without_group - row.with_group))
         rows = [(*astuple(row), row.rank_with - row.rank_without) for row in left_out]
         table = frame((*LEFT_OUT_COLUMNS, "rank_with", "rank_without", "rank_change"), rows)
         return Check(table, words.of_left_out(left_out))

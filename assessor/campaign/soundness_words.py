@@ -15,6 +15,8 @@ from assessor.quality.suggestions import Suggestion
 
 
 def of_left_out(rows: Sequence[LeftOut]) -> str:
+    if not (rows := [row for row in rows if not math.isnan(row.without_group)]):
+        return "No run has a score without the grades that only its group brought in."
     change = fmean(row.without_group - row.with_group for row in rows)
     sentences = [
         f"Without the grades that only its group brought in, a run's {rows[0].measure} changes by {change:+.4f} "

@@ -52,7 +52,7 @@ def reusability(
                 table, notes = found.table, [found.summary]
                 if check is None and format_name == "csv":
                     # The fixed layout: trec_eval's four decimals, and no ranks.
-                    scores = {name: table[name].map("{:.4f}".format) for name in ("with_group", "without_group")}
+                    scores = table[["with_group", "without_group"]].map("{:.4f}".format, na_action="ignore")
                     table = table[list(LEFT_OUT_COLUMNS)].assign(**scores)
                 text = frame_text(table, format_name)
         emit([text], output)

@@ -17,8 +17,9 @@ def kendall_tau(first: Floats, second: Floats) -> float:
 
 
 def run_ranks(scores: Floats) -> Ints:
-    """Each run's place, 1 for the highest score. Tied runs share the better place."""
-    ranks: Ints = 1 + (_wins(scores) < 0).sum(axis=1)
+    """Each run's place, 1 for the highest score. Tied runs share the better place; those with no score come last."""
+    missing = np.isnan(scores)
+    ranks: Ints = 1 + np.where(missing, np.count_nonzero(~missing), (_wins(scores) < 0).sum(axis=1))
     return ranks
 
 

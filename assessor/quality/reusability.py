@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from assessor.errors import AssessorError
 from assessor.model import Progress, no_progress
 from assessor.pooling.correlation import run_ranks
 from assessor.pooling.depth import NOT_RETRIEVED, depth_curve, scored_part, unique_groups
@@ -48,6 +49,11 @@ def leave_group_out(
     for index, group in enumerate(names):
         progress(f"Leaving out {group}", index / len(names))
         own = (owners == index) & (grades != UNJUDGED)
+        if own.sum() == len(join.qrels.grades):
+            raise AssessorError(
+                f'Every grade is of a pair that only the group "{group}" pooled, so none is left without it. '
+                "The test needs grades for the runs of a second group."
+            )
         without = evaluate_join(_without(join, own), [measure], options).overall[0] if own.any() else official
         unique, places = int((grades[own] >= level).sum()), run_ranks(without)
         for run in (run for run, its_group in enumerate(groups) if its_group == group):

@@ -99,3 +99,23 @@ def test_a_models_grades_are_checked_only_when_asked_for(small, tmp_path):
     check = small.soundness(assessor="bot").stability()
     assert check.table.values.tolist() == [["up", 1, 1, 1], ["down", 2, 2, 2]]
     assert "is 1.000 on average" in check.summary
+
+
+def test_one_group_that_brought_in_every_grade_cannot_be_left_out(build):
+    campaign = build(x="a b", y="b c")
+    campaign.runs.regroup("x", "y", group="ours")
+    campaign.pool.add_depth(2)
+    check = campaign.soundness().checks()["leave_group_out"]
+    assert (check.table.empty, 'only the group "ours" pooled' in check.summary) == (True, True)
+
+
+def test_a_run_with_no_score_ranks_last_and_stays_out_of_the_average(build, cli, tmp_path):
+    campaign = build(x="a b", y="b c")
+    campaign.topics.write(Topic("2", "ovens"))
+    campaign.runs.add(write_run(tmp_path / "absent.run", {"2": "z"}))
+    campaign.pool.add_depth(2)
+    check = campaign.soundness("Judged@2").leave_group_out()
+    assert "changes by -0.5000 on average" in check.summary
+    assert check.table[["run", "rank_with"]].values.tolist() == [["x", 1], ["y", 1], ["absent", 3]]
+    printed = cli("reusability", campaign.location, "-m", "Judged@2", "--format", "csv").out
+    assert printed.splitlines()[-1] == "absent,absent,0,Judged@2,,"
