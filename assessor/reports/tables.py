@@ -25,6 +25,7 @@ SUFFIXES = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 
 Cell = str | int | float | None
 
+_P_VALUES = ("p", "adjusted_p")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 # An underscore inside a word means nothing in Markdown, and run names are full of them.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
@@ -74,6 +75,9 @@ def table_text(
         return _json(header, cells)
     numeric = [not any(isinstance(row[column], str) for row in cells) for column in range(len(header))]
     escape, lay_out = _LAYOUTS[format]
+    for place in (place for place, name in enumerate(header) if name in _P_VALUES):
+        for row in cells:
+            row[place] = _bounded(row[place], digits)
     texts = [[_shown(cell, escape, digits) for cell in row] for row in (header, *cells)]
     return "".join(f"{line.rstrip()}\n" for line in lay_out(_padded(texts, numeric), numeric))
 
@@ -111,6 +115,12 @@ def _shown(cell: Cell, escape: Callable[[str], str], digits: int) -> str:
     return "" if cell is None else f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell)
 
 
+def _bounded(p: Cell, digits: int) -> Cell:
+    """A p is never 0, so one that would be rounded to it is given as a bound."""
+    least = 10.0**-digits
+    return f"<{least:.{digits}f}" if isinstance(p, float) and p < least else p
+
+
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)
@@ -146,7 +156,7 @@ def _latex(rows: list[list[str]], numeric: list[bool]) -> list[str]:
 _LAYOUTS: dict[str, tuple[Callable[[str], str], Callable[[list[list[str]], list[bool]], list[str]]]] = {
     "table": (str, _plain),
     "markdown": (lambda text: _MARKDOWN.sub(r"\\\g<0>", text), _markdown),
-    "latex": (lambda text: text.translate(_LATEX), _latex),
+    "latex": (lambda text: re.sub("-(?=-)", "-{}", text.translate(_LATEX)), _latex),
 }
 
 

@@ -107,3 +107,14 @@ def test_a_format_comes_from_the_suffix_and_an_unknown_one_is_refused():
     assert [format_of(name) for name in ("a.TEX", "a.md", "a")] == ["latex", "markdown", "csv"]
     with pytest.raises(AssessorError, match="Use one of table, csv"):
         table_text(["a"], [], "trec")
+
+
+def test_a_small_p_is_not_rounded_to_zero():
+    header, rows = ("difference", "p", "adjusted_p"), [(0.00001, 0.00001, 0.0002)]
+    assert table_text(header, rows).splitlines()[-1].split() == ["0.0000", "<0.0001", "0.0002"]
+    assert r"\textless{}0.0001" in table_text(header, rows, "latex")
+    assert table_text(header, rows, "csv").splitlines()[-1] == "1e-05,1e-05,0.0002"
+
+
+def test_latex_does_not_join_the_hyphens_of_a_name_into_a_dash():
+    assert "a-{}-{}-b-c" in table_text(["run"], [["a---b-c"]], "latex")
