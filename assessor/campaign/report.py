@@ -161,7 +161,7 @@ class Report:
         scores, main = evaluation.scores(names), names[0]
         yield f"The scores cover {evaluation.coverage}"
         header, rows = score_tables.leaderboard(evaluation, scores, main)
-        yield Table(f"The runs by {main}, with its 95% interval over topics.", header, rows)
+        yield Table(f"The runs by {main}, with its 95% interval over topics.", header, rows, as_written=names)
         tall = charts.size_for(len(scores.runs))
         yield Picture.of(f"{main} of each run.", lambda figure: charts.draw_leaderboard(figure, scores, main), tall)
         curves = recall_precision(*evaluation.graded, evaluation.options)

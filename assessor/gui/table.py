@@ -1,6 +1,6 @@
 """The sortable, filterable table that every page uses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView
 from assessor.formats.output import spreadsheet_safe
 from assessor.gui.widgets import named, tooltip
 from assessor.model import id_order
+from assessor.reports.headings import column_heading
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -29,6 +30,8 @@ class TableModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.header: Sequence[str] = ()
+        self.as_written: Collection[str] = ()
+        """The columns that the user named, whose headings are not reworded."""
         self.formats: Mapping[str, str] = {}
         self.all_rows: Sequence[Row] = ()
         self.rows: list[Row] = []
@@ -73,8 +76,7 @@ class TableModel(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or section >= len(self.header):
             return None
         if role == Qt.ItemDataRole.DisplayRole:
-            name = self.header[section]
-            return name.replace("_", " ").capitalize() if name.islower() and name.isidentifier() else name
+            return column_heading(self.header[section], self.as_written)
         return self._alignment(section) if role == Qt.ItemDataRole.TextAlignmentRole else None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:

@@ -11,6 +11,7 @@ from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
 from assessor.paths import RESOURCES
+from assessor.reports.headings import column_heading
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -38,6 +39,8 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
     folded: bool = False
+    as_written: Sequence[str] = ()
+    """The columns that the user named, whose headings are not reworded."""
 
     @classmethod
     def of(cls, caption: str, frame: "DataFrame", *, folded: bool = False) -> Self:
@@ -76,7 +79,7 @@ def render_page(
     sections: Mapping[str, Iterable[Block]],
 ) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters.update(cell=_cell, column_name=_column_name)
+    environment.filters.update(cell=_cell, column_heading=column_heading)
     template = environment.from_string((RESOURCES / "report.html").read_text(encoding="utf-8"))
     return template.render(title=title, subtitle=subtitle, figures=figures, warnings=list(warnings), sections=sections)
 
@@ -85,7 +88,3 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return "" if math.isnan(value) else f"{value:.4f}"
     return "" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
-
-
-def _column_name(name: str) -> str:
-    return name.replace("_", " ").capitalize() if name.islower() and name.isidentifier() else name

@@ -75,6 +75,7 @@ class RankingTab(Tab):
     def _list_topics(self, *_: object, topic: str = "") -> None:
         if self.scored:
             topic = topic or self._topics.value("topic")
+            self._topics.content.as_written = self.scored.choices.measures
             self._topics.set_rows(*ranking_tables.topics_of_run(self.scored, self._run.value, self._measure))
             self._topics.select("topic", topic)
 

@@ -26,6 +26,7 @@ class TableTab(Tab):
         self.content = panel(column(row(table.filter_box(), *tools, None, save), table, self.note))
 
     def show_rows(self, rows: Rows, note: str) -> None:
+        self.table.content.as_written = self.scored.choices.measures if self.scored else ()
         self.table.set_rows(*rows)
         widen_to_fit(self.table, "run", "other", "topic")
         self.note.setText(note)

@@ -200,3 +200,20 @@ def test_before_and_after_appears_with_base_qrels(user, graded, tab, choose, tmp
     choose("Grades", "Ann")
     assert tab() != "Before and after"
     assert "Before and after compares" not in user.text()
+
+
+def test_a_measures_column_is_headed_by_its_name_as_written(user, graded, tab):
+    def headings(name):
+        table = user.find(name).content
+        return [table.headerData(place, Qt.Orientation.Horizontal) for place in range(table.columnCount())]
+
+    user.open(graded, "Results")
+    user.on_dialog(lambda _: (user.type("Measures to show", "map, ndcg_cut_10"), user.find("Show these").click()))
+    user.click("Measures…")
+    assert headings("Leaderboard") == ["Run", "Rank", "map", "95% low", "95% high", "Unjudged@3", "ndcg_cut_10"]
+    tab("By topic")
+    assert headings("Scores by topic") == ["Run", "Topic", "map", "ndcg_cut_10"]
+    tab("Ranking")
+    assert headings("Topics of the run") == ["Topic", "map", "Title"]
+    tab("Compare")
+    assert headings("Comparisons")[-2:] == ["p", "Adjusted p"]

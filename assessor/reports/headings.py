@@ -1,0 +1,9 @@
+"""What a table's columns are called where people read them."""
+
+from collections.abc import Collection
+
+
+def column_heading(name: str, as_written: Collection[str] = ()) -> str:
+    """`new_pairs` is headed `New pairs`. Symbols such as `p`, and the user's own names such as `map`, stay."""
+    is_ours = name.islower() and name.isidentifier() and len(name) > 1 and name not in as_written
+    return name.replace("_", " ").capitalize() if is_ours else name
