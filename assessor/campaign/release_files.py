@@ -18,6 +18,10 @@ CHECKSUMS = "SHA256SUMS"
 
 _LONGEST_NAME = 60
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+_VERSION_9 = {
+    ("iprec_at_recall", "11pt_avg"): "Version 9 rounds recall levels another way, so interpolated precision differs.",
+    ("rbp",): "Version 9 lacks rbp and rbp_resid. Leave them out of the command to use it.",
+}
 _CONTENTS = {
     "report.html": "The method, pool, agreement, soundness and leaderboard",
     "qrels.txt": "The grades, as: topic 0 document grade",
@@ -59,7 +63,10 @@ def release_files(
 
 def _is_in_trec_eval(measure: Measure) -> bool:
     """One command can list cutoffs and recall levels, but not several values of any other parameter."""
-    return bool(measure.trec_stem) and (measure.parameter is None or measure.family.parameter is RECALL_LEVEL)
+    if not measure.trec_stem or measure.parameter is None:
+        return bool(measure.trec_stem)
+    # trec_eval names a recall level by two decimals.
+    return measure.family.parameter is RECALL_LEVEL and measure.parameter == round(measure.parameter, 2)
 
 
 def _trec_eval_command(measures: Iterable[Measure], level: int) -> str:
@@ -95,6 +102,7 @@ def _read_me(name: str, draft: Draft, paths: Sequence[str], command: str, stems:
         f"    {command}",
         "The scores are those of trec_eval 10.0. Version 9 holds a run's scores as 32-bit numbers, so it can differ\n"
         "where two of them agree to seven digits. It also prints no lines for a topic that the run lacks.",
+        "\n".join(note for flags, note in _VERSION_9.items() if any(f"-m {flag}" in command for flag in flags)),
         "\n".join(f"scores/{stem}.txt is of the run {run!r}." for run, stem in stems.items() if stem != run),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -71,6 +71,21 @@ class TestWithoutCharts:
         first_row = page_of(folder / "report.html").css("#leaderboard tr")[0]
         assert {"P@5", "Judged@5", "AP(rel=3)"} < {cell.text() for cell in first_row.css("th")}
 
+    def test_the_report_heads_a_measures_column_with_its_name_as_written(self, judged, tmp_path):
+        judged.release.write_report(tmp_path / "report.html", ["map", "ndcg_cut_10"])
+        headings = [cell.text() for cell in page_of(tmp_path / "report.html").css("#leaderboard th")]
+        assert headings == ["Run", "Rank", "map", "95% low", "95% high", "Unjudged@3", "ndcg_cut_10"]
+
+    def test_the_command_has_no_rounded_recall_level_and_says_where_trec_eval_9_differs(self, judged, tmp_path):
+        judged.release.write(tmp_path / "plain")
+        judged.release.write(tmp_path / "more", ["IPrec@0.25", "IPrec@0.125", "RBP"])
+        plain, more = ((tmp_path / name / "README.txt").read_text() for name in ("plain", "more"))
+        assert "-m iprec_at_recall.0.25 " in more
+        assert [("rounds recall levels" in text, "lacks rbp" in text) for text in (plain, more)] == [
+            (False, False),
+            (True, True),
+        ]
+
     @pytest.mark.engines("file", "server")
     def test_the_next_release_lists_the_grades_that_changed(self, judged, tmp_path):
         first = judged.release.write(tmp_path / "first")
@@ -159,7 +174,8 @@ def test_one_run_on_one_topic_with_nothing_relevant_gets_its_charts(small, tmp_p
     small.desk("ana").grade(0, pair=("1", "d0"))
     small.release.write_report(tmp_path / "report.html")
     page = page_of(tmp_path / "report.html")
-    assert (len(page.css("img")), "Stability needs at least two runs" in page.text()) == (5, True)
+    assert (len(page.css("img")), "Stability needs at least two runs" in page.text()) == (4, True)
+    assert "The test needs grades for the runs of a second group." in page.text()
 
 
 def test_a_collection_with_no_runs_is_released_without_scores(campaign, tmp_path):
