@@ -75,6 +75,7 @@ class Loader(QObject):
     """Reads in the background, one job at a time. Of the jobs asked for meanwhile, only the last runs."""
 
     failed = Signal(str)
+    busy_changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -92,6 +93,7 @@ class Loader(QObject):
         self._waiting = job, show
         if not self._running:
             self._start_waiting()
+            self.busy_changed.emit()
 
     def stop(self) -> None:
         """Show nothing more, and return once the running job has ended."""
@@ -115,3 +117,5 @@ class Loader(QObject):
             show(future.result())
         except AssessorError as error:
             self.failed.emit(str(error))
+        finally:
+            self.busy_changed.emit()

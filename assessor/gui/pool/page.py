@@ -13,6 +13,7 @@ from assessor.gui.pool.chart import PlanChart
 from assessor.gui.pool.forms import StrategyForm, choose_blind_sample, pool_everything
 from assessor.gui.pool.planner import Planner
 from assessor.gui.pool.tables import PoolTables
+from assessor.gui.updating import Updating
 from assessor.gui.widgets import button, column, panel, side_by_side
 from assessor.gui.work import run_task
 
@@ -48,6 +49,7 @@ class PoolPage(Page):
         self.lay_out(
             "Pool",
             self._body,
+            Updating(self, self._tables),
             self._sample,
             button("Import a list of pairs…", partial(import_files, self, "pool")),
             button("Pool everything…", partial(pool_everything, self)),

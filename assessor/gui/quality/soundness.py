@@ -14,6 +14,7 @@ from assessor.gui.dialogs import Form, choose_save_path, confirm
 from assessor.gui.figure import Chart
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.table import Table
+from assessor.gui.updating import Updating
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader, run_task
 from assessor.model import counted, examples
@@ -98,7 +99,7 @@ class SoundnessTab(QWidget):
         self._tabs.currentChanged.connect(self._show_current)
         self._body, self._save = OrEmpty(self._tabs), button("Save table…", self._save_table)
         choices = label("Measure"), self._measure, label("Grades"), self._grades, label("Pool depth"), self._depth
-        self.setLayout(column(panel(row(*choices, None, self._save)), self._body))
+        self.setLayout(column(panel(row(*choices, None, Updating(self), self._save)), self._body))
         self._enable_actions()
 
     def _choose(self) -> None:

@@ -18,6 +18,7 @@ from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.ranking import RankingTab
 from assessor.gui.results.tab import Tab
 from assessor.gui.results.tables import BeforeAndAfterTab, LeaderboardTab, TopicsTab
+from assessor.gui.updating import Updating
 from assessor.gui.widgets import button, column, label, named, panel, row, tooltip
 from assessor.scoring.measures import DEFAULT_MEASURES, parse_measure
 
@@ -43,10 +44,10 @@ class ResultsPage(Page):
         self._came_from: QWidget | None = None
         self._add_tabs()
         self._body = OrEmpty(panel(column(self._caution, self._coverage, self._tabs, spacing=4)))
-        self._body.show_empty("Scoring…", "")
+        self._body.show_empty("Scoring…", "The runs are being read. With many of them, that takes some seconds.")
         choosers = panel(row(label("Grades"), self._grades, label(" Measure"), self._measure))
         buttons = button("Measures…", self._pick_measures), button("Options…", self._set_options)
-        self.lay_out("Results", self._body, choosers, *buttons)
+        self.lay_out("Results", self._body, Updating(self, self._tabs), choosers, *buttons)
 
     def refresh(self) -> None:
         choices = Choices(tuple(self._measures), self._measure.value, self._options | self._whose)
