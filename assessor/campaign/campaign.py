@@ -68,7 +68,7 @@ class Campaign:
             scale = replace(scale, level=level)
         if seed is not None and not 0 <= seed <= MAX_SEED:
             raise AssessorError(f"The seed must lie between 0 and {MAX_SEED}.")
-        identity = Identity(secrets.token_hex(16), secrets.randbits(32) if seed is None else seed)
+        identity = Identity(secrets.token_hex(16), secrets.randbelow(MAX_SEED) if seed is None else seed)
         default_name = Path(without_password(str(location)).partition("?")[0]).stem
         settings = Settings(name or default_name, scale, guidelines, language, matching)
         check_settings(settings)

@@ -6,6 +6,7 @@ from assessor.campaign.answers import WITHDRAWN, Entry
 from assessor.campaign.assessors import Assessor
 from assessor.campaign.ledger import Snapshot
 from assessor.model import Document, Pair, Topic
+from assessor.pooling.order import order_seed
 from assessor.store import documents, log, notes, pool, settings, team, topics
 from assessor.store.database import Transaction
 
@@ -47,7 +48,7 @@ def gather(transaction: Transaction, snapshot: Snapshot, person: Assessor) -> Co
     topic_ids = {topic for topic, _ in pairs + answered}
     texts = documents.load_documents(transaction, {document for _, document in pairs + answered})
     return Contents(
-        replace(setup.identity, packet_for=person.id),
+        settings.Identity(setup.identity.id, order_seed(setup.identity.seed), packet_for=person.id),
         replace(setup.settings, overlap=0.0, base_sample=0.0),
         Assessor(person.id, person.name),
         [setup.topics[topic] for topic in snapshot.states if topic in topic_ids],

@@ -5,11 +5,18 @@ from collections.abc import Iterable
 from hashlib import blake2b
 
 _HASH_BITS = 48  # Few enough for a float to hold exactly.
+_ORDER_BITS = 16
+
+
+def order_seed(seed: int) -> int:
+    """The part of a seed that the judging order uses. A packet gets no more, so it does not give the samples away."""
+    return seed % (1 << _ORDER_BITS)
 
 
 def judging_order(seed: int, assessor: str, topic: str, documents: Iterable[str]) -> list[str]:
     """The order in which one assessor meets a topic's documents. Adding documents never reorders the others."""
-    return sorted(documents, key=lambda document: (keyed_hash(seed, "order", assessor, topic, document), document))
+    key = order_seed(seed)
+    return sorted(documents, key=lambda document: (keyed_hash(key, "order", assessor, topic, document), document))
 
 
 def sampled(seed: int, purpose: str, topic: str, document: str, share: float) -> bool:

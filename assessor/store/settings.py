@@ -13,7 +13,7 @@ from assessor.store.database import Transaction
 
 @dataclass(frozen=True)
 class Identity:
-    """What never changes. Packets and copies keep the id and the seed."""
+    """What never changes. Copies keep the id and the seed; packets the id, and the seed's part for the order."""
 
     id: str
     seed: int

@@ -9,8 +9,10 @@ import pytest
 
 from assessor import Campaign
 from assessor.errors import AssessorError, Cancelled
+from assessor.pooling.order import sampled
 from tests.building import write, write_documents, write_qrels, write_run
-from tests.teamwork import add_pairs, exported, flat, judge, judge_packet, packet_for, queue_of
+from tests.store.inspecting import sql
+from tests.teamwork import add_pairs, exported, fill_topics, flat, judge, judge_packet, packet_for, queue_of
 
 
 def dump(path):
@@ -67,6 +69,19 @@ def test_a_packet_is_the_same_whatever_the_role_the_rank_and_the_round(small, tm
     small.pool.add_depth(3)
     small.team.assign_topics("ben", ["1", "2"], second="ana", overlap=1)
     assert dump(packet_for(small, "ana", tmp_path / "second")) == as_primary
+
+
+@pytest.mark.engines("file")
+def test_the_overlap_cannot_be_worked_out_from_a_packet_though_the_order_is_the_same(tmp_path):
+    with Campaign.create(tmp_path / "campaign") as campaign:
+        fill_topics(campaign, tmp_path, [60]).team.assign_topics("ana", ["1"], second="ben", overlap=0.5)
+        with Campaign.open(packet_for(campaign, "ana", tmp_path / "ana")) as packet:
+            assert list(judge(packet, "ana", most=10)) == list(judge(campaign, "ana", most=10))
+        guesses = []
+        for path in (campaign.path, tmp_path / "ana"):
+            [(seed,)] = sql(path, "SELECT seed FROM campaign")
+            guesses.append({pair for pair in campaign.pool.pairs() if sampled(seed, "overlap", *pair, 0.5)})
+        assert guesses[0] == queue_of(campaign, "ben") != guesses[1]
 
 
 def test_pairs_without_text_are_counted_in_the_packet(small, tmp_path):
