@@ -13,7 +13,7 @@ from assessor.store.addresses import is_url
 from assessor.store.backups import Backup, Overtaken, list_backups
 from assessor.store.restoring import Restored, restore_file
 
-__all__ = ["Backup", "Restored", "back_up", "back_up_if_due", "has_backups", "list_backups", "restore"]
+__all__ = ["Backup", "Overtaken", "Restored", "back_up", "back_up_if_due", "has_backups", "list_backups", "restore"]
 
 INTERVAL = timedelta(minutes=5)
 BYTES_PER_INTERVAL = 250_000_000
@@ -43,7 +43,10 @@ def back_up(campaign: Campaign, progress: Progress = no_progress) -> Backup:
 
 
 def back_up_if_due(campaign: Campaign, progress: Progress = no_progress, *, closing: bool = False) -> None:
-    """If the campaign has changed since a backup that is old enough; when `closing`, since the last."""
+    """If the campaign has changed since a backup that is old enough; when `closing`, since the last.
+
+    Raises `Overtaken` if it had to give way to writing.
+    """
     if campaign.path is None:
         return
     now = datetime.now(UTC)
@@ -52,9 +55,8 @@ def back_up_if_due(campaign: Campaign, progress: Progress = no_progress, *, clos
         return
     if last and (last.revision, last.entries) == campaign.version():
         return
-    with suppress(Overtaken):
-        # Closing thins nothing, because it may be for restoring the very backup that would go.
-        stored.back_up(campaign.path, progress) if closing else back_up(campaign, progress)
+    # Closing thins nothing, because it may be for restoring the very backup that would go.
+    stored.back_up(campaign.path, progress) if closing else back_up(campaign, progress)
 
 
 def restore(location: str | Path, backup: Path, progress: Progress = no_progress) -> Restored:

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from assessor.campaign.backups import Backup, Restored, back_up_if_due, list_backups, restore
+from assessor.campaign.backups import Backup, Overtaken, Restored, back_up_if_due, list_backups, restore
 from assessor.campaign.campaign import Campaign
 from assessor.errors import AssessorError, Cancelled
 from assessor.gui.dialogs import Form, show_note, show_problem
@@ -21,6 +21,8 @@ FIRST_CHECK_MILLISECONDS = 3000
 CHECK_MILLISECONDS = 60_000
 CLOSING_SECONDS = 1.0
 """How long closing a campaign waits for its last backup."""
+QUIET_ATTEMPTS = 30
+"""How many checks in a row may give way to writing before the window says so."""
 
 
 class AutoBackup(QObject):
@@ -31,6 +33,7 @@ class AutoBackup(QObject):
         self._campaign = campaign
         self._deadline = math.inf
         self._last_problem = ""
+        self._overtaken = 0
         self._loader = Loader(self)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._check)
@@ -51,8 +54,13 @@ class AutoBackup(QObject):
         try:
             with suppress(Cancelled):
                 back_up_if_due(self._campaign, self._stop_at_deadline, closing=closing)
+        except Overtaken:
+            self._overtaken += 1
+            advice = "The file is large and keeps changing. Leave this window open when you next take a break."
+            return advice if self._overtaken > QUIET_ATTEMPTS else ""
         except AssessorError as error:
             return str(error)
+        self._overtaken = 0
         return ""
 
     def _stop_at_deadline(self, step: str, share: float | None) -> None:

@@ -101,7 +101,8 @@ def test_judgments_go_through_in_the_middle_of_a_backup_which_then_has_them(smal
 
 def test_a_backup_gives_way_to_ceaseless_writing_and_is_made_later(small, location, monkeypatch):
     monkeypatch.setattr(stored, "_PAGES_PER_STEP", 1)
-    back_up_if_due(small, lambda step, share: small.configure(guidelines=step))
+    with pytest.raises(backups.Overtaken):
+        back_up_if_due(small, lambda step, share: small.configure(guidelines=step))
     assert not files_in(folder_of(location))
     back_up_if_due(small)
     assert has_backups(location)

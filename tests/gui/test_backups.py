@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListWidget
 from assessor.campaign.backups import back_up, has_backups, list_backups
 from assessor.errors import StorageError
 from assessor.gui import backups
+from assessor.store import backups as stored
 from tests.store.inspecting import log_of, wipe_page
 
 
@@ -59,6 +60,24 @@ def test_the_window_says_when_no_backup_can_be_made(user, small, location, eager
     Path(f"{location}.backups").touch()
     user.open(small)
     user.wait_until(lambda: "No backup could be made" in user.text())
+
+
+def test_the_window_asks_for_a_pause_when_writing_keeps_overtaking_the_backup(qtbot, small, eager, monkeypatch):
+    attempts, told = [], []
+
+    def overtake(source, target, progress):
+        attempts.append(len(told))
+        raise stored.Overtaken("Try again.")
+
+    automatic = backups.AutoBackup(None, small)
+    automatic.failed.connect(told.append)
+    with monkeypatch.context() as patch:
+        patch.setattr(stored, "copy_pages", overtake)
+        qtbot.waitUntil(lambda: len(attempts) > 40, timeout=60_000)
+    qtbot.waitUntil(lambda: has_backups(small.path), timeout=60_000)
+    automatic.stop()
+    assert attempts[20] == 0
+    assert ["take a break" in each for each in told] == [True]
 
 
 def test_closing_does_not_wait_for_a_slow_backup(user, small, location, monkeypatch):
