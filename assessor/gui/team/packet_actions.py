@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from assessor.campaign.backups import list_backups
 from assessor.campaign.campaign import Campaign
 from assessor.errors import InputError
 from assessor.gui.dialogs import CAMPAIGN_FILES, choose_files, choose_save_path, confirm
@@ -23,7 +24,7 @@ def save_to_send_back(page: Page) -> None:
 
 
 def offer_older_packets(page: Page) -> None:
-    """Looks beside this packet and among the recent files, for packets with answers that this one lacks."""
+    """Looks beside this packet, among its backups and among the recent files, for answers that this one lacks."""
     packets, here, recent = page.campaign.packets, page.campaign.path, recent_campaigns()
     if here is None:
         return
@@ -63,4 +64,5 @@ def _nearby(packet: Path, recent: list[str]) -> list[Path]:
     files = [Path(each) for each in recent if "://" not in each]
     with suppress(OSError):
         files += sorted(each for each in packet.parent.iterdir() if each.suffix in (packet.suffix, ".assessor"))
-    return files
+    # A new packet may have been saved over the old one, whose last backup is then all that is left of it.
+    return files + list({each.revision: each.path for each in reversed(list_backups(packet))}.values())

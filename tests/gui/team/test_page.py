@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from assessor import Campaign
+from assessor.campaign.backups import back_up
 from assessor.gui.dropping import take_dropped
 from assessor.gui.table import Table
 from tests.building import write
@@ -170,6 +171,19 @@ def test_the_desk_offers_an_older_packet_once_and_tells_of_a_damaged_one(small, 
     user.wait_until(lambda: (session.desk.topic.id, session.desk.document.id) not in given)
     broken.unlink()
     user.window.open_campaign(str(new))
+
+
+def test_answers_in_a_packet_that_a_newer_one_was_saved_over_are_offered_from_its_backups(small, user, tmp_path):
+    given = judge_packet(path := packet_for(small, "ana", tmp_path / "ana.assessor"), most=3)
+    with Campaign.open(path) as packet:
+        back_up(packet)
+    packet_for(small, "ana", tmp_path / "attachment").replace(path)
+    with Campaign.open(path) as packet:
+        back_up(packet)
+    user.on_dialog("Bring it in")
+    user.window.open_campaign(str(path))
+    assert flat(user.window.view.campaign.qrels.grades()) == given
+    user.window.open_campaign(str(path))
 
 
 def test_an_older_packet_elsewhere_is_brought_in_from_the_menu(small, user, tmp_path):
