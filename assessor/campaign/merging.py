@@ -1,11 +1,12 @@
 """Taking in the work in other files. The log is a set of entries, so neither order nor clocks play a part."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from assessor.campaign.answers import CANNOT_JUDGE, CONFLICT, NO_ANSWER, WITHDRAWN, Entry, current_answers
 from assessor.campaign.assessors import ADJUDICATION, Assessor, assessor_id
+from assessor.campaign.drift import drift
 from assessor.campaign.topic_state import Setup, load_setup
 from assessor.errors import InputError
 from assessor.model import counted, examples
@@ -67,7 +68,7 @@ def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
         if any(known.get(entry.id, entry) != entry for entry in entries):
             raise damaged(returned.file)
         fresh = [entry for entry in entries if entry.id not in known]
-        news.notes += _check_scale(setup, returned, fresh)
+        news.notes += drift(transaction, setup, returned, fresh)
         news.entries |= {entry.id: entry for entry in fresh}
         for who, assessor in people.items():
             here = setup.assessors.get(who) or news.assessors.setdefault(who, replace(assessor, set_aside=False))
@@ -122,16 +123,3 @@ def _assessors(setup: Setup, returned: Returned) -> Mapping[str, Assessor]:
         cause = f"It is the packet of {people[theirs].name}, and this one is for {setup.assessors[owner].name}."
         raise InputError(returned.file, cause, "Only the organizer can merge the two, into the campaign.")
     return {who: each for who, each in people.items() if owner in (None, who)}
-
-
-def _check_scale(setup: Setup, returned: Returned, entries: Collection[Entry]) -> list[str]:
-    ours, theirs = ({each.value: each.label for each in s.scale.grades} for s in (setup.settings, returned.settings))
-    used = sorted({entry.grade for entry in entries if entry.grade is not None})
-    if missing := [str(grade) for grade in used if grade not in ours]:
-        cause = f"It has answers with grade {examples(missing)}, which this scale lacks."
-        raise InputError(returned.file, cause, "The organizer can add the grade to the campaign's scale again.")
-    return [
-        f'Grade {grade} was called "{theirs.get(grade)}" in {returned.file.name}, and is "{ours[grade]}" here.'
-        for grade in used
-        if theirs.get(grade) != ours[grade]
-    ]

@@ -30,6 +30,12 @@ def load_documents(transaction: Transaction, ids: Iterable[str]) -> dict[str, Do
     }
 
 
+def load_fingerprints(transaction: Transaction, ids: Iterable[str]) -> dict[str, str | None]:
+    """None for a document that shows nothing."""
+    queries = (select(table.c.id, table.c.fingerprint).where(table.c.id.in_(batch)) for batch in batches(ids))
+    return {row.id: row.fingerprint for query in queries for row in transaction.execute(query)}
+
+
 def load_openings(transaction: Transaction, ids: Iterable[str], length: int = 200) -> dict[str, str]:
     """Each document's title, or else the start of its text."""
     query = select(table.c.id, table.c.title, func.substr(table.c.text, 1, length))

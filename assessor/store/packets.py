@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 from sqlalchemy.exc import SQLAlchemyError
 
 from assessor.errors import InputError, StorageError
-from assessor.store import log, settings, tables, team
+from assessor.model import Topic
+from assessor.store import documents, log, settings, tables, team, topics
 from assessor.store.database import Database, Transaction
 from assessor.store.notes import Edition, load_editions
 from assessor.store.opening import APPLICATION_ID, SCHEMA_VERSION, open_database, schema_version
@@ -30,6 +31,9 @@ class Returned:
     entries: list[log.Entry]
     notes: Mapping[str, Mapping[str, list[Edition]]]
     """By assessor id, then by topic."""
+    topics: Mapping[str, Topic]
+    fingerprints: Mapping[str, str | None]
+    """Of the documents that have an entry."""
 
 
 def read_identity(file: Path) -> settings.Identity:
@@ -49,8 +53,16 @@ def read_returned(file: Path) -> Returned:
         if not {entry.id for entry in entries}.issuperset(each for entry in entries for each in entry.replaces):
             raise damaged(file)
         notes = {who: load_editions(transaction, who) for who in assessors}
-        identity = settings.load_identity(transaction)
-        return Returned(file, identity, settings.load_settings(transaction), assessors, entries, notes)
+        return Returned(
+            file,
+            settings.load_identity(transaction),
+            settings.load_settings(transaction),
+            assessors,
+            entries,
+            notes,
+            topics.load_topics(transaction),
+            documents.load_fingerprints(transaction, {entry.document_id for entry in entries}),
+        )
 
 
 def damaged(file: Path) -> InputError:
@@ -85,6 +97,8 @@ def _opened(file: Path) -> Iterator[Database]:
 def _check_header(file: Path) -> None:
     """Before SQLite sees the file, because merely opening another program's database can rewrite it."""
     try:
+        if file.is_dir():
+            raise InputError(file, "It is a folder.", "Name the files that came back, such as returned/*.assessor.")
         with file.open("rb") as opened:
             header = opened.read(100)
     except OSError as error:

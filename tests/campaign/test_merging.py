@@ -8,10 +8,10 @@ import pytest
 
 from assessor import Campaign, paths
 from assessor.errors import AssessorError, Cancelled, InputError
-from assessor.model import Grade, Scale
+from assessor.model import Grade, Scale, Topic
 from assessor.store import log, opening, packets
-from tests.building import fill_small, write, write_qrels
-from tests.teamwork import exported, flat, judge, judge_packet, packet_for
+from tests.building import fill_small, write, write_documents, write_qrels
+from tests.teamwork import exported, flat, judge, judge_packet, packet_for, queue_of
 
 PAIR = ("1", "d0")
 
@@ -111,8 +111,8 @@ def test_one_bad_file_is_refused_by_name_and_nothing_is_merged_or_modified(small
             small.packets.merge(good, tmp_path / name)
         assert str(tmp_path / name) in str(refusal.value)
         assert (tmp_path / name).read_bytes() == before
-    for missing in (tmp_path / "missing", tmp_path):
-        with pytest.raises(InputError, match="cannot be read"):
+    for missing, cause in {tmp_path / "missing": "cannot be read", tmp_path: "is a folder. Name the files"}.items():
+        with pytest.raises(InputError, match=cause):
             small.packets.merge(good, missing)
     assert small.qrels.grades() == {}
 
@@ -168,6 +168,41 @@ def test_a_scale_that_changed_while_the_packet_was_out_is_noticed(small, tmp_pat
         small.packets.merge(path)
     small.configure(scale=replace(scale, grades=(*scale.grades[:3], Grade(3, "Spam"))))
     assert 'Grade 3 was called "Highly relevant" in ana, and is "Spam" here.' in str(small.packets.merge(path))
+
+
+def test_what_was_reworded_while_the_packet_was_out_is_named_if_new_answers_rest_on_it(small, tmp_path):
+    grade_in(path := packet_for(small, "ana", tmp_path / "ana"), 3)
+    grade_in(path, 1, ("1", "d1"))
+    grade_in(path, 1, ("1", "d2"))
+    for topic in ("1", "2"):
+        small.topics.edit(Topic(topic, "something else"))
+    texts = {"d0": "Mended.", "d1": "Text   of d1.", "d9": "Mended too."}
+    small.documents.add(write_documents(tmp_path / "mended.jsonl", texts), replace=True)
+    small.configure(guidelines="Be strict.")
+    assert small.packets.merge(path).notes == [
+        "The text of topic 1 was different in ana. That concerns 3 answers, which may no longer fit.",
+        "The text of document d0 was different in ana. That concerns 1 answer, which may no longer fit.",
+        "The guidelines were different in ana.",
+    ]
+    assert len(flat(small.qrels.grades())) == 3
+    assert small.packets.merge(path).notes == []
+
+
+def test_late_answers_to_pairs_that_have_moved_are_pointed_out_and_can_be_taken_off_the_successor(small, tmp_path):
+    small.team.assign_topics("cy", ["1"])
+    given = judge_packet(late := packet_for(small, "cy", tmp_path / "late"), most=4)
+    small.team.assign_topics("ben", ["1"])
+    assert "cy has graded 4 pairs of topic 1 whose primary assessor is ben." in str(small.packets.merge(late))
+    assert flat(small.qrels.grades()) == given
+    small.team.assign_topics("cy", ["1"])
+    small.team.assign_topics("ben", ["1"])
+    assert queue_of(small, "ben") == {pair for pair in small.pool.pairs() if pair[0] == "1"} - given.keys()
+
+
+def test_answers_to_a_topic_that_was_set_aside_are_said_not_to_count(small, tmp_path):
+    grade_in(path := packet_for(small, "ana", tmp_path / "ana"), 3)
+    small.topics.set_aside("1")
+    assert "The answers to topic 1 are kept, but do not count" in str(small.packets.merge(path))
 
 
 def test_the_answers_of_somebody_set_aside_are_kept_but_do_not_count(small, tmp_path):
