@@ -1,7 +1,9 @@
 """The state of every topic, kept current by reloading only the topics that new judgments touch."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
+from threading import Lock
 
 from assessor.campaign.assessors import Assessor, find_assessor
 from assessor.campaign.topic_state import Setup, TopicState, load_setup, load_states
@@ -38,20 +40,27 @@ class Snapshot:
 
 
 class Ledger:
-    """Needs no lock between threads, because snapshots never change."""
+    """Threads may share it, because snapshots never change."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._latest: Snapshot | None = None
+        self._loading_all = Lock()
 
     def snapshot(self) -> Snapshot:
         with self._database.read() as transaction:
-            snapshot = self._latest = self.snapshot_in(transaction)
+            latest, version = self._latest, load_version(transaction)
+            # After a change, the page and the sidebar ask at once. One loads everything, and the other waits for that.
+            with nullcontext() if latest and latest.version.revision == version.revision else self._loading_all:
+                snapshot = self._latest = self._at(transaction, version)
         return snapshot
 
     def snapshot_in(self, transaction: Transaction) -> Snapshot:
         """For a write that depends on the state. Call it before that write changes anything."""
-        latest, version = self._latest, load_version(transaction)
+        return self._at(transaction, load_version(transaction))
+
+    def _at(self, transaction: Transaction, version: Version) -> Snapshot:
+        latest = self._latest
         if latest is None or latest.version.revision != version.revision or latest.version > version:
             setup = load_setup(transaction)
             return Snapshot(version, setup, load_states(transaction, setup, setup.topics_in_use))
