@@ -52,7 +52,10 @@ class Documents:
         else:
             documents = _read(sources, options, notes, None, progress)
         with self._context.change() as transaction:
-            tally = _save(transaction, sources, documents, replace, notes)
+            tally = _save_new(transaction, documents)
+            if tally.changed and not pooled_only:
+                _check_changed(transaction, tally, sources, options, notes, progress)
+            _replace_changed(transaction, tally, sources, replace, notes)
             for source in sources if pooled_only else ():
                 is_file = not str(source).startswith("irds:")
                 stored.remember_corpus(transaction, str(Path(source).resolve() if is_file else source), asdict(options))
@@ -76,7 +79,8 @@ class Documents:
                 documents += _read([source], ReadOptions.from_dict(options), notes, wanted, progress)
                 wanted -= {document.id for document in documents}
         with self._context.change() as transaction:
-            tally = _save(transaction, list(corpora), documents, False, notes)
+            tally = _save_new(transaction, documents)
+            _replace_changed(transaction, tally, list(corpora), False, notes)
         return self._summary(tally, [*notes, moved] if gone and wanted else notes)
 
     def corpora(self) -> list[str]:
@@ -146,9 +150,7 @@ def _read(
     return read_documents(sources, options, notes, wanted=wanted, progress=progress)
 
 
-def _save(
-    transaction: Transaction, sources: Sequence[Source], documents: Iterable[Document], replace: bool, notes: list[str]
-) -> _Tally:
+def _save_new(transaction: Transaction, documents: Iterable[Document]) -> _Tally:
     shown_fields = load_settings(transaction).shown_fields
     tally = _Tally()
     for batch in batches(documents):
@@ -165,11 +167,31 @@ def _save(
         stored.insert_documents(transaction, new, shown_fields)
         tally.added += len(new)
         tally.empty += [document.id for document in new if not (document.title.strip() or document.text.strip())]
+    return tally
+
+
+def _check_changed(
+    transaction: Transaction,
+    tally: _Tally,
+    sources: Sequence[Source],
+    options: ReadOptions,
+    notes: list[str],
+    progress: Progress,
+) -> None:
+    """An id may clash with the corpus itself. A second reading finds both places, with no memory of every id."""
+    notes.clear()  # The second reading gives them again, with the repeats among the skipped records.
+    firsts = list(_read(sources, options, notes, set(tally.changed), progress))
+    known = stored.load_documents(transaction, tally.changed)
+    tally.changed = {document.id: document for document in firsts if known[document.id] != document}
+
+
+def _replace_changed(
+    transaction: Transaction, tally: _Tally, sources: Sequence[Source], replace: bool, notes: list[str]
+) -> None:
     if tally.changed:
         judgments = count_judgments(transaction, lambda pair: pair[1] in tally.changed)
         if not replace:
             refuse_other_content(sources, "document", tally.changed, judgments)
         stored.delete_documents(transaction, tally.changed)
-        stored.insert_documents(transaction, list(tally.changed.values()), shown_fields)
+        stored.insert_documents(transaction, list(tally.changed.values()), load_settings(transaction).shown_fields)
         notes.append(replaced_note("document", tally.changed, judgments))
-    return tally

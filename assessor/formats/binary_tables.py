@@ -9,11 +9,12 @@ from itertools import islice
 from typing import Any, BinaryIO
 
 from assessor.formats import source
-from assessor.formats.cells import cell_text
+from assessor.formats.cells import cell_text, quoted
 from assessor.formats.columns import Header
 from assessor.formats.delimited import HEADER_SEARCH, Row, header_index
 from assessor.formats.json_records import Record, flat_record
 from assessor.formats.source import MB, InputFile
+from assessor.model import examples
 
 MAX_UNPACKED = 1000 * MB
 _BATCH = 1000
@@ -36,7 +37,7 @@ def _checked(file: InputFile, cells: list[str], row: int) -> list[str]:
     return cells
 
 
-def workbook_rows(file: InputFile, header: Header) -> Iterator[Row]:
+def workbook_rows(file: InputFile, header: Header, notes: list[str]) -> Iterator[Row]:
     """The rows of the first sheet that has the columns needed, or else of the first that has any rows."""
     import openpyxl
 
@@ -45,6 +46,9 @@ def workbook_rows(file: InputFile, header: Header) -> Iterator[Row]:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
                 cause = f"The workbook unpacks to more than the limit of {MAX_UNPACKED // MB:,} MB."
                 raise file.error(cause, "Save it as CSV.")
+            for part in archive.infolist():
+                if part.file_size > source.MAX_RECORD:
+                    _check_cell_sizes(file, archive, part)
         # openpyxl warns of styles and extensions that it would drop on saving, which does not concern a reader.
         warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
         with closing(openpyxl.load_workbook(stream, read_only=True, data_only=True)) as workbook:
@@ -54,10 +58,24 @@ def workbook_rows(file: InputFile, header: Header) -> Iterator[Row]:
                 first = [cells for _, cells in islice(_sheet_rows(file, sheet), HEADER_SEARCH)]
                 return header_index(first, header) is not None, bool(first)
 
-            for number, cells in _sheet_rows(file, max(sheets, key=fitness)):
+            fits = {sheet.title: fitness(sheet) for sheet in sheets}
+            chosen = max(fits, key=fits.__getitem__)
+            if others := [quoted(title) for title, (headed, _) in fits.items() if headed and title != chosen]:
+                notes.append(f"{file.path.name}: only the sheet {quoted(chosen)} was read, and not {examples(others)}.")
+            for number, cells in _sheet_rows(file, workbook[chosen]):
                 if number % _BATCH == 0:
                     file.advance(stream.tell())
                 yield number, cells
+
+
+def _check_cell_sizes(file: InputFile, archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> None:
+    """openpyxl holds a cell whole, however large, so the text between tags is measured first."""
+    with archive.open(part) as content:
+        length = 0
+        while chunk := content.read(source.MAX_RECORD // 64):
+            length = len(chunk) - chunk.rfind(b"<") if b"<" in chunk else length + len(chunk)
+            if length > source.MAX_RECORD:
+                raise file.too_long(None)
 
 
 def _sheet_rows(file: InputFile, sheet: Any) -> Iterator[Row]:
@@ -79,6 +97,9 @@ def parquet_records(file: InputFile) -> Iterator[Record]:
 
     with _seekable(file) as stream, file.parsing("Parquet file"):
         parquet = pq.ParquetFile(stream, buffer_size=MB, pre_buffer=False)
+        for group in map(parquet.metadata.row_group, range(parquet.num_row_groups)):
+            if group.total_byte_size > source.MAX_RECORD * max(group.num_rows, 1):
+                raise file.too_long(None)
         size, done = file.path.stat().st_size, 0
         for batch in parquet.iter_batches(_BATCH, use_threads=False):
             for values in batch.to_pylist():

@@ -11,8 +11,8 @@ from assessor.formats.source import InputFile
 # Each list is in order of preference, and spelled as `plain_name` leaves it.
 TOPIC_IDS = ("topicid", "queryid", "qid", "questionid", "topicnumber", "topicno", "querynumber", "queryno", "qno")
 QUERY_TEXTS = ("query", "querytext", "queries", "searchquery", "searchterm", "searchterms", "keywords", "keyword")
-# PyTerrier has both: its `docid` is a position in its index.
-DOCUMENT_IDS = ("docno", "docid", "documentid", "corpusid", "id", "pid", "passageid", "did", "corduid")
+# Beside `docno`, PyTerrier's `docid` is a position in its index. Beside `pid`, MS MARCO's is the passage's source.
+DOCUMENT_IDS = ("docno", "pid", "passageid", "docid", "documentid", "corpusid", "id", "did", "corduid")
 PRODUCT_IDS = ("productid", "itemid", "articleid", "sku", "asin")
 GRADES = ("grade", "relevance", "rel", "rating", "label", "judgment", "judgement", "relevancegrade", "relevant", "qrel")
 _TITLES = ("title", "headline", "productname", "producttitle", "name")
@@ -79,7 +79,12 @@ class Header:
             cause += " This looks like qrels, not a run."
         flags = " or ".join(role.flag for role in lacking if role.flag)
         remedy = f"Name it with {flags}" if flags else f'Call it "{lacking[0].usual[0]}"'
-        raise file.error(cause, f"{remedy}, or add a header row if there is none.", line)
+        remedy += ", or add a header row if there is none."
+        if lacking[0].name == "text":
+            remedy += " To keep them all as fields, name the id with --id-column."
+        elif lacking[0].name == "title" and len(file.columns) == 1 and file.format == "csv":
+            remedy += " If each line is a query, use --input-format lines."
+        raise file.error(cause, remedy, line)
 
 
 def header_for(kind: Kind, options: ReadOptions) -> Header:
@@ -118,7 +123,8 @@ def _document_header(options: ReadOptions) -> Header:
         *_texts("text", (*_TEXTS, *_DESCRIPTIONS, "document"), options),
         Role("title", _TITLES, "--title-column", options.title_column),
     )
-    return Header(roles, (("id",), ("text", "title")))
+    # A catalogue may have nothing but fields. Unasked, that would let any table with an id pass for documents.
+    return Header(roles, (("id",),) if options.id_column else (("id",), ("text", "title")))
 
 
 def _pair_header(kind: Kind, options: ReadOptions) -> Header:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from assessor.errors import AssessorError, InputError
+from assessor.formats.folders import files
 from assessor.formats.options import Kind, ReadOptions, Source
-from assessor.formats.source import HEAD, InputFile, files
+from assessor.formats.source import HEAD, InputFile
 
 _PREFIX = "irds:"
 _PARTS = {"topics": "queries", "documents": "docs", "qrels": "qrels"}

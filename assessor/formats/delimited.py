@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from assessor.formats import source
 from assessor.formats.columns import Header
 from assessor.formats.source import MAX_RECORD, InputFile, Line
 
@@ -23,8 +24,12 @@ def header_index(rows: Sequence[Sequence[str]], header: Header) -> int | None:
     fits: dict[int, tuple[int, bool]] = {}
     for index, cells in enumerate(rows[:HEADER_SEARCH]):
         several = sum(map(bool, cells)) > 1
-        if header.lacks(cells):
-            if several and re.fullmatch(r"[^\s\d]*\d\S*", cells[0][:200].strip()):
+        numbered = several and re.fullmatch(r"[^\s\d]*\d\S*", cells[0][:200].strip())
+        among_data = numbered or (several and index and sum(map(bool, rows[index - 1])) >= len(cells))
+        # One usual name makes no header of a row of data: somebody's query may be "text".
+        by_chance = among_data and len(header.match(cells)) < 2 and not any(role.chosen for role in header.roles)
+        if header.lacks(cells) or by_chance:
+            if numbered:
                 break
         # A lone "Queries" above wider rows is a title.
         elif several or all(sum(map(bool, below)) < 2 for below in rows[index + 1 : index + 2]):
@@ -96,18 +101,24 @@ def _unquoted(cell: str) -> str:
 
 
 def csv_rows(file: InputFile, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(
-        (line + "\n" for _, line in file.lines()), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    first, row_size = 1, 0
+
+    def lines() -> Iterator[str]:
+        nonlocal row_size
+        for _, line in file.lines():
+            row_size += len(line) + 1
+            if row_size > source.MAX_RECORD:
+                raise file.too_long(first)
+            yield line + "\n"
+
+    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
-        first = reader.line_num + 1
+        first, row_size = reader.line_num + 1, 0
         try:
             cells = next(reader)
         except StopIteration:
             return
-        except csv.Error as error:
-            if "field limit" in str(error):
-                raise file.too_long(first) from None
+        except csv.Error:
             cause = f"A quote or a line end is out of place in the row that runs from here to line {reader.line_num}."
             file.broken(file.error(cause, 'Put such a cell in quotes, and write a quote inside it as "".', first))
         else:

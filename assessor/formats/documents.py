@@ -10,14 +10,19 @@ from assessor.errors import InputError
 from assessor.formats.cells import checked_id
 from assessor.formats.columns import header_for
 from assessor.formats.datasets import DatasetFile, is_dataset
+from assessor.formats.document_notes import Remarks, column_notes
+from assessor.formats.folders import files
 from assessor.formats.options import ReadOptions, Source
 from assessor.formats.recognise import recognise
 from assessor.formats.smart import smart_records
-from assessor.formats.source import COMPRESSION_SUFFIX, InputFile, files
+from assessor.formats.source import COMPRESSION_SUFFIX, InputFile
 from assessor.formats.tables import Table, joined, open_table, other_fields, roles_by_record, sampled_table
 from assessor.formats.trec_documents import trec_documents
 from assessor.formats.web_pages import page_text, warc_documents
 from assessor.model import Document, Progress, counted, no_progress
+
+Placed = tuple[int | None, Document]
+"""A document and the line on which it begins, in formats that have lines."""
 
 _STEP = "Reading documents"
 _NOT_DOCUMENTS = re.compile(
@@ -55,6 +60,23 @@ class _Broken:
         self.first = self.first or error
 
 
+class _Repeats:
+    """Where each id came first."""
+
+    def __init__(self) -> None:
+        self._firsts: dict[str, tuple[Document, Path, int | None]] = {}
+
+    def is_first(self, file: InputFile, line: int | None, document: Document) -> bool:
+        first, path, first_line = self._firsts.setdefault(document.id, (document, file.path, line))
+        if first != document:
+            place = f"on line {first_line}" + f" of {path}" * (path != file.path) if first_line else f"in {path}"
+            cause = f"Document {document.id} is also {place}, with other content."
+            file.broken(
+                file.error(cause, "Give each document its own id, or check that the right column is read.", line)
+            )
+        return first is document
+
+
 def read_documents(
     sources: Sequence[Source],
     options: ReadOptions,
@@ -63,9 +85,12 @@ def read_documents(
     wanted: Set[str] | None = None,
     progress: Progress = no_progress,
 ) -> Iterator[Document]:
-    """Every document, or those with the ids `wanted`. A broken record is refused whether it is wanted or not."""
+    """Every document, or those with the ids `wanted`. A broken record is refused whether it is wanted or not.
+
+    A wanted id that comes again with other content is a broken record. Without `wanted` no ids are kept to find those.
+    """
     total, done = source_size(sources), 0
-    broken = _Broken(options.skip_broken)
+    broken, repeats, remarks = _Broken(options.skip_broken), _Repeats(), Remarks()
 
     def advance(position: int) -> None:
         progress(_STEP, min((done + position) / total, 1.0) if total else None)
@@ -77,15 +102,17 @@ def read_documents(
             file.broken = broken
             recognise(file)
             file.advance = advance
-            for document in file_documents(file, source, notes, wanted):
+            for line, document in file_documents(file, source, notes, wanted):
                 any_sound = True
-                if wanted is None or document.id in wanted:
+                if wanted is None or (document.id in wanted and repeats.is_first(file, line, document)):
+                    remarks.see(file, document)
                     yield document
             done += _size(file.path)
         if not any_sound:
             raise broken.first or InputError(source, "It holds no documents.", "Check the name, and --input-format.")
     if broken.first:
         notes.append(f"Skipped {counted(broken.count, 'broken record')}. The first: {broken.first}")
+    notes += remarks.notes(sources)
 
 
 def document_files(
@@ -106,7 +133,7 @@ def document_files(
 
 def file_documents(
     file: InputFile, source: Source, notes: list[str], wanted: Set[str] | None = None
-) -> Iterator[Document]:
+) -> Iterator[Placed]:
     """The documents of a recognised file. Those that are not wanted may be left out, or lack their text."""
     if file.format in ("text", "html"):
         return _file_as_document(file, Path(source))
@@ -122,10 +149,11 @@ def file_documents(
         sieve.id_column = table.roles["id"]
     else:
         table = open_table(file, notes)
+    notes += [note for note in column_notes(file, table) if note not in notes]
     return _table_documents(file, table, wanted)
 
 
-def _table_documents(file: InputFile, table: Table, wanted: Set[str] | None) -> Iterator[Document]:
+def _table_documents(file: InputFile, table: Table, wanted: Set[str] | None) -> Iterator[Placed]:
     roles_of, id_column = roles_by_record(table), table.roles["id"]
     for line, record in table.records:
         try:
@@ -134,17 +162,21 @@ def _table_documents(file: InputFile, table: Table, wanted: Set[str] | None) -> 
             file.broken(error)
             continue
         if wanted is not None and identifier not in wanted:
-            yield Document(identifier)
+            yield line, Document(identifier)
             continue
         roles = roles_of(tuple(record))
         title, text = joined(record, roles, "title").strip(), joined(record, roles, "text").strip()
         if text[:14].lower().startswith(("<!doctype html", "<html")):
-            page_title, text = page_text(text)
+            try:
+                page_title, text = page_text(file, text, line)
+            except InputError as error:
+                file.broken(error)
+                continue
             title = title or page_title
-        yield Document(identifier, title, text, other_fields(record, roles))
+        yield line, Document(identifier, title, text, other_fields(record, roles))
 
 
-def _file_as_document(file: InputFile, source: Path) -> Iterator[Document]:
+def _file_as_document(file: InputFile, source: Path) -> Iterator[Placed]:
     """Its id is its path within the folder, less the suffix."""
     given_alone = file.path == source
     name = COMPRESSION_SUFFIX.sub("", file.path.name if given_alone else file.path.relative_to(source).as_posix())
@@ -157,12 +189,11 @@ def _file_as_document(file: InputFile, source: Path) -> Iterator[Document]:
             remedy = "Name it with --input-format; text makes one document of the whole file."
             raise file.error("The format is not recognised.", remedy)
         identifier = checked_id(file, "document", _DOCUMENT_SUFFIX.sub("", name), None)
+        if isinstance(page, str) and file.format == "text":
+            yield None, Document(identifier, "", re.sub(r"\r\n?", "\n", page).strip())
+        else:
+            yield None, Document(identifier, *page_text(file, page, None))
     except InputError as error:
         if given_alone:
             raise
         file.broken(error)
-        return
-    if isinstance(page, str) and file.format == "text":
-        yield Document(identifier, "", re.sub(r"\r\n?", "\n", page).strip())
-    else:
-        yield Document(identifier, *page_text(page))

@@ -128,10 +128,10 @@ def _pairs(cursor: "_Cursor", topic: str) -> Iterator[Record]:
         for rank, _ in enumerate(cursor.items("[]"), 1):
             line, value = cursor.line, cursor.value()
             cells = flat_record(value) if isinstance(value, dict) else {"docid": cell_text(value)}
-            yield line, {"qid": topic, "rank": str(rank), **cells}
+            yield line, {"topic": topic, "rank": str(rank), **cells}
     else:
         for document in cursor.names():
-            yield cursor.line, {"qid": topic, "docid": document, "score": cell_text(cursor.value()) or "null"}
+            yield cursor.line, {"topic": topic, "docid": document, "score": cell_text(cursor.value()) or "null"}
 
 
 class _Cursor:
@@ -195,7 +195,10 @@ class _Cursor:
                 raise _invalid(self.file, error, self.line) from None
             if len(self._text) - self._at > source.MAX_RECORD:
                 raise self.file.too_long(self.line)
-            more = self._read_more()
+            # Each try parses from the value's start, so the text is doubled between tries.
+            enough = min(2 * (len(self._text) - self._at), source.MAX_RECORD)
+            while (more := self._read_more()) and len(self._text) <= enough:
+                pass
 
     def items(self, brackets: str) -> Iterator[None]:
         """Stops before each item of an array or object, which the caller then reads."""

@@ -65,7 +65,7 @@ def read_pairs(file: InputFile, notes: list[str], known: Sequence[Topic], limit:
     topics, documents = pairs.cells["topic"], pairs.cells["document"]
     first_lines = dict(zip(reversed(topics), reversed(pairs.lines), strict=True))
     in_order = dict(sorted(first_lines.items(), key=lambda item: item[1]))
-    ids = resolve_topics(file, pairs.names.get("topic", "qid"), in_order, known)
+    ids = resolve_topics(file, pairs.names.get("topic", "qid"), in_order, known, notes)
     topics[:] = map(ids.__getitem__, topics)
     if not all(documents) or NOT_IN_IDS.search("".join(documents)):
         documents[:] = [checked_id(file, "document", *cell) for cell in zip(documents, pairs.lines, strict=True)]

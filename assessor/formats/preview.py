@@ -33,6 +33,12 @@ _HINTS: dict[Kind, str] = {
     "runs": "run|result",
 }
 
+_TREC_LINES: dict[Kind, re.Pattern[str]] = {
+    "runs": re.compile(r"\s*\S+\s+(Q0|0)\s+\S+\s+\d+\s+\S+(\s+\S+)?\s*"),
+    "qrels": re.compile(r"\s*\S+\s+(Q0|0)\s+\S+\s+[-\d.,]+\s*"),
+}
+_TEXT_NAME = re.compile(r"\.(txt|tsv|csv|jsonl?|xml|xlsx)\b", re.IGNORECASE)
+
 _Row = dict[str, str]
 
 
@@ -45,18 +51,19 @@ class Preview:
     rows: list[tuple[str, ...]] = field(default_factory=list)
     """The first records as they were understood, each cell shortened to a line."""
     problem: str = ""
+    notes: Sequence[str] = ()
 
 
 def preview(
     source: Source, kind: Kind, options: ReadOptions, known_topics: Sequence[Topic] = (), limit: int = 20
 ) -> Preview:
     rows: list[_Row] = []
-    first, problem = None, ""
+    first, problem, notes = None, "", list[str]()
     try:
         found = document_files(source, options, []) if kind == "documents" else input_files([source], kind, options)
         for file in found:
             first = first or file
-            for row in islice(_rows(file, source, known_topics), limit - len(rows)):
+            for row in islice(_rows(file, source, known_topics, notes), limit - len(rows)):
                 rows.append(row)  # One by one, to keep those that come before a problem.
             if len(rows) == limit:
                 break
@@ -66,23 +73,24 @@ def preview(
         problem = storable(str(error))
     header = tuple(dict.fromkeys(chain.from_iterable(rows)))
     cells = [tuple(_shortened(row.get(name, "")) for name in header) for row in rows]
-    return Preview(first.format if first else "", first.columns if first else (), header, cells, problem)
+    columns = tuple(dict.fromkeys([*first.columns, *first.doubtful_header])) if first else ()
+    return Preview(first.format if first else "", columns, header, cells, problem, tuple(map(storable, notes)))
 
 
 def _shortened(text: str) -> str:
     return one_line(text[:_CELL]) + "…" * (len(text) > _CELL)
 
 
-def _rows(file: InputFile, source: Source, known_topics: Sequence[Topic]) -> Iterator[_Row]:
+def _rows(file: InputFile, source: Source, known_topics: Sequence[Topic], notes: list[str]) -> Iterator[_Row]:
     if file.kind == "topics":
-        for _, topic in topic_lines(file, []):
+        for _, topic in topic_lines(file, notes):
             own = {"id": topic.id, "title": topic.title, "description": topic.description, "narrative": topic.narrative}
             yield own | dict(topic.fields) | own
     elif file.kind == "documents":
         if file.options.skip_broken:
             file.broken = lambda error: None
         recognise(file)
-        for document in file_documents(file, source, []):
+        for _, document in file_documents(file, source, notes):
             own = {"id": document.id, "title": document.title, "text": document.text}
             yield own | dict(document.fields) | own
     elif file.kind == "groups":
@@ -92,6 +100,7 @@ def _rows(file: InputFile, source: Source, known_topics: Sequence[Topic]) -> Ite
 
 
 def _pair_rows(file: InputFile, known_topics: Sequence[Topic]) -> Iterator[_Row]:
+    # Notes are dropped, because they would count only the lines that are looked at.
     pairs = read_pairs(file, [], known_topics, _PAIRS)
     if file.kind == "qrels":
         for _, topic, document, grade in graded_lines(file, pairs, []):
@@ -111,10 +120,26 @@ def guess_kind(source: Source, options: ReadOptions) -> Kind | None:
     views = {kind: preview(source, kind, replace(options, skip_broken=True)) for kind in _HINTS}
     fitting = {kind: view for kind, view in views.items() if view.rows and not view.problem}
     named = [kind for kind, hint in _HINTS.items() if re.search(hint, Path(source).name, re.IGNORECASE)]
+    if "documents" in fitting and fitting["documents"].format == "text" and not Path(source).is_dir():
+        del fitting["documents"]  # Any text file can be read so, which tells nothing.
+    if {"assessor", "grade"} <= set(views["qrels"].columns):
+        return "qrels"
     for tell in (_by_markup, _by_pairs, _by_columns):
         if kinds := tell(fitting):
             return next((kind for kind in named if kind in kinds), kinds[0])
-    return next((kind for kind in named if kind in fitting), None) or _by_text(fitting, source)
+    if kind := _by_width(views["runs"], source) or next((kind for kind in named if kind in fitting), None):
+        return kind
+    # A file that cannot be read as it stands, as in another encoding, has only its name to go by.
+    return _by_text(fitting, source) or (named[0] if named and _TEXT_NAME.search(Path(source).name) else None)
+
+
+def _by_width(as_run: Preview, source: Source) -> Kind | None:
+    """A TREC run or qrels with a faulty line, which fits no kind but should be refused as what it is."""
+    if as_run.format not in ("trec", "msmarco") or not Path(source).is_file():
+        return None
+    lines = InputFile(Path(source), "runs", ReadOptions()).head_lines
+    shapes = _TREC_LINES.items()
+    return next((kind for kind, shape in shapes if 2 * sum(map(bool, map(shape.fullmatch, lines))) > len(lines)), None)
 
 
 def _by_markup(fitting: dict[Kind, Preview]) -> list[Kind]:

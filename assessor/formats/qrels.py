@@ -51,6 +51,7 @@ def _first_place(read: list[tuple[InputFile, PairColumns]], topic: str, document
 
 def graded_lines(file: InputFile, pairs: PairColumns, notes: list[str]) -> Iterator[GradedLine]:
     _refuse_run(file, pairs)
+    _refuse_shifted_documents(file, pairs)
     lines, topics, documents, cells = _chosen_rows(file, pairs, notes)
     grades: dict[str, int] = {}
     for cell in dict.fromkeys(cells):
@@ -69,10 +70,18 @@ def _refuse_run(file: InputFile, pairs: PairColumns) -> None:
     if "rank" in pairs.names and plain_name(pairs.names["grade"]) == "score" and not file.options.grade_column:
         cause = "The table has ranks and scores. This looks like a run, not qrels."
         raise file.error(cause, "If a column does hold grades, name it with --grade-column.")
-    ranks = [str(rank) for rank in range(1, 11)]
-    if file.format == "ntcir" and not file.options.format and pairs.cells["grade"][: len(ranks)] == ranks:
+    ranks = [str(rank) for rank in range(11)]
+    if file.format == "ntcir" and not file.options.format and pairs.cells["grade"][:10] in (ranks[:-1], ranks[1:]):
         cause = "The third column counts 1, 2, 3 and so on. This looks like a run, not qrels."
         raise file.error(cause, "If those are grades, say so with --input-format ntcir.", pairs.lines[0])
+
+
+def _refuse_shifted_documents(file: InputFile, pairs: PairColumns) -> None:
+    """CACM's and CISI's qrels are `topic document 0 0`, which has the width of TREC's."""
+    documents, iterations = pairs.cells["document"], pairs.cells.get("iteration", ())
+    if all(document == "0" for document in documents) and len(set(iterations)) > 2:
+        cause = "Every document id is 0, and the second column seems to hold the documents."
+        raise file.error(cause, "Write each line as: topic 0 document grade.", pairs.lines[0])
 
 
 def _chosen_rows(

@@ -62,7 +62,7 @@ def _text_format(file: InputFile) -> str:
 
 def _json_format(file: InputFile, head: str) -> str:
     """JSON Lines is known by most of its lines, so that a broken first one is refused as that."""
-    if re.match(r"\[\s*[{\]]", head) or (file.suffix == ".json" and head.startswith("[")):
+    if re.match(r'\[\s*[{"\]]', head) or (file.suffix == ".json" and head.startswith("[")):
         return "json"
     objects = sum(bool(_OBJECT.match(line)) and line.rstrip().endswith("}") for line in file.head_lines)
     if file.suffix in (".jsonl", ".ndjson") or (objects > 1 and objects * 2 > len(file.head_lines)):

@@ -6,6 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from assessor.arrays import to_numpy, to_strings
 from assessor.errors import InputError
@@ -17,14 +18,21 @@ from assessor.formats.options import ReadOptions, Source
 from assessor.formats.pairs import PairColumns, headerless_layout, read_pairs
 from assessor.formats.parallel import map_ahead
 from assessor.formats.source import InputFile
-from assessor.model import Progress, Topic, counted, no_progress
+from assessor.model import Progress, Topic, counted, examples, no_progress
 from assessor.ranking import Floats, Ints, Run
 
 _SUFFIXES = re.compile(r"(\.(gz|bz2|xz|zst|run|txt|dat|res|trec|out|tsv|csv|json|jsonl|xlsx|parquet))+$", re.IGNORECASE)
 
 
 def run_files(sources: Sequence[Source]) -> list[Path]:
-    return [file.path for file in input_files(sources, "runs", ReadOptions())]
+    """Each file once, although it may be named both by itself and by its folder."""
+    paths: dict[str, Path] = {}
+    for file in input_files(sources, "runs", ReadOptions()):
+        name = run_name(file.path)
+        other = paths.setdefault(name, file.path)
+        if other != file.path and other.resolve() != file.path.resolve():
+            raise file.error(f"This file and {other} would both be the run {quoted(name)}.", "Rename one of them.")
+    return list(paths.values())
 
 
 def run_name(path: Source) -> str:
@@ -41,19 +49,14 @@ def read_runs(
     progress: Progress = no_progress,
 ) -> Iterator[Run]:
     """The runs in order. A few are parsed ahead, on other threads."""
-    paths: dict[str, Path] = {}
-    for path in run_files(sources):
-        other = paths.setdefault(run_name(path), path)
-        if other != path and other.resolve() != path.resolve():
-            cause = f"This file and {other} would both be the run {quoted(run_name(path))}."
-            raise InputError(path, cause, "Rename one of them.")
+    paths = run_files(sources)
 
     def read(path: Path) -> tuple[Run, list[str]]:
         own_notes: list[str] = []
         return read_run(path, options, own_notes, known_topics), own_notes
 
     progress("Reading runs", 0.0)
-    for done, (run, own_notes) in enumerate(map_ahead(read, paths.values()), 1):
+    for done, (run, own_notes) in enumerate(map_ahead(read, paths), 1):
         notes += own_notes
         progress("Reading runs", done / len(paths))
         yield run
@@ -84,7 +87,7 @@ def fast_run(file: InputFile) -> Run | None:
             return None
         if "score" not in layout and not np.diff(run.scores[start:end]).all():
             return None
-    return None if "score" not in layout and _mostly_falls(ranks) else run
+    return None if "score" not in layout and _mostly_falls(ranks, topics) else run
 
 
 def _first_tag(file: InputFile) -> str:
@@ -95,6 +98,11 @@ def _first_tag(file: InputFile) -> str:
 def general_run(file: InputFile, notes: list[str], known_topics: Sequence[Topic] = ()) -> Run:
     pairs = read_pairs(file, notes, known_topics)
     scores, ranks = scores_and_ranks(file, pairs, notes)
+    if pairs.names and len(tags := dict.fromkeys(pairs.cells.get("tag", ()))) > 1:
+        notes.append(
+            f"{file.path.name}: the column {quoted(pairs.names['tag'])} names several runs "
+            f"({examples(map(quoted, tags))}), but a file is read as one. Give each run its own file."
+        )
     rows = _distinct_rows(file, pairs, scores, notes)
     topics, documents = (to_strings([pairs.cells[role][row] for row in rows]) for role in ("topic", "document"))
     tag = storable(pairs.cells.get("tag", [""])[0])
@@ -135,14 +143,16 @@ def _scores_of_positions(file: InputFile, pairs: PairColumns, ranks: list[int | 
             cause = f"Topic {topic} has two documents at rank {rank}, here and on line {pairs.lines[earlier]}."
             raise file.error(cause, "Give each its own rank, or check that these are not qrels.", line)
     positions = np.array(ranks, np.float64)
-    if not pairs.names and not file.options.format and _mostly_falls(positions):
+    if not pairs.names and not file.options.format and _mostly_falls(positions, to_strings(pairs.cells["topic"])):
         cause = "The third column falls from line to line, as scores do and ranks do not."
         raise file.error(cause, f"{if_scores} If they are ranks, use --input-format msmarco.", pairs.lines[0])
     return -positions
 
 
-def _mostly_falls(ranks: Floats) -> bool:
-    return len(ranks) > 2 and float(np.mean(np.diff(ranks) < 0)) > 0.75
+def _mostly_falls(ranks: Floats, topics: pa.StringArray) -> bool:
+    """From one line of a topic to the next."""
+    steps = np.diff(ranks)[np.diff(to_numpy(topics.dictionary_encode().indices, np.int64)) == 0]
+    return len(steps) > 1 and float(np.mean(steps < 0)) > 0.75
 
 
 def _telling(ranks: Ints) -> Ints | None:

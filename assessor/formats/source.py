@@ -1,19 +1,19 @@
-"""Files as streams of bytes and lines: folders, compression, decoding and the limits on size."""
+"""Files as streams of bytes and lines: compression, decoding and the limits on size."""
 
 import codecs
 import io
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, NoReturn
+from typing import BinaryIO
 
 from xopen import xopen
 
 from assessor.errors import AssessorError, InputError
-from assessor.formats.options import Kind, ReadOptions, Source
+from assessor.formats.options import Kind, ReadOptions
 
 MB = 1 << 20
 MAX_RECORD = 64 * MB
@@ -25,33 +25,9 @@ HEAD = 64 * 1024
 
 ENCODING_REMEDY = "Name its encoding with --encoding (such as utf-16 or cp1252), or save it as UTF-8."
 COMPRESSION_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
-_SYSTEM_FILES = {"__macosx", "desktop.ini", "thumbs.db"}
 
 Line = tuple[int, str]
 """A line's number, from 1, and its text without the line end."""
-
-
-def files(sources: Sequence[Source]) -> list[Path]:
-    """The files named, and those in the folders named, at any depth, less hidden ones."""
-    found: list[Path] = []
-    for path in map(Path, sources):
-        inside = list(_walk(path)) if os.path.isdir(path) else [path]  # noqa: PTH112 (Path.is_dir may raise)
-        if not inside:
-            raise InputError(path, "The folder holds no files to read.", "Choose another folder.")
-        found += inside
-    return found
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    def shown(names: list[str]) -> list[str]:
-        return sorted(name for name in names if not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_FILES)
-
-    def refuse(error: OSError) -> NoReturn:
-        raise InputError(error.filename, f"The folder cannot be read: {error.strerror}.")
-
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = shown(folders)
-        yield from (Path(parent, name) for name in shown(names))
 
 
 def _refuse(error: InputError) -> None:
@@ -70,6 +46,8 @@ class InputFile:
         """As the user named it, or once it has been recognised."""
         self.columns: tuple[str, ...] = ()
         """A table's own columns, once its header has been looked for."""
+        self.doubtful_header: tuple[str, ...] = ()
+        """A first row that was read as data, but may be a header with unusual names."""
         self.broken: Callable[[InputError], None] = _refuse
         """Told of a record that cannot be read. Reading goes on if it returns."""
         self.advance: Callable[[int], None] = lambda position: None
@@ -89,6 +67,10 @@ class InputFile:
             yield
         except AssessorError:
             raise
+        except MemoryError:
+            raise self.error(
+                f"There is not enough memory to read the {what}.", "Split it, or save it as CSV."
+            ) from None
         except Exception as error:
             cause = f"The {what} is truncated or damaged ({ascii(str(error))[1:-1][:200]})."
             raise self.error(cause, "Download, copy or save it again.") from error
@@ -108,27 +90,30 @@ class InputFile:
         """The unpacked bytes."""
         limit = MAX_FILE.get(self.kind)
         unpacked = 0
-        for chunk in self._unpack(size or CHUNK):
+        for chunk, position in self._unpack(size or CHUNK):
             unpacked += len(chunk)
-            if limit and unpacked > 2 * CHUNK and self._may_exceed(limit, unpacked):
+            if limit and unpacked >= CHUNK and self._may_exceed(limit, unpacked, position):
                 self.check_size(limit)
                 limit = None
             yield chunk
 
-    def _may_exceed(self, limit: int, unpacked: int) -> bool:
+    def _may_exceed(self, limit: int, unpacked: int, position: int) -> bool:
         """Measuring costs a second pass, so it waits for a sign of great size or of extreme compression."""
         on_disk = self.path.stat().st_size
-        return on_disk > limit or unpacked > min(20 * on_disk, max(on_disk, limit // 4))
+        # The position runs ahead of what is unpacked, so the size that it foretells is too low.
+        foretold = unpacked * on_disk // max(position, 1)
+        return on_disk > limit or (unpacked > position and foretold > limit // 2) or unpacked > 20 * position
 
     def check_size(self, limit: int) -> None:
         unpacked = 0
-        for chunk in self._unpack(CHUNK):
+        for chunk, _ in self._unpack(CHUNK):
             unpacked += len(chunk)
             if max(unpacked, self.path.stat().st_size) > limit:
                 cause = f"The file holds more than the limit of {limit // MB:,} MB."
                 raise self.error(cause, "Check that this is the right file, or split it.")
 
-    def _unpack(self, size: int) -> Iterator[bytes]:
+    def _unpack(self, size: int) -> Iterator[tuple[bytes, int]]:
+        """Each chunk, with how many of the bytes on disk have been read."""
         with self.open() as raw:
             with self.parsing("archive"):
                 stream = xopen(raw, "rb", threads=0)
@@ -139,7 +124,7 @@ class InputFile:
                     if not chunk:
                         return
                     self.advance(raw.tell())
-                    yield chunk
+                    yield chunk, raw.tell()
 
     @cached_property
     def start(self) -> bytes:
@@ -160,19 +145,25 @@ class InputFile:
             lines.pop()
         return [line for line in lines if line.strip()]
 
+    def check_encoding(self) -> None:
+        encoding = self.options.encoding or "utf-8"
+        try:
+            io.TextIOWrapper(io.BytesIO(), encoding)  # Unlike a codec look-up, this refuses base64 and the like.
+        except (LookupError, ValueError):
+            raise self.error(f'"{encoding}" is not a known encoding.', ENCODING_REMEDY) from None
+
     def utf8_chunks(self, size: int = 0) -> Iterator[bytes]:
         """The bytes, recoded if an encoding was named."""
         encoding = self.options.encoding
         if not encoding:
             yield from self.chunks(size)
             return
-        try:
-            io.TextIOWrapper(io.BytesIO(), encoding)  # Unlike a codec look-up, this refuses base64 and the like.
-        except (LookupError, ValueError):
-            raise self.error(f'"{encoding}" is not a known encoding.', ENCODING_REMEDY) from None
+        self.check_encoding()
         if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
             yield from self.chunks(size)
             return
+        if self.start.startswith(codecs.BOM_UTF8):
+            raise self.error(f"The file is marked as UTF-8, not {encoding}.", "Give --encoding utf-8.", 1)
         decoder, line = codecs.getincrementaldecoder(encoding)(), 1
         try:
             for chunk in self.chunks(size):

@@ -45,7 +45,7 @@ def open_table(file: InputFile, notes: list[str], lines: Iterable[Line] | None =
         case "parquet":
             return sampled_table(file, header, parquet_records(file))
         case "xlsx":
-            return _headed(file, header, workbook_rows(file, header), "", notes)
+            return _headed(file, header, workbook_rows(file, header, notes), "", notes)
         case "csv":
             delimiter = csv_delimiter(file, header)
             return _headed(file, header, csv_rows(file, delimiter), delimiter, notes)
@@ -131,7 +131,8 @@ def _headerless_columns(file: InputFile, header: Header, rows: list[Row], notes:
     widths = Counter(_filled(cells) for _, cells in rows if _filled(cells) > 1)
     width = max(widths, key=lambda width: (widths[width], -width), default=2)
     line, cells = next((row for row in rows if _filled(row[1]) >= width), rows[0])
-    if file.kind == "topics":
+    # Where all rows have the same tabs, the short ones merely end in an empty cell.
+    if file.kind == "topics" or len({len(cells) for _, cells in rows}) == 1:
         width = max(widths, default=2)
     layout = _HEADERLESS.get(file.kind, {}).get(width, ()) if file.format == "tsv" or file.kind == "groups" else ()
     unnumbered = not re.search(r"\d", cells[0])
@@ -139,10 +140,13 @@ def _headerless_columns(file: InputFile, header: Header, rows: list[Row], notes:
         file.columns = _distinct(cells)
         header.require(file, line)
         raise file.error("The header comes after rows of data.", "Move it to the top of the file.", line)
-    if unnumbered and len(rows) > 2 and all(re.search(r"\d", other[0]) for _, other in rows[1:]):
+    others_numbered = len(rows) > 2 and all(re.search(r"\d", other[0]) for _, other in rows[1:])
+    if unnumbered and others_numbered and file.kind != "groups":
+        file.doubtful_header = _distinct(cells)
+        flag = "--title-column" if file.kind == "topics" else "--text-column"
         notes.append(
             f"{file.path.name}: line {line}, which begins {quoted(cells[0])}, was read as data. "
-            "If it is a header, name the columns with --id-column and --text-column."
+            f"If it is a header, name the columns with --id-column and {flag}."
         )
     return layout
 
@@ -160,7 +164,8 @@ def _records(file: InputFile, names: list[str], rows: Iterable[Row]) -> Iterator
             cells = cells[:width]  # Remarks beside the table cannot shift its cells, as a stray comma does.
         if len(cells) < least or (len(cells) > width and _filled(cells) > width):
             cause = f"The row has {counted(len(cells), 'column')}, not {width} ({', '.join(columns[:10])})."
-            remedy = "Mend the row." + (" If cells hold line breaks, use --input-format csv." * (file.format == "tsv"))
+            may_be_quoted = file.format == "tsv" and bool(names) and file.kind != "groups"
+            remedy = "Mend the row." + " If cells hold line breaks, use --input-format csv." * may_be_quoted
             file.broken(file.error(cause, remedy, line))
         else:
             yield line, dict(zip(columns, cells, strict=False))

@@ -1,6 +1,7 @@
 """Topic ids: checked, given another prefix, or found from the query text."""
 
 import hashlib
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,7 +9,9 @@ from collections.abc import Mapping, Sequence
 from assessor.formats.cells import checked_id, one_line, quoted, storable
 from assessor.formats.columns import QUERY_TEXTS, TOPIC_IDS, plain_name
 from assessor.formats.source import InputFile
-from assessor.model import Topic
+from assessor.model import Topic, examples
+
+_NUMBERED_ID = re.compile(r"\S*\d")
 
 
 def _normalised(text: str) -> str:
@@ -31,7 +34,9 @@ def topic_id(file: InputFile, text: str, line: int | None) -> str:
     return identifier
 
 
-def resolve_topics(file: InputFile, column: str, cells: Mapping[str, int], known: Sequence[Topic]) -> dict[str, str]:
+def resolve_topics(
+    file: InputFile, column: str, cells: Mapping[str, int], known: Sequence[Topic], notes: list[str]
+) -> dict[str, str]:
     """The topic id for each distinct cell of a topic column. `cells` gives the line on which each first appears."""
     if plain_name(column) in TOPIC_IDS:
         return {cell: topic_id(file, cell, line) for cell, line in cells.items()}
@@ -40,7 +45,19 @@ def resolve_topics(file: InputFile, column: str, cells: Mapping[str, int], known
         by_text[_normalised(topic.title)].append(topic)
     if not _holds_text(plain_name(column), [cell.strip() for cell in cells], known, by_text):
         return {cell: topic_id(file, cell, line) for cell, line in cells.items()}
-    return {cell: _id_of_text(file, cell, line, by_text[_normalised(cell)]) for cell, line in cells.items()}
+    ids = {cell: _id_of_text(file, cell, line, by_text[_normalised(cell)]) for cell, line in cells.items()}
+    # Later messages know only the ids that were made from the words, which tell the user nothing.
+    known_ids = {topic.id for topic in known}
+    if known and (unmatched := [cell for cell in cells if ids[cell] not in known_ids]):
+        if len(unmatched) == len(cells):
+            cause = (
+                f"None of its queries is the title of a topic: it has {quoted(unmatched[0])}, "
+                f"the campaign has {quoted(known[0].title)}."
+            )
+            remedy = "Import its topics first, or name another column with --topic-column."
+            raise file.error(cause, remedy, cells[unmatched[0]])
+        notes.append(f"{file.path.name}: no topic has the title {examples(map(quoted, unmatched))}.")
+    return ids
 
 
 def _holds_text(name: str, cells: list[str], known: Sequence[Topic], by_text: Mapping[str, list[Topic]]) -> bool:
@@ -50,7 +67,7 @@ def _holds_text(name: str, cells: list[str], known: Sequence[Topic], by_text: Ma
     if as_ids != as_text:
         return as_text > as_ids
     if name in (*QUERY_TEXTS, "question"):
-        return not all(cell.isdigit() for cell in cells)
+        return not all(_NUMBERED_ID.fullmatch(cell) for cell in cells)
     return name != "topic" and any(" " in cell for cell in cells)
 
 

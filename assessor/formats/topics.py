@@ -86,15 +86,15 @@ def topic_lines(file: InputFile, notes: list[str], first_position: int = 1) -> I
 
 def _query_lines(file: InputFile) -> Iterator[Record]:
     first = file.head_lines
-    if not file.options.format and len(first) > 1 and all(map(_NUMBERED.match, first)):
-        raise file.error(
-            "Every line seems to begin with an id, but no tab follows it.",
-            "Put a tab after each id, or add a header row. If the lines are whole queries, use --input-format lines.",
-            1,
-        )
+    or_whole = "If the lines are whole queries, use --input-format lines."
+    if not file.options.format and len(first) > 1 and all(map(_NUMBERED.match, first[len(first) > 2 :])):
+        remedy = f"Put a tab after each id, or add a header row and use --input-format csv. {or_whole}"
+        raise file.error("The lines seem to begin with ids, but no tab follows them.", remedy, 1)
     lines = ((number, line) for number, line in file.lines() if line.strip())
     for index, (number, line) in enumerate(lines):
         if "\t" in line.strip() and not file.options.format:
             raise file.error("This line has a tab, unlike those before it.", "Give every topic an id, or none.", number)
+        if index in (1, 2) and plain_name(line) in ("query", "queries", "querytext") and not file.options.format:
+            raise file.error("This line seems to be a header.", f"Remove the lines above it. {or_whole}", number)
         if index or plain_name(line) not in (*QUERY_TEXTS, "title", "topic", "topics"):
             yield number, {"title": line}

@@ -19,12 +19,12 @@ _TEXTS = {"text", "lp", "leadpara"}
 _BREAKS = {"p", "br", "tablerow", "item"}
 
 
-def trec_documents(file: InputFile, wanted: Set[str] | None) -> Iterator[Document]:
+def trec_documents(file: InputFile, wanted: Set[str] | None) -> Iterator[tuple[int, Document]]:
     for line, data, closed in elements(file, "DOC"):
         try:
             if not closed:
                 raise file.error("The document has no </DOC>.", "Check that the file is complete.", line)
-            yield _document(file, line, data, wanted)
+            yield line, _document(file, line, data, wanted)
         except InputError as error:
             file.broken(error)
 
@@ -44,7 +44,7 @@ def _document(file: InputFile, line: int, data: bytes, wanted: Set[str] | None) 
     headers, body = web[2].decode("latin-1"), web[4]
     page = file.decode(body, line) if file.options.encoding else served_page(body, headers)
     url = re.match(r"\s*(\w+://\S+)", headers)
-    return Document(identifier, *page_text(page), {"url": storable(url[1])} if url else {})
+    return Document(identifier, *page_text(file, page, line), {"url": storable(url[1])} if url else {})
 
 
 def _sgml_document(identifier: str, text: str) -> Document:

@@ -95,3 +95,15 @@ def test_searching_takes_wildcards_literally(campaign, tmp_path):
     campaign.documents.add(write_documents(tmp_path / "d.jsonl", {"a": "100% Wool", "b": "1000 wool", "c": "x_y"}))
     assert list(campaign.documents.table("0% w")["document"]) == ["a"]
     assert list(campaign.documents.table("_")["document"]) == ["c"]
+
+
+@pytest.mark.parametrize("pooled_only", [False, True])
+def test_an_id_twice_in_a_corpus_is_refused_with_both_lines_even_when_replacing(pooled, tmp_path, pooled_only):
+    twice = write(tmp_path / "twice.tsv", "d0\tFrogs\nd1\tNewts\nd1\tNewts\nd0\tToads\n")
+    with pytest.raises(InputError, match=r"line 4: Document d0 is also on line 1, with other content.*--skip-broken"):
+        pooled.documents.add(twice, pooled_only=pooled_only, replace=True)
+    assert ids(pooled) == []
+    for added in (2, 0):
+        summary = pooled.documents.add(twice, pooled_only=pooled_only, options=ReadOptions(skip_broken=True))
+        assert (summary.added, summary.replaced, pooled.documents.get("d0").text) == (added, 0, "Frogs")
+        assert "Skipped 1 broken record" in summary.notes[0]

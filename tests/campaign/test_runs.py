@@ -84,3 +84,9 @@ def test_the_intake_report_names_each_oddity(small, tmp_path):
         "These runs rank identically: copy, up.",
         "These runs rank identically: down, flat.",
     ]
+
+
+def test_a_run_that_is_named_twice_comes_in_once(small, tmp_path):
+    (tmp_path / "more").mkdir()
+    run = write_run(tmp_path / "more" / "third.run", {"1": ["a"]})
+    assert small.runs.add(run, run.parent).added == 1

@@ -189,3 +189,88 @@ def test_a_corpus_is_streamed_with_progress_and_can_be_cancelled(write, monkeypa
     assert shares == sorted(shares)
     assert len(shares) > 100
     assert peak < path.stat().st_size / 4
+
+
+def test_ms_marco_v2_passages_are_known_by_their_own_id_and_not_their_documents(write):
+    path = write('{"pid": "p0", "passage": "tea", "docid": "d0"}\n{"pid": "p1", "passage": "jam", "docid": "d0"}\n')
+    assert [each.id for each in read("documents", path)] == ["p0", "p1"]
+
+
+def test_a_second_column_that_could_be_the_id_is_pointed_out(write):
+    path, notes = write("id,sku,name\n1,A7,Pot\n"), []
+    read("documents", path, notes, id_column="sku")
+    assert not notes
+    read("documents", path, notes)
+    assert 'The ids are those in "id". If the runs use "sku"' in notes[0]
+
+
+def test_a_catalogue_of_fields_alone_comes_in_once_its_id_is_named(write):
+    path, notes = write("sku,brand,price\n007,Acme,9\n", "shop.csv"), []
+    assert "To keep them all as fields, name the id with --id-column" in refusal("documents", path)
+    assert read("documents", path, notes, id_column="sku") == [Document("007", fields={"brand": "Acme", "price": "9"})]
+    assert "fields that they see" in notes[0]
+
+
+def test_empty_texts_in_the_first_rows_do_not_turn_titles_into_text(write):
+    found = read("documents", write("d1\tTea\t\nd2\tJam\t\nd3\tPot\tBig\n"))
+    assert found == [Document("d1", "Tea"), Document("d2", "Jam"), Document("d3", "Pot", "Big")]
+
+
+def test_a_folder_whose_files_are_read_in_different_ways_says_so(write):
+    write("Tea is hot.\n", "all/a.txt")
+    notes, folder = [], write("From:\tBob\n", "all/b.txt").parent
+    read("documents", folder, notes)
+    assert "a.txt as text, b.txt as tsv" in notes[0]
+    assert [each.id for each in read("documents", folder, format="text")] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        PAGE.encode("cp1252"),
+        b"<DOC><DOCNO>G1</DOCNO><DOCHDR></DOCHDR>" + PAGE.encode("cp1252") + b"</DOC>",
+        response("WARC-TREC-ID: c1", content_type="text/html"),
+        warc_record("resource", b"Caf\xe9", "WARC-TREC-ID: c1", "Content-Type: text/plain"),
+    ],
+    ids=["html", "trecweb", "warc", "warc-text"],
+)
+def test_a_page_in_an_undeclared_encoding_is_counted_until_that_is_named(write, page):
+    path, notes = write(page), []
+    read("documents", path, notes)
+    assert "1 document" in notes[0]
+    assert "--encoding" in notes[0]
+    [named] = read("documents", path, encoding="cp1252")
+    assert "Café" in (named.title, named.text)
+
+
+def test_further_sheets_that_are_not_read_are_named(workbook):
+    notes = []
+    read("documents", workbook([["id", "text"], [1, "tea"]], [["remark"]], [["id", "text"], [2, "jam"]]), notes)
+    assert 'only the sheet "Sheet" was read, and not "Sheet2"' in notes[0]
+
+
+def test_endless_warc_headers_are_refused(write):
+    assert "headers of a record" in refusal(
+        "documents", write(b"WARC/1.0\r\n" + (b"a: " + b"x" * 999 + b"\r\n") * 9000)
+    )
+
+
+def test_html_nested_too_deep_to_parse_in_good_time_is_refused(write):
+    assert "nested more than 20,000 deep" in refusal("documents", write("<div>" * 21_000, "a.html"))
+    assert read("documents", write("<p>a<br><b>b</b>" * 21_000, "a.html"))[0].text.count("b") == 21_000
+
+
+def test_an_oversized_cell_is_refused_before_its_library_unpacks_it(workbook, tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "MAX_RECORD", 30_000)
+    pd.DataFrame({"id": ["a"], "text": ["x" * 32_000]}).to_parquet(tmp_path / "a.parquet")
+    book = workbook([["id", "text"], ["a", "x" * 32_000]])
+    monkeypatch.delattr("openpyxl.load_workbook")
+    monkeypatch.delattr("pyarrow.parquet.ParquetFile.iter_batches")
+    for path in (book, tmp_path / "a.parquet"):
+        assert "longer than the limit" in refusal("documents", path)
+
+
+def test_a_lone_text_file_that_may_be_a_whole_corpus_says_that_it_became_one_document(write):
+    notes = []
+    read("documents", write("d1,tea\nd2,jam\n", "corpus.txt"), notes)
+    assert "was read as one document" in notes[0]

@@ -61,3 +61,23 @@ def test_the_name_settles_what_the_content_cannot(write):
 def test_a_folder_has_the_kind_of_its_files(write):
     assert guess_kind(write(SAMPLES["runs-trec"][0], "a/x").parent, ReadOptions()) == "runs"
     assert guess_kind(write("Some words.", "b/x.txt").parent, ReadOptions()) == "documents"
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "kind"),
+    [
+        ("1 Q0 a 1 nan x\n1 Q0 b 2 1 x\n", "bm25.txt", "runs"),
+        ("1 0 a 0.9\n1 0 b 1\n", "ana.txt", "qrels"),
+        ("topic,document,assessor,grade\n1,a,x,1\n1,a,y,2\n", "all.csv", "qrels"),
+        ("1\tthé\n".encode("cp1252"), "queries.tsv", "topics"),
+        ("1:red shoes\n2:hats\n", "topics.txt", "topics"),
+    ],
+)
+def test_a_file_with_a_fault_is_still_known_so_that_its_own_message_is_shown(write, content, name, kind):
+    assert guess_kind(write(content, name), ReadOptions()) == kind
+
+
+def test_a_first_row_that_may_be_a_header_is_offered_with_its_note(write):
+    view = preview(write("code\tblurb\n1\ttea\n2\tjam\n"), "documents", ReadOptions())
+    assert view.columns == ("id", "text", "code", "blurb")
+    assert "If it is a header" in view.notes[0]

@@ -85,3 +85,11 @@ def test_tidy_and_untidy_lines_give_the_same_grades(write, text):
 
 def test_a_short_line_is_not_made_up_for_by_a_long_one(write):
     assert "line 3: The line has 3 columns" in refusal("qrels", write("1 0 a 1\n1 0 b 1\n1 0 c\n1 1 0 d 1\n"))
+
+
+def test_smart_qrels_with_the_document_second_are_not_read_as_grades_of_document_0(write):
+    assert "Every document id is 0" in refusal("qrels", write("1 28 0 0\n1 35 0 0\n2 29 0 0\n"))
+
+
+def test_a_run_with_ranks_from_0_is_not_qrels(write):
+    assert "looks like a run" in refusal("qrels", write("".join(f"1 d{rank} {rank}\n" for rank in range(12))))

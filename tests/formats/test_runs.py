@@ -148,3 +148,29 @@ def test_trec_files_are_read_without_the_slow_libraries(write):
     )
     command = [sys.executable, "-c", script, write(GOOD, "run"), write("1 0 a 1\n", "qrels")]
     assert subprocess.check_output(command, text=True).strip() == "[]"
+
+
+def test_whole_scores_in_short_rankings_are_not_taken_for_ranks(write):
+    assert "falls from line to line" in refusal("runs", write("1 a 9\n1 b 8\n2 a 9\n2 c 3\n3 a 7\n3 b 5\n"))
+
+
+def test_a_table_of_several_runs_is_not_merged_in_silence(write):
+    notes = []
+    read("runs", write("run,qid,docno,score\nA,1,a,2\nB,1,b,3\n"), notes)
+    assert 'names several runs ("A", "B")' in notes[0]
+
+
+def test_a_column_called_query_may_hold_ids_with_letters(write):
+    assert list(read("runs", write("query,doc,score\nPLAIN-1,a,2\nq2,b,3\n"))) == ["PLAIN-1", "q2"]
+
+
+def test_json_may_name_topics_by_their_query_text(write):
+    assert list(read("runs", write('{"Red shoes": ["a"]}'), known=[Topic("7", "red shoes")])) == ["7"]
+
+
+def test_queries_that_match_no_topic_are_named_by_their_words(write):
+    path, notes = write("query,sku,position\nred shoes,a,1\ntea pots,b,1\n"), []
+    read("runs", path, notes, known=[Topic("7", "red shoes")])
+    assert '"tea pots"' in notes[0]
+    message = refusal("runs", path, known=[Topic("7", "hats")])
+    assert 'it has "red shoes", the campaign has "hats"' in message

@@ -9,7 +9,7 @@ from dataclasses import asdict
 import pytest
 from xopen import xopen
 
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, InputError
 from assessor.formats import source
 from assessor.formats.options import ReadOptions, parse_grade_map, parse_prefix
 from tests.formats.reading import read, refusal
@@ -121,8 +121,9 @@ def test_a_header_alone_is_refused(write, kind, header):
         ("documents", '[\n{"id": "', "x"),
         ("documents", "\n<DOC>", "x" * 1023 + "\n"),
         ("documents", "\n.I 1\n", "x" * 1023 + "\n"),
+        ("documents", 'id,text\nd1,"', "x" * 1020 + '\n","'),
     ],
-    ids=["run", "qrels", "topics", "tsv", "json", "trec", "smart"],
+    ids=["run", "qrels", "topics", "tsv", "json", "trec", "smart", "csv"],
 )
 def test_an_endless_record_in_a_compressed_file_is_refused_in_bounded_memory(write, monkeypatch, kind, start, filler):
     monkeypatch.setattr(source, "MAX_RECORD", 4 * source.MB)
@@ -159,3 +160,15 @@ def test_options_are_parsed_from_what_users_type():
     for parse in (parse_grade_map, parse_prefix):
         with pytest.raises(AssessorError, match="OLD=NEW"):
             parse("14")
+
+
+def test_a_named_encoding_that_the_files_own_mark_contradicts_is_refused(write):
+    assert "marked as UTF-8" in refusal("topics", write("1\tcafé\n".encode("utf-8-sig")), encoding="cp1252")
+
+
+def test_a_file_that_packs_as_real_ones_do_is_refused_before_its_first_line_is_parsed(write, monkeypatch):
+    monkeypatch.setitem(source.MAX_FILE, "qrels", 12 * source.MB)
+    lines = gzip.compress("".join(f"1 0 d{number * 7919} 1\n" for number in range(70_000)).encode(), 1)
+    file = source.InputFile(write(lines * 12), "qrels", ReadOptions())
+    with pytest.raises(InputError, match="limit of 12 MB"):
+        next(file.lines())

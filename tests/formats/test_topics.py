@@ -93,3 +93,17 @@ def test_xml_entities_are_not_read_from_other_files(write):
     message = refusal("topics", path)
     assert "Entities from other files are not read" in message
     assert "private" not in message
+
+
+@pytest.mark.parametrize("text", ["1\tquery\n2\ttea\n", "qa\ttea\nqb\ttext\nqc\tjam\n"])
+def test_a_query_that_is_also_the_name_of_a_column_is_no_header(write, text):
+    assert read("topics", write(text)) == [Topic(*line.split("\t")) for line in text.splitlines()]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["id query\n1 red shoes\n2 hats\n", "Nr;Anfrage\n1;rot\n2;blau\n", "For May\nquery\ntea\n", '["tea", "jam"]'],
+)
+def test_a_table_or_a_list_is_not_taken_for_one_query_a_line(write, text):
+    assert ", line " in refusal("topics", write(text))
+    assert len(read("topics", write(text), format="lines")) == len(text.splitlines())
