@@ -119,7 +119,7 @@ class DocumentView(QTextEdit):
 
     def reading_position(self) -> int:
         """The caret's if it is in view, else that of the first line in view."""
-        in_view = self.viewport().rect().intersects(self.cursorRect())
+        in_view = 0 <= self.cursorRect().center().y() <= self.viewport().height()
         return (self.textCursor() if in_view else self.cursorForPosition(self.viewport().rect().topLeft())).position()
 
     def span(self, start: int, end: int) -> QTextCursor:
@@ -155,6 +155,8 @@ class DocumentView(QTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
+        if key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.setCursorWidth(1)
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             super().keyPressEvent(event)
         elif key in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp):
@@ -177,6 +179,8 @@ class DocumentView(QTextEdit):
 
     def _start(self) -> None:
         self.setExtraSelections([])
+        # A blinking caret draws the eye, so it shows only once it is moved.
+        self.setCursorWidth(0)
         self.document().clear()
         self._centre_column()
         self.marks, self._ticks = [], (None, [])

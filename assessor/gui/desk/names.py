@@ -15,7 +15,7 @@ class NameScreen(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._name = named(QLineEdit(placeholderText="Your name"), "Your name")
+        self._name = named(QLineEdit(placeholderText="Your name", maxLength=80), "Your name")
         self._name.setText(str(preferences().value("desk/name", "")))
         self._name.selectAll()
         self._known = named(QListWidget(), "Assessors")

@@ -1,6 +1,7 @@
 """The pause between topics."""
 
 from collections.abc import Callable
+from math import ceil
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QWidget
 
@@ -73,9 +74,10 @@ def _counts(progress: TopicProgress, scale: Scale) -> QWidget:
     grid = QGridLayout(widget)
     grid.setContentsMargins(0, 0, 0, 8)
     grid.setHorizontalSpacing(14)
+    lines = ceil(len(counts) / ceil(len(counts) / _MOST_LINES))
     for number, (name, count) in enumerate(counts.items()):
         bar = named(QProgressBar(maximum=max(progress.total, 1), value=count, textVisible=False), name)
-        block, line = divmod(number, _MOST_LINES)
+        block, line = divmod(number, lines)
         for place, cell in enumerate((label(name[:40]), label(f"{count:,}", "strong"), bar)):
             grid.addWidget(cell, line, 3 * block + place)
     return widget
