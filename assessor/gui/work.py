@@ -95,6 +95,12 @@ class Loader(QObject):
             self._start_waiting()
             self.busy_changed.emit()
 
+    def finish(self) -> None:
+        """Wait for the running job, and show its result now."""
+        if self._running:
+            wait([self._running[0]])
+            self._poll()
+
     def stop(self) -> None:
         """Show nothing more, and return once the running job has ended."""
         self._timer.stop()
