@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from assessor import Campaign
 from assessor.cli.main import main
-from tests.building import fill_small
+from tests.building import fill_small, write
 from tests.needs import need
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -71,6 +71,12 @@ def small(campaign, tmp_path):
 
 
 @pytest.fixture
+def no_charts(monkeypatch):
+    """Reports without their charts, which take most of the time."""
+    monkeypatch.setattr("assessor.reports.page.Picture.of", lambda caption, *_: caption)
+
+
+@pytest.fixture
 def cli(capsys):
     """Runs `assessor` with these arguments, and returns its exit code and what it printed."""
 
@@ -80,3 +86,19 @@ def cli(capsys):
         return Printed(ended.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def dataset(tmp_path, monkeypatch):
+    """The name of a data set that ir_datasets reads from local files."""
+    monkeypatch.setenv("IR_DATASETS_HOME", str(tmp_path / "home"))
+    import ir_datasets
+
+    local = ir_datasets.create_dataset(
+        docs_tsv=str(write(tmp_path / "docs.tsv", "007\ttea\nd2\tcake\nd3\tjam\n")),
+        queries_tsv=str(write(tmp_path / "queries.tsv", "1\thot drinks\n")),
+        qrels_trec=str(write(tmp_path / "qrels", "1 0 007 2\n")),
+    )
+    name = f"local/{tmp_path.parent.name}/{tmp_path.name}"
+    ir_datasets.registry.register(name, local)
+    return f"irds:{name}"

@@ -77,8 +77,8 @@ class Report:
         yield (
             f"The grades come from {counted(people, 'assessor')}"
             + (f" and from base qrels, which this collection extends and which give {base:,} of them" if base else "")
-            + ". Those given in Assessor were given blind: in random order within a topic, with no run, rank, score or "
-            "other grade in view. Imported grades are taken as they came."
+            + ". Apart from adjudication, those given in Assessor were given blind: in random order within a topic, "
+            "with no run, rank, score or other grade in view. Imported grades are taken as they came."
         )
         yield (
             "A pair's grade is the adjudicated one; else that of any base qrels; else its primary assessor's; else the "

@@ -5,7 +5,6 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from assessor import AssessorError, Campaign, Scale, Topic
-from assessor.campaign import report
 from assessor.errors import Cancelled
 from tests.building import write_documents, write_qrels, write_run
 from tests.releasing import check_checksums, trec_eval_as_told
@@ -19,12 +18,6 @@ GRADES = {"1": {"d0": 2, "d1": 0, "d2": 1, "d7": 0, "d8": 3, "d9": 0}, "2": {"d0
 def judged(small, tmp_path):
     small.qrels.add(write_qrels(tmp_path / "given.qrels", GRADES), assessor="Annabel")
     return small
-
-
-@pytest.fixture
-def no_charts(monkeypatch):
-    """They take most of a release's time."""
-    monkeypatch.setattr(report.Picture, "of", lambda caption, *_: caption)
 
 
 def page_of(file):
@@ -53,6 +46,7 @@ def test_a_release_names_no_assessor_quotes_no_document_and_loads_nothing(judged
     assert all(link.attributes["href"].startswith("#") for link in page.css("[href]"))
     assert "url(" not in page.css_first("style").text()
     assert page.css_first("h1").text() == page.css_first("blockquote").text() == markup
+    assert "Apart from adjudication, those given in Assessor were given blind" in page.css_first("#method").text()
     assert "Assessor 1 and Assessor 2" in page.css_first("#agreement").text()
     assert "Before and after" in page.css_first("#leaderboard").text()
     assert "1 disagreement still open" in page.css_first("aside").text()
