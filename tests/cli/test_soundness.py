@@ -48,6 +48,7 @@ def test_reusability_needs_grades(cli, small):
     assert "no grades to check" in printed.err
 
 
+@pytest.mark.usefixtures("no_charts")
 def test_the_report_is_ranked_by_the_first_measure_and_never_replaces_the_campaign(cli, judged, tmp_path):
     assert "Warning: 8 pooled pairs" in cli("report", judged, "-o", tmp_path / "report.html", "-m", "RR").err
     assert "The runs by RR" in (tmp_path / "report.html").read_text("utf-8")

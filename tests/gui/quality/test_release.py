@@ -7,6 +7,9 @@ from tests.building import write_qrels
 from tests.gui.organizing import choose_from_menu, create_campaign, drop
 from tests.releasing import TRACKS, check_release_of_track
 
+# The same tracks' charts are drawn in tests/cli/test_soundness.py, by the same code.
+pytestmark = pytest.mark.usefixtures("no_charts")
+
 
 def show_tab(user, name):
     user.go_to("Quality").show_tab(name)
