@@ -20,6 +20,7 @@ CREATE TABLE assignment (
 	document_id TEXT NOT NULL,
 	primary_id TEXT NOT NULL,
 	second_id TEXT,
+	former_ids TEXT NOT NULL,
 	CONSTRAINT pk_assignment PRIMARY KEY (topic_id, document_id),
 	CONSTRAINT fk_assignment_primary_id FOREIGN KEY(primary_id) REFERENCES assessor (id) ON DELETE RESTRICT,
 	CONSTRAINT fk_assignment_second_id FOREIGN KEY(second_id) REFERENCES assessor (id) ON DELETE RESTRICT

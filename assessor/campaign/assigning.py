@@ -33,7 +33,7 @@ def placed(
     for document in documents:
         earlier = state.assignments.get(document)
         answered = answered_by(state, document, keeping)
-        before, second_before = (earlier.primary_id, earlier.second_id) if earlier else (None, None)
+        before, second_before = (holder_of(state, earlier, answered), earlier.second_id) if earlier else (None, None)
         if before is None and len(answered) > 1:
             # Naming one of them the primary would change the pair's grade.
             continue
@@ -46,9 +46,19 @@ def placed(
             if wanted := next(others, None):
                 held = None if second_before == primary else second_before
                 second = _taker(state, document, wanted, held, answered, working)
-        if (assignment := Assignment(state.id, document, primary, second)) != earlier:
+        former = _former(state, earlier, primary) if earlier else ""
+        if (assignment := Assignment(state.id, document, primary, second, former)) != earlier:
             changed.append(assignment)
     return changed
+
+
+def holder_of(state: TopicState, assignment: Assignment, answered: Collection[str]) -> str:
+    """The primary, unless they have yet to answer and the grade of an earlier one has come in late."""
+    if assignment.primary_id not in answered:
+        for who in assignment.former_ids.split():
+            if who in answered and state.answer(assignment.document_id, who).kind == GRADE:
+                return who
+    return assignment.primary_id
 
 
 def answered_by(state: TopicState, document: str, among: Iterable[str]) -> list[str]:
@@ -85,3 +95,9 @@ def _taker(
     # A pair that was passed on because `wanted` cannot judge it does not go back to them.
     passed_on = holder in working and state.answer(document, wanted).kind == CANNOT_JUDGE
     return holder if holder in answered or passed_on else wanted
+
+
+def _former(state: TopicState, earlier: Assignment, primary: str) -> str:
+    """Whoever has answered by now is passed over on purpose, and so has no claim to the pair."""
+    had_it = (*earlier.former_ids.split(), earlier.primary_id)
+    return " ".join(who for who in had_it if who != primary and state.answer(earlier.document_id, who).is_open)

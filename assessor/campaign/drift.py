@@ -1,6 +1,6 @@
 """What changed in the campaign while a file was out, as far as it concerns the file's new answers."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator
 
 from assessor.campaign.answers import GRADE, WITHDRAWN, Entry
@@ -60,14 +60,15 @@ def _moved(transaction: Transaction, setup: Setup, answers: Collection[Entry]) -
     people = setup.counting(PERSON)
     graded = {(each.assessor_id, each.pair) for each in answers if each.answer == GRADE and each.assessor_id in people}
     assigned = {each[:2]: each for each in load_assignments(transaction, {topic for _, (topic, _) in graded})}
-    topics = defaultdict[tuple[str, str], Counter[str]](Counter)
-    for who, pair in graded:
-        if (roles := assigned.get(pair)) and roles.primary_id in people and who not in roles[2:]:
-            topics[setup.assessors[who].name, setup.assessors[roles.primary_id].name][pair[0]] += 1
-    for (name, primary), counts in sorted(topics.items()):
+    late = Counter(
+        (setup.assessors[who].name, setup.assessors[roles.primary_id].name)
+        for who, pair in graded
+        if (roles := assigned.get(pair)) and who in roles.former_ids.split()
+    )
+    for (name, successor), count in sorted(late.items()):
         yield (
-            f"{name} has graded {counted(counts.total(), 'pair')} of {_listed('topic', counts)} whose primary assessor "
-            f"is {primary}. Where both grade a pair, the grade of {primary} counts."
+            f"{name} has graded {counted(count, 'pair')} that went to {successor} meanwhile. "
+            f"Assign again, so that {successor} is spared those that are left."
         )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 
 from assessor.campaign.assessors import Assessor
-from assessor.campaign.assigning import answered_by
+from assessor.campaign.assigning import answered_by, holder_of
 from assessor.campaign.topic_state import TopicState
 from assessor.pooling.assignment import balance
 from assessor.pooling.order import keyed_hash
@@ -90,6 +90,6 @@ def _done(state: TopicState, keeping: Collection[str]) -> Counter[str]:
     done: Counter[str] = Counter()
     for document in sorted(state.to_judge):
         answered, assignment = answered_by(state, document, sorted(keeping)), state.assignments.get(document)
-        if answered and (assignment is None or assignment.primary_id in answered):
-            done[assignment.primary_id if assignment else answered[0]] += 1
+        if answered and (holder := holder_of(state, assignment, answered) if assignment else answered[0]) in answered:
+            done[holder] += 1
     return done

@@ -155,6 +155,7 @@ assignment = Table(
     Column("document_id", Text, primary_key=True),
     Column("primary_id", Text, _assessor(), nullable=False),
     Column("second_id", Text, _assessor()),
+    Column("former_ids", Text, nullable=False),
     sqlite_with_rowid=False,
 )
 

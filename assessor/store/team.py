@@ -31,6 +31,8 @@ class Assignment(NamedTuple):
     document_id: str
     primary_id: str
     second_id: str | None
+    former_ids: str = ""
+    """Earlier primaries, with spaces between, who had not answered when it moved. Their files may yet come back."""
 
 
 class TopicOwner(NamedTuple):

@@ -111,6 +111,7 @@ def upgrade() -> None:
         sa.Column("document_id", TEXT, nullable=False),
         sa.Column("primary_id", TEXT, nullable=False),
         sa.Column("second_id", TEXT, nullable=True),
+        sa.Column("former_ids", TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["primary_id"], ["assessor.id"], name=op.f("fk_assignment_primary_id"), ondelete="RESTRICT"
         ),

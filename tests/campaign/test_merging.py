@@ -188,15 +188,31 @@ def test_what_was_reworded_while_the_packet_was_out_is_named_if_new_answers_rest
     assert small.packets.merge(path).notes == []
 
 
-def test_late_answers_to_pairs_that_have_moved_are_pointed_out_and_can_be_taken_off_the_successor(small, tmp_path):
-    small.team.assign_topics("cy", ["1"])
-    given = judge_packet(late := packet_for(small, "cy", tmp_path / "late"), most=4)
-    small.team.assign_topics("ben", ["1"])
-    assert "cy has graded 4 pairs of topic 1 whose primary assessor is ben." in str(small.packets.merge(late))
-    assert flat(small.qrels.grades()) == given
-    small.team.assign_topics("cy", ["1"])
-    small.team.assign_topics("ben", ["1"])
-    assert queue_of(small, "ben") == {pair for pair in small.pool.pairs() if pair[0] == "1"} - given.keys()
+@pytest.mark.parametrize("successors", [["ben"], ["ana", "ben"]])
+def test_assigning_again_after_a_late_file_spares_the_successor_what_it_graded(small, tmp_path, successors):
+    small.team.assign("cy")
+    given = judge_packet(late := packet_for(small, "cy", tmp_path / "late"), most=8)
+    for name in successors:
+        small.team.assign(name)
+    small.desk("ben").grade(3, pair=(twice := next(iter(given))))
+    assert "cy has graded 8 pairs that went to ben meanwhile. Assign again" in str(small.packets.merge(late))
+    assert small.team.assign("ben").lost == {"ben": 7}
+    assert queue_of(small, "ben") == set(small.pool.pairs()) - given.keys()
+    assert flat(small.qrels.grades()) == given | {twice: 3}
+    assert str(small.team.assign("ben")) == "Nothing had to move."
+    small.team.assign("ben", again=True)
+    small.team.assign("ben")
+    assert len(queue_of(small, "ben")) == 11
+
+
+def test_a_late_second_opinion_takes_no_pair_from_its_primary(small, tmp_path):
+    small.team.assign_topics("ana", ["1", "2"], second="cy", overlap=1)
+    judge_packet(late := packet_for(small, "cy", tmp_path / "late"))
+    small.team.assign_topics("ana", ["1", "2"], second="ben")
+    assert small.packets.merge(late).notes == []
+    small.team.assign_topics("ana", ["1", "2"], second="ben")
+    given = judge(small, "ana", lambda *_: 3)
+    assert flat(small.qrels.grades()) == given == dict.fromkeys(small.pool.pairs(), 3)
 
 
 def test_answers_to_a_topic_that_was_set_aside_are_said_not_to_count(small, tmp_path):
