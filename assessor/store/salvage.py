@@ -39,9 +39,12 @@ def salvage(transaction: Transaction, source: Path, progress: Progress) -> tuple
     was_sound = remains is not None
     if remains is None:
         remains = _carve(source, transaction.exec_driver_sql("PRAGMA page_size").scalar_one(), progress)
-    if remains.campaign and load_identity(transaction).id not in {row[0] for row in remains.campaign}:
+    identity = load_identity(transaction)
+    if remains.campaign and identity.id not in {row[0] for row in remains.campaign}:
         return 0, was_sound
-    checked = {row[0]: entry for row in remains.judgment if (entry := checked_entry(row[1:]))}
+    # A packet must stay one person's, even if somebody else's was saved under its name.
+    own = (row for row in remains.judgment if identity.packet_for in (None, row[2]))
+    checked = {row[0]: entry for row in own if (entry := checked_entry(row[1:]))}
     known = set(transaction.scalars(select(tables.judgment.c.id)))
     entries = {entry.id: entry for _, entry in sorted(checked.items()) if entry.id not in known}.values()
     _add_assessors(transaction, {entry.assessor_id for entry in entries}, remains.assessor)

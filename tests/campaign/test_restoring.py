@@ -13,6 +13,7 @@ from assessor.store import engines
 from assessor.store.database import Database
 from tests.building import write_qrels
 from tests.store.inspecting import PAGE, files_in, log_of, replace_bytes, root_page, sql, wipe_page
+from tests.teamwork import flat, judge_packet, packet_for
 
 pytestmark = pytest.mark.engines("file")
 
@@ -146,6 +147,16 @@ def test_another_campaigns_judgments_are_not_mixed_in(backup, location):
     sql(location, "UPDATE campaign SET id = 'another'")
     restored = restore(location, backup)
     assert (len(log_of(location)), len(log_of(restored.replaced))) == (1, 303)
+
+
+def test_a_packet_takes_no_judgments_from_somebody_elses_that_was_saved_over_it(small, tmp_path):
+    given = judge_packet(path := packet_for(small, "ana", tmp_path / "packet"), most=2)
+    with Campaign.open(path) as packet:
+        backup = back_up(packet)
+    judge_packet(packet_for(small, "ben", tmp_path / "other").replace(path), most=3)
+    assert restore(path, backup.path).recovered == 0
+    small.packets.merge(path)
+    assert flat(small.qrels.grades()) == given
 
 
 def test_newer_notes_are_kept_and_undo_does_not_skip_the_newer_judgments(backup, small, location):
