@@ -119,7 +119,6 @@ def measure(folder: Path, pairs: int) -> Iterator[tuple[object, ...]]:
     QTest.qWait(200)
     editor.resize(view.size())
     editor.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-    editor.move(window.frameGeometry().topRight())
     editor.show()
     desk_watch, floor_watch = PaintWatch(view.viewport()), PaintWatch(editor.viewport())
 

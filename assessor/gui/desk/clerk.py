@@ -49,13 +49,6 @@ class Clerk(Loader):
         super().stop()
         self._task = None
 
-    def finish(self) -> bool:
-        """Wait for the attempt that is under way. False if a write is still owed after it."""
-        if self._running:
-            wait([self._running[0]])
-            self._poll()
-        return not self.occupied
-
     def _attempt(self) -> None:
         if self._task:
             job = self._task[0]

@@ -103,8 +103,8 @@ class NotesPanel(QWidget):
 
     def flush(self) -> None:
         """Save now, or raise."""
+        self._saver.finish()
         self._rest.stop()
-        self._saver.stop()
         self._saved(self._write(dict(self._unsaved), dict(self._known)))
 
     def changeEvent(self, event: QEvent) -> None:

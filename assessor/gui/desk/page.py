@@ -101,7 +101,8 @@ class JudgePage(Page):
         workspace, self.workspace = self.workspace, None
         if workspace is None:
             return
-        if not workspace.session.clerk.finish():
+        workspace.session.clerk.finish()
+        if workspace.session.clerk.occupied:
             dialogs.show_problem(
                 self,
                 "The server is still away. If your last answer did not reach it, you will be asked again.",

@@ -145,3 +145,12 @@ def test_two_windows_on_one_campaign_lose_nothing(ana, qtbot, location):
     ana.user.window.show_start()
     assert ana.grades() == {first: 3}
     assert sorted(ana.campaign.desk("ana").notes.get("1").notes.split()) == ["here", "there"]
+
+
+def test_closing_during_a_save_of_the_notes_keeps_only_their_last_wording(ana):
+    ana.press("W")
+    ana.write("frog")
+    ana.page.workspace.judging.notes._save_in_background()
+    ana.user.qtbot.keyClicks(ana.focus, "s")
+    ana.user.window.show_start()
+    assert ana.campaign.desk("ana").notes.get("1").notes == "frogs"
