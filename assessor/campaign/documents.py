@@ -14,7 +14,7 @@ from assessor.campaign.importing import (
     refuse_other_content,
     replaced_note,
 )
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, InputError
 from assessor.formats.options import ReadOptions, Source
 from assessor.model import Document, Progress, counted, examples, no_progress
 from assessor.store import documents as stored
@@ -76,7 +76,11 @@ class Documents:
             raise AssessorError(moved)
         for source, options in corpora.items():
             if wanted and source not in gone:
-                documents += _read([source], ReadOptions.from_dict(options), notes, wanted, progress)
+                try:
+                    documents += _read([source], ReadOptions.from_dict(options), notes, wanted, progress)
+                except InputError as error:
+                    remedy = f"{error.remedy} To change how it is read, import the corpus again with --pooled-only."
+                    raise InputError(error.file, error.cause, remedy.lstrip(), line=error.line) from None
                 wanted -= {document.id for document in documents}
         with self._context.change() as transaction:
             tally = _save_new(transaction, documents)

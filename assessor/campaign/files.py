@@ -1,5 +1,6 @@
 """Scoring files or data frames, with no campaign."""
 
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -7,7 +8,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, InputError
 from assessor.formats.options import ReadOptions, Source
 from assessor.formats.qrels import read_qrels
 from assessor.formats.runs import read_run, read_runs
@@ -33,7 +34,14 @@ def score_files(
     read_qrels_as: ReadOptions | None = None,
 ) -> Scores:
     """Score run files, or folders of them. Each run is dropped once it is scored."""
-    graded = read_qrels(qrels, read_qrels_as or read, notes)
+    try:
+        graded = read_qrels(qrels, read_qrels_as or read, notes)
+    except InputError as error:
+        if read_qrels_as is None:
+            raise
+        # The command's plain options are for the runs.
+        remedy = re.sub(r"--(?:input-)?(format|encoding|topic-column|document-column)", r"--qrels-\1", error.remedy)
+        raise InputError(error.file, error.cause, remedy, line=error.line) from None
     return _score(graded, read_runs(runs, read, notes, progress=progress), measures, options, notes)
 
 

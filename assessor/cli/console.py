@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from assessor.errors import StorageError
 from assessor.model import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -26,7 +27,15 @@ def tell(*notes: object) -> None:
 def emit(lines: Iterable[str], output: Path | None = None) -> None:
     """Write results, whose lines carry their own ends."""
     if output is None:
-        sys.stdout.writelines(lines)
+        try:
+            sys.stdout.writelines(lines)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            raise  # As after `| head`. Typer then leaves quietly.
+        except OSError as error:
+            with suppress(OSError):
+                sys.stdout.close()  # Or Python would try again on leaving.
+            raise StorageError(f"The output could not be written: {error.strerror}.") from error
     else:
         from assessor.formats.output import write_text
 

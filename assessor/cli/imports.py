@@ -20,7 +20,7 @@ OneSource = Annotated[str, Argument(metavar="FILE")]
 
 
 @commands.command()
-@reading("id_column", "title_column", "replace_prefix", "number_by_position")
+@reading("id_column", "title_column", "text_columns", "replace_prefix", "number_by_position")
 def topics(campaign: CampaignArgument, sources: Sources, replace: Replace = False, *, options: ReadOptions) -> None:
     """Import topics.
 
@@ -47,6 +47,8 @@ def documents(
     """
     if missing == bool(sources):
         raise AssessorError("Give either the documents' files, or --missing to read the remembered corpus again.")
+    if missing and options != ReadOptions():
+        raise AssessorError("--missing reads as before. For other options, import the corpus again with --pooled-only.")
     with open_campaign(campaign) as opened, progress_bar() as progress:
         if sources:
             summary = opened.documents.add(

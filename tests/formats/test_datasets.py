@@ -9,21 +9,6 @@ from tests.formats.reading import read, refusal
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
 
 
-@pytest.fixture
-def dataset(write, tmp_path, monkeypatch):
-    monkeypatch.setenv("IR_DATASETS_HOME", str(tmp_path / "home"))
-    import ir_datasets
-
-    local = ir_datasets.create_dataset(
-        docs_tsv=str(write("007\ttea\nd2\tcake\nd3\tjam\n", "docs.tsv")),
-        queries_tsv=str(write("1\thot drinks\n", "queries.tsv")),
-        qrels_trec=str(write("1 0 007 2\n", "qrels")),
-    )
-    name = f"local/{tmp_path.name}"
-    ir_datasets.registry.register(name, local)
-    return f"irds:{name}"
-
-
 def test_a_data_set_gives_topics_documents_and_qrels(dataset):
     assert read("topics", dataset, replace_prefix=("", "t")) == [Topic("t1", "hot drinks")]
     assert read("qrels", dataset) == {"1": {"007": 2}}

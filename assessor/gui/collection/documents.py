@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from assessor.errors import AssessorError, Cancelled
 from assessor.gui.collection.reader import Reader
 from assessor.gui.importing.dialog import import_files
+from assessor.gui.importing.wording import naming_controls
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.settings import choose_shown_fields
 from assessor.gui.table import Table
@@ -75,8 +77,14 @@ class DocumentsTab(QWidget):
 
     def _fetch_missing(self) -> None:
         with self._page.acting():
-            summary = run_task(self, "Fetching text", lambda progress: self._documents.fetch_missing(progress=progress))
-            self._page.notice.tell(summary, *summary.notes)
+            try:
+                summary = run_task(self, "Fetching text", lambda step: self._documents.fetch_missing(progress=step))
+            except Cancelled:
+                raise
+            except AssessorError as error:
+                self._page.notice.warn(naming_controls(error))
+            else:
+                self._page.notice.tell(summary, *map(naming_controls, summary.notes))
 
     def _choose_fields(self) -> None:
         with self._page.acting():

@@ -1,6 +1,7 @@
 """The import dialog: the first records as they were understood, and the options that change that."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout
@@ -10,8 +11,9 @@ from assessor.errors import AssessorError, Cancelled, ReplaceNeeded
 from assessor.formats.options import Kind, ReadOptions, Source
 from assessor.formats.preview import Preview, guess_kind, preview
 from assessor.gui.dialogs import Form, choose_files, choose_folder, confirm
-from assessor.gui.importing.jobs import MANY_AT_ONCE, PANELS
+from assessor.gui.importing.jobs import MANY_AT_ONCE, PANELS, source_name
 from assessor.gui.importing.options import OptionsPanel
+from assessor.gui.importing.wording import naming_controls
 from assessor.gui.page import Page
 from assessor.gui.table import Table
 from assessor.gui.widgets import column, label, named, panel, row
@@ -56,7 +58,7 @@ def import_sources(page: Page, by_kind: Mapping[Kind, Sequence[Source]], run_nam
             with page.acting():
                 form = ImportForm(page, kind, together, run_name)
                 if form.ask() and form.summary:
-                    lines += [form.summary, *form.summary.notes]
+                    lines += [form.summary, *(naming_controls(note, kind) for note in form.summary.notes)]
                     page.notice.tell(*lines)
 
 
@@ -76,23 +78,30 @@ class ImportForm(Form):
         self._kind.setCurrentIndex(self._kind.findData(kind))
         self._kind.currentIndexChanged.connect(self._show_kind)
         self._caption = label(role="muted")
+        self._notes = label(wrap=True)
+        self._notes.hide()
         self._preview = Table("Preview")
         self._preview.horizontalHeader().setStretchLastSection(True)
         self._controls = panel(QVBoxLayout())
-        names = label(examples(Path(source).name for source in sources), "heading", wrap=True)
+        names = label(examples(map(source_name, sources)), "heading", wrap=True)
         heading = row(names, label("as"), self._kind)
         heading.setStretch(0, 1)
         self.body.addLayout(heading)
         self.body.addWidget(self._controls)
         self.body.addWidget(self._caption)
         self.body.addWidget(self._preview, 1)
+        self.body.addWidget(self._notes)
         self._show_kind()
+
+    def show_problem(self, text: str) -> None:
+        super().show_problem(naming_controls(text, self._kind.currentData()))
 
     def _show_kind(self) -> None:
         kind = self._kind.currentData()
         self._options = OptionsPanel(kind)
         self._options.changed.connect(self._load_preview)
         self._job_panel = PANELS[kind](self._campaign, self._sources, self._run_name)
+        self._job_panel.changed.connect(self._load_preview)
         controls = panel(column(self._options, self._job_panel))
         self.body.replaceWidget(self._controls, controls)
         self._controls.hide()
@@ -103,7 +112,7 @@ class ImportForm(Form):
     def _load_preview(self) -> None:
         source, kind, topics = self._sources[0], self._kind.currentData(), self._topics
         try:
-            options = self._options.options()
+            options = replace(self._options.options(), assessor=self._job_panel.assessor())
         except AssessorError as error:
             self.show_problem(str(error))
             return
@@ -112,7 +121,9 @@ class ImportForm(Form):
 
     def _show_preview(self, found: Preview) -> None:
         read_as = f", read as {found.format}" if found.format else ""
-        self._caption.setText(f"The first records of {Path(self._sources[0]).name}{read_as}")
+        self._caption.setText(f"The first records of {source_name(self._sources[0])}{read_as}")
+        self._notes.setText(naming_controls("\n".join(found.notes[:3]), self._kind.currentData()))
+        self._notes.setVisible(bool(found.notes))
         self._options.offer_columns(found.columns)
         self._preview.set_rows(found.header, found.rows)
         self.show_problem(found.problem)

@@ -1,14 +1,17 @@
 """For each kind of file: the further controls that its import needs, and the call that does it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from assessor.campaign.assessors import BASE, MODEL, PERSON
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.importing import ImportSummary
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, InputError
+from assessor.formats.datasets import is_dataset
 from assessor.formats.documents import source_size
 from assessor.formats.options import Kind, ReadOptions, Source
 from assessor.gui.dialogs import choose_file
@@ -21,7 +24,13 @@ Job = Callable[[ReadOptions, bool, Progress], ImportSummary]
 """Imports with these options, replacing or not. It runs in a worker, so it holds values and no widgets."""
 
 
+def source_name(source: Source) -> str:
+    return str(source) if is_dataset(source) else Path(source).name
+
+
 class JobPanel(QWidget):
+    changed = Signal()
+
     def __init__(self, campaign: Campaign, sources: Sequence[Source], run_name: str) -> None:
         super().__init__()
         self.campaign = campaign
@@ -31,6 +40,10 @@ class JobPanel(QWidget):
 
     def build(self) -> None:
         self.hide()
+
+    def assessor(self) -> str | None:
+        """Whose rows the preview shows."""
+        return None
 
     def job(self) -> Job:
         raise NotImplementedError
@@ -46,8 +59,8 @@ class _Documents(JobPanel):
     def build(self) -> None:
         self._pooled_only = QCheckBox("Keep only the pooled documents, and fetch more from here when the pool grows")
         self._pooled_only.setAccessibleName("Pooled only")
-        is_data_set = str(self.sources[0]).startswith("irds:")
-        self._pooled_only.setChecked(is_data_set or source_size(self.sources) > LARGE_CORPUS_BYTES)
+        with suppress(InputError):  # The preview says what is wrong with a folder.
+            self._pooled_only.setChecked(is_dataset(self.sources[0]) or source_size(self.sources) > LARGE_CORPUS_BYTES)
         self.setLayout(column(self._pooled_only))
 
     def job(self) -> Job:
@@ -81,12 +94,17 @@ class _Runs(JobPanel):
 
 class _Qrels(JobPanel):
     def build(self) -> None:
-        self._assessor = named(QLineEdit(Path(self.sources[0]).name.partition(".")[0]), "Assessor")
+        name = source_name(self.sources[0]).removeprefix("irds:").partition(".")[0]
+        self._assessor = named(QLineEdit(name), "Assessor")
+        self._assessor.textChanged.connect(self.changed)
         self._kind = named(QComboBox(), "Kind of grades")
         self._kind.addItem("A person's: they count like any assessor's", PERSON)
         self._kind.addItem("Base qrels: these pairs are not judged again", BASE)
         self._kind.addItem("A model's: they count only when asked for", MODEL)
         self.setLayout(row(label("Whose grades"), self._assessor, self._kind))
+
+    def assessor(self) -> str | None:
+        return self._assessor.text()
 
     def job(self) -> Job:
         add, source = self.campaign.qrels.add, self.sources[0]

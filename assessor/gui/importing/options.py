@@ -14,7 +14,7 @@ _AUTOMATIC = "Automatic"
 _PER_ROW = 4
 
 _COLUMNS: dict[Kind, tuple[str, ...]] = {
-    "topics": ("id", "title"),
+    "topics": ("id", "title", "description"),
     "documents": ("id", "title", "text"),
     "runs": ("topic", "document", "score", "rank"),
     "qrels": ("topic", "document", "grade"),
@@ -46,8 +46,10 @@ class OptionsPanel(QWidget):
         if kind == "qrels":
             controls["Map grades"] = self._grades
         columns = {f"{role.capitalize()} column": box for role, box in self._columns.items()}
-        self._column_row = QWidget()
-        self._column_row.setLayout(_grid(columns))
+        self._texts = [box for role, box in self._columns.items() if role in ("text", "description")]
+        self._takes_several_texts = kind == "documents"
+        self._column_row, self._column_grid = QWidget(), _grid(columns)
+        self._column_row.setLayout(self._column_grid)
         self._column_row.hide()
         self.setLayout(column(_grid(controls), self._column_row, *self._switches.values()))
         for box in (self._format, self._encoding, *self._columns.values()):
@@ -60,19 +62,29 @@ class OptionsPanel(QWidget):
     def offer_columns(self, names: Sequence[str]) -> None:
         """The file's own columns; none, for a format that has no choice."""
         self._column_row.setVisible(bool(names) or any(box.currentIndex() > 0 for box in self._columns.values()))
+        if self._takes_several_texts and self._texts[-1].currentIndex() > 0 and len(self._texts) < len(names):
+            self._offer_another_text()
         for box in self._columns.values():
-            chosen = box.currentText() if box.currentIndex() > 0 else None
+            unchosen, chosen = box.itemText(0), box.currentText() if box.currentIndex() > 0 else None
             box.blockSignals(True)
             box.clear()
-            box.addItems([_AUTOMATIC, *dict.fromkeys([*names, *([chosen] if chosen else [])])])
-            box.setCurrentText(chosen or _AUTOMATIC)
+            box.addItems([unchosen, *dict.fromkeys([*names, *([chosen] if chosen else [])])])
+            box.setCurrentText(chosen or unchosen)
             box.blockSignals(False)
+
+    def _offer_another_text(self) -> None:
+        box, role = _chooser(["None"]), f"text {len(self._texts) + 1}"
+        box.currentTextChanged.connect(self.changed)
+        _place(self._column_grid, len(self._columns), f"Text column {len(self._texts) + 1}", box)
+        self.setTabOrder(self._texts[-1], box)
+        self._columns[role] = box
+        self._texts.append(box)
 
     def options(self) -> ReadOptions:
         values: dict[str, Any] = {name: switch.isChecked() for name, switch in self._switches.items()}
-        values |= {f"{role}_column": box.currentText() for role, box in self._columns.items() if box.currentIndex() > 0}
-        if text_column := values.pop("text_column", None):
-            values["text_columns"] = (text_column,)
+        chosen = {role: box for role, box in self._columns.items() if box.currentIndex() > 0}
+        values |= {f"{role}_column": box.currentText() for role, box in chosen.items() if box not in self._texts}
+        values["text_columns"] = tuple(box.currentText() for box in chosen.values() if box in self._texts)
         encoding = self._encoding.currentText().strip()
         return ReadOptions(
             format=self._format.currentText() if self._format.currentIndex() > 0 else None,
@@ -94,8 +106,13 @@ def _grid(controls: Mapping[str, QWidget]) -> QGridLayout:
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setVerticalSpacing(2)
     for place, (name, control) in enumerate(controls.items()):
-        grid.addWidget(label(name, "muted"), 0, place)
-        grid.addWidget(named(control, name), 1, place)
+        _place(grid, place, name, control)
     for place in range(_PER_ROW):
         grid.setColumnStretch(place, 1)
     return grid
+
+
+def _place(grid: QGridLayout, place: int, name: str, control: QWidget) -> None:
+    down, across = divmod(place, _PER_ROW)
+    grid.addWidget(label(name, "muted"), 2 * down, across)
+    grid.addWidget(named(control, name), 2 * down + 1, across)
