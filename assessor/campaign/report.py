@@ -9,7 +9,7 @@ from importlib import metadata
 from assessor.campaign import score_tables
 from assessor.campaign.adjudication import Adjudication
 from assessor.campaign.agreement import CampaignAgreement
-from assessor.campaign.assessors import BASE, MODEL, PERSON
+from assessor.campaign.assessors import BASE, PERSON
 from assessor.campaign.context import Context
 from assessor.campaign.draft import Change, Draft
 from assessor.campaign.evaluation import Evaluation
@@ -25,7 +25,7 @@ from assessor.scoring.measures import Measure
 from assessor.store.runs import load_records
 
 _MOST_CHANGES = 500
-_ROLES = {PERSON: "Assessor", BASE: "Base qrels", MODEL: "Model"}
+_ROLES = {PERSON: "Assessor", BASE: "Base qrels"}
 _CHARTS = {
     "leave_group_out": "The further a run lies below the line, the more it owes to its group's being pooled.",
     "new_relevant": "If the last ranks still bring many relevant documents, more lie below the pool.",
@@ -116,7 +116,10 @@ class Report:
         yield Table.of("The pool by topic", topics, folded=True)
 
     def _agreement(self) -> Iterator[Block]:
-        found = CampaignAgreement(self.context).report(measure=self.measures[0].name)
+        # A model's grades are no part of the collection, so agreeing with them says nothing about it.
+        setup = self.snapshot.setup
+        counting = [setup.assessors[who].name for kind in _ROLES for who in sorted(setup.counting(kind))]
+        found = CampaignAgreement(self.context).report(assessors=counting, measure=self.measures[0].name)
         overall = found.overall
         if not overall.pairs:
             yield "No pair was graded by two assessors, so agreement is not measured."
@@ -130,7 +133,7 @@ class Report:
         yield Table("Among all assessors.", header, [(overall.ordinal_alpha, overall.fleiss_kappa)])
         between, roles, taken = found.between(), {}, Counter[str]()
         # Numbered by their random ids, since the order of names would give people away.
-        for _, each in sorted(self.snapshot.setup.assessors.items()):
+        for _, each in sorted(setup.assessors.items()):
             if each.name in {*between["first"], *between["second"]}:
                 taken[each.kind] += 1
                 roles[each.name] = f"{_ROLES[each.kind]} {taken[each.kind]}"

@@ -65,6 +65,11 @@ class TestWithoutCharts:
         first_row = page_of(folder / "report.html").css("#leaderboard tr")[0]
         assert {"P@5", "Judged@5", "AP(rel=3)"} < {cell.text() for cell in first_row.css("th")}
 
+    def test_a_models_grades_are_not_published_as_a_second_assessors(self, judged, tmp_path):
+        judged.qrels.add(tmp_path / "given.qrels", assessor="bot", model=True)
+        judged.release.write_report(tmp_path / "report.html")
+        assert "agreement is not measured" in page_of(tmp_path / "report.html").css_first("#agreement").text()
+
     def test_the_report_heads_a_measures_column_with_its_name_as_written(self, judged, tmp_path):
         judged.release.write_report(tmp_path / "report.html", ["map", "ndcg_cut_10"])
         headings = [cell.text() for cell in page_of(tmp_path / "report.html").css("#leaderboard th")]
