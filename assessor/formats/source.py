@@ -99,6 +99,8 @@ class InputFile:
 
     def _may_exceed(self, limit: int, unpacked: int, position: int) -> bool:
         """Measuring costs a second pass, so it waits for a sign of great size or of extreme compression."""
+        if self.kind == "topics":
+            return True  # They are far slower to parse than to measure.
         on_disk = self.path.stat().st_size
         # The position runs ahead of what is unpacked, so the size that it foretells is too low.
         foretold = unpacked * on_disk // max(position, 1)

@@ -110,6 +110,7 @@ def warc_documents(file: InputFile, wanted: Set[str] | None) -> Iterator[tuple[N
     from warcio.archiveiterator import WARCIterator
 
     file.check_encoding()
+    file.columns = ("url",)  # The one other choice for the id.
     with file.parsing("WARC file"):
         stream = _Stream(file)
         for number, record in enumerate(WARCIterator(stream), 1):

@@ -9,6 +9,7 @@ from assessor.errors import Cancelled
 from assessor.formats import source
 from assessor.formats.documents import read_documents, source_size
 from assessor.formats.options import ReadOptions
+from assessor.formats.preview import preview
 from assessor.model import Document
 from tests.formats.reading import read, refusal
 
@@ -140,6 +141,10 @@ def test_warc_gives_its_pages_only(write):
     assert read("documents", path) == [Document("c1", "Café", PAGE_TEXT, {"url": "http://example.org/a"})]
     assert read("documents", path, id_column="url")[0].id == "http://example.org/a"
     assert "Record 4: The record is shorter" in refusal("documents", write(path.read_bytes()[:-30]))
+
+
+def test_a_warc_file_offers_the_dialog_its_urls_as_ids(write):
+    assert preview(write(response("WARC-TREC-ID: c1")), "documents", ReadOptions()).columns == ("url",)
 
 
 def test_a_truncated_warc_archive_is_refused_even_when_skipping(write, monkeypatch):

@@ -31,9 +31,7 @@ def test_undecodable_bytes_are_a_problem_not_an_exception(write):
     assert "--encoding" in preview(write("1\tthé\n".encode("utf-16")), "topics", ReadOptions()).problem
 
 
-@pytest.mark.parametrize(
-    ("kind", "line"), [("documents", "d{}\ttea\n"), ("runs", "1 Q0 d{} 1 1 t\n"), ("topics", "{}\ttea\n")]
-)
+@pytest.mark.parametrize(("kind", "line"), [("documents", "d{}\ttea\n"), ("runs", "1 Q0 d{} 1 1 t\n")])
 def test_only_the_start_of_a_file_is_read(write, kind, line):
     damaged_at_the_end = gzip.compress("".join(map(line.format, range(600_000))).encode(), 1)[:-9]
     view = preview(write(damaged_at_the_end), kind, ReadOptions())

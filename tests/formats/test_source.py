@@ -172,3 +172,9 @@ def test_a_file_that_packs_as_real_ones_do_is_refused_before_its_first_line_is_p
     file = source.InputFile(write(lines * 12), "qrels", ReadOptions())
     with pytest.raises(InputError, match="limit of 12 MB"):
         next(file.lines())
+
+
+def test_topics_past_their_limit_are_refused_before_the_first_is_parsed(write):
+    megabyte = gzip.compress(b"1\tponds\n" * (source.MB // 8))
+    with pytest.raises(InputError, match="limit of 250 MB"):
+        next(source.InputFile(write(megabyte * 251), "topics", ReadOptions()).lines())
