@@ -178,6 +178,7 @@ def test_text_size_and_marks_off_persist_and_keep_the_place(read, sit):
 
 
 def test_marks_follow_the_theme(read):
+    theme.choose_theme("light")
     ana = read("pond", "A pond.")
     light = ana.marked()
     try:
