@@ -6,7 +6,7 @@ anything is unusual, go on to the general parser.
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from itertools import compress
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +22,8 @@ _TAB, _LINE_FEED, _RETURN, _OPEN, _CLOSE = b"\t\n\r{}"
 _SLICE = 1 << 18
 """Small enough for NumPy's temporary arrays to stay in the processor's cache."""
 _PRINTABLE = bytes(range(33, 127))
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+"""The multiplier of Fibonacci hashing."""
 
 Positions = NDArray[np.intp]
 Codes = NDArray[np.uint8]
@@ -34,12 +36,46 @@ class _Sifted:
     """Lines, each with its index in the block."""
 
 
+@dataclass(frozen=True)
+class _Ids:
+    """Ids end to end, because making a string of each would cost as much as the rest of the sifting."""
+
+    packed: bytes
+    lengths: Positions
+
+    def are_sound(self) -> bool:
+        plain = not self.packed.translate(None, _PRINTABLE)
+        return bool(self.lengths.all()) and (plain or not NOT_IN_IDS.search(self.packed.decode()))
+
+    def buckets(self, bits: int) -> NDArray[np.uint64]:
+        """A hash of the last eight bytes of each."""
+        padded = bytes(8) + self.packed
+        words: NDArray[np.uint64] = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
+        tails = words[self.lengths.cumsum()] >> (8 * np.maximum(8 - self.lengths, 0)).astype(np.uint64)
+        return np.asarray((tails * _GOLDEN_RATIO) >> np.uint64(64 - bits), np.uint64)
+
+
+class _Wanted:
+    """A table of hashes rules out some 98 in 100 of the other ids at once."""
+
+    def __init__(self, ids: Set[str]) -> None:
+        encoded = list(map(str.encode, ids))
+        self._ids, self._bits = set(encoded), len(ids).bit_length() + 6
+        self._possible = np.zeros(1 << self._bits, bool)
+        self._possible[_Ids(b"".join(encoded), np.array(list(map(len, encoded)), np.intp)).buckets(self._bits)] = True
+
+    def rows_of(self, ids: _Ids) -> list[int]:
+        rows = np.flatnonzero(self._possible[ids.buckets(self._bits)])
+        spans = zip(rows.tolist(), ids.lengths.cumsum()[rows].tolist(), ids.lengths[rows].tolist(), strict=True)
+        return [row for row, end, length in spans if ids.packed[end - length : end] in self._ids]
+
+
 class Sieve:
     """The lines of a TSV or JSON Lines file. Once `id_column` is set, those that are not needed are left out."""
 
     def __init__(self, file: InputFile, wanted: Set[str]) -> None:
         self._file = file
-        self._wanted = wanted
+        self._wanted_ids = wanted
         self.id_column: str | None = None
 
     def __iter__(self) -> Iterator[Line]:
@@ -69,13 +105,18 @@ class Sieve:
             ids = self._tabbed_ids(codes, controls, kinds, starts)
         else:
             ids = self._json_ids(block, codes, starts, ends)
-        if ids is None:
+        if ids is None or not ids.are_sound():
             return block
-        found = list(compress(range(len(ids)), map(self._wanted.__contains__, ids)))
+        found = self._wanted.rows_of(ids)
         spans = zip(found, starts[found].tolist(), ends[found].tolist(), strict=True)
         return _Sifted(len(ends), [(row, block[start:end]) for row, start, end in spans])
 
-    def _tabbed_ids(self, codes: Codes, controls: Positions, kinds: Codes, starts: Positions) -> list[str] | None:
+    @cached_property
+    def _wanted(self) -> _Wanted:
+        """Made on first use, because a corpus may be thousands of files too small to sift."""
+        return _Wanted(self._wanted_ids)
+
+    def _tabbed_ids(self, codes: Codes, controls: Positions, kinds: Codes, starts: Positions) -> _Ids | None:
         columns = self._file.columns
         separating = (kinds == _TAB) | (kinds == _LINE_FEED)
         separators = controls[separating]
@@ -86,13 +127,13 @@ class Sieve:
             return None
         place = columns.index(self.id_column)
         id_starts = grid[:, place - 1] + 1 if place else starts
-        # Every id with the separator after it, gathered in one step.
-        packed = codes[ranges(id_starts, grid[:, place] + 1 - id_starts)].tobytes()
-        text = packed.decode()
-        ids = (text.split("\t") if place < len(columns) - 1 else text.replace("\r\n", "\n").split("\n"))[:-1]
-        return ids if b'"' not in packed and _are_sound(ids) else None
+        lengths = grid[:, place] - id_starts
+        if place == len(columns) - 1:
+            lengths -= codes[grid[:, place] - 1] == _RETURN
+        packed = codes[ranges(id_starts, lengths)].tobytes()
+        return None if b'"' in packed else _Ids(packed, lengths)
 
-    def _json_ids(self, block: bytes, codes: Codes, starts: Positions, ends: Positions) -> list[str] | None:
+    def _json_ids(self, block: bytes, codes: Codes, starts: Positions, ends: Positions) -> _Ids | None:
         # With these, and as many rows as lines, each line is exactly one object.
         lasts = ends - 1 - (codes[ends - 1] == _RETURN)
         if (ends == starts).any() or (codes[starts] != _OPEN).any() or (codes[lasts] != _CLOSE).any():
@@ -105,10 +146,13 @@ class Sieve:
                 column = pyarrow.json.read_json(pa.BufferReader(block), read, parse).column(0)
                 if column.null_count or len(column) != len(starts):
                     return None
-                ids: list[str] = column.cast(pa.string()).to_pylist()
-            except (pa.ArrowException, UnicodeError):
+                ids = column.cast(pa.string()).combine_chunks()
+                ids.validate(full=True)  # An escape can be half a surrogate pair.
+            except pa.ArrowException:
                 continue
-            return ids if _are_sound(ids) else None
+            _, offsets, text = ids.buffers()
+            bounds = np.frombuffer(offsets, np.int32)[ids.offset : ids.offset + len(ids) + 1].astype(np.intp)
+            return _Ids(bytes(text or b"")[bounds[0] : bounds[-1]], np.diff(bounds))
         return None
 
 
@@ -116,12 +160,6 @@ def _controls(codes: Codes) -> Positions:
     """Where the tabs, line ends and NULs are."""
     starts = range(0, len(codes), _SLICE)
     return np.concatenate([(codes[start : start + _SLICE] <= _RETURN).nonzero()[0] + start for start in starts])
-
-
-def _are_sound(ids: list[str]) -> bool:
-    text = "".join(ids)
-    plain = text.isascii() and not text.encode().translate(None, _PRINTABLE)
-    return all(ids) and (plain or not NOT_IN_IDS.search(text))
 
 
 def _is_utf8(block: bytes) -> bool:

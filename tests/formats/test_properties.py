@@ -130,3 +130,12 @@ def test_any_bytes_give_storable_values_or_our_own_error(write, workbook, kind):
         assert is_storable(result), data
         if attempt % 10 == 0:
             assert guess_kind(path, ReadOptions()) in (*KINDS, None)
+
+
+@pytest.mark.parametrize("line", ["{}\ttea\n", '{{"id": "{}", "text": "tea"}}\n'], ids=["tsv", "jsonl"])
+def test_the_sieve_tells_ids_of_any_length_apart_although_they_end_alike(write, monkeypatch, line):
+    monkeypatch.setattr(source, "CHUNK", 500)
+    ids = [f"{number}{ending}" for number in range(200) for ending in ("", "é", "-shared-ending")]
+    found = read("documents", write("".join(map(line.format, ids))), wanted=set(ids[::7]))
+    assert [document.id for document in found] == ids[::7]
+    assert read("documents", write("".join(map(line.format, ids))), wanted=set()) == []
