@@ -12,7 +12,7 @@ from assessor.errors import AssessorError, InputError
 from assessor.formats.options import ReadOptions, Source
 from assessor.formats.qrels import read_qrels
 from assessor.formats.runs import read_run, read_runs
-from assessor.model import Progress, Qrels, counted, examples, id_order, no_progress
+from assessor.model import Progress, Qrels, Topic, counted, examples, id_order, no_progress
 from assessor.ranking import Run
 from assessor.scoring.evaluate import ScoreOptions, Scores
 from assessor.scoring.measures import Measure, parse_measures
@@ -42,7 +42,9 @@ def score_files(
         # The command's plain options are for the runs.
         remedy = re.sub(r"--(?:input-)?(format|encoding|topic-column|document-column)", r"--qrels-\1", error.remedy)
         raise InputError(error.file, error.cause, remedy, line=error.line) from None
-    return _score(graded, read_runs(runs, read, notes, progress=progress), measures, options, notes)
+    # Their ids tell whether a run's column of queries holds ids or words.
+    topics = [Topic(topic, "") for topic in graded]
+    return _score(graded, read_runs(runs, read, notes, topics, progress), measures, options, notes)
 
 
 def score(

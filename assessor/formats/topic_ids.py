@@ -48,7 +48,7 @@ def resolve_topics(
     ids = {cell: _id_of_text(file, cell, line, by_text[_normalised(cell)]) for cell, line in cells.items()}
     # Later messages know only the ids that were made from the words, which tell the user nothing.
     known_ids = {topic.id for topic in known}
-    if known and (unmatched := [cell for cell in cells if ids[cell] not in known_ids]):
+    if any(topic.title for topic in known) and (unmatched := [cell for cell in cells if ids[cell] not in known_ids]):
         if len(unmatched) == len(cells):
             cause = (
                 f"None of its queries is the title of a topic: it has {quoted(unmatched[0])}, "
@@ -62,8 +62,9 @@ def resolve_topics(
 
 def _holds_text(name: str, cells: list[str], known: Sequence[Topic], by_text: Mapping[str, list[Topic]]) -> bool:
     """A column called `query` or `topic` may hold either: the campaign's topics tell, or else its name does."""
-    as_ids = len({topic.id for topic in known}.intersection(cells))
-    as_text = sum(_normalised(cell) in by_text for cell in cells)
+    ids = {topic.id for topic in known}
+    as_ids = len(ids.intersection(cells))
+    as_text = sum(_normalised(cell) in by_text or stable_id(cell) in ids for cell in cells)
     if as_ids != as_text:
         return as_text > as_ids
     if name in (*QUERY_TEXTS, "question"):

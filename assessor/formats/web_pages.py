@@ -21,6 +21,7 @@ _BLOCKS = {
 }
 _LINES = {"br", "li", "tr", "dt", "dd", "caption", "figcaption", "summary"}
 _SPACES = re.compile(r"\s+")
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _PARAGRAPH_END, _LINE_END = "\f", "\n"
 _NESTING_TAG = re.compile(
     rb"<(/?)(?!(?:a|p|br|hr|li|d[dt]|t[dhr]|img|option|input|meta|link|area|col|wbr|path)[\s/>])[a-z]", re.IGNORECASE
@@ -59,7 +60,8 @@ def _text_parts(root: Any) -> Iterator[str]:
         if isinstance(node, str):
             yield node
         elif node.tag == "-text":
-            yield node.text_content if preformatted else _SPACES.sub(" ", node.text_content)
+            text = node.text_content
+            yield _BLANK_LINE.sub(_PARAGRAPH_END, text) if preformatted else _SPACES.sub(" ", text)
         elif (tag := node.tag) not in _HIDDEN:
             gap = _PARAGRAPH_END if tag in _BLOCKS else _LINE_END if tag in _LINES else " " * (tag in ("td", "th"))
             yield gap
@@ -74,9 +76,20 @@ def served_page(body: bytes, headers: str, encoding: str | None = None) -> bytes
     """The page with the encoding that the user, or else the server, names put first, where its parser looks."""
     served = re.search(r"(?ia)charset=[\"']?([\w-]+)", headers)
     charset = encoding or (served and served[1])
-    if not charset or body.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if (
+        not charset
+        or not _is_encoding(charset)
+        or body.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    ):
         return body
     return f'<meta charset="{charset}">'.encode() + body
+
+
+def _is_encoding(name: str) -> bool:
+    try:
+        return bool(codecs.lookup(name))
+    except LookupError:
+        return False
 
 
 class _Stream(io.RawIOBase):

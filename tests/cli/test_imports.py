@@ -85,3 +85,9 @@ def test_output_that_cannot_be_written_gets_one_line(path):
         ended = status_into(path, full)
     assert (ended.returncode, ended.stderr.count("\n")) == (1, 1)
     assert "could not be written" in ended.stderr
+
+
+def test_score_takes_queries_that_look_like_ids_as_the_qrels_do(cli, tmp_path):
+    qrels = write(tmp_path / "q.csv", "query,docid,rating\nred shoes,a,1\nps5,b,1\n")
+    run = write(tmp_path / "r.csv", "query,sku,position\nps5,b,1\n")
+    assert "r,all,MAP,0.5" in cli("score", qrels, run, "--format", "csv").out

@@ -279,3 +279,13 @@ def test_a_lone_text_file_that_may_be_a_whole_corpus_says_that_it_became_one_doc
     notes = []
     read("documents", write("d1,tea\nd2,jam\n", "corpus.txt"), notes)
     assert "was read as one document" in notes[0]
+
+
+def test_a_charset_that_does_not_exist_leaves_the_pages_own(write):
+    content = b'HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=none\r\n\r\n<meta charset="cp1252">Caf\xe9'
+    assert read("documents", write(warc_record("response", content, "WARC-TREC-ID: c1")))[0].text == "Café"
+
+
+def test_plain_text_in_warc_keeps_its_tags_and_paragraphs(write):
+    record = warc_record("conversion", b"a <b>\nc\r\n\r\nd", "WARC-TREC-ID: c1", "Content-Type: text/plain")
+    assert read("documents", write(record))[0].text == "a <b>\nc\n\nd"
