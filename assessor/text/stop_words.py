@@ -13,11 +13,12 @@ STOP_WORDS: Mapping[str, str] = {
     "de": """aber als am an auch auf aus bei das dass dem den der des die ein eine einem einen einer eines er es für hat
         haben ich im in ist kann man mit nach nicht oder sich sie sind über um und vom von wann war warum was welche
         welcher wer werden wie wir wird wo zu zum zur""",
-    "en": """a about after also an and any are aren't as at be because been before being between both but by can't
-        could did didn't do does doesn't don't during each for from had has have having he her here him his how i if
-        in into is isn't it its many me much my no nor not of on onto or our shall she should so some such than that
-        the their them then there these they this those through to too upon very was we were what when where whether
-        which while who whom whose why with would you your""",
+    "en": """a about after also am an and any are aren't as at be because been before being between both but by can't
+        cannot could couldn't did didn't do does doesn't don't during each for from had hadn't has hasn't have haven't
+        having he her here herself him himself his how i if in into is isn't it its itself many me might much must
+        mustn't my no nor not of on onto or ought our shall she should shouldn't so some such than that the their them
+        themselves then there these they this those through to too upon very was wasn't we were weren't what when
+        where whether which while who whom whose why with won't would wouldn't you your""",
     "es": """a al como cómo con cuál cuándo de del dónde e el ella en entre es esta este fue ha la las le lo los más no
         o para pero por que qué quién se sobre son su sus un una unas unos y""",
     "fr": """à au aux avec ce ces cette comment d dans de des du elle en est et il ils je l la le les leur mais ne nous

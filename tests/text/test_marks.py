@@ -52,6 +52,8 @@ def grouped(title, own_terms, text):
         ("to be or not to be", "To be, or not\nto be: that is to be seen", ["To be, or not\nto be"]),
         ("The Who", "the man who saw The Who. The. Who", ["The Who"]),
         ("the fire in a system", "the system is in a fire", ["system", "fire"]),
+        ("laws that must, might or cannot hold", "It must, might, cannot be laws", ["laws"]),
+        ("why shouldn’t dogs wash themselves", "We shouldn't; dogs do it themselves", ["dogs"]),
         ("vitamin A", "A dose of vitamin A", ["vitamin A"]),
         ("café", "CAFÉ, cafe\u0301, cafe", ["CAFÉ", "cafe\u0301", "cafe"]),
         ("office", "oﬃce, of\u00adfice, _office_", ["oﬃce", "of\u00adfice", "office"]),
