@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
 
 from assessor.gui.desk.actions import ACTIONS
-from assessor.gui.widgets import button
+from assessor.gui.widgets import button, without_mnemonics
 
 
 class Line(QLabel):
@@ -32,10 +32,24 @@ class Line(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
-def action_button(name: str, text: str, act: Callable[[], object], role: str = "") -> QPushButton:
-    """Shows the action's key, and leaves the focus where it is when clicked."""
+class AnswerButton(QPushButton):
+    """A double click counts once: its second half would answer a document that nobody has read."""
+
+    def __init__(self, text: str, act: Callable[[], object], role: str = "") -> None:
+        super().__init__(without_mnemonics(text))
+        self.setProperty("role", role)
+        self.clicked.connect(lambda: act())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+
+def action_button(
+    name: str, text: str, act: Callable[[], object], role: str = "", *, once: bool = False
+) -> QPushButton:
+    """Shows the action's key, and leaves the focus where it is when clicked. `once` makes it an `AnswerButton`."""
     key = ACTIONS[name].key_names[0]
-    widget = button(f"{text} ({key})", act, role)
+    widget = (AnswerButton if once else button)(f"{text} ({key})", act, role)
     widget.setAccessibleName(text)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return widget

@@ -1,15 +1,35 @@
 """A button for each grade, and typing a grade's number."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
-from assessor.gui.widgets import button, tooltip
+from assessor.gui.desk.controls import AnswerButton
+from assessor.gui.widgets import tooltip, without_mnemonics
 from assessor.model import Scale
 
 _MOST_IN_A_ROW = 7
 _LONGEST_LABEL = 24
+_PADDING = 20
+
+
+class _GradeButton(AnswerButton):
+    """Where room is short the label loses its end. A plain button would lose both ends, and so the number."""
+
+    def __init__(self, text: str, act: Callable[[], object]) -> None:
+        super().__init__(text, act, "grade")
+        self._whole = text
+
+    def sizeHint(self) -> QSize:
+        height = super().sizeHint().height()
+        return QSize(self.fontMetrics().horizontalAdvance(self._whole) + _PADDING + 2, height)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        fitting = self.fontMetrics().elidedText(self._whole, Qt.TextElideMode.ElideRight, self.width() - _PADDING)
+        self.setText(without_mnemonics(fitting))
 
 
 class GradeBar(QWidget):
@@ -37,7 +57,7 @@ class GradeBar(QWidget):
         columns = -(-len(scale.grades) // rows)
         for number, grade in enumerate(scale.grades):
             label = grade.label if len(grade.label) <= _LONGEST_LABEL else grade.label[: _LONGEST_LABEL - 1] + "…"
-            each = button(f"{grade.value}  {label}", partial(self.graded.emit, grade.value), "grade")
+            each = _GradeButton(f"{grade.value}  {label}", partial(self.graded.emit, grade.value))
             each.setAccessibleName(f"{grade.value} {grade.label}")
             each.setAccessibleDescription(grade.description)
             each.setToolTip(tooltip(f"{grade.label}\n{grade.description}".strip()))
