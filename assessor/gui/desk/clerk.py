@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from assessor.errors import AssessorError, ConnectionLost
+from assessor.gui.desk.sitting import SavedUnread
 from assessor.gui.work import Loader
 
 Result = TypeVar("Result")
@@ -22,10 +23,13 @@ class Clerk(Loader):
     delayed = Signal(str)
     """The write goes on in the background, for this reason."""
     succeeded = Signal()
+    resumed = Signal()
+    """A delayed write has ended, and its result came up at a moment that nobody chose."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._task: tuple[Callable[[], Any], Callable[[Any], object]] | None = None
+        self._is_late = False
         self._retry = QTimer(self, singleShot=True)
         self._retry.timeout.connect(self._attempt)
 
@@ -37,12 +41,12 @@ class Clerk(Loader):
         """Does nothing while another write is under way: its document is still on the screen."""
         if self.occupied:
             return
-        self._task = job, show
+        self._task, self._is_late = (job, show), False
         self._attempt()
         if self._running and wait([self._running[0]], PATIENCE_SECONDS).done:
             self._poll()
         else:
-            self.delayed.emit("Saving takes longer than usual. The document stays until your answer is safe.")
+            self._delay("Saving takes longer than usual. The document stays until your answer is safe.")
 
     def stop(self) -> None:
         self._retry.stop()
@@ -54,10 +58,18 @@ class Clerk(Loader):
             job = self._task[0]
             self.load(lambda: _outcome(job), self._conclude)
 
+    def _delay(self, reason: str) -> None:
+        self._is_late = True
+        self.delayed.emit(reason)
+
     def _conclude(self, outcome: object) -> None:
         if isinstance(outcome, ConnectionLost):
             self._retry.start(RETRY_MILLISECONDS)
-            self.delayed.emit(f"{outcome}\nYour answer will be saved when the server is back. Leave this window open.")
+            self._delay(f"{outcome}\nYour answer will be saved when the server is back. Leave this window open.")
+            return
+        if isinstance(outcome, SavedUnread):
+            self._retry.start(RETRY_MILLISECONDS)
+            self._delay(f"That was saved, and the desk will move on as soon as it can read again. {outcome}")
             return
         task, self._task = self._task, None
         if isinstance(outcome, AssessorError):
@@ -67,6 +79,8 @@ class Clerk(Loader):
         elif task:
             self.succeeded.emit()
             task[1](outcome)
+            if self._is_late:
+                self.resumed.emit()
 
 
 def _outcome(job: Callable[[], object]) -> object:

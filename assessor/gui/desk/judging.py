@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
 
-from assessor.campaign.answers import CANNOT_JUDGE, GRADE, LATER
+from assessor.campaign.answers import CANNOT_JUDGE, GRADE, LATER, Entry
 from assessor.campaign.desk import Desk
 from assessor.campaign.pace import Stopwatch
 from assessor.campaign.review import headline
@@ -36,9 +36,9 @@ class JudgingScreen(QWidget):
         self._session = session
         self._in_packet = in_packet
         self._pair: Pair | None = None
+        self._earlier: Entry | None = None
         self._kept_evidence = ""
         self._told: str | None = None
-        self._pressed_again = False
         self.stopwatch = Stopwatch()
         self.topic, self.notes, self.reader, self.grades = TopicPanel(), NotesPanel(), Reader(), GradeBar()
         self._pause = Pause(self._go_on, review)
@@ -46,7 +46,7 @@ class JudgingScreen(QWidget):
         self._last, self._evidence = Line("last", "strong"), Line("evidence", "muted", at_right=True)
         self._noticing = QTimer(self, singleShot=True, interval=NOTICING_MILLISECONDS)
         self._answer_buttons = [
-            action_button("later", "Later", self._later),
+            action_button("later", "Later", self._later, once=True),
             action_button("cannot_judge", "Cannot judge", self._cannot_judge),
             action_button("note", "Note", self._write_note),
         ]
@@ -88,6 +88,11 @@ class JudgingScreen(QWidget):
             self._pause.show_scene(scene, scene.progress, in_packet=self._in_packet)
         if scene.pair != self._pair or self._stage.currentIndex() != (scene.pair is None):
             self._begin_document()
+        elif scene.earlier != self._earlier:
+            # The only document left was put off, and is up again at once.
+            self.stopwatch.reset()
+            self._show_evidence()
+        self._earlier = scene.earlier
 
     def note_activity(self) -> None:
         self.stopwatch.touch()
@@ -132,6 +137,7 @@ class JudgingScreen(QWidget):
         self.notes.terms_changed.connect(self._show_document)
         self.notes.finished.connect(self.take_focus)
         self._note.returnPressed.connect(self.take_focus)
+        self._session.clerk.resumed.connect(self._noticing.start)
         self._session.interrupted.connect(self._explain_interruption)
         self._splitter.splitterMoved.connect(lambda width: preferences().setValue("desk/topic_width", width))
         view.selectionChanged.connect(self._show_evidence)
@@ -157,9 +163,6 @@ class JudgingScreen(QWidget):
             control.setEnabled(scene.pair is not None)
         self._show_evidence()
         self.stopwatch.reset()
-        if self._pressed_again:
-            self._pressed_again = False
-            self._noticing.start()
 
     def _show_hint(self, hint: str) -> None:
         self._last.setText(hint or self._told or "Press a grade's number to answer. ? shows all keys.")
@@ -195,9 +198,9 @@ class JudgingScreen(QWidget):
 
     def _answer(self, kind: str, grade: int | None, answer: Callable[..., None]) -> None:
         scene = self._session.scene
-        if self._session.clerk.occupied:
-            self._pressed_again = True
-        elif scene.document and not self._noticing.isActive():
+        if self._noticing.isActive():
+            self._show_hint("That was not taken, because this document has only just come up. Answer again.")
+        elif scene.document:
             subject = headline(scene.document, scene.settings.shown_fields)
             last = report("Last", answer_text(scene.settings.scale, kind, grade), subject)
             self._session.do(partial(answer, pair=scene.pair, seconds=self.stopwatch.touch()), last)

@@ -105,7 +105,7 @@ class JudgePage(Page):
         if workspace.session.clerk.occupied:
             dialogs.show_problem(
                 self,
-                "The server is still away. If your last answer did not reach it, you will be asked again.",
+                "The campaign is still out of reach. If your last answer did not get there, you will be asked again.",
             )
         try:
             workspace.judging.notes.flush()

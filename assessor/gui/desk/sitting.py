@@ -11,7 +11,12 @@ from assessor.campaign.desk import Desk
 from assessor.campaign.notes import TopicNotes
 from assessor.campaign.queue import TopicProgress
 from assessor.campaign.review import headline
+from assessor.errors import AssessorError
 from assessor.model import Document, Pair, Scale, Topic, counted
+
+
+class SavedUnread(AssessorError):
+    """A step is on disk, but what to show after it could not be read."""
 
 
 @dataclass(frozen=True)
@@ -95,8 +100,12 @@ class Sitting:
 
         def job() -> Scene:
             with self._lock:
-                self._last = describe(step_once())
-                return self.scene()
+                result = step_once()
+                try:
+                    self._last = describe(result)
+                    return self.scene()
+                except AssessorError as error:
+                    raise SavedUnread(str(error)) from error
 
         return job
 

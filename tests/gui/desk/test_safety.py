@@ -68,6 +68,57 @@ def test_a_lock_that_outlasts_the_wait_keeps_the_document(ana, location, monkeyp
     assert (ana.shown, ana.grades()) == (first, {})
 
 
+@pytest.mark.parametrize(("key", "last"), [("2", "Last: 2"), ("U", "Undone: 1")])
+def test_a_lock_just_after_the_commit_is_not_called_a_failure_to_save(ana, location, monkeypatch, key, last):
+    def lock_and_read(sitting):
+        monkeypatch.setattr(Sitting, "scene", scene)
+        other.execute("BEGIN EXCLUSIVE")
+        return scene(sitting)
+
+    scene = Sitting.scene
+    ana.press(*"00001")
+    ana.user.window.view._timer.stop()
+    ana.user.settle()
+    before = ana.campaign.version().last_entry
+    with (
+        limited(ana.campaign, monkeypatch, "busy_timeout=10"),
+        closing(sqlite3.connect(location, check_same_thread=False)) as other,
+    ):
+        monkeypatch.setattr(Sitting, "scene", lock_and_read)
+        ana.press(key)
+        assert "That was saved" in ana.user.text()
+        assert "not saved" not in ana.user.text()
+        ana.press(key)
+    ana.sees(last)
+    assert ana.campaign.version().last_entry == before + 1
+    assert "locked" not in ana.user.text()
+
+
+def test_a_key_pressed_just_as_a_slow_save_ends_grades_nothing_unseen(ana, location, monkeypatch):
+    monkeypatch.setattr(clerk, "PATIENCE_SECONDS", 0.01)
+    ana.page.workspace.judging._noticing.setInterval(60_000)
+    first = ana.shown
+    with closing(sqlite3.connect(location)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        ana.user.press(Qt.Key.Key_2)
+    ana.user.wait_until(lambda: ana.shown != first)
+    ana.press("2")
+    assert ana.grades() == {first: 2}
+    assert "has only just come up" in ana.user.text()
+
+
+def test_keys_pressed_during_a_save_that_failed_cost_no_later_answer(ana, location, monkeypatch):
+    with limited(ana.campaign, monkeypatch, "busy_timeout=300"), closing(sqlite3.connect(location)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with monkeypatch.context() as patch:
+            patch.setattr(clerk, "PATIENCE_SECONDS", 0.01)
+            ana.user.press(Qt.Key.Key_2)
+            ana.user.press(Qt.Key.Key_2)
+        ana.sees("not saved")
+    ana.press("2", "3")
+    assert sorted(ana.grades().values()) == [2, 3]
+
+
 def test_keys_pressed_while_waiting_for_a_lock_grade_nothing_unseen(ana, location, monkeypatch):
     monkeypatch.setattr(clerk, "PATIENCE_SECONDS", 0.01)
     first = ana.shown
