@@ -63,7 +63,7 @@ class NotesPanel(QWidget):
         self._terms = named(_TermsField(placeholderText="Words or phrases to mark, with commas"), "My terms")
         self._terms.entered.connect(self.finished)
         self._colors = _TermColors(self._terms.document(), self.terms)
-        self._notes = named(QPlainTextEdit(placeholderText="Only for you. Esc leads back."), "My notes")
+        self._notes = named(QPlainTextEdit(placeholderText="The organizer can read these. Esc leads back."), "My notes")
         for field, lines in ((self._terms, 2), (self._notes, 3)):
             field.setTabChangesFocus(True)
             field.setFixedHeight(lines * field.fontMetrics().lineSpacing() + 14)

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from assessor.model import Scale
 from tests.gui.desk.seat import fill_one_topic
 
 
@@ -25,6 +26,30 @@ def test_space_after_clicking_a_grade_grades_nothing_more(ana, qtbot):
     qtbot.mouseClick(ana.user.find("3 Highly relevant"), Qt.MouseButton.LeftButton)
     ana.press("Space", "Return")
     assert ana.grades() == {first: 3}
+
+
+@pytest.mark.parametrize("name", ["3 Highly relevant", "Later"])
+def test_a_double_click_answers_one_document(ana, qtbot, name):
+    button = ana.user.find(name)
+    qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+    ana.user.settle()
+    qtbot.mouseDClick(button, Qt.MouseButton.LeftButton)
+    qtbot.mouseRelease(button, Qt.MouseButton.LeftButton)
+    ana.user.settle()
+    assert ana.campaign.version().last_entry == 1
+
+
+def test_long_labels_are_cut_at_their_end_so_that_each_grades_number_shows(sit, small):
+    small.configure(scale=Scale.parse(",".join(f"{n}=Wonderfully well worded and worth {n}" for n in range(11))))
+    ana = sit(small)
+    for number in range(11):
+        button = ana.user.find(f"{number} Wonderfully well worded and worth {number}")
+        assert button.text().startswith(f"{number}  W")
+        assert button.fontMetrics().horizontalAdvance(button.text()) < button.width() - 16
+
+
+def test_the_notes_field_promises_no_privacy(ana):
+    assert "organizer can read" in ana.user.find("My notes").placeholderText()
 
 
 def test_later_returns_at_the_end_of_the_topic_with_its_note(ana):
@@ -137,3 +162,15 @@ def test_time_is_recorded_without_idling_and_gives_the_time_left(sit, campaign, 
     for _ in range(4):
         spend(30, "0")
     ana.sees("5 of 25  ·  about 10 min left")
+
+
+def test_putting_off_the_only_document_left_counts_its_time_once(sit, campaign, tmp_path):
+    ana = sit(fill_one_topic(campaign, tmp_path, "ponds", "Text of d0."))
+    now, stopwatch = [0.0], ana.page.workspace.judging.stopwatch
+    stopwatch.__init__(lambda: now[0])
+    stopwatch.run(True)
+    for seconds, key in ((40, "L"), (5, "L"), (7, "1")):
+        now[0] += seconds
+        ana.press(key)
+        assert ("Put off earlier" in ana.user.text()) == (key == "L")
+    assert [each.seconds for each in ana.history("d0")] == [40, 5, 7]
