@@ -58,7 +58,8 @@ class Keys(QObject):
         if event.type() == QEvent.Type.KeyRelease:
             self._release = event.key(), event.timestamp()
             return False
-        act = self._meaning(event)
+        # An open menu passes the keys that it has no use for on to the window.
+        act = None if QApplication.activePopupWidget() else self._meaning(event)
         if event.type() == QEvent.Type.ShortcutOverride:
             if act:
                 event.accept()
@@ -79,7 +80,7 @@ class Keys(QObject):
     def _meaning(self, event: QKeyEvent) -> Callable[[], object] | None:
         handlers, grades = self._offer()
         focus = self._page.window().focusWidget()
-        typing = isinstance(focus, QLineEdit | QPlainTextEdit)
+        typing = isinstance(focus, QLineEdit | QPlainTextEdit) and not focus.isReadOnly()
         held = self._is_held(event)
         unseen = held or event.timestamp() in self._stall
         if grades and not typing and (digit := typed_digit(event, minus=min(grades.buttons, default=0) < 0)):

@@ -87,6 +87,17 @@ def test_negative_and_long_grades_are_typed_as_numbers(sit, small):
     assert [ana.grades()[each] for each in order] == [-2, 16, 1, 6, 8]
 
 
+def test_keys_that_an_open_menu_has_no_use_for_answer_nothing(ana, qtbot):
+    bar = ana.user.window.menuBar()
+    menu = bar.actions()[0].menu()
+    bar.setActiveAction(menu.menuAction())
+    qtbot.waitUntil(menu.isVisible)
+    qtbot.keyClick(menu, Qt.Key.Key_2)
+    ana.user.settle()
+    menu.close()
+    assert ana.grades() == {}
+
+
 def test_no_key_has_two_meanings():
     sequences = [each.toString() for action in ACTIONS.values() for each in action.sequences]
     assert all(sequences)
