@@ -23,6 +23,7 @@ from assessor.model import Document, Scale, counted
 
 _HEADER = ("#", "topic", "answer", "document", "note")
 _ANY = "All answers"
+_WIDEST_ANSWER = 160
 
 
 class ReviewScreen(QWidget):
@@ -40,6 +41,7 @@ class ReviewScreen(QWidget):
         self._scope, self._kind = named(QComboBox(), "Topics to review"), named(QComboBox(), "Answers to review")
         self._scope.addItems(["This topic", "All my topics"])
         self._scope.activated.connect(self.show_scene)
+        self._kind.setMaximumWidth(_WIDEST_ANSWER)
         self._kind.activated.connect(self._list)
         self._words = named(QLineEdit(placeholderText="Search their text (F)", clearButtonEnabled=True), "Search")
         self._words.textChanged.connect(self.show_scene)
@@ -49,7 +51,7 @@ class ReviewScreen(QWidget):
         self._history = named(QPlainTextEdit(readOnly=True), "History of this answer")
         self._count, self._last = label(role="muted"), Line("last", "strong")
         self._grades.hinted.connect(self._last.setText)
-        self._send = action_button("send_back", "Send back to the queue", self._send_back)
+        self._send = action_button("send_back", "Send back to the queue", self._send_back, once=True)
         self._lay_out()
 
     def offer(self) -> tuple[Handlers, GradeBar]:
@@ -107,6 +109,7 @@ class ReviewScreen(QWidget):
         ]
         self._table.set_rows(_HEADER, rows)
         self._table.setColumnHidden(1, self._scope.currentIndex() == 0)
+        self._table.setColumnWidth(2, min(self._table.columnWidth(2), _WIDEST_ANSWER))
         self._table.setColumnWidth(4, 110)
         if rows and not self._selected():
             self._table.selectRow(min(place, len(rows) - 1))
@@ -130,6 +133,8 @@ class ReviewScreen(QWidget):
         return one, document, desk.review.history(one.pair), desk.notes.get(one.topic.id)
 
     def _show(self, found: tuple[Answered | None, Document | None, list[Entry], TopicNotes]) -> None:
+        if found[0] != self._on_screen and self._grades.typed:
+            self._grades.stop_typing()
         self._on_screen, document, history, notes = found
         settings, topic = self._session.scene.settings, self._on_screen.topic if self._on_screen else None
         self._topic.show_topic(topic)
@@ -142,8 +147,11 @@ class ReviewScreen(QWidget):
             self._last.setText("Select one answer to regrade it.")
             return
         one, answer = selected[0], selected[0].answer
+        if self._on_screen is None or self._on_screen.pair != one.pair:
+            self._last.setText("That was not regraded, because its document was not on the screen yet. Answer again.")
+            return
         note = "" if answer.kind == CANNOT_JUDGE else answer.note
-        evidence = (self._on_screen == one and self._reader.view.selected_text()) or answer.evidence
+        evidence = self._reader.view.selected_text() or answer.evidence
         last = report("Regraded", answer_text(self._session.scene.settings.scale, "", grade), one.headline)
         self._session.do(lambda desk: desk.grade(grade, pair=one.pair, note=note, evidence=evidence), last)
 

@@ -1,4 +1,7 @@
 import pytest
+from PySide6.QtCore import Qt
+
+from assessor.model import Scale
 
 
 @pytest.fixture
@@ -42,6 +45,37 @@ def test_regrading_keeps_the_history_and_can_be_undone(ana, order):
     assert [line.split("  ·  ")[1] for line in history] == ["1 Marginal", "2 Relevant"]
     ana.press("U")
     assert ana.grades()[order[2]] == 2
+
+
+def test_a_document_is_not_regraded_before_it_is_on_the_screen(ana, order):
+    ana.user.press(Qt.Key.Key_Down)
+    assert ana.shown == order[3]
+    ana.user.press(Qt.Key.Key_1)
+    ana.user.settle()
+    assert ana.grades()[order[2]] == 2
+    assert "not regraded" in ana.user.text()
+
+
+def test_half_a_grade_does_not_carry_over_to_another_answer(sit, small):
+    small.configure(scale=Scale.parse("0=No,1=Some,5=Much,10=All"))
+    ana = sit(small)
+    ana.press("5", "5", "R", "1", "Down", "0")
+    assert sorted(ana.grades().values()) == [0, 5]
+
+
+def test_the_keys_work_while_the_history_has_the_focus(ana, order):
+    ana.user.find("History of this answer").setFocus()
+    ana.press("1")
+    assert ana.grades()[order[3]] == 1
+
+
+def test_long_labels_leave_room_for_the_documents_and_the_search(sit, small):
+    small.configure(scale=Scale.parse(",".join(f"{n}={'Wonderfully well worded ' * 3}{n}" for n in range(3))))
+    ana = sit(small)
+    ana.press("1", "R")
+    table = ana.user.find("My answers")
+    assert table.columnWidth(3) > table.columnWidth(2)
+    assert ana.user.find("Search").width() > ana.user.find("Answers to review").width()
 
 
 def test_many_go_back_to_the_queue_in_one_step(ana, order):
