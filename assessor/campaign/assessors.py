@@ -20,8 +20,12 @@ _KIND_NAMES = {PERSON: "a person", MODEL: "a model", BASE: "base qrels"}
 
 def assessor_id(identity: Identity, name: str) -> str:
     """Random, as the campaign's id is; yet copies that meet a name separately agree on who it is."""
-    folded = unicodedata.normalize("NFC", _tidy(name).casefold())
-    return blake2b(folded.encode(), key=identity.id.encode(), digest_size=16).hexdigest()
+    return blake2b(folded_name(name).encode(), key=identity.id.encode(), digest_size=16).hexdigest()
+
+
+def folded_name(name: str) -> str:
+    """The same for all the spellings that mean one assessor."""
+    return unicodedata.normalize("NFC", _tidy(name).casefold())
 
 
 def find_assessor(identity: Identity, assessors: Mapping[str, Assessor], name: str) -> Assessor:

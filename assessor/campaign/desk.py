@@ -201,9 +201,9 @@ class Desk:
         if place.queue is None:
             return place if version == place.version else self._resume(transaction)
         if version.revision != place.version.revision or version < place.version:
-            place = self._load(transaction, place.queue.topic.id, document_id)
-            still_theirs = place.queue and (place.queue.order or place.queue.waiting)
-            return place if still_theirs else self._resume(transaction)
+            loaded = self._load(transaction, place.queue.topic.id, document_id)
+            still_theirs = loaded.queue and (loaded.queue.order or loaded.queue.waiting)
+            return loaded if still_theirs else self._resume(transaction)
         queue = place.queue.after(log.entries_after(transaction, place.version.last_entry))
         return _at(transaction, _Place(version, place.setup, queue), document_id)
 

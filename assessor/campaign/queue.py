@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from assessor.campaign.answers import CANNOT_JUDGE, LATER, NO_ANSWER, WITHDRAWN, Answer, Entry, current_answer
+from assessor.campaign.assessors import folded_name
 from assessor.campaign.topic_state import TopicState
 from assessor.model import Topic
 from assessor.pooling.order import judging_order
@@ -41,10 +42,12 @@ class Queue:
     def of(cls, state: TopicState, assessor_id: str) -> "Queue":
         share = state.share_of(assessor_id)
         readable = share - state.without_text
+        # By name, not by the random id, so that a given seed gives the same order in a rebuilt campaign.
+        name = folded_name(state.setup.assessors[assessor_id].name)
         return cls(
             state.setup.topics[state.id],
             assessor_id,
-            tuple(judging_order(state.setup.identity.seed, assessor_id, state.id, readable)),
+            tuple(judging_order(state.setup.identity.seed, name, state.id, readable)),
             state.by_assessor.get(assessor_id, {}),
             len(share) - len(readable),
         )

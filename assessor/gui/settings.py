@@ -29,7 +29,7 @@ def new_campaign(parent: QWidget) -> Campaign | None:
         else:
             name = "".join(each if each.isalnum() else "-" for each in values["name"]) or "campaign"
             path = choose_save_path(form, "Create the campaign", f"{name}.assessor", CAMPAIGN_FILES)
-            location = path and str(path if path.suffix else path.with_suffix(".assessor"))
+            location = str(path if path.suffix else path.with_suffix(".assessor")) if path else None
         if not location:
             raise Cancelled
         created.append(run_task(form, "Creating the campaign", lambda _: Campaign.create(location, **values)))

@@ -2,7 +2,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from assessor import AssessorError, Campaign
-from tests.building import write, write_documents, write_run
+from tests.building import fill_small, write, write_documents, write_run
 
 
 def judge_topic(desk, grade=0):
@@ -121,6 +121,14 @@ def test_a_pair_without_text_waits_outside_the_queue(small, tmp_path):
     small.documents.add(write_documents(tmp_path / "late.jsonl", {"unknown": "Here now."}))
     desk.refresh()
     assert desk.document.id == "unknown"
+
+
+def test_the_seed_alone_decides_an_assessors_order(tmp_path):
+    def order(file, seed, name):
+        with Campaign.create(tmp_path / file, seed=seed) as campaign:
+            return judge_topic(fill_small(campaign, tmp_path).desk(name))
+
+    assert order("first", 3, "Ana") == order("rebuilt", 3, "ana") != order("other", 4, "ana")
 
 
 def test_the_order_is_stable_personal_and_unrelated_to_rank(campaign, tmp_path):
