@@ -38,6 +38,7 @@ class Database:
         self.path = None if is_url(given) else Path(given).resolve()
         self.location = name or (str(self.path) if self.path else without_password(given))
         self.engine = file_engine(self.path) if self.path else server_engine(given)
+        self._was_refused = False
 
     def close(self) -> None:
         self.engine.dispose()
@@ -52,6 +53,10 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         """All or nothing, and on disk when the block ends. For what a desk writes; see `change` for the rest."""
+        if self._was_refused:
+            # Readers have connected since, perhaps while the file was still read-only.
+            self._was_refused = False
+            self.engine.dispose()
         with self.connection() as connection:
             self.take_turn(connection)
             yield connection
@@ -76,6 +81,7 @@ class Database:
                 # Never reuse it: a failed commit leaves its transaction open, and read-only stays read-only.
                 connection.invalidate()
                 if self.path:
+                    self._was_refused = True
                     self.engine.dispose()
                 raise
 

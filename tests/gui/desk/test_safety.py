@@ -50,6 +50,18 @@ def test_a_refused_write_keeps_the_document_and_its_note_and_says_why(ana, monke
     assert cause not in ana.user.text()
 
 
+def test_the_first_answer_after_a_file_is_made_writable_is_saved(ana, monkeypatch):
+    first, connect_file = ana.shown, engines.connect_file
+    with monkeypatch.context() as patch:
+        patch.setattr(engines, "connect_file", lambda path: connect_file(path, "mode=ro"))
+        ana.campaign.close()
+        ana.press("2")
+        assert "is read-only" in ana.user.text()
+        ana.campaign.version()  # As the window does every second, with a connection that stays read-only.
+    ana.press("2")
+    assert ana.grades() == {first: 2}
+
+
 def test_notes_that_cannot_be_saved_stay_until_they_can(ana, monkeypatch):
     with limited(ana.campaign, monkeypatch, "query_only=ON"):
         ana.press("W")
