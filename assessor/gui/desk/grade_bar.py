@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QStyle, QStyleOptionButton, QWidget
 
 from assessor.gui.desk.controls import AnswerButton
 from assessor.gui.widgets import tooltip, without_mnemonics
@@ -13,7 +13,6 @@ from assessor.model import Scale
 
 _MOST_IN_A_ROW = 7
 _LONGEST_LABEL = 24
-_PADDING = 20
 
 
 class _GradeButton(AnswerButton):
@@ -24,12 +23,19 @@ class _GradeButton(AnswerButton):
         self._whole = text
 
     def sizeHint(self) -> QSize:
-        height = super().sizeHint().height()
-        return QSize(self.fontMetrics().horizontalAdvance(self._whole) + _PADDING + 2, height)
+        width = self.fontMetrics().horizontalAdvance(self._whole) + self._padding()
+        # Text widths are rounded here, but not when eliding.
+        return QSize(width + 2, super().sizeHint().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        fitting = self.fontMetrics().elidedText(self._whole, Qt.TextElideMode.ElideRight, self.width() - _PADDING)
+        room = self.width() - self._padding()
+        fitting = self.fontMetrics().elidedText(self._whole, Qt.TextElideMode.ElideRight, room)
         self.setText(without_mnemonics(fitting))
+
+    def _padding(self) -> int:
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        return self.width() - self.style().subElementRect(QStyle.SubElement.SE_PushButtonContents, option, self).width()
 
 
 class GradeBar(QWidget):

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionButton
 
 from assessor.model import Scale
 from tests.gui.desk.seat import fill_one_topic
@@ -45,7 +45,14 @@ def test_long_labels_are_cut_at_their_end_so_that_each_grades_number_shows(sit, 
     for number in range(11):
         button = ana.user.find(f"{number} Wonderfully well worded and worth {number}")
         assert button.text().startswith(f"{number}  W")
-        assert button.fontMetrics().horizontalAdvance(button.text()) < button.width() - 16
+        option = QStyleOptionButton()
+        button.initStyleOption(option)
+        room = button.style().subElementRect(QStyle.SubElement.SE_PushButtonContents, option, button)
+        assert button.fontMetrics().horizontalAdvance(button.text()) <= room.width()
+
+
+def test_labels_that_have_room_are_whole(ana):
+    assert ana.user.find("3 Highly relevant").text() == "3  Highly relevant"
 
 
 def test_the_notes_field_promises_no_privacy(ana):
