@@ -152,7 +152,12 @@ class ReviewScreen(QWidget):
             return
         note = "" if answer.kind == CANNOT_JUDGE else answer.note
         evidence = self._reader.view.selected_text() or answer.evidence
-        last = report("Regraded", answer_text(self._session.scene.settings.scale, "", grade), one.headline)
+        text = answer_text(self._session.scene.settings.scale, "", grade)
+        # The list lags behind a write, so only a settled one can tell that nothing would change.
+        if (grade, evidence) == (answer.grade, answer.evidence) and not self.loader.busy:
+            self._last.setText(f"That answer is already {text}.")
+            return
+        last = report("Regraded", text, one.headline)
         self._session.do(lambda desk: desk.grade(grade, pair=one.pair, note=note, evidence=evidence), last)
 
     def _send_back(self) -> None:

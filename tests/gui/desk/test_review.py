@@ -47,6 +47,12 @@ def test_regrading_keeps_the_history_and_can_be_undone(ana, order):
     assert ana.grades()[order[2]] == 2
 
 
+def test_the_grade_that_stands_is_not_reported_as_a_step_to_undo(ana, order):
+    ana.press("Down", "2")
+    assert "Regraded" not in ana.user.text()
+    assert "That answer is already 2 Relevant." in ana.user.text()
+
+
 def test_a_document_is_not_regraded_before_it_is_on_the_screen(ana, order):
     ana.user.press(Qt.Key.Key_Down)
     assert ana.shown == order[3]
