@@ -90,7 +90,9 @@ class InputFile:
         """The unpacked bytes."""
         limit = MAX_FILE.get(self.kind)
         unpacked = 0
-        for chunk, position in self._unpack(size or CHUNK):
+        # A run of the usual 100,000 lines then comes in one piece, which spares joining its parts.
+        usual = 4 * CHUNK if self.kind == "runs" else CHUNK
+        for chunk, position in self._unpack(size or usual):
             unpacked += len(chunk)
             if limit and unpacked >= CHUNK and self._may_exceed(limit, unpacked, position):
                 self.check_size(limit)
