@@ -95,12 +95,18 @@ class Benchmark:
         return self.copies(self.run_count)
 
     @cached_property
-    def trec_eval_loop(self) -> Measured:
-        return self.median(*(trec_eval_command(QRELS, run) for run in sorted(self.runs.iterdir())))
+    def _turns(self) -> list[tuple[Measured, Measured]]:
+        """By turns, so that a busy moment of the machine slows both."""
+        loop = [trec_eval_command(QRELS, run) for run in sorted(self.runs.iterdir())]
+        return [(in_turn(score_command(QRELS, self.runs)), in_turn(*loop)) for _ in range(self.repeats)]
 
-    @cached_property
+    @property
     def scored(self) -> Measured:
-        return self.median(score_command(QRELS, self.runs))
+        return middle([ours for ours, _ in self._turns])
+
+    @property
+    def trec_eval_loop(self) -> Measured:
+        return middle([theirs for _, theirs in self._turns])
 
     def score(self) -> Iterator[Ratio]:
         work = f"score {self.run_count} runs"
@@ -113,7 +119,6 @@ class Benchmark:
     def one(self) -> Iterator[Ratio]:
         (run,) = self.copies(1).iterdir()
         command = [peer_program("ir_measures", "ir_measures"), QRELS, run, " ".join(MEASURES)]
-        # By turns, so that a busy moment of the machine slows both.
         turns = [(in_turn(score_command(QRELS, run)), in_turn(command)) for _ in range(7 * self.repeats)]
         ours, theirs = map(middle, zip(*turns, strict=True))
         check_same_maps(our_maps(ours), theirs)
