@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 from assessor import Campaign
 from assessor.gui import theme
 from assessor.gui.desk.workspace import Workspace
+from assessor.gui.garbage import collect_in_gui_thread
 from assessor.gui.window import Window
 from assessor.paths import RESOURCES
 from assessor.reports.tables import table_text
@@ -155,6 +156,7 @@ def measure(folder: Path, pairs: int) -> Iterator[tuple[object, ...]]:
 
 def main() -> None:
     application = QApplication(["desk"])
+    collect_in_gui_thread(application)
     application.setStyle("Fusion")
     rows: list[tuple[object, ...]] = []
     for pairs in map(int, sys.argv[1:] or ["50000", "500000"]):

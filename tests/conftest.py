@@ -1,3 +1,4 @@
+import gc
 import os
 from collections import namedtuple
 from pathlib import Path
@@ -24,6 +25,14 @@ def data():
     folder = Path(os.environ.get("ASSESSOR_DATA", Path(__file__).parents[2] / "shared" / "data"))
     need((folder / "dl19").is_dir(), f"the TREC data is not in {folder}; set ASSESSOR_DATA")
     return folder
+
+
+def pytest_runtest_logfinish():
+    """After the window's tests garbage is collected by a timer, for which the other tests have no event loop."""
+    if not gc.isenabled():
+        from assessor.gui.garbage import collect_if_due
+
+        collect_if_due()
 
 
 def pytest_generate_tests(metafunc):

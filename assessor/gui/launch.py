@@ -16,10 +16,12 @@ def launch(location: str | None = None, assessor: str | None = None, *, sample: 
 
     from assessor.gui import theme
     from assessor.gui.crashes import install_crash_dialog
+    from assessor.gui.garbage import collect_in_gui_thread
     from assessor.gui.window import Window
     from assessor.paths import RESOURCES
 
     application = QApplication(sys.argv[:1])
+    collect_in_gui_thread(application)
     application.setApplicationName("Assessor")
     application.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     application.setStyle("Fusion")

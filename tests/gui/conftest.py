@@ -2,8 +2,14 @@ import pytest
 from PySide6.QtCore import QSettings
 
 from assessor.gui import theme
+from assessor.gui.garbage import collect_in_gui_thread
 from assessor.gui.window import Window
 from tests.gui.driving import Driver
+
+
+@pytest.fixture(scope="session", autouse=True)
+def collecting_as_the_program_does(qapp):
+    collect_in_gui_thread(qapp)
 
 
 @pytest.fixture(autouse=True)
