@@ -39,10 +39,13 @@ class Driver:
 
     def find(self, name, kind=QWidget):
         """The visible control with this accessible name or button text, in the dialog if one is open."""
-        for widget in self._front().findChildren(kind):
-            text = widget.text() if isinstance(widget, QAbstractButton) else None
-            if widget.isVisible() and name in (widget.accessibleName(), text, text and text.replace("&", "")):
-                return widget
+        for _ in range(2):
+            for widget in self._front().findChildren(kind):
+                text = widget.text() if isinstance(widget, QAbstractButton) else None
+                if widget.isVisible() and name in (widget.accessibleName(), text, text and text.replace("&", "")):
+                    return widget
+            # A control that was just added to a layout is shown by a posted event.
+            QApplication.sendPostedEvents()
         raise AssertionError(f"no visible control is named {name!r}")
 
     def click(self, name):
