@@ -207,7 +207,7 @@ class InputFile:
             if length + (chunk.find(b"\n") if end else len(chunk)) > MAX_RECORD:
                 raise self.too_long(self._line_after(passed))
             if end:
-                yield b"".join([*pending, memoryview(chunk)[:end]])
+                yield chunk if end == len(chunk) and not length else b"".join([*pending, memoryview(chunk)[:end]])
                 passed += length + end
                 pending, length = [], 0
             pending.append(chunk[end:])
