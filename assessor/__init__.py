@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from assessor.campaign.campaign import Campaign
-    from assessor.campaign.files import score
     from assessor.errors import AssessorError
     from assessor.formats.options import ReadOptions
     from assessor.model import Grade, Scale, Topic
+    from assessor.standalone.score import score
 
 __all__ = ["AssessorError", "Campaign", "Grade", "ReadOptions", "Scale", "Topic", "score"]
 
@@ -19,7 +19,7 @@ _HOMES = {
     "ReadOptions": "formats.options",
     "Scale": "model",
     "Topic": "model",
-    "score": "campaign.files",
+    "score": "standalone.score",
 }
 
 

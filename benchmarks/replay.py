@@ -11,14 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
+from assessor.forecast.forecast import forecast
+from assessor.forecast.replay import finished_pool, replay, spend
 from assessor.formats.options import ReadOptions
-from assessor.formats.qrels import read_qrels
-from assessor.formats.runs import read_runs
-from assessor.pooling.correlation import kendall_tau
-from assessor.pooling.forecast import forecast
-from assessor.pooling.replay import finished_pool, replay, spend
+from assessor.formats.readers.qrels import read_qrels
+from assessor.formats.readers.runs import read_runs
 from assessor.pooling.strategies import STRATEGIES
 from assessor.ranking import Grades, RunSet
+from assessor.scoring.correlation import kendall_tau
 from assessor.scoring.evaluate import evaluate
 from assessor.scoring.measures import parse_measure
 

@@ -40,7 +40,7 @@ def pytest_generate_tests(metafunc):
         return
     if marker := metafunc.definition.get_closest_marker("engines"):
         metafunc.parametrize("location", marker.args, indirect=True)
-    elif metafunc.definition.path.parent in (Path(__file__).with_name("store"), Path(__file__).with_name("campaign")):
+    elif metafunc.definition.path.relative_to(Path(__file__).parent).parts[0] in ("store", "campaign"):
         metafunc.parametrize("location", ["file", "server"], indirect=True)
 
 

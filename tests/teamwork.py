@@ -43,7 +43,7 @@ def packet_for(campaign, name, path):
 
 def queue_of(campaign, name):
     """The pairs that are still to be answered, without answering any."""
-    snapshot = campaign._context.ledger.snapshot()
+    snapshot = campaign._context.snapshots.current()
     who = snapshot.assessor(name).id
     states = snapshot.states.items()
     return {(topic, each) for topic, state in states for each in state.share_of(who) if state.answer(each, who).is_open}

@@ -8,10 +8,10 @@ from pathlib import Path
 from assessor.campaign.campaign import Campaign
 from assessor.errors import AssessorError
 from assessor.model import Progress, no_progress
-from assessor.store import backups as stored
 from assessor.store.addresses import is_url
-from assessor.store.backups import Backup, Overtaken, list_backups
-from assessor.store.restoring import Restored, restore_file
+from assessor.store.recovery import backups as stored
+from assessor.store.recovery.backups import Backup, Overtaken, list_backups
+from assessor.store.recovery.restoring import Restored, restore_file
 
 __all__ = ["Backup", "Overtaken", "Restored", "back_up", "back_up_if_due", "has_backups", "list_backups", "restore"]
 

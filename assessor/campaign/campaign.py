@@ -7,35 +7,35 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from assessor.campaign.assessors import ADJUDICATION, PERSON, Assessor, assessor_id, ensure_assessor
-from assessor.campaign.configuring import change_settings, check_settings
-from assessor.campaign.context import Context
-from assessor.campaign.desk import Desk
-from assessor.campaign.status import Status, load_status
+from assessor.campaign.judging.desk import Desk
+from assessor.campaign.state.assessors import ADJUDICATION, PERSON, Assessor, assessor_id, ensure_assessor
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.settings import change_settings, check_settings
+from assessor.campaign.state.status import Status, load_status
 from assessor.errors import AssessorError
 from assessor.model import Progress, Scale, no_progress
-from assessor.store import settings as stored
 from assessor.store.addresses import without_password
 from assessor.store.database import Database, Location, Transaction
 from assessor.store.opening import create_database, open_database
-from assessor.store.settings import Identity, Settings, Version
-from assessor.store.team import load_assessors, save_assessor
+from assessor.store.queries import settings as stored
+from assessor.store.queries.settings import Identity, Settings, Version
+from assessor.store.queries.team import load_assessors, save_assessor
 
 # The parts are imported on first use, so that a desk or a small command loads only what it needs.
 if TYPE_CHECKING:
-    from assessor.campaign.adjudication import Adjudication
-    from assessor.campaign.agreement import CampaignAgreement
-    from assessor.campaign.documents import Documents
-    from assessor.campaign.exports import ExportKind, QrelsLayout
-    from assessor.campaign.packets import Packets
-    from assessor.campaign.pool import Pool
-    from assessor.campaign.qrels import CampaignQrels
-    from assessor.campaign.release import Release
-    from assessor.campaign.results import Results
-    from assessor.campaign.runs import Runs
-    from assessor.campaign.soundness import Soundness
-    from assessor.campaign.team import Team
-    from assessor.campaign.topics import Topics
+    from assessor.campaign.collection.documents import Documents
+    from assessor.campaign.collection.qrels import CampaignQrels
+    from assessor.campaign.collection.runs import Runs
+    from assessor.campaign.collection.topics import Topics
+    from assessor.campaign.pool.pool import Pool
+    from assessor.campaign.quality.adjudication import Adjudication
+    from assessor.campaign.quality.agreement import CampaignAgreement
+    from assessor.campaign.quality.soundness import Soundness
+    from assessor.campaign.release.exports import ExportKind, QrelsLayout
+    from assessor.campaign.release.release import Release
+    from assessor.campaign.results.results import Results
+    from assessor.campaign.team.packets import Packets
+    from assessor.campaign.team.team import Team
 
 __all__ = ["Campaign", "Settings"]
 
@@ -155,9 +155,9 @@ class Campaign:
 
     def soundness(self, measure: str = "MAP", *, depth: int | None = None, assessor: str | None = None) -> "Soundness":
         """Checks of the qrels as they are now. With `depth`, the pool is taken to be every run's top `depth`."""
-        from assessor.campaign.soundness import Soundness
+        from assessor.campaign.quality.soundness import Soundness
 
-        return Soundness(self._context, self._context.ledger.snapshot(), measure, depth, assessor)
+        return Soundness(self._context, self._context.snapshots.current(), measure, depth, assessor)
 
     def export_lines(
         self,
@@ -167,7 +167,7 @@ class Campaign:
         layout: "QrelsLayout" = "trec",
         additions_only: bool = False,
     ) -> Iterator[str]:
-        from assessor.campaign.exports import export_lines
+        from assessor.campaign.release.exports import export_lines
 
         return export_lines(self._context, kind, assessor, layout, additions_only)
 
@@ -181,72 +181,72 @@ class Campaign:
         additions_only: bool = False,
     ) -> None:
         """Write qrels, pool, judgments, topics or documents. If that fails, an older file stays whole."""
-        from assessor.formats.output import write_text
+        from assessor.formats.io.output import write_text
 
         write_text(file, self.export_lines(kind, assessor=assessor, layout=layout, additions_only=additions_only))
 
     @cached_property
     def topics(self) -> "Topics":
-        from assessor.campaign.topics import Topics
+        from assessor.campaign.collection.topics import Topics
 
         return Topics(self._context)
 
     @cached_property
     def documents(self) -> "Documents":
-        from assessor.campaign.documents import Documents
+        from assessor.campaign.collection.documents import Documents
 
         return Documents(self._context)
 
     @cached_property
     def runs(self) -> "Runs":
-        from assessor.campaign.runs import Runs
+        from assessor.campaign.collection.runs import Runs
 
         return Runs(self._context)
 
     @cached_property
     def pool(self) -> "Pool":
-        from assessor.campaign.pool import Pool
+        from assessor.campaign.pool.pool import Pool
 
         return Pool(self._context)
 
     @cached_property
     def qrels(self) -> "CampaignQrels":
-        from assessor.campaign.qrels import CampaignQrels
+        from assessor.campaign.collection.qrels import CampaignQrels
 
         return CampaignQrels(self._context)
 
     @cached_property
     def team(self) -> "Team":
-        from assessor.campaign.team import Team
+        from assessor.campaign.team.team import Team
 
         return Team(self._context)
 
     @cached_property
     def packets(self) -> "Packets":
-        from assessor.campaign.packets import Packets
+        from assessor.campaign.team.packets import Packets
 
         return Packets(self._context)
 
     @cached_property
     def agreement(self) -> "CampaignAgreement":
-        from assessor.campaign.agreement import CampaignAgreement
+        from assessor.campaign.quality.agreement import CampaignAgreement
 
         return CampaignAgreement(self._context)
 
     @cached_property
     def adjudication(self) -> "Adjudication":
-        from assessor.campaign.adjudication import Adjudication
+        from assessor.campaign.quality.adjudication import Adjudication
 
         return Adjudication(self._context)
 
     @cached_property
     def release(self) -> "Release":
-        from assessor.campaign.release import Release
+        from assessor.campaign.release.release import Release
 
         return Release(self._context)
 
     @cached_property
     def results(self) -> "Results":
-        from assessor.campaign.results import Results
+        from assessor.campaign.results.results import Results
 
         return Results(self._context)

@@ -9,7 +9,7 @@ from assessor.cli.options import CampaignArgument, GradesOf, Output
 from assessor.model import SCALE_PRESETS, counted
 
 if TYPE_CHECKING:
-    from assessor.campaign.status import Status
+    from assessor.campaign.state.status import Status
 
 commands = Typer()
 

@@ -37,7 +37,7 @@ def emit(lines: Iterable[str], output: Path | None = None) -> None:
                 sys.stdout.close()  # Or Python would try again on leaving.
             raise StorageError(f"The output could not be written: {error.strerror}.") from error
     else:
-        from assessor.formats.output import write_text
+        from assessor.formats.io.output import write_text
 
         write_text(output, lines)
 

@@ -11,7 +11,7 @@ from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions
 
 if TYPE_CHECKING:
-    from assessor.campaign.importing import ImportSummary
+    from assessor.campaign.collection.importing import ImportSummary
 
 commands = Typer(help="Bring files into a campaign, all or nothing.", no_args_is_help=True)
 

@@ -14,7 +14,7 @@ from assessor.formats.options import ReadOptions
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from assessor.campaign.pool import Pool
+    from assessor.campaign.pool.pool import Pool
 
 commands = Typer()
 
@@ -108,8 +108,8 @@ def replay(
 
     Example: assessor replay qrels.txt runs/ --depth 100 --strategy maxmean -m MAP --budget 25,50,100
     """
-    from assessor.campaign.replaying import REPLAY_COLUMNS, replay_files
     from assessor.reports.tables import format_of, table_text
+    from assessor.standalone.replay import REPLAY_COLUMNS, replay_files
 
     try:
         budgets = [int(each) for each in budget.split(",")]

@@ -18,8 +18,8 @@ from assessor.formats.options import ReadOptions
 from assessor.model import counted
 
 if TYPE_CHECKING:
-    from assessor.campaign.evaluation import Evaluation, Options
-    from assessor.campaign.score_tables import Rows
+    from assessor.campaign.results.evaluation import Evaluation, Options
+    from assessor.campaign.results.tables import Rows
 
 commands = Typer()
 
@@ -74,7 +74,7 @@ def evaluate(
 
     Example: assessor evaluate news.assessor -m MAP -m nDCG@10 --format csv
     """
-    from assessor.campaign import score_tables
+    from assessor.campaign.results import tables
     from assessor.reports.tables import score_text
 
     if forecast and (per_topic or judged_only or max_depth is not None or topics or finished_only or before_after):
@@ -85,12 +85,12 @@ def evaluate(
     with _evaluating(campaign, **options) as evaluation:
         if forecast:
             with progress_bar() as progress:
-                rows = score_tables.forecasts(evaluation, measures, progress)
+                rows = tables.forecasts(evaluation, measures, progress)
             _emit_rows(rows, format, output)
-            tell(score_tables.forecast_note(evaluation))
+            tell(tables.forecast_note(evaluation))
         elif before_after:
-            _emit_rows(score_tables.before_and_after(evaluation, measures, per_topic=per_topic), format, output)
-            tell(score_tables.base_note(evaluation))
+            _emit_rows(tables.before_and_after(evaluation, measures, per_topic=per_topic), format, output)
+            tell(tables.base_note(evaluation))
         else:
             emit([score_text(evaluation.scores(measures), _format(format, output), per_topic)], output)
 
@@ -130,11 +130,10 @@ def score(
     """
     # Scoring multiplies no matrices, and starting NumPy's threads for that takes longer than scoring a run.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from assessor.campaign.files import score_files
-    from assessor.campaign.options_label import options_label
     from assessor.reports.tables import score_text
     from assessor.scoring.evaluate import ScoreOptions
     from assessor.scoring.measures import parse_measures
+    from assessor.standalone.score import score_files
 
     parsed, notes = parse_measures(measures), list[str]()
     scoring = ScoreOptions(1 if level is None else level, judged_only, max_depth, _topic_ids(topics))
@@ -151,7 +150,7 @@ def score(
     with progress_bar() as progress:
         scores = score_files(qrels, runs, parsed, scoring, of_runs, notes, progress, read_qrels_as=of_qrels)
     emit([score_text(scores, _format(format, output), per_topic)], output)
-    covered = f"{counted(len(scores.topics), 'topic')} of the qrels; {options_label(scoring)}."
+    covered = f"{counted(len(scores.topics), 'topic')} of the qrels; {scoring}."
     tell(*notes, f"{covered} The files do not say how deep the pool was, or whether it is finished.")
 
 
@@ -179,7 +178,7 @@ def compare(
 
     Example: assessor compare news.assessor -m nDCG@10 --baseline bm25
     """
-    from assessor.campaign.score_tables import MAIN_MEASURE, comparisons, significant_note
+    from assessor.campaign.results.tables import MAIN_MEASURE, comparisons, significant_note
 
     options = _options(assessor, level, judged_only, max_depth, topics, finished_only)
     with _evaluating(campaign, **options) as evaluation:
@@ -224,9 +223,9 @@ def _evaluating(campaign: str, **options: "Unpack[Options]") -> Iterator["Evalua
 
 
 def _topic_ids(lists: list[str] | None) -> frozenset[str] | None:
-    from assessor.campaign.options_label import topic_ids
+    from assessor.formats.options import parse_topics
 
-    return frozenset(topic_ids(" ".join(lists))) if lists else None
+    return frozenset(parse_topics(" ".join(lists))) if lists else None
 
 
 def _format(asked: str | None, output: Path | None) -> str:

@@ -11,7 +11,7 @@ from assessor.cli.pooling import OneMeasure
 from assessor.cli.scoring import TableFormat
 
 if TYPE_CHECKING:
-    from assessor.campaign.soundness import Check
+    from assessor.campaign.quality.soundness import Check
 
 commands = Typer()
 
@@ -37,7 +37,7 @@ def reusability(
 
     Example: assessor reusability news.assessor -m MAP --format csv
     """
-    from assessor.campaign.soundness import CHECK_TITLES, LEFT_OUT_COLUMNS
+    from assessor.campaign.quality.soundness import CHECK_TITLES, LEFT_OUT_COLUMNS
     from assessor.reports.tables import format_of, frame_text
 
     format_name = format or (format_of(output, "table") if output else "table")

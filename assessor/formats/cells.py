@@ -5,7 +5,7 @@ import math
 import re
 from datetime import datetime, time
 
-from assessor.formats.source import InputFile
+from assessor.formats.io.source import InputFile
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 NOT_IN_IDS = re.compile("[\\s\0-\x1f\ufeff\ud800-\udfff]")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assessor.formats.cells import quoted
+from assessor.formats.io.source import InputFile
 from assessor.formats.options import Kind, ReadOptions
-from assessor.formats.source import InputFile
 
 # Each list is in order of preference, and spelled as `plain_name` leaves it.
 TOPIC_IDS = ("topicid", "queryid", "qid", "questionid", "topicnumber", "topicno", "querynumber", "queryno", "qno")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Literal
 
-from assessor.formats.output import spreadsheet_safe
+from assessor.formats.io.output import spreadsheet_safe
 from assessor.model import Document, Pair, Qrels, Topic, id_order
 
 

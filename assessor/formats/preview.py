@@ -9,16 +9,16 @@ from pathlib import Path
 from assessor.errors import AssessorError
 from assessor.formats.cells import one_line, storable
 from assessor.formats.columns import DOCUMENT_IDS, PRODUCT_IDS, QUERY_TEXTS, TOPIC_IDS, plain_name
-from assessor.formats.datasets import input_files, is_dataset
-from assessor.formats.documents import document_files, file_documents
-from assessor.formats.groups import group_lines
+from assessor.formats.io.datasets import input_files, is_dataset
+from assessor.formats.io.source import InputFile
 from assessor.formats.options import Kind, ReadOptions, Source
-from assessor.formats.pairs import read_pairs
-from assessor.formats.qrels import graded_lines
+from assessor.formats.readers.documents import document_files, file_documents
+from assessor.formats.readers.groups import group_lines
+from assessor.formats.readers.pairs import read_pairs
+from assessor.formats.readers.qrels import graded_lines
+from assessor.formats.readers.runs import scores_and_ranks
+from assessor.formats.readers.topics import topic_lines
 from assessor.formats.recognise import recognise
-from assessor.formats.runs import scores_and_ranks
-from assessor.formats.source import InputFile
-from assessor.formats.topics import topic_lines
 from assessor.model import Topic
 
 _CELL = 300

@@ -3,8 +3,8 @@
 import re
 
 from assessor.formats.columns import header_for
-from assessor.formats.delimited import best_delimiter
-from assessor.formats.source import InputFile
+from assessor.formats.io.source import InputFile
+from assessor.formats.parsers.delimited import best_delimiter
 
 _UNREADABLE = (
     (rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x1f\x9d|.{257}ustar[\0 ]", "an archive", "Unpack it and give the folder."),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from assessor.formats.output import is_database
+from assessor.formats.io.output import is_database
 
 if TYPE_CHECKING:
     from assessor.gui.window import Window

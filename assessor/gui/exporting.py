@@ -4,8 +4,8 @@ from typing import get_args
 
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from assessor.campaign.assessors import BASE
-from assessor.campaign.exports import ExportKind, QrelsLayout
+from assessor.campaign.release.exports import ExportKind, QrelsLayout
+from assessor.campaign.state.assessors import BASE
 from assessor.errors import Cancelled
 from assessor.gui.dialogs import Form, choose_save_path
 from assessor.gui.page import Page

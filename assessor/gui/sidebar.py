@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from assessor.campaign.status import Status
+from assessor.campaign.state.status import Status
 from assessor.gui.table import Index
 from assessor.gui.theme import colors
 from assessor.model import counted

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView
 
-from assessor.formats.output import spreadsheet_safe
+from assessor.formats.io.output import spreadsheet_safe
 from assessor.gui.widgets import named, tooltip
 from assessor.model import id_order
 from assessor.reports.headings import column_heading

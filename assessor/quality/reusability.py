@@ -7,9 +7,9 @@ import numpy as np
 
 from assessor.errors import AssessorError
 from assessor.model import Progress, no_progress
-from assessor.pooling.correlation import run_ranks
 from assessor.pooling.depth import NOT_RETRIEVED, depth_curve, scored_part, unique_groups
 from assessor.ranking import UNJUDGED, Grades, Ints, Mask, RunSet
+from assessor.scoring.correlation import run_ranks
 from assessor.scoring.evaluate import ScoreOptions, evaluate_join
 from assessor.scoring.join import Hits, Join, TopicGrades
 from assessor.scoring.measures import Measure

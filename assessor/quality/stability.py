@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from assessor.errors import AssessorError
-from assessor.pooling.correlation import kendall_tau, run_ranks
 from assessor.pooling.order import keyed_hash
 from assessor.ranking import UNJUDGED, Grades, Ints, RunSet
+from assessor.scoring.correlation import kendall_tau, run_ranks
 from assessor.scoring.evaluate import ScoreOptions, evaluate
 from assessor.scoring.formulas import GMAP_FLOOR
 from assessor.scoring.measures import Measure

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, Locator
 
 from assessor.errors import AssessorError
+from assessor.formats.io.output import atomic_path
 from assessor.formats.options import Source
-from assessor.formats.output import atomic_path
 from assessor.reports.fonts import families_for
 
 CHART_FORMATS = ("png", "svg", "pdf")

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from assessor.errors import AssessorError
+from assessor.formats.io.output import spreadsheet_safe
 from assessor.formats.options import Source
-from assessor.formats.output import spreadsheet_safe
 from assessor.scoring.evaluate import ALL_TOPICS, COLUMNS, Scores
 from assessor.scoring.measures import in_trec_order
 

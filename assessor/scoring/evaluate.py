@@ -33,6 +33,14 @@ class ScoreOptions:
         if self.max_depth is not None and self.max_depth < 1:
             raise AssessorError(f"The maximum depth must be 1 or more, not {self.max_depth}.")
 
+    def __str__(self) -> str:
+        parts = [f"relevance level {self.level}"]
+        if self.max_depth:
+            parts.append(f"rankings cut at {self.max_depth:,}")
+        if self.judged_only:
+            parts.append("judged documents only")
+        return "; ".join(parts)
+
     def covers(self, topic: str) -> bool:
         return self.topics is None or topic in self.topics
 

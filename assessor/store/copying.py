@@ -12,8 +12,8 @@ from assessor.store.addresses import without_password
 from assessor.store.bulk import BATCH_SIZE
 from assessor.store.database import Database, Location, Transaction, renew_revision
 from assessor.store.failures import explaining
-from assessor.store.integrity import checked_entry
 from assessor.store.opening import create_database
+from assessor.store.recovery.integrity import checked_entry
 
 
 def copy_database(source: Database, destination: Location, progress: Progress) -> str:

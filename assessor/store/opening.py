@@ -11,11 +11,11 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from assessor.errors import AssessorError, StorageError
 from assessor.store.addresses import is_url
-from assessor.store.backups import back_up, put_in_place
 from assessor.store.database import Database, Location, Transaction
 from assessor.store.engines import connect_file
 from assessor.store.failures import explaining_files
-from assessor.store.settings import load_settings
+from assessor.store.queries.settings import load_settings
+from assessor.store.recovery.backups import back_up, put_in_place
 
 APPLICATION_ID = 0x41535352
 SCHEMA_VERSION = "0001"

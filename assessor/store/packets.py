@@ -11,10 +11,11 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from assessor.errors import InputError, StorageError
 from assessor.model import Topic
-from assessor.store import documents, log, settings, tables, team, topics
+from assessor.store import tables
 from assessor.store.database import Database, Transaction
-from assessor.store.notes import Edition, load_editions
 from assessor.store.opening import APPLICATION_ID, SCHEMA_VERSION, open_database, schema_version
+from assessor.store.queries import documents, log, settings, team, topics
+from assessor.store.queries.notes import Edition, load_editions
 
 _APPLICATION_ID_PLACE = slice(68, 72)
 _ASK_AGAIN = "Ask for the file again."

@@ -11,8 +11,8 @@ from assessor import AssessorError, Campaign
 from assessor.campaign import backups
 from assessor.campaign.backups import Backup, back_up, back_up_if_due, has_backups, list_backups, worth_keeping
 from assessor.errors import Cancelled
-from assessor.store import backups as stored
 from assessor.store import engines
+from assessor.store.recovery import backups as stored
 from tests.store.inspecting import files_in, log_of, replace_bytes, root_page, sql, wipe_page
 
 pytestmark = pytest.mark.engines("file")

@@ -3,13 +3,13 @@
 import pytest
 
 from assessor.errors import AssessorError
-from assessor.formats.documents import read_documents
-from assessor.formats.groups import read_groups
 from assessor.formats.options import ReadOptions
-from assessor.formats.pool import read_pool
-from assessor.formats.qrels import read_qrels
-from assessor.formats.runs import read_run
-from assessor.formats.topics import read_topics
+from assessor.formats.readers.documents import read_documents
+from assessor.formats.readers.groups import read_groups
+from assessor.formats.readers.pool import read_pool
+from assessor.formats.readers.qrels import read_qrels
+from assessor.formats.readers.runs import read_run
+from assessor.formats.readers.topics import read_topics
 
 
 def rankings(run):

@@ -6,7 +6,7 @@ import pytrec_eval
 
 from assessor.errors import AssessorError
 from assessor.formats.export import csv_lines, document_lines, pool_lines, qrels_lines, topic_lines
-from assessor.formats.output import atomic_path, write_text
+from assessor.formats.io.output import atomic_path, write_text
 from assessor.model import Document, Topic
 from tests.formats.reading import read
 

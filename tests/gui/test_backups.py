@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget
 from assessor.campaign.backups import back_up, has_backups, list_backups
 from assessor.errors import StorageError
 from assessor.gui import backups
-from assessor.store import backups as stored
+from assessor.store.recovery import backups as stored
 from tests.store.inspecting import log_of, wipe_page
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from assessor.gui.importing import jobs
 from assessor.gui.importing.dialog import import_data_set, import_folder
-from assessor.store import documents as stored_documents
+from assessor.store.queries import documents as stored_documents
 from tests.building import write, write_documents, write_qrels, write_run
 from tests.gui.organizing import choose_from_menu, drop
 

@@ -2,7 +2,7 @@ from threading import Event
 
 import pytest
 
-from assessor.campaign.run_cache import RunCache
+from assessor.campaign.state.run_cache import RunCache
 from tests.building import write_qrels
 
 UPDATING = "Updating…"

@@ -8,7 +8,7 @@ from sklearn import metrics
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from assessor.formats.options import ReadOptions
-from assessor.formats.qrels import read_qrels
+from assessor.formats.readers.qrels import read_qrels
 from assessor.quality.agreement import agreement, agreement_by_topic
 
 SCALE = (-1, 0, 1, 2, 5)

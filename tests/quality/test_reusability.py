@@ -3,8 +3,8 @@ import csv
 import numpy as np
 import pytest
 
-from assessor.formats.groups import read_groups
 from assessor.formats.options import ReadOptions
+from assessor.formats.readers.groups import read_groups
 from assessor.pooling.depth import depth_pool
 from assessor.quality.reusability import LeftOut, depth_yield, leave_group_out
 from assessor.ranking import UNJUDGED

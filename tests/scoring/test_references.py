@@ -8,8 +8,8 @@ import pytest
 import pytrec_eval
 
 from assessor.formats.options import ReadOptions
-from assessor.formats.qrels import read_qrels
-from assessor.formats.runs import read_runs
+from assessor.formats.readers.qrels import read_qrels
+from assessor.formats.readers.runs import read_runs
 from assessor.reports.tables import score_text
 from assessor.scoring.measures import parse_measures
 from tests.scoring.cases import run_from, scored

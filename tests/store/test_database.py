@@ -11,8 +11,9 @@ from assessor import Campaign
 from assessor.errors import StorageError
 from assessor.model import Topic
 from assessor.store import database as database_module
-from assessor.store import engines, log
+from assessor.store import engines
 from assessor.store.database import Database
+from assessor.store.queries import log
 from tests.building import write_documents, write_qrels
 from tests.store.inspecting import log_of, sql
 

@@ -8,7 +8,8 @@ from alembic.script import ScriptDirectory
 
 from assessor import AssessorError, Campaign, paths
 from assessor.campaign.backups import list_backups, restore
-from assessor.store import backups, opening
+from assessor.store import opening
+from assessor.store.recovery import backups
 from assessor.store.tables import metadata
 from tests.store.inspecting import log_of, sql
 

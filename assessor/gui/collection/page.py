@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QTabWidget
 
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.status import Status
+from assessor.campaign.state.status import Status
 from assessor.gui.collection.documents import DocumentsTab
 from assessor.gui.collection.topics import TopicsTab
 from assessor.gui.importing.dialog import import_data_set, import_files, import_folder

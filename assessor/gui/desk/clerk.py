@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from assessor.campaign.judging.session import SavedUnread
 from assessor.errors import AssessorError, ConnectionLost
-from assessor.gui.desk.sitting import SavedUnread
 from assessor.gui.work import Loader
 
 Result = TypeVar("Result")

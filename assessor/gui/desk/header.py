@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from assessor.campaign.pace import time_left
+from assessor.campaign.judging.pace import time_left
+from assessor.campaign.judging.session import Scene
 from assessor.gui.desk.controls import Line
-from assessor.gui.desk.sitting import Scene
 from assessor.gui.widgets import column, named, row
 
 

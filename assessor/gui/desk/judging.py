@@ -8,10 +8,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
 
-from assessor.campaign.answers import CANNOT_JUDGE, GRADE, LATER, Entry
-from assessor.campaign.desk import Desk
-from assessor.campaign.pace import Stopwatch
-from assessor.campaign.review import headline
+from assessor.campaign.judging.desk import Desk
+from assessor.campaign.judging.pace import Stopwatch
+from assessor.campaign.judging.review import headline
+from assessor.campaign.judging.session import answer_text, report
+from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, Entry
 from assessor.gui.desk.controls import Line, action_button
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers
@@ -20,7 +21,6 @@ from assessor.gui.desk.pause import Pause
 from assessor.gui.desk.reader import Reader
 from assessor.gui.desk.session import Session
 from assessor.gui.desk.sheets import ask_reason
-from assessor.gui.desk.sitting import answer_text, report
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.preferences import preferences
 from assessor.gui.widgets import column, named, panel, row

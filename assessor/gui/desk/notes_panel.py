@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QSyntaxHighlighter, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from assessor.campaign.notes import TopicNotes
+from assessor.campaign.judging.notes import TopicNotes
 from assessor.gui.desk.mark_styles import mark_format
 from assessor.gui.widgets import column, label, named
 from assessor.gui.work import Loader

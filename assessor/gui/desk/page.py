@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
-from assessor.campaign.assessors import PERSON
 from assessor.campaign.campaign import Campaign
+from assessor.campaign.judging.session import Scene, Sitting
+from assessor.campaign.state.assessors import PERSON
 from assessor.errors import AssessorError
 from assessor.gui import dialogs
 from assessor.gui.desk.actions import MENUS
@@ -15,7 +16,6 @@ from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers, Keys
 from assessor.gui.desk.names import NameScreen
 from assessor.gui.desk.session import Session
-from assessor.gui.desk.sitting import Scene, Sitting
 from assessor.gui.desk.workspace import Workspace
 from assessor.gui.page import Page
 from assessor.gui.widgets import button, column, without_mnemonics

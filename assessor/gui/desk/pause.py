@@ -5,9 +5,9 @@ from math import ceil
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QWidget
 
-from assessor.campaign.queue import TopicProgress
+from assessor.campaign.judging.queue import TopicProgress
+from assessor.campaign.judging.session import Scene, answer_text
 from assessor.gui.desk.controls import Line, action_button
-from assessor.gui.desk.sitting import Scene, answer_text
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.widgets import column, label, named, row
 from assessor.model import Scale, counted

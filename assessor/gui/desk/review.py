@@ -6,15 +6,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
-from assessor.campaign.answers import CANNOT_JUDGE, LATER, WITHDRAWN, Entry
-from assessor.campaign.notes import TopicNotes
-from assessor.campaign.review import Answered
+from assessor.campaign.judging.notes import TopicNotes
+from assessor.campaign.judging.review import ReviewRow
+from assessor.campaign.judging.session import answer_text, report
+from assessor.campaign.state.answers import CANNOT_JUDGE, LATER, WITHDRAWN, Entry
 from assessor.gui.desk.controls import Line, action_button
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.reader import Reader
 from assessor.gui.desk.session import Session
-from assessor.gui.desk.sitting import answer_text, report
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.table import Table
 from assessor.gui.widgets import column, label, named, panel, row, side_by_side
@@ -31,8 +31,8 @@ class ReviewScreen(QWidget):
         super().__init__()
         self._session = session
         self._back = back
-        self._answers: dict[int, Answered] = {}
-        self._on_screen: Answered | None = None
+        self._answers: dict[int, ReviewRow] = {}
+        self._on_screen: ReviewRow | None = None
         self._scale: Scale | None = None
         self.loader, self._document_loader = Loader(self), Loader(self)
         self._document_loader.failed.connect(self.loader.failed)
@@ -95,7 +95,7 @@ class ReviewScreen(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
-    def _take(self, answers: list[Answered]) -> None:
+    def _take(self, answers: list[ReviewRow]) -> None:
         self._answers = {each.number: each for each in answers}
         self._list()
 
@@ -114,7 +114,7 @@ class ReviewScreen(QWidget):
         if rows and not self._selected():
             self._table.selectRow(min(place, len(rows) - 1))
 
-    def _selected(self) -> list[Answered]:
+    def _selected(self) -> list[ReviewRow]:
         return [self._answers[each["#"]] for each in self._table.selected() if each["#"] in self._answers]
 
     def _follow_selection(self) -> None:
@@ -125,14 +125,14 @@ class ReviewScreen(QWidget):
         self._grades.setEnabled(len(selected) == 1)
         self._document_loader.load(partial(self._read, selected[0] if selected else None), self._show)
 
-    def _read(self, one: Answered | None) -> tuple[Answered | None, Document | None, list[Entry], TopicNotes]:
+    def _read(self, one: ReviewRow | None) -> tuple[ReviewRow | None, Document | None, list[Entry], TopicNotes]:
         if one is None:
             return None, None, [], TopicNotes()
         desk = self._session.desk
         document = desk.review.document(one.document_id) or Document(one.document_id)
         return one, document, desk.review.history(one.pair), desk.notes.get(one.topic.id)
 
-    def _show(self, found: tuple[Answered | None, Document | None, list[Entry], TopicNotes]) -> None:
+    def _show(self, found: tuple[ReviewRow | None, Document | None, list[Entry], TopicNotes]) -> None:
         if found[0] != self._on_screen and self._grades.typed:
             self._grades.stop_typing()
         self._on_screen, document, history, notes = found

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from assessor.campaign.desk import Desk
+from assessor.campaign.judging.desk import Desk
+from assessor.campaign.judging.session import Scene, Sitting
 from assessor.gui.desk.clerk import RETRY_MILLISECONDS, Clerk
-from assessor.gui.desk.sitting import Scene, Sitting
 from assessor.gui.work import Loader
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from assessor.campaign.pace import time_left
-from assessor.campaign.queue import TopicProgress
+from assessor.campaign.judging.pace import time_left
+from assessor.campaign.judging.queue import TopicProgress
 from assessor.gui.desk.controls import action_button
 from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.session import Session

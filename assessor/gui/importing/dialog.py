@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout
 
-from assessor.campaign.importing import ImportSummary
+from assessor.campaign.collection.importing import ImportSummary
 from assessor.errors import AssessorError, Cancelled, ReplaceNeeded
 from assessor.formats.options import Kind, ReadOptions, Source
 from assessor.formats.preview import Preview, guess_kind, preview

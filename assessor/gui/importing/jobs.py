@@ -7,13 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
-from assessor.campaign.assessors import BASE, MODEL, PERSON
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.importing import ImportSummary
+from assessor.campaign.collection.importing import ImportSummary
+from assessor.campaign.state.assessors import BASE, MODEL, PERSON
 from assessor.errors import AssessorError, InputError
-from assessor.formats.datasets import is_dataset
-from assessor.formats.documents import source_size
+from assessor.formats.io.datasets import is_dataset
 from assessor.formats.options import Kind, ReadOptions, Source
+from assessor.formats.readers.documents import source_size
 from assessor.gui.dialogs import choose_file
 from assessor.gui.widgets import button, column, label, named, row
 from assessor.model import Progress

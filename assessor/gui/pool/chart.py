@@ -5,7 +5,7 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from assessor.campaign.planning import Plan
+from assessor.campaign.pool.planning import Plan
 from assessor.gui.figure import Chart
 from assessor.reports.chart_style import Palette
 from assessor.reports.pool_charts import draw_plan

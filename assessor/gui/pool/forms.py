@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSpinBox
 
-from assessor.campaign.pool import MAX_DEPTH
-from assessor.campaign.round_summary import RoundSummary
+from assessor.campaign.pool.cost import RoundSummary
+from assessor.campaign.pool.pool import MAX_DEPTH
 from assessor.gui.dialogs import Form, confirm
 from assessor.gui.page import Page
 from assessor.gui.widgets import label

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from assessor.campaign.assessors import BASE
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.planning import Plan
+from assessor.campaign.pool.planning import Plan
+from assessor.campaign.state.assessors import BASE
 from assessor.gui.importing.dialog import import_files
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.pool.chart import PlanChart

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFrame, QSlider, QSpinBox
 
-from assessor.campaign.planning import Plan
-from assessor.campaign.pool import MAX_DEPTH
+from assessor.campaign.pool.planning import Plan
+from assessor.campaign.pool.pool import MAX_DEPTH
 from assessor.errors import AssessorError
 from assessor.gui.pool.scope import Scope
 from assessor.gui.widgets import button, column, label, named, row

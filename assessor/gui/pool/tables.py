@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from assessor.campaign.planning import Plan
+from assessor.campaign.pool.planning import Plan
 from assessor.gui.dialogs import confirm
 from assessor.gui.page import Page
 from assessor.gui.table import Table

@@ -7,13 +7,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter, QWidget
 
 from assessor.campaign.campaign import Settings
-from assessor.campaign.disputes import Dispute
+from assessor.campaign.state.disputes import Dispute
 from assessor.gui.desk.document_view import DocumentView
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers, Keys
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.page import OrEmpty, Page
-from assessor.gui.quality.opinions import Opinions
+from assessor.gui.quality.answer_cards import AnswerCards
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader
@@ -46,10 +46,10 @@ class AdjudicationTab(QWidget):
         )
         self._decided = QCheckBox("Show decided ones too")
         self._decided.toggled.connect(self.refresh)
-        self._topic, self._document, self._opinions, self._grades = TopicPanel(), DocumentView(), Opinions(), GradeBar()
+        self._topic, self._document, self._cards, self._grades = TopicPanel(), DocumentView(), AnswerCards(), GradeBar()
         self._note = named(QLineEdit(placeholderText="A note on your decision, if you like"), "Note")
         self._note.returnPressed.connect(self._document.setFocus)
-        self._opinions.evidence_wanted.connect(self._point_at)
+        self._cards.evidence_wanted.connect(self._point_at)
         self._grades.graded.connect(self._decide)
         self._grades.hinted.connect(self._hint.setText)
         self._withdraw = button("Withdraw", self._withdraw_decision)
@@ -71,7 +71,7 @@ class AdjudicationTab(QWidget):
         left.addWidget(self._topic)
         left.setSizes([500, 500])
         actions = row(self._note, self._withdraw, button("Later", self._skip), button("Undo", self._undo))
-        desk = column(self._heading, self._document, self._opinions, self._grades, actions, self._hint, spacing=6)
+        desk = column(self._heading, self._document, self._cards, self._grades, actions, self._hint, spacing=6)
         desk.setStretchFactor(self._document, 1)
         halves = side_by_side(panel(column(left)), panel(desk))
         halves.setSizes([400, 740])
@@ -156,7 +156,7 @@ class AdjudicationTab(QWidget):
                 self._topic.show_topic(topic, self._settings)
                 self._document.show_document(document, topic, self._settings)
                 self._document.setPlaceholderText("" if document else "This document's text has not been imported.")
-                self._opinions.show_dispute(dispute, self._settings.scale)
+                self._cards.show_dispute(dispute, self._settings.scale)
                 self._withdraw.setVisible(not dispute.decision.is_open)
                 changed = " The answers have changed since it was decided." if dispute.status == "open again" else ""
                 self._heading.setText(f"Topic {dispute.topic}, document {dispute.document}.{changed}")

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QSplitter, QWidget
 
-from assessor.campaign.agreement import AgreementReport
-from assessor.campaign.score_tables import MAIN_MEASURE
-from assessor.formats.output import write_text
+from assessor.campaign.quality.agreement import AgreementReport
+from assessor.campaign.results.tables import MAIN_MEASURE
+from assessor.formats.io.output import write_text
 from assessor.gui.dialogs import choose_save_path
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.table import Table

@@ -7,8 +7,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from assessor.campaign.draft import Change, Draft
-from assessor.campaign.release import REPORT_MEASURES
+from assessor.campaign.release.preview import Change, Draft
+from assessor.campaign.release.release import REPORT_MEASURES
 from assessor.gui.dialogs import choose_folder, choose_save_path
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.table import Table

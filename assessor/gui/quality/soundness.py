@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QComboBox, QSpinBox, QTabWidget, QWidget
 
-from assessor.campaign.pool import MAX_DEPTH
-from assessor.campaign.release import REPORT_MEASURES
-from assessor.campaign.soundness import CHECK_TITLES, Check
+from assessor.campaign.pool.pool import MAX_DEPTH
+from assessor.campaign.quality.soundness import CHECK_TITLES, Check
+from assessor.campaign.release.release import REPORT_MEASURES
 from assessor.errors import AssessorError
-from assessor.formats.output import write_text
+from assessor.formats.io.output import write_text
 from assessor.gui.dialogs import Form, choose_save_path, confirm
 from assessor.gui.figure import Chart
 from assessor.gui.page import OrEmpty, Page

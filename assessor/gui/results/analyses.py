@@ -6,13 +6,13 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox
 
-from assessor.campaign import score_tables
-from assessor.campaign.score_tables import Rows
-from assessor.campaign.standings import Scored
+from assessor.campaign.results import tables
+from assessor.campaign.results.tables import Rows
 from assessor.errors import AssessorError
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.score_table import ScoreTable
+from assessor.gui.results.standings import Scored
 from assessor.gui.results.tables import TableTab
 from assessor.gui.widgets import Item, button, label, named, row
 from assessor.gui.work import run_task
@@ -121,9 +121,9 @@ class CompareTab(_OnRequestTab):
 
         def compare(progress: Progress) -> tuple[Rows, str]:
             scores = scored.evaluation.scores([scored.measure])
-            rows, note = score_tables.comparisons(scores, test, baseline, seed, trials, progress)
+            rows, note = tables.comparisons(scores, test, baseline, seed, trials, progress)
             advice = "Click a figure to see the differences by topic."
-            return rows, f"{scored.measure}. {note} {score_tables.significant_note(rows)} {advice}"
+            return rows, f"{scored.measure}. {note} {tables.significant_note(rows)} {advice}"
 
         return compare
 
@@ -155,7 +155,7 @@ class ForecastTab(_OnRequestTab):
         super().__init__(page, ScoreTable("Forecast"), "Make a forecast", heading)
 
     def refresh(self, scored: Scored) -> None:
-        if obstacle := score_tables.forecast_obstacle(scored.evaluation):
+        if obstacle := tables.forecast_obstacle(scored.evaluation):
             self.show_nothing("No forecast", obstacle)
         else:
             super().refresh(scored)
@@ -169,6 +169,6 @@ class ForecastTab(_OnRequestTab):
     def analysis(self, scored: Scored) -> Analysis:
         evaluation = scored.evaluation
         return lambda progress: (
-            score_tables.forecasts(evaluation, [scored.measure], progress),
-            score_tables.forecast_note(evaluation),
+            tables.forecasts(evaluation, [scored.measure], progress),
+            tables.forecast_note(evaluation),
         )

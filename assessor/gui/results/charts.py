@@ -7,12 +7,12 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame, QScrollArea
 
-from assessor.campaign.score_charts import CHARTS, DIFFERENCES, Drawing, drawing, reading_at
-from assessor.campaign.standings import Scored
 from assessor.gui.figure import Chart
 from assessor.gui.page import Page
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.marked_runs import MarkedRuns
+from assessor.gui.results.score_charts import CHARTS, DIFFERENCES, Drawing, drawing, reading_at
+from assessor.gui.results.standings import Scored
 from assessor.gui.results.tab import Tab
 from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.reports.charts import ChartMap, Palette, Spot

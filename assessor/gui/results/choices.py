@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.evaluation import Options
-from assessor.campaign.options_label import topic_ids
+from assessor.campaign.results.evaluation import Options
+from assessor.formats.options import parse_topics
 from assessor.gui.dialogs import Form
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, label, named, row
@@ -79,7 +79,7 @@ class OptionsForm(Form):
         options = Options(
             level=self._level.currentData(),
             max_depth=self._depth.value() or None,
-            topics=topic_ids(self._topics.text()) or None,
+            topics=parse_topics(self._topics.text()) or None,
             finished_only=self._finished.isChecked(),
             judged_only=self._judged.isChecked(),
         )

@@ -5,17 +5,17 @@ from functools import partial
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from assessor.campaign.assessors import BASE, MODEL, Assessor
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.evaluation import Options
-from assessor.campaign.score_tables import MAIN_MEASURE
-from assessor.campaign.standings import Choices, Scored, Standings, load_standings
+from assessor.campaign.results.evaluation import Options
+from assessor.campaign.results.tables import MAIN_MEASURE
+from assessor.campaign.state.assessors import BASE, MODEL, Assessor
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.results.analyses import CompareTab, ForecastTab
 from assessor.gui.results.charts import ChartsTab
 from assessor.gui.results.choices import MeasurePicker, OptionsForm
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.ranking import RankingTab
+from assessor.gui.results.standings import Choices, Scored, Standings, load_standings
 from assessor.gui.results.tab import Tab
 from assessor.gui.results.tables import BeforeAndAfterTab, LeaderboardTab, TopicsTab
 from assessor.gui.updating import Updating

@@ -4,14 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSplitter
 
-from assessor.campaign import ranking_tables
-from assessor.campaign.score_tables import Rows
-from assessor.campaign.standings import Scored
+from assessor.campaign.results.tables import Rows
 from assessor.gui.collection.reader import Reader
 from assessor.gui.page import Page
+from assessor.gui.results import ranking_tables
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.saving import save_table
 from assessor.gui.results.score_table import widen_to_fit
+from assessor.gui.results.standings import Scored
 from assessor.gui.results.tab import Tab
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, panel, row

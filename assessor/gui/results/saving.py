@@ -1,7 +1,7 @@
 """Saving a table in the format that the file's suffix stands for."""
 
 from assessor.errors import AssessorError
-from assessor.formats.output import write_text
+from assessor.formats.io.output import write_text
 from assessor.gui.dialogs import choose_save_path
 from assessor.gui.page import Page
 from assessor.gui.table import Table

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from assessor.campaign.standings import Scored
 from assessor.gui.page import Page
+from assessor.gui.results.standings import Scored
 from assessor.gui.widgets import Item, column
 from assessor.gui.work import Loader
 

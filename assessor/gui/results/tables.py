@@ -4,12 +4,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from assessor.campaign import score_tables
-from assessor.campaign.score_tables import Rows
-from assessor.campaign.standings import Scored
+from assessor.campaign.results import tables
+from assessor.campaign.results.tables import Rows
 from assessor.gui.page import Page
 from assessor.gui.results.saving import save_table
 from assessor.gui.results.score_table import ScoreTable, widen_to_fit
+from assessor.gui.results.standings import Scored
 from assessor.gui.results.tab import Tab
 from assessor.gui.widgets import button, column, label, named, panel, row
 
@@ -41,7 +41,7 @@ class LeaderboardTab(TableTab):
         self.lay_out(self.content)
 
     def refresh(self, scored: Scored) -> None:
-        self.loader.load(lambda: score_tables.leaderboard(scored.evaluation, scored.scores, scored.measure), self._show)
+        self.loader.load(lambda: tables.leaderboard(scored.evaluation, scored.scores, scored.measure), self._show)
 
     def _show(self, rows: Rows) -> None:
         _, _, measure, _, _, unjudged, *_ = rows.header
@@ -55,7 +55,7 @@ class TopicsTab(TableTab):
         self.lay_out(self.content)
 
     def refresh(self, scored: Scored) -> None:
-        self.loader.load(lambda: score_tables.by_topic(scored.scores), lambda rows: self.show_rows(rows, _CLICK))
+        self.loader.load(lambda: tables.by_topic(scored.scores), lambda rows: self.show_rows(rows, _CLICK))
 
 
 class BeforeAndAfterTab(TableTab):
@@ -70,6 +70,6 @@ class BeforeAndAfterTab(TableTab):
     def refresh(self, scored: Scored) -> None:
         evaluation, per_topic = scored.evaluation, self._per_topic.isChecked()
         self.loader.load(
-            lambda: score_tables.before_and_after(evaluation, [scored.measure], per_topic=per_topic),
-            lambda rows: self.show_rows(rows, f"{score_tables.base_note(evaluation)} {_CLICK}"),
+            lambda: tables.before_and_after(evaluation, [scored.measure], per_topic=per_topic),
+            lambda rows: self.show_rows(rows, f"{tables.base_note(evaluation)} {_CLICK}"),
         )

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.intake import Intake
+from assessor.campaign.collection.run_checks import Intake
 from assessor.gui.dialogs import Form, choose_file, confirm
 from assessor.gui.importing.dialog import import_files, import_folder, import_sources
 from assessor.gui.page import OrEmpty, Page

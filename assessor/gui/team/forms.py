@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFrame, QLayout, QLineEdit, QScrollArea
 
-from assessor.campaign.assessors import PERSON, Assessor
 from assessor.campaign.campaign import Campaign
+from assessor.campaign.state.assessors import PERSON, Assessor
 from assessor.errors import AssessorError, Cancelled
 from assessor.gui.dialogs import Form, choose_folder
 from assessor.gui.page import Page

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.team_progress import SET_ASIDE, TeamProgress
+from assessor.campaign.team.progress import SET_ASIDE, TeamProgress
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_files, confirm
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.table import Table

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from assessor.campaign.desk import Desk
+from assessor.campaign.judging.desk import Desk
 from assessor.gui.desk import keys
 from assessor.gui.desk.actions import ACTIONS
 from assessor.model import Scale

@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from assessor import Campaign
+from assessor.campaign.judging.session import Sitting
 from assessor.errors import ConnectionLost
 from assessor.gui.desk import clerk
-from assessor.gui.desk.sitting import Sitting
 from assessor.gui.window import Window
 from assessor.store import engines
 from assessor.store.database import Database

@@ -101,7 +101,7 @@ def test_the_document_stays_up_when_the_decision_cannot_be_saved(small, tab, use
         raise StorageError("The disk is full.")
 
     shown = tab.dispute.pair
-    monkeypatch.setattr("assessor.store.log.append", refuse)
+    monkeypatch.setattr("assessor.store.queries.log.append", refuse)
     user.press(Key.Key_1)
     assert "The disk is full." in user.text()
     assert (tab.dispute.pair, decisions(small)) == (shown, {})

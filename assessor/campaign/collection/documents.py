@@ -1,0 +1,201 @@
+"""A campaign's documents."""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assessor.campaign.collection.importing import (
+    DEFAULT_OPTIONS,
+    ImportSummary,
+    count_judgments,
+    refuse_other_content,
+    replaced_note,
+)
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.frames import frame
+from assessor.errors import AssessorError, InputError
+from assessor.formats.options import ReadOptions, Source
+from assessor.model import Document, Progress, counted, examples, no_progress
+from assessor.store.bulk import batches
+from assessor.store.database import Transaction
+from assessor.store.queries import documents as stored
+from assessor.store.queries.pool import pooled_documents
+from assessor.store.queries.settings import load_settings
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Documents:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def add(
+        self,
+        *sources: Source,
+        pooled_only: bool = False,
+        replace: bool = False,
+        options: ReadOptions = DEFAULT_OPTIONS,
+        progress: Progress = no_progress,
+    ) -> ImportSummary:
+        """Import documents, all or nothing. `pooled_only` keeps what is pooled, and remembers the source."""
+        notes: list[str] = []
+        documents: Iterable[Document]
+        if pooled_only:
+            with self._context.database.read() as transaction:
+                wanted = pooled_documents(transaction)
+            # Read before writing, so that assessors are not locked out while a large corpus streams by.
+            documents = list(_read(sources, options, notes, wanted, progress))
+            if not wanted:
+                notes.append("Nothing is pooled yet. The corpus is remembered: fetch the text after pooling.")
+        else:
+            documents = _read(sources, options, notes, None, progress)
+        with self._context.change() as transaction:
+            tally = _save_new(transaction, documents)
+            if tally.changed and not pooled_only:
+                _check_changed(transaction, tally, sources, options, notes, progress)
+            _replace_changed(transaction, tally, sources, replace, notes)
+            for source in sources if pooled_only else ():
+                is_file = not str(source).startswith("irds:")
+                stored.remember_corpus(transaction, str(Path(source).resolve() if is_file else source), asdict(options))
+        return self._summary(tally, notes)
+
+    def fetch_missing(self, *, progress: Progress = no_progress) -> ImportSummary:
+        """Read the remembered corpora again, for the pooled documents that have no text."""
+        with self._context.database.read() as transaction:
+            corpora = stored.load_corpora(transaction)
+        if not corpora:
+            raise AssessorError("No corpus is remembered. Import the documents with --pooled-only first.")
+        notes: list[str] = []
+        wanted = set(self.missing())
+        documents: list[Document] = []
+        gone = [source for source in corpora if not source.startswith("irds:") and not Path(source).exists()]
+        moved = f"The corpus is no longer at {examples(gone)}. Import it from its new place, with --pooled-only."
+        if len(gone) == len(corpora):
+            raise AssessorError(moved)
+        for source, options in corpora.items():
+            if wanted and source not in gone:
+                try:
+                    documents += _read([source], ReadOptions.from_dict(options), notes, wanted, progress)
+                except InputError as error:
+                    remedy = f"{error.remedy} To change how it is read, import the corpus again with --pooled-only."
+                    raise InputError(error.file, error.cause, remedy.lstrip(), line=error.line) from None
+                wanted -= {document.id for document in documents}
+        with self._context.change() as transaction:
+            tally = _save_new(transaction, documents)
+            _replace_changed(transaction, tally, list(corpora), False, notes)
+        return self._summary(tally, [*notes, moved] if gone and wanted else notes)
+
+    def corpora(self) -> list[str]:
+        with self._context.database.read() as transaction:
+            return list(stored.load_corpora(transaction))
+
+    def missing(self) -> list[str]:
+        """The ids of the pooled documents whose text has not been imported."""
+        with self._context.database.read() as transaction:
+            return stored.pooled_without_text(transaction)
+
+    def empty(self) -> list[str]:
+        """The ids of the pooled documents in which every shown field is empty."""
+        with self._context.database.read() as transaction:
+            return stored.pooled_and_empty(transaction)
+
+    def get(self, document_id: str) -> Document | None:
+        with self._context.database.read() as transaction:
+            return stored.load_document(transaction, document_id)
+
+    def count(self) -> int:
+        with self._context.database.read() as transaction:
+            return stored.count_documents(transaction)
+
+    def field_names(self) -> list[str]:
+        """What assessors could be shown."""
+        with self._context.database.read() as transaction:
+            return list(dict.fromkeys(["title", "text", *stored.field_names(transaction)]))
+
+    def table(self, containing: str = "", limit: int = 1000) -> "DataFrame":
+        """The first documents by id, of those whose id, title or text contains the given words."""
+        with self._context.database.read() as transaction:
+            page = stored.documents_after(transaction, "", limit, containing)
+        return frame(("document", "title", "text"), ((each.id, each.title, each.text) for each in page))
+
+    def __iter__(self) -> Iterator[Document]:
+        last_id = ""
+        while True:
+            with self._context.database.read() as transaction:
+                page = stored.documents_after(transaction, last_id)
+            if not page:
+                return
+            yield from page
+            last_id = page[-1].id
+
+    def _summary(self, tally: "_Tally", notes: list[str]) -> ImportSummary:
+        if tally.empty:
+            notes.append(f"{counted(len(tally.empty), 'document')} with no title or text: {examples(tally.empty)}.")
+        if missing := self.missing():
+            notes.append(f"{counted(len(missing), 'pooled document')} still without text: {examples(missing)}.")
+        return ImportSummary("document", tally.added, len(tally.changed), tally.unchanged, notes)
+
+
+@dataclass
+class _Tally:
+    added: int = 0
+    unchanged: int = 0
+    changed: dict[str, Document] = field(default_factory=dict)
+    empty: list[str] = field(default_factory=list)
+
+
+def _read(
+    sources: Sequence[Source], options: ReadOptions, notes: list[str], wanted: Set[str] | None, progress: Progress
+) -> Iterator[Document]:
+    from assessor.formats.readers.documents import read_documents
+
+    return read_documents(sources, options, notes, wanted=wanted, progress=progress)
+
+
+def _save_new(transaction: Transaction, documents: Iterable[Document]) -> _Tally:
+    shown_fields = load_settings(transaction).shown_fields
+    tally = _Tally()
+    for batch in batches(documents):
+        known = stored.load_documents(transaction, [document.id for document in batch])
+        new = []
+        for document in batch:
+            if document.id not in known:
+                known[document.id] = document
+                new.append(document)
+            elif known[document.id] == document:
+                tally.unchanged += 1
+            else:
+                tally.changed[document.id] = document
+        stored.insert_documents(transaction, new, shown_fields)
+        tally.added += len(new)
+        tally.empty += [document.id for document in new if not (document.title.strip() or document.text.strip())]
+    return tally
+
+
+def _check_changed(
+    transaction: Transaction,
+    tally: _Tally,
+    sources: Sequence[Source],
+    options: ReadOptions,
+    notes: list[str],
+    progress: Progress,
+) -> None:
+    """An id may clash with the corpus itself. A second reading finds both places, with no memory of every id."""
+    notes.clear()  # The second reading gives them again, with the repeats among the skipped records.
+    firsts = list(_read(sources, options, notes, set(tally.changed), progress))
+    known = stored.load_documents(transaction, tally.changed)
+    tally.changed = {document.id: document for document in firsts if known[document.id] != document}
+
+
+def _replace_changed(
+    transaction: Transaction, tally: _Tally, sources: Sequence[Source], replace: bool, notes: list[str]
+) -> None:
+    if tally.changed:
+        judgments = count_judgments(transaction, lambda pair: pair[1] in tally.changed)
+        if not replace:
+            refuse_other_content(sources, "document", tally.changed, judgments)
+        stored.delete_documents(transaction, tally.changed)
+        stored.insert_documents(transaction, list(tally.changed.values()), load_settings(transaction).shown_fields)
+        notes.append(replaced_note("document", tally.changed, judgments))

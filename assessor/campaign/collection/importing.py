@@ -1,0 +1,69 @@
+"""What all imports share: their summary and their checks."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import NoReturn
+
+from assessor.campaign.state.answers import WITHDRAWN, current_answers
+from assessor.errors import InputError, ReplaceNeeded
+from assessor.formats.options import ReadOptions, Source
+from assessor.model import Pair, counted, examples, id_order
+from assessor.store.database import Transaction
+from assessor.store.queries import log
+
+DEFAULT_OPTIONS = ReadOptions()
+
+
+@dataclass(frozen=True)
+class ImportSummary:
+    noun: str
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    notes: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        parts = [f"{counted(self.added, self.noun)} added"]
+        if self.replaced:
+            parts.append(f"{self.replaced:,} replaced")
+        if self.unchanged:
+            parts.append(f"{self.unchanged:,} already there")
+        return ", ".join(parts) + "."
+
+
+def count_judgments(transaction: Transaction, concerned: Callable[[Pair], bool]) -> int:
+    answers = current_answers(entry for entry in log.entries_after(transaction) if concerned(entry.pair))
+    return sum(answer.kind != WITHDRAWN for answer in answers.values())
+
+
+def refuse_other_content(sources: Sequence[Source], noun: str, ids: Collection[str], judgments: int) -> NoReturn:
+    raise ReplaceNeeded(
+        f"{examples(map(str, sources))}: {counted(len(ids), noun)} already here with other content ({examples(ids)}). "
+        f"Replacing concerns {counted(judgments, 'judgment')}, and deletes none."
+    )
+
+
+def replaced_note(noun: str, ids: Collection[str], judgments: int) -> str:
+    return f"Replacing {counted(len(ids), noun)} ({examples(ids)}) concerns {counted(judgments, 'judgment')}, all kept."
+
+
+def check_topic_ids(source: Source, found: Collection[str], known: Collection[str]) -> list[str]:
+    """Refuse a file that shares no topic with the campaign. Returns the ids that the campaign lacks."""
+    unknown = sorted(set(found).difference(known), key=id_order)
+    if known and unknown and len(unknown) == len(found):
+        raise InputError(
+            source,
+            f'None of its topics is in the campaign: it has "{unknown[0]}", the campaign has "{next(iter(known))}".',
+            "Import its topics first, or make the ids match with --replace-prefix OLD=NEW.",
+        )
+    return unknown
+
+
+def unknown_topics_note(what: str, unknown: Collection[str]) -> list[str]:
+    if not unknown:
+        return []
+    listed = examples(sorted(unknown, key=id_order))
+    return [
+        f"The campaign lacks {counted(len(unknown), 'topic')} ({listed}). "
+        f"Their {what} are kept, and count once you import those topics."
+    ]

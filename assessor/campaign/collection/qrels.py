@@ -1,0 +1,142 @@
+"""Grades coming in from qrels files, and the qrels that the judgments give."""
+
+import dataclasses
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING
+
+from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids, unknown_topics_note
+from assessor.campaign.state.answers import CONFLICT, GRADE, NO_ANSWER, WITHDRAWN, Answer, current_answers
+from assessor.campaign.state.assessors import BASE, MODEL, PERSON, ensure_assessor
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.disputes import count_open
+from assessor.campaign.state.frames import frame
+from assessor.errors import AssessorError, InputError, ReplaceNeeded
+from assessor.formats.options import ReadOptions, Source
+from assessor.model import Pair, Progress, Qrels, Scale, counted, examples, no_progress
+from assessor.store.bulk import batches
+from assessor.store.queries import log
+from assessor.store.queries.settings import load_settings
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class CampaignQrels:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def add(
+        self,
+        source: Source,
+        *,
+        assessor: str,
+        model: bool = False,
+        base: bool = False,
+        replace: bool = False,
+        options: ReadOptions = DEFAULT_OPTIONS,
+        progress: Progress = no_progress,
+    ) -> ImportSummary:
+        """Import a file's grades as one assessor's judgments, all or nothing."""
+        if model and base:
+            raise AssessorError("Grades are a model's or the base qrels, not both. Choose one.")
+        notes: list[str] = []
+        progress("Reading qrels", None)
+        grades = self._read(source, assessor, options, notes)
+        with self._context.change() as transaction:
+            _check_scale(source, set(grades.values()), load_settings(transaction).scale)
+            kind = MODEL if model else BASE if base else PERSON
+            who = ensure_assessor(transaction, self._context.identity, assessor, kind)
+            answers = {
+                key[:2]: each for key, each in current_answers(log.entries_of_assessor(transaction, who.id)).items()
+            }
+            added, changed, missing = _differences(grades, answers)
+            unchanged = len(grades) - len(added) - len(changed)
+            if not replace and (changed or missing or (added and unchanged)):
+                raise ReplaceNeeded(
+                    f"{source}: {who.name} already has other grades. Replacing them changes "
+                    f"{counted(len(changed), 'judgment')}, withdraws {len(missing):,} and adds {len(added):,}; "
+                    "the history stays. Under another name they would stand side by side."
+                )
+            pairs = added + changed + missing
+            for index, batch in enumerate(batches(pairs, 10_000)):
+                progress("Saving grades", index * 10_000 / len(pairs))
+                log.append(transaction, [_entry(who.id, pair, grades.get(pair), answers) for pair in batch])
+        if missing:
+            notes.append(f"{counted(len(missing), 'grade')} not in the file, and so withdrawn.")
+        if who.set_aside:
+            notes.append(f"{who.name} is set aside, so these grades do not count until restored.")
+        return ImportSummary("grade", len(added), len(changed), unchanged, notes)
+
+    def grades(self, assessor: str | None = None, *, additions_only: bool = False) -> Qrels:
+        """By topic and document. `additions_only` leaves out the pairs that the base qrels have."""
+        snapshot = self._context.snapshots.current()
+        grades = {}
+        for topic, of_topic in snapshot.qrels(assessor).items():
+            left_out = snapshot.states[topic].base_grades if additions_only else {}
+            if kept := {document: grade for document, grade in of_topic.items() if document not in left_out}:
+                grades[topic] = kept
+        return grades
+
+    def caveats(self) -> list[str]:
+        """What somebody who takes the qrels now should know."""
+        states = self._context.snapshots.current().states.values()
+        notes = []
+        if not any(state.qrels for state in states):
+            notes.append("There are no grades yet. A model's count only when asked for by name.")
+        elif ungraded := sum(len(state.ungraded) for state in states):
+            notes.append(f"{counted(ungraded, 'pooled pair')} without a grade: left out, and so not relevant.")
+        if disputes := count_open(states):
+            notes.append(f"{counted(disputes, 'disagreement')} still open for adjudication.")
+        return notes
+
+    def table(self, assessor: str | None = None) -> "DataFrame":
+        grades = self.grades(assessor)
+        rows = [(topic, document, grade) for topic in grades for document, grade in sorted(grades[topic].items())]
+        return frame(("topic", "document", "grade"), rows)
+
+    def _read(self, source: Source, assessor: str, options: ReadOptions, notes: list[str]) -> dict[Pair, int]:
+        from assessor.formats.readers.qrels import read_qrels
+
+        topics = self._context.setup().topics
+        qrels = read_qrels(
+            source, dataclasses.replace(options, assessor=options.assessor or assessor), notes, list(topics.values())
+        )
+        unknown = check_topic_ids(source, qrels, topics)
+        notes += unknown_topics_note("grades", unknown)
+        if unknown and (ungraded := [topic for topic in topics if topic not in qrels]):
+            notes.append(
+                f"It has no grades for {counted(len(ungraded), 'topic')} of the campaign ({examples(ungraded)}). "
+                "If these qrels number topics by position, as Cranfield's do, their grades are on the wrong topics: "
+                "import the topics into a new campaign with --number-by-position."
+            )
+        return {(topic, document): grade for topic in qrels for document, grade in qrels[topic].items()}
+
+
+def _check_scale(source: Source, found: Collection[int], scale: Scale) -> None:
+    if not set(scale.values).issuperset(found):
+        raise InputError(
+            source,
+            f"It has the grades {_listed(found)}, but the campaign's scale has {_listed(scale.values)}.",
+            'Add the missing grades to the scale, or map them with --map-grades "OLD=NEW,...".',
+        )
+
+
+def _listed(grades: Collection[int]) -> str:
+    return ", ".join(map(str, sorted(grades)))
+
+
+def _differences(
+    grades: Mapping[Pair, int], answers: Mapping[Pair, Answer]
+) -> tuple[list[Pair], list[Pair], list[Pair]]:
+    """The pairs whose grade is new, different and gone."""
+    before = {pair: answer.grade for pair, answer in answers.items() if answer.kind in (GRADE, CONFLICT)}
+    return (
+        [pair for pair in grades if pair not in before],
+        [pair for pair, grade in grades.items() if before.get(pair, grade) != grade],
+        [pair for pair in before if pair not in grades],
+    )
+
+
+def _entry(assessor_id: str, pair: Pair, grade: int | None, answers: Mapping[Pair, Answer]) -> log.Entry:
+    kind = WITHDRAWN if grade is None else GRADE
+    return log.new_entry(assessor_id, pair, kind, grade, replaces=answers.get(pair, NO_ANSWER).entries)

@@ -1,0 +1,173 @@
+"""A campaign's runs."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import replace as replaced
+from typing import TYPE_CHECKING
+
+from assessor.campaign.collection.importing import (
+    DEFAULT_OPTIONS,
+    ImportSummary,
+    check_topic_ids,
+    count_judgments,
+    refuse_other_content,
+    replaced_note,
+    unknown_topics_note,
+)
+from assessor.campaign.collection.run_checks import Intake, RunChecker
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.frames import frame
+from assessor.campaign.state.run_cache import require_run
+from assessor.errors import AssessorError
+from assessor.formats.options import ReadOptions, Source
+from assessor.formats.readers.groups import read_groups
+from assessor.formats.readers.runs import read_runs, run_files
+from assessor.model import Progress, counted, examples, no_progress
+from assessor.ranking import Run
+from assessor.store.database import Transaction
+from assessor.store.queries import runs as stored
+from assessor.store.queries.run_lines import content_digest, decode, encode
+from assessor.store.queries.runs import RunRecord
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Runs:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._checker = RunChecker(context)
+
+    def add(
+        self,
+        *sources: Source,
+        groups: Source | Mapping[str, str] | None = None,
+        name: str | None = None,
+        replace: bool = False,
+        options: ReadOptions = DEFAULT_OPTIONS,
+        progress: Progress = no_progress,
+    ) -> ImportSummary:
+        """Import runs from files or folders, all or nothing. A run with no group is a group of its own."""
+        if groups is not None and not isinstance(groups, Mapping):
+            groups = read_groups(groups, ReadOptions(encoding=options.encoding))
+        notes: list[str] = []
+        incoming = self._read(sources, name, options, notes, progress)
+        progress("Saving runs", None)
+        with self._context.change() as transaction:
+            known = stored.load_records(transaction)
+            new = [record.name for record, _ in incoming if record.name not in known]
+            changed = [record.name for record, _ in incoming if known.get(record.name, record).digest != record.digest]
+            if changed:
+                judgments = _judgments_on(transaction, [known[name] for name in changed])
+                if not replace:
+                    refuse_other_content(sources, "run", changed, judgments)
+                notes.append(replaced_note("run", changed, judgments))
+            for record, parquet in incoming:
+                if old := known.get(record.name):
+                    record = replaced(record, group_name=old.group_name, priority=old.priority)
+                if old is None or old.digest != record.digest:
+                    stored.save_run(transaction, record, parquet)
+            if groups is not None:
+                _regroup(transaction, groups)
+                if ungrouped := [record.name for record, _ in incoming if record.name not in groups]:
+                    notes.append(f"No group is given for {counted(len(ungrouped), 'run')}: {examples(ungrouped)}.")
+        return ImportSummary("run", len(new), len(changed), len(incoming) - len(new) - len(changed), notes)
+
+    def add_groups(self, source: Source, *, options: ReadOptions = DEFAULT_OPTIONS) -> ImportSummary:
+        """Regroup the runs that are here, from a file of runs and groups."""
+        groups = read_groups(source, options)
+        with self._context.change() as transaction:
+            known = stored.load_records(transaction)
+            if groups.keys().isdisjoint(known):
+                raise AssessorError(f"{source} names none of the campaign's runs. Import the runs first.")
+            moved = _regroup(transaction, groups)
+        unknown = [name for name in groups if name not in known]
+        notes = [f"{counted(len(unknown), 'run')} not in the campaign: {examples(unknown)}."] if unknown else []
+        return ImportSummary("group membership", moved, 0, len(groups) - len(unknown) - moved, notes)
+
+    def remove(self, *names: str) -> None:
+        """Their pooled pairs and the judgments of those stay."""
+        with self._context.change() as transaction:
+            known = stored.load_records(transaction)
+            for name in names:
+                stored.delete_run(transaction, require_run(known, name).name)
+
+    def regroup(self, *names: str, group: str) -> None:
+        if not group.strip():
+            raise AssessorError("A group needs a name.")
+        with self._context.change() as transaction:
+            known = stored.load_records(transaction)
+            _regroup(transaction, {require_run(known, name).name: group.strip() for name in names})
+
+    def prioritize(self, name: str, priority: int) -> None:
+        """Where the runs per group are capped, a group's lowest numbers are pooled; ties go by name."""
+        with self._context.change() as transaction:
+            require_run(stored.load_records(transaction), name)
+            stored.update_run(transaction, name, {"priority": priority})
+
+    def records(self) -> dict[str, RunRecord]:
+        with self._context.database.read() as transaction:
+            return stored.load_records(transaction)
+
+    def table(self) -> "DataFrame":
+        rows = [
+            (run.name, run.group_name, run.priority, run.tag, run.topic_count, run.line_count)
+            for run in self.records().values()
+        ]
+        return frame(("run", "group", "priority", "tag", "topics", "lines"), rows)
+
+    def intake(self, depth: int | None = None) -> Intake:
+        """What is odd about each run. Ties are counted across `depth`: by default the pool's, or 10 before pooling."""
+        return self._checker.report(depth)
+
+    def lines(self, name: str, topic: str) -> "DataFrame":
+        """A run's documents for one topic, in ranking order."""
+        run = self._context.run_cache.load(name)
+        start, end = run.offsets[run.topics.index(topic) :][:2] if topic in run.topics else (0, 0)
+        ranked = zip(run.documents[start:end].to_pylist(), run.scores[start:end].tolist(), strict=True)
+        return frame(("rank", "document", "score"), ((rank, *line) for rank, line in enumerate(ranked, 1)))
+
+    def _read(
+        self, sources: Collection[Source], name: str | None, options: ReadOptions, notes: list[str], progress: Progress
+    ) -> list[tuple[RunRecord, bytes]]:
+        files = run_files(list(sources))
+        if name is not None and (len(files) != 1 or not name.strip()):
+            raise AssessorError("A name can be given to exactly one run at a time, and must not be empty.")
+        topics = self._context.setup().topics
+        incoming, unknown = [], set()
+        for file, run in zip(files, read_runs(files, options, notes, list(topics.values()), progress), strict=True):
+            unknown.update(check_topic_ids(file, run.topics, topics))
+            incoming.append((_record(run, name.strip() if name else run.name), encode(run)))
+        if misranked := [record.name for record, _ in incoming if record.misranked_topics]:
+            notes.append(f"Ranks disagree with scores in {examples(misranked)}. The scores decide, as in trec_eval.")
+        notes += unknown_topics_note("lines", unknown)
+        return incoming
+
+
+def _record(run: Run, name: str) -> RunRecord:
+    return RunRecord(
+        name, run.tag, name, 1, len(run.topics), len(run.documents), run.misranked_topics, content_digest(run)
+    )
+
+
+def _regroup(transaction: Transaction, groups: Mapping[str, str]) -> int:
+    """A run that joins a group gets the last priority there. Returns how many moved."""
+    known = stored.load_records(transaction)
+    moving = {name: group for name, group in groups.items() if name in known and known[name].group_name != group}
+    last: Counter[str] = Counter()
+    for record in known.values():
+        if record.name not in moving:
+            last[record.group_name] = max(last[record.group_name], record.priority)
+    for name, group in moving.items():
+        last[group] += 1
+        stored.update_run(transaction, name, {"group_name": group, "priority": last[group]})
+    return len(moving)
+
+
+def _judgments_on(transaction: Transaction, records: Collection[RunRecord]) -> int:
+    retrieved: dict[str, set[str]] = {}
+    for record in records:
+        run = decode(record, stored.load_parquet(transaction, record.name))
+        for topic, start, end in zip(run.topics, run.offsets, run.offsets[1:], strict=False):
+            retrieved.setdefault(topic, set()).update(run.documents[start:end].to_pylist())
+    return count_judgments(transaction, lambda pair: pair[1] in retrieved.get(pair[0], ()))

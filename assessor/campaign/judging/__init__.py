@@ -1,0 +1,1 @@
+"""One assessor at the desk."""

@@ -1,0 +1,228 @@
+"""One assessor at work. Nothing here shows a run, a rank or anybody else's answer."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from assessor.campaign.judging.notes import Notes
+from assessor.campaign.judging.pace import recent_pace
+from assessor.campaign.judging.queue import Queue, TopicProgress
+from assessor.campaign.judging.review import Review
+from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Answer, Entry
+from assessor.campaign.state.assessors import Assessor
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.recording import NewEntry, check_grade, record, reverse
+from assessor.campaign.state.topic_state import Setup, load_setup, load_states
+from assessor.errors import AssessorError
+from assessor.model import Document, Pair, Topic
+from assessor.store.database import Transaction
+from assessor.store.queries import desk as stored
+from assessor.store.queries import log
+from assessor.store.queries.documents import load_document
+from assessor.store.queries.settings import Settings, Version, load_version
+
+
+@dataclass(frozen=True)
+class _Place:
+    version: Version
+    setup: Setup
+    queue: Queue | None
+    document: Document | None = None
+
+
+@dataclass(frozen=True)
+class _Reversal:
+    step: stored.Step
+    changes: list[tuple[Answer, Entry]]
+
+
+class Desk:
+    """The place moves on only after a write is on disk. If a call raises, the same document is still up."""
+
+    def __init__(self, context: Context, assessor: Assessor) -> None:
+        self._context = context
+        self._database = context.database
+        self._unconfirmed: _Reversal | None = None
+        self.assessor = assessor
+        self.notes = Notes(context.database, assessor.id)
+        self.review = Review(context, assessor.id)
+        with self._database.read() as transaction:
+            self._place = self._resume(transaction)
+
+    @property
+    def settings(self) -> Settings:
+        return self._place.setup.settings
+
+    @property
+    def topic(self) -> Topic | None:
+        """None while the assessor has no pairs at all."""
+        return self._place.queue.topic if self._place.queue else None
+
+    @property
+    def document(self) -> Document | None:
+        """The one to judge now; None at the end of the topic."""
+        return self._place.document
+
+    @property
+    def is_returning(self) -> bool:
+        """Whether the document that is up was put off, undone or sent back."""
+        queue, document = self._place.queue, self._place.document
+        return bool(queue and document and queue.answer(document.id).entries)
+
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether an organizer set this assessor aside while the desk was open."""
+        return self.assessor.id not in self._place.setup.counting(self.assessor.kind)
+
+    def pace(self) -> float | None:
+        """The seconds that this assessor has lately taken for a document; None until there are a few."""
+        with self._database.read() as transaction:
+            return recent_pace(transaction, self.assessor.id)
+
+    def progress(self) -> TopicProgress | None:
+        return self._place.queue.progress() if self._place.queue else None
+
+    def topics(self) -> list[TopicProgress]:
+        """Every topic in which the assessor has pairs."""
+        queues = (Queue.of(state, self.assessor.id) for state in self._context.snapshots.current().states.values())
+        return [queue.progress() for queue in queues if queue.order or queue.waiting]
+
+    def next_topic(self) -> Topic | None:
+        """The next other topic that has something to judge."""
+        current = self.topic.id if self.topic else None
+        with self._database.read() as transaction:
+            setup = load_setup(transaction)
+            queues = self._queues(transaction, setup, current)
+            return next((q.topic for q in queues if q.topic.id != current and q.next_document()), None)
+
+    def open_topic(self, topic_id: str) -> None:
+        with self._database.write() as transaction:
+            place = self._move_to(transaction, topic_id)
+            if place.queue is None or place.queue.topic.id != topic_id:
+                raise AssessorError(f'Topic "{topic_id}" is not in use in this campaign.')
+        self._place = place
+
+    def refresh(self, *, stay: bool = False) -> None:
+        """Take in what other windows and people did. The document stays up if it still needs an answer.
+
+        At the end of a topic, a change to the campaign leads on to a topic with work, unless told to `stay`.
+        """
+        with self._database.read() as transaction:
+            may_move = self.document is None and not stay
+            if may_move and load_version(transaction).revision != self._place.version.revision:
+                self._place = self._resume(transaction)
+            else:
+                self._place = self._catch_up(transaction, self.document.id if self.document else None)
+
+    def grade(
+        self, grade: int, *, pair: Pair | None = None, note: str = "", evidence: str = "", seconds: float = 0.0
+    ) -> None:
+        """Grade the document that is up, or with `pair` any other."""
+        self._answer([(pair or self._pair(), NewEntry(GRADE, int(grade), note, evidence))], seconds)
+
+    def later(self, *, pair: Pair | None = None, note: str = "", evidence: str = "", seconds: float = 0.0) -> None:
+        """Put the document off until the end of the topic."""
+        self._answer([(pair or self._pair(), NewEntry(LATER, None, note, evidence))], seconds)
+
+    def cannot_judge(self, reason: str, *, pair: Pair | None = None, seconds: float = 0.0) -> None:
+        if not reason.strip():
+            raise AssessorError("Say why the document cannot be judged, so that the organizer can act on it.")
+        self._answer([(pair or self._pair(), NewEntry(CANNOT_JUDGE, None, reason.strip()))], seconds)
+
+    def send_back(self, pairs: Iterable[Pair]) -> None:
+        """Withdraw these answers, in one step, so that the pairs return to the queue."""
+        self._answer([(pair, NewEntry(WITHDRAWN)) for pair in pairs], 0.0)
+
+    def undo(self) -> list[Entry]:
+        """Take back the last step, and bring its document up again. Returns the entries that this added."""
+        return self._reverse(undone=False)
+
+    def redo(self) -> list[Entry]:
+        return self._reverse(undone=True)
+
+    def _pair(self) -> Pair:
+        if self.topic is None or self.document is None:
+            raise AssessorError("No document is up. Open a topic that has something to judge.")
+        return self.topic.id, self.document.id
+
+    def _answer(self, new_entries: Sequence[tuple[Pair, NewEntry]], seconds: float) -> None:
+        queue, document = self._place.queue, self._place.document
+        seen = queue.answer(document.id).entries if queue and document else ()
+        with self._database.write() as transaction:
+            for grade in {new.grade for _, new in new_entries if new.grade is not None}:
+                # A grade that was on the scale is looked up again only if the campaign has changed since.
+                if grade not in self.settings.scale.values or load_version(transaction) != self._place.version:
+                    check_grade(transaction, grade)
+            record(transaction, self.assessor.id, new_entries, max(float(seconds), 0.0), seen)
+            stays = document is not None and self._pair() not in dict(new_entries)
+            place = self._catch_up(transaction, document.id if document and stays else None)
+            if place.queue:
+                stored.save_place(transaction, self.assessor.id, place.queue.topic.id)
+        self._place, self._unconfirmed = place, None
+
+    def _reverse(self, *, undone: bool) -> list[Entry]:
+        with self._database.write() as transaction:
+            # After a commit whose outcome is unknown, a retry must mean the same step and not the one before it.
+            tried = self._unconfirmed if self._unconfirmed and self._unconfirmed.step.undone == undone else None
+            step = tried.step if tried else stored.next_step(transaction, self.assessor.id, undone=undone)
+            changes = (reverse(transaction, self.assessor.id, step) if step else []) or (tried.changes if tried else [])
+            self._unconfirmed = _Reversal(step, changes) if step else None
+            queued = [new for old, new in changes if old.is_open or new.answer in (WITHDRAWN, LATER)]
+            if len(queued) == 1:
+                place = self._move_to(transaction, queued[0].topic_id, None if undone else queued[0].document_id)
+            else:
+                place = self._catch_up(transaction, self.document.id if self.document else None)
+        self._place, self._unconfirmed = place, None
+        return [entry for _, entry in changes]
+
+    def _resume(self, transaction: Transaction) -> _Place:
+        """The topic they were in if it has work left, else the next that has, else one that is finished."""
+        setup, finished = load_setup(transaction), None
+        for queue in self._queues(transaction, setup, stored.load_place(transaction, self.assessor.id)):
+            if queue.next_document():
+                return _at(transaction, _Place(load_version(transaction), setup, queue))
+            if finished is None and (queue.order or queue.waiting):
+                finished = queue
+        return _Place(load_version(transaction), setup, finished)
+
+    def _queues(self, transaction: Transaction, setup: Setup, first: str | None) -> Iterable[Queue]:
+        topics = setup.topics_in_use
+        start = topics.index(first) if first in topics else 0
+        for topic in topics[start:] + topics[:start]:
+            yield Queue.of(load_states(transaction, setup, [topic])[topic], self.assessor.id)
+
+    def _move_to(self, transaction: Transaction, topic_id: str, document_id: str | None = None) -> _Place:
+        stored.save_place(transaction, self.assessor.id, topic_id)
+        if self.topic and self.topic.id == topic_id:
+            return self._catch_up(transaction, document_id)
+        return self._load(transaction, topic_id, document_id)
+
+    def _catch_up(self, transaction: Transaction, document_id: str | None) -> _Place:
+        place, version = self._place, load_version(transaction)
+        if place.queue is None:
+            return place if version == place.version else self._resume(transaction)
+        if version.revision != place.version.revision or version < place.version:
+            loaded = self._load(transaction, place.queue.topic.id, document_id)
+            still_theirs = loaded.queue and (loaded.queue.order or loaded.queue.waiting)
+            return loaded if still_theirs else self._resume(transaction)
+        queue = place.queue.after(log.entries_after(transaction, place.version.last_entry))
+        return _at(transaction, _Place(version, place.setup, queue), document_id)
+
+    def _load(self, transaction: Transaction, topic_id: str, document_id: str | None) -> _Place:
+        setup = load_setup(transaction)
+        if topic_id not in setup.topics_in_use:
+            return self._resume(transaction)
+        queue = next(iter(self._queues(transaction, setup, topic_id)))
+        return _at(transaction, _Place(load_version(transaction), setup, queue), document_id)
+
+
+def _at(transaction: Transaction, place: _Place, preferred: str | None = None) -> _Place:
+    """With the preferred document up if it still needs an answer, else the next."""
+    queue = place.queue
+    if queue is None:
+        return place
+    wanted = (
+        preferred
+        if preferred and preferred in queue.order and queue.answer(preferred).is_open
+        else queue.next_document()
+    )
+    return replace(place, document=load_document(transaction, wanted) if wanted else None)

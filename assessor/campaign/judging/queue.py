@@ -1,0 +1,88 @@
+"""One assessor's queue within one topic."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from assessor.campaign.state.answers import CANNOT_JUDGE, LATER, NO_ANSWER, WITHDRAWN, Answer, Entry, current_answer
+from assessor.campaign.state.assessors import folded_name
+from assessor.campaign.state.topic_state import TopicState
+from assessor.model import Topic
+from assessor.pooling.order import judging_order
+
+
+@dataclass(frozen=True)
+class TopicProgress:
+    topic: Topic
+    total: int
+    """The assessor's pairs that have their text."""
+    answered: int
+    later: int
+    cannot_judge: int
+    grade_counts: Mapping[int, int]
+    waiting: int
+    """Their pairs outside the queue, because the text has not been imported."""
+
+    @property
+    def left(self) -> int:
+        return self.total - self.answered
+
+
+@dataclass(frozen=True)
+class Queue:
+    topic: Topic
+    assessor_id: str
+    order: tuple[str, ...]
+    """Every document of theirs, answered or not, in their own random order."""
+    answers: Mapping[str, Answer]
+    """By document id. What they put off last comes last."""
+    waiting: int
+
+    @classmethod
+    def of(cls, state: TopicState, assessor_id: str) -> "Queue":
+        share = state.share_of(assessor_id)
+        readable = share - state.without_text
+        # By name, not by the random id, so that a given seed gives the same order in a rebuilt campaign.
+        name = folded_name(state.setup.assessors[assessor_id].name)
+        return cls(
+            state.setup.topics[state.id],
+            assessor_id,
+            tuple(judging_order(state.setup.identity.seed, name, state.id, readable)),
+            state.by_assessor.get(assessor_id, {}),
+            len(share) - len(readable),
+        )
+
+    def answer(self, document: str) -> Answer:
+        return self.answers.get(document, NO_ANSWER)
+
+    def next_document(self) -> str | None:
+        """The first with no answer; then those put off until later."""
+        for document in self.order:
+            if self.answers.get(document, NO_ANSWER).kind == WITHDRAWN:
+                return document
+        theirs = set(self.order)
+        return next(
+            (document for document, each in self.answers.items() if each.kind == LATER and document in theirs), None
+        )
+
+    def after(self, entries: Iterable[Entry]) -> "Queue":
+        """The queue once these new entries, in the order they were written, are in the log."""
+        answers = dict(self.answers)
+        for entry in entries:
+            if (entry.assessor_id, entry.topic_id) == (self.assessor_id, self.topic.id):
+                before = answers.pop(entry.document_id, NO_ANSWER)
+                answers[entry.document_id] = current_answer([*before.entries, entry])
+        return replace(self, answers=answers)
+
+    def progress(self) -> TopicProgress:
+        answers = [self.answers[document] for document in self.order if document in self.answers]
+        kinds = Counter([answer.kind for answer in answers])
+        return TopicProgress(
+            self.topic,
+            total=len(self.order),
+            answered=len(answers) - kinds[WITHDRAWN] - kinds[LATER],
+            later=kinds[LATER],
+            cannot_judge=kinds[CANNOT_JUDGE],
+            grade_counts=Counter([answer.grade for answer in answers if answer.grade is not None]),
+            waiting=self.waiting,
+        )

@@ -1,0 +1,1 @@
+"""Planning the pool and adding rounds to it."""

@@ -1,0 +1,109 @@
+"""What a round costs: which of its pairs will really be judged, and how long that takes."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from assessor.campaign.judging.pace import LONGEST_SECONDS
+from assessor.campaign.state.answers import CANNOT_JUDGE
+from assessor.campaign.state.assessors import ADJUDICATION, PERSON
+from assessor.campaign.state.topic_state import Setup, TopicState
+from assessor.model import counted
+from assessor.store.database import Transaction
+from assessor.store.queries.log import recent_seconds
+from assessor.store.queries.pool import PooledPair
+
+ASSUMED_SECONDS = 10.0
+FEWEST_TIMED = 50
+"""With fewer timed judgments, the team's own pace is not known."""
+
+_RECENT = 1000
+
+
+@dataclass(frozen=True)
+class Rate:
+    seconds: float
+    """For one judgment."""
+    measured: bool
+    overlap: float
+
+    def hours(self, pairs: float) -> float:
+        return pairs * (1 + self.overlap) * self.seconds / 3600
+
+    def pairs_within(self, hours: float) -> int:
+        return int(round(min(hours / self.hours(1), sys.maxsize), 6))
+
+    def describe(self, pairs: int) -> str:
+        """`2,495 pairs to judge, about 6.9 hours`."""
+        if not pairs:
+            return "nothing to judge"
+        hours = self.hours(pairs)
+        minutes = counted(max(round(hours * 60), 1), "minute")
+        time = minutes if hours < 1.5 else f"{hours:,.{int(hours < 100)}f} hours"
+        return f"{counted(pairs, 'pair')} to judge, about {time}"
+
+    def __str__(self) -> str:
+        source = "the team's own pace" if self.measured else "until the team's own pace is known"
+        twice = f", with {self.overlap * 100:.3g}% judged twice" if self.overlap else ""
+        return f"Hours assume {self.seconds:.3g} s a document ({source}){twice}."
+
+
+def load_rate(transaction: Transaction, setup: Setup) -> Rate:
+    timed = [seconds for who in setup.counting(PERSON) for seconds in recent_seconds(transaction, who, _RECENT)]
+    measured = len(timed) >= FEWEST_TIMED
+    # The mean, because hours are a sum: the median would leave out the slow documents.
+    seconds = fmean(min(each, LONGEST_SECONDS) for each in timed) if measured else ASSUMED_SECONDS
+    return Rate(seconds, measured, setup.settings.overlap)
+
+
+def still_to_judge(state: TopicState) -> frozenset[str]:
+    """The pooled documents that take an assessor's time, and that nobody has answered."""
+    answers = (state.by_assessor.get(who, {}) for who in (*state.setup.counting(PERSON), ADJUDICATION.id))
+    answered = {
+        document: 0
+        for of_assessor in answers
+        for document, answer in of_assessor.items()
+        if answer.grade is not None or answer.kind == CANNOT_JUDGE
+    }
+    return state.to_judge.difference(state.with_duplicates(answered))
+
+
+def new_to_judge(
+    state: TopicState, entering: Mapping[str, int], fingerprints: Mapping[str, str | None]
+) -> frozenset[str]:
+    """Which of these unpooled documents would be judged. Of duplicates, that is the one with the lowest number."""
+    last = max((pair.round for pair in state.pooled.values()), default=0)
+    added = {each: PooledPair(state.id, each, last + turn, True, None) for each, turn in entering.items()}
+    prints = {each: found for each in entering if (found := fingerprints.get(each))}
+    known = state.fingerprints | prints if state.setup.settings.judge_duplicates_once else {}
+    return still_to_judge(replace(state, pooled=state.pooled | added, fingerprints=known)).intersection(entering)
+
+
+@dataclass(frozen=True)
+class RoundSummary:
+    number: int | None
+    """None for a dry run, and when there was nothing new to add."""
+    new_by_topic: Mapping[str, int]
+    pool_size: int
+    to_judge: int
+    """The new pairs that take an assessor's time: not those with a grade already, and no duplicates."""
+    rate: Rate
+    notes: Sequence[str] = ()
+
+    @property
+    def new_pairs(self) -> int:
+        return sum(self.new_by_topic.values())
+
+    @property
+    def hours(self) -> float:
+        return self.rate.hours(self.to_judge)
+
+    def __str__(self) -> str:
+        size = counted(self.pool_size, "pair")
+        if not self.new_pairs:
+            return f"There is nothing new to add. The pool has {size}."
+        added = f"{counted(self.new_pairs, 'new pair')}: {self.rate.describe(self.to_judge)}"
+        if self.number is None:
+            return f"This would add {added}. The pool would have {size}."
+        return f"Round {self.number} added {added}. The pool has {size}."

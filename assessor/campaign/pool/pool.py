@@ -1,0 +1,262 @@
+"""A campaign's pool, round by round."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids
+from assessor.campaign.pool.cost import Rate, RoundSummary, load_rate, new_to_judge
+from assessor.campaign.pool.planning import Plan, late_pairs, make_plan
+from assessor.campaign.pool.pooled_runs import Depths, choose_runs, graded_runs, on_topics, only, pairs_of, pool_mask
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.frames import frame
+from assessor.campaign.state.snapshots import Snapshot
+from assessor.campaign.team.assignments import assign_to_owners
+from assessor.errors import AssessorError
+from assessor.formats.options import ReadOptions, Source
+from assessor.model import Pair, Progress, counted, examples, no_progress
+from assessor.pooling.depth import depth_pool
+from assessor.pooling.strategies import STRATEGIES, next_round, strategy_named
+from assessor.store.queries import pool as stored
+from assessor.store.queries.documents import document_ids, load_fingerprints, shared_fingerprints
+from assessor.store.queries.pool import Round
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MAX_PAIRS_OF_ALL = 2_000_000
+MAX_DEPTH = 1_000_000
+
+
+class Pool:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._duplicates: tuple[str, Mapping[str, str]] = ("", {})
+
+    @property
+    def depth(self) -> int | None:
+        """The depth to which most topics are pooled, if a round had one."""
+        with self._context.database.read() as transaction:
+            rounds = stored.load_rounds(transaction)
+        return Depths.of(rounds, self._context.setup().topics_in_use).usual
+
+    def plan(
+        self,
+        *,
+        runs: Sequence[str] | None = None,
+        runs_per_group: int | None = None,
+        topics: Collection[str] | None = None,
+    ) -> Plan:
+        """What `add_depth` would cost at every depth. It changes nothing."""
+        records, snapshot = choose_runs(self._context, runs, runs_per_group), self._context.snapshots.current()
+        chosen = only(self._context.run_cache.run_set(snapshot.setup.topics_in_use), records)
+        if topics is not None:
+            chosen = on_topics(chosen, _covered(snapshot, topics))
+        return make_plan(snapshot, chosen, records, self._shared_fingerprints(snapshot), self._rate(snapshot))
+
+    def add_depth(
+        self,
+        depth: int,
+        *,
+        runs: Sequence[str] | None = None,
+        runs_per_group: int | None = None,
+        topics: Collection[str] | None = None,
+        dry_run: bool = False,
+        progress: Progress = no_progress,
+    ) -> RoundSummary:
+        """Pool the top `depth` of the chosen runs, or of all. Only pairs that are new make up the round."""
+        check_depth(depth)
+        progress("Loading runs", None)
+        records, snapshot = choose_runs(self._context, runs, runs_per_group), self._context.snapshots.current()
+        chosen = only(self._context.run_cache.run_set(snapshot.setup.topics_in_use), records)
+        pairs = pairs_of(chosen, np.flatnonzero(depth_pool(chosen, depth)))
+        progress("Saving the pool", None)
+        return self._add(Round(0, "depth", depth, runs=chosen.names, topics=_covered(snapshot, topics)), pairs, dry_run)
+
+    def add_by_strategy(
+        self,
+        strategy: str,
+        budget: int,
+        *,
+        depth: int | None = None,
+        runs: Sequence[str] | None = None,
+        runs_per_group: int | None = None,
+        topics: Collection[str] | None = None,
+        dry_run: bool = False,
+        progress: Progress = no_progress,
+    ) -> RoundSummary:
+        """Add `budget` ungraded pairs per topic, chosen from the runs' top `depth` by the grades so far."""
+        adaptive = strategy_named(strategy).adaptive
+        if not 1 <= budget <= MAX_DEPTH:
+            raise AssessorError(f"The budget per topic must be from 1 to {MAX_DEPTH:,} pairs.")
+        if depth is not None:
+            check_depth(depth)
+        progress("Loading runs", None)
+        records, snapshot = choose_runs(self._context, runs, runs_per_group), self._context.snapshots.current()
+        covered, (every_run, grades) = _covered(snapshot, topics), graded_runs(self._context, snapshot)
+        chosen = only(every_run, records)
+        progress("Choosing pairs", None)
+        numbers = next_round(
+            strategy,
+            chosen if depth is None else chosen.top(depth),
+            grades,
+            pool_mask(chosen, snapshot),
+            np.array([budget * (topic in covered) for topic in chosen.topics]),
+            level=snapshot.setup.settings.scale.level,
+            seed=self._context.identity.seed,
+        )
+        notes = []
+        if adaptive and (ungraded := sum(len(snapshot.states[topic].ungraded) for topic in covered)):
+            notes.append(f"With {counted(ungraded, 'pooled pair')} not graded yet, the strategy has less to go on.")
+        if strategy != "depth" and self.depth is None:
+            notes.append("No depth round lies beneath it, so some runs may hardly be judged.")
+        progress("Saving the pool", None)
+        new_round = Round(0, strategy, depth, budget, chosen.names, covered)
+        summary = self._add(new_round, pairs_of(chosen, numbers), dry_run)
+        return replace(summary, notes=notes) if summary.new_pairs else summary
+
+    def add_all(self, *, dry_run: bool = False) -> RoundSummary:
+        """Pool every document for every topic, as suits a small collection."""
+        topics = self._context.setup().topics_in_use
+        with self._context.database.read() as transaction:
+            documents = document_ids(transaction)
+        if not topics or not documents:
+            raise AssessorError("Pooling everything needs topics and documents. Import them first.")
+        if len(topics) * len(documents) > MAX_PAIRS_OF_ALL:
+            raise AssessorError(
+                f"Every document for every topic makes {len(topics) * len(documents):,} pairs, and the limit is "
+                f"{MAX_PAIRS_OF_ALL:,}. Pool from runs, or import a list of pairs."
+            )
+        pairs = ((topic, document) for topic in topics for document in documents)
+        return self._add(Round(0, "all", topics=topics), pairs, dry_run)
+
+    def add_pairs(self, source: Source, *, options: ReadOptions = DEFAULT_OPTIONS) -> ImportSummary:
+        """Pool the pairs that a file lists."""
+        from assessor.formats.readers.pool import read_pool
+
+        setup, notes = self._context.setup(), list[str]()
+        if not setup.topics_in_use:
+            raise AssessorError("A pool needs topics. Import them first.")
+        pairs = set(read_pool(source, options, notes, list(setup.topics.values())))
+        listed = {topic for topic, _ in pairs}
+        check_topic_ids(source, listed, setup.topics)
+        if left_out := sorted(listed.difference(setup.topics_in_use)):
+            notes.append(f"Left out: {counted(len(left_out), 'topic')} not in use here ({examples(left_out)}).")
+        covered = tuple(topic for topic in setup.topics_in_use if topic in listed)
+        added = self._add(Round(0, "list", topics=covered), pairs, dry_run=False).new_pairs
+        return ImportSummary("pair", added, 0, sum(topic not in left_out for topic, _ in pairs) - added, notes)
+
+    def withdraw_last_round(self) -> None:
+        """Take its pairs out of the pool. Their judgments stay, and go on counting."""
+        with self._context.change() as transaction:
+            rounds = stored.load_rounds(transaction)
+            if not rounds:
+                raise AssessorError("There is no round to withdraw.")
+            stored.delete_round(transaction, rounds[-1].number)
+
+    def pairs(self) -> list[Pair]:
+        """The pool of the topics in use."""
+        states = self._context.snapshots.current().states
+        return [(topic, document) for topic, state in states.items() for document in sorted(state.pooled)]
+
+    def rounds(self) -> "DataFrame":
+        with self._context.database.read() as transaction:
+            rounds, sizes = stored.load_rounds(transaction), stored.round_sizes(transaction)
+        rows = [
+            (
+                r.number,
+                r.strategy,
+                r.depth,
+                r.budget,
+                _describe(r),
+                len(r.runs),
+                len(r.topics),
+                sizes.get(r.number, 0),
+                r.created_at,
+            )
+            for r in rounds
+        ]
+        return frame(("round", "strategy", "depth", "budget", "description", "runs", "topics", "pairs", "added"), rows)
+
+    def table(self) -> "DataFrame":
+        """Per topic: the pairs pooled, how many of those have a grade, and how many lack their text."""
+        snapshot = self._context.snapshots.current()
+        rows = [
+            (
+                topic,
+                snapshot.setup.topics[topic].title,
+                len(state.pooled),
+                len(state.pooled) - len(state.ungraded),
+                len(state.without_text),
+            )
+            for topic, state in snapshot.states.items()
+        ]
+        return frame(("topic", "title", "pooled", "graded", "no_text"), rows)
+
+    def late_runs(self) -> "DataFrame":
+        """The runs that the pool does not hold to its depth, and what pooling each one alone would cost."""
+        snapshot, depth, rows = self._context.snapshots.current(), self.depth, []
+        runs = self._context.run_cache.run_set(snapshot.setup.topics_in_use)
+        if depth and (late := late_pairs(snapshot, runs, depth)):
+            duplicates, rate = self._shared_fingerprints(snapshot), self._rate(snapshot)
+            for record in choose_runs(self._context, list(late), None):
+                new = late[record.name]
+                judged = _count_to_judge(snapshot, new, duplicates)
+                rows.append((record.name, record.group_name, sum(map(len, new.values())), judged, rate.hours(judged)))
+        return frame(("run", "group", "new_pairs", "to_judge", "hours"), rows)
+
+    def _rate(self, snapshot: Snapshot) -> Rate:
+        with self._context.database.read() as transaction:
+            return load_rate(transaction, snapshot.setup)
+
+    def _shared_fingerprints(self, snapshot: Snapshot) -> Mapping[str, str]:
+        if self._duplicates[0] != snapshot.version.revision:
+            with self._context.database.read() as transaction:
+                self._duplicates = snapshot.version.revision, shared_fingerprints(transaction)
+        return self._duplicates[1]
+
+    def _add(self, new_round: Round, pairs: Iterable[Pair], dry_run: bool) -> RoundSummary:
+        with self._context.database.read() if dry_run else self._context.change() as transaction:
+            snapshot = self._context.snapshots.within(transaction)
+            new: dict[str, list[str]] = {topic: [] for topic in new_round.topics if topic in snapshot.states}
+            for topic, document in pairs:
+                if topic in new and document not in snapshot.states[topic].pooled:
+                    new[topic].append(document)
+            counts = {topic: len(documents) for topic, documents in new.items()}
+            size = sum(counts.values()) + sum(len(state.pooled) for state in snapshot.states.values())
+            judged = _count_to_judge(snapshot, new, load_fingerprints(transaction, set().union(*new.values())))
+            summary = RoundSummary(None, counts, size, judged, load_rate(transaction, snapshot.setup))
+            if dry_run or not summary.new_pairs:
+                return summary
+            number = max((each.number for each in stored.load_rounds(transaction)), default=0) + 1
+            added = ((topic, document) for topic, documents in new.items() for document in documents)
+            stored.insert_round(transaction, replace(new_round, number=number), added)
+            for topic, documents in new.items():
+                assign_to_owners(transaction, snapshot.states[topic], documents)
+        return replace(summary, number=number)
+
+
+def check_depth(depth: int) -> None:
+    if not 1 <= depth <= MAX_DEPTH:
+        raise AssessorError(f"The depth must be 1 or more, and at most {MAX_DEPTH:,}.")
+
+
+def _covered(snapshot: Snapshot, topics: Collection[str] | None) -> tuple[str, ...]:
+    wanted = [topics] if isinstance(topics, str) else snapshot.states if topics is None else topics
+    return tuple(dict.fromkeys(snapshot.state(topic).id for topic in wanted))
+
+
+def _count_to_judge(
+    snapshot: Snapshot, new: Mapping[str, Iterable[str]], fingerprints: Mapping[str, str | None]
+) -> int:
+    return sum(len(new_to_judge(snapshot.states[topic], dict.fromkeys(new[topic], 1), fingerprints)) for topic in new)
+
+
+def _describe(of_round: Round) -> str:
+    """`Depth 10`, `MaxMean, 5 per topic`."""
+    if of_round.budget is not None:
+        top = f", from the top {of_round.depth:,}" if of_round.depth else ""
+        return f"{STRATEGIES[of_round.strategy].title}, {of_round.budget:,} per topic{top}"
+    return {"all": "Every document", "list": "Listed pairs"}.get(of_round.strategy) or f"Depth {of_round.depth:,}"

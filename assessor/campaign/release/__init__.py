@@ -1,0 +1,1 @@
+"""What leaves a campaign: exports, the report and releases."""

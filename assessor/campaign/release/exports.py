@@ -1,0 +1,65 @@
+"""What leaves a campaign as a file."""
+
+from collections.abc import Iterator
+from typing import Literal, get_args
+
+from assessor.campaign.collection.documents import Documents
+from assessor.campaign.collection.qrels import CampaignQrels
+from assessor.campaign.collection.topics import Topics
+from assessor.campaign.state.answers import WITHDRAWN, current_answers
+from assessor.campaign.state.context import Context
+from assessor.errors import AssessorError
+from assessor.formats import export
+from assessor.model import id_order
+from assessor.store.queries import log, team
+
+ExportKind = Literal["qrels", "pool", "judgments", "topics", "documents"]
+QrelsLayout = Literal["trec", "beir"]
+
+JUDGMENT_COLUMNS = ("topic", "document", "assessor", "grade", "answer", "note", "evidence", "seconds", "time")
+
+
+def export_lines(
+    context: Context, kind: ExportKind, assessor: str | None, layout: QrelsLayout, additions_only: bool
+) -> Iterator[str]:
+    if assessor is not None and kind not in ("qrels", "judgments"):
+        raise AssessorError("Only qrels and judgments can be exported for one assessor.")
+    if kind != "qrels" and (additions_only or layout != "trec"):
+        raise AssessorError("Only qrels have a layout or additions.")
+    match kind:
+        case "qrels":
+            return export.qrels_lines(CampaignQrels(context).grades(assessor, additions_only=additions_only), layout)
+        case "pool":
+            states = context.snapshots.current().states
+            return export.pool_lines([(topic, document) for topic in states for document in states[topic].pooled])
+        case "judgments":
+            return export.csv_lines(JUDGMENT_COLUMNS, judgment_rows(context, assessor))
+        case "topics":
+            return export.topic_lines(Topics(context).in_use())
+        case "documents":
+            return export.document_lines(Documents(context))
+    raise AssessorError(f'"{kind}" cannot be exported. Choose one of {", ".join(get_args(ExportKind))}.')
+
+
+def judgment_rows(context: Context, assessor: str | None) -> list[tuple[object, ...]]:
+    """Each assessor's current answers, of topics and assessors set aside too."""
+    wanted = None if assessor is None else context.snapshots.current().assessor(assessor).id
+    with context.database.read() as transaction:
+        assessors = team.load_assessors(transaction)
+        entries = log.entries_after(transaction) if wanted is None else log.entries_of_assessor(transaction, wanted)
+    rows = [
+        (
+            topic,
+            document,
+            assessors[who].name,
+            answer.grade,
+            answer.kind,
+            answer.note,
+            answer.evidence,
+            round(answer.entries[0].seconds, 1),
+            answer.entries[0].created_at,
+        )
+        for (topic, document, who), answer in current_answers(entries).items()
+        if answer.kind != WITHDRAWN
+    ]
+    return [*sorted(rows, key=lambda row: (id_order(row[0]), row[1], row[2]))]

@@ -1,0 +1,190 @@
+"""What the HTML report says. It names no assessor, and quotes no document or note."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib import metadata
+
+from assessor.campaign.pool.pool import Pool
+from assessor.campaign.quality.adjudication import Adjudication
+from assessor.campaign.quality.agreement import CampaignAgreement
+from assessor.campaign.quality.soundness import CHECK_TITLES, Soundness
+from assessor.campaign.release.preview import Change, Draft
+from assessor.campaign.results import tables
+from assessor.campaign.results.evaluation import Evaluation
+from assessor.campaign.state.assessors import BASE, PERSON
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.snapshots import Snapshot
+from assessor.model import Progress, counted
+from assessor.reports import charts
+from assessor.reports.page import Block, Heading, Picture, Quote, Table, render_page
+from assessor.reports.pool_charts import draw_check
+from assessor.scoring.curves import recall_precision
+from assessor.scoring.measures import Measure
+from assessor.store.queries.runs import load_records
+
+_MOST_CHANGES = 500
+_ROLES = {PERSON: "Assessor", BASE: "Base qrels"}
+_CHARTS = {
+    "leave_group_out": "The further a run lies below the line, the more it owes to its group's being pooled.",
+    "new_relevant": "If the last ranks still bring many relevant documents, more lie below the pool.",
+    "stability": "Runs whose ranges overlap could change places with other topics.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    context: Context
+    snapshot: Snapshot
+    evaluation: Evaluation
+    draft: Draft
+    measures: Sequence[Measure]
+    """The first ranks the runs."""
+    progress: Progress
+
+    def html(self, *, released: bool) -> str:
+        with self.context.database.read() as transaction:
+            runs = load_records(transaction).values()
+        figures = {
+            "Topics with grades": len(self.draft.qrels),
+            "Runs": len(runs),
+            "Groups": len({run.group_name for run in runs}),
+            "Pooled pairs": sum(len(state.pooled) for state in self.snapshot.states.values()),
+            "Grades": sum(map(len, self.draft.qrels.values())),
+        }
+        parts = {
+            "Method": self._method,
+            "Pool": self._pool,
+            "Agreement": self._agreement,
+            "Soundness": self._soundness,
+            "Leaderboard": self._leaderboard,
+            "Changes": self._changes,
+        }
+        sections = {}
+        for done, (name, part) in enumerate(parts.items()):
+            self.progress(f"Writing the report: {name.lower()}", done / len(parts))
+            sections[name] = list(part())
+        what = f"Release {self.draft.number}" if released else "Report"
+        subtitle = f"{what} of {self.draft.created_at[:10]}, made with Assessor {metadata.version('assessor')}."
+        return render_page(self.snapshot.setup.settings.name, subtitle, figures, self.draft.warnings, sections)
+
+    def _method(self) -> Iterator[Block]:
+        setup, states = self.snapshot.setup, self.snapshot.states.values()
+        scale, given = setup.settings.scale, Counter(g for grades in self.draft.qrels.values() for g in grades.values())
+        people = sum(any(state.own_grades(who) for state in states) for who in setup.counting(PERSON))
+        base = sum(len(state.base_grades) for state in states)
+        yield (
+            f"The grades come from {counted(people, 'assessor')}"
+            + (f" and from base qrels, which this collection extends and which give {base:,} of them" if base else "")
+            + ". Apart from adjudication, those given in Assessor were given blind: in random order within a topic, "
+            "with no run, rank, score or other grade in view. Imported grades are taken as they came."
+        )
+        yield (
+            "A pair's grade is the adjudicated one; else that of any base qrels; else its primary assessor's; else the "
+            "lower median of those given"
+            + ("; else that of a duplicate document" if setup.settings.judge_duplicates_once else "")
+            + ". Grades are never averaged, and none that is marked as a model's is in the qrels."
+        )
+        rows = [(grade.value, grade.label, grade.description, given[grade.value]) for grade in scale.grades]
+        caption = f"The scale. Grades from {scale.level} up count as relevant."
+        yield Table(caption, ("grade", "label", "description", "pairs"), rows)
+        if setup.settings.guidelines.strip():
+            yield Quote("The assessors' guidelines", setup.settings.guidelines)
+        yield (
+            "Runs are scored as trec_eval -c scores them. Documents are ranked by score, and ties by document id, "
+            "both descending. An unjudged document is not relevant, and a topic that a run lacks scores 0."
+        )
+        definitions = [(measure.name, measure.definition) for measure in self.measures]
+        yield Table("The measures", ("measure", "definition"), definitions, folded=True)
+
+    def _pool(self) -> Iterator[Block]:
+        pool = Pool(self.context)
+        rounds, topics = pool.rounds(), pool.table().drop(columns="no_text")
+        if rounds.empty:
+            yield "Nothing was pooled in this campaign."
+            return
+        sizes = topics["pooled"][topics["pooled"] > 0]
+        spread = f", from {sizes.min():,} to {sizes.max():,} a topic" if len(sizes) else ""
+        yield (
+            f"The pool has {counted(int(sizes.sum()), 'pair')} for {counted(len(sizes), 'topic')}{spread}, and "
+            f"{topics['graded'].sum():,} of them have a grade."
+        )
+        if rounds["strategy"].isin(["rbp", "mtf", "maxmean"]).any():
+            yield "Some pairs were chosen greedily, which can be unfair to some runs. Compare their unjudged shares."
+        yield Table.of("The rounds, in order.", rounds[["round", "description", "runs", "topics", "pairs"]])
+        yield Table.of("The pool by topic", topics, folded=True)
+
+    def _agreement(self) -> Iterator[Block]:
+        # A model's grades are no part of the collection, so agreeing with them says nothing about it.
+        setup = self.snapshot.setup
+        counting = [setup.assessors[who].name for kind in _ROLES for who in sorted(setup.counting(kind))]
+        found = CampaignAgreement(self.context).report(assessors=counting, measure=self.measures[0].name)
+        overall = found.overall
+        if not overall.pairs:
+            yield "No pair was graded by two assessors, so agreement is not measured."
+            return
+        yield (
+            f"{counted(overall.pairs, 'pair')} got more than one grade, with "
+            f"{counted(Adjudication(self.context).open_count(), 'disagreement')} still open for adjudication. "
+            + ("Agreement is near chance." if overall.near_chance else "An alpha near 0.4 is normal for relevance.")
+        )
+        header = "Krippendorff's ordinal alpha", "Fleiss' kappa"
+        yield Table("Among all assessors.", header, [(overall.ordinal_alpha, overall.fleiss_kappa)])
+        between, roles, taken = found.between(), {}, Counter[str]()
+        # Numbered by their random ids, since the order of names would give people away.
+        for _, each in sorted(setup.assessors.items()):
+            if each.name in {*between["first"], *between["second"]}:
+                taken[each.kind] += 1
+                roles[each.name] = f"{_ROLES[each.kind]} {taken[each.kind]}"
+        names = [sorted(map(roles.__getitem__, two)) for two in zip(between["first"], between["second"], strict=True)]
+        table = between.drop(columns=["first", "second", "precision", "recall"])
+        table.insert(0, "between", [" and ".join(two) for two in names])
+        if len(table):
+            caption = f"Between every two. Tau compares the rankings by {found.measure.name} under each one's grades."
+            yield Table.of(caption, table.sort_values("between"))
+
+    def _soundness(self) -> Iterator[Block]:
+        if obstacle := self._obstacle:
+            yield obstacle
+            return
+        for name, check in Soundness(self.context, self.snapshot, self.measures[0].name).checks().items():
+            yield from (Heading(CHECK_TITLES[name]), check.summary)
+            if not check.table.empty:
+                if name in _CHARTS:
+                    inches = charts.size_for(len(check.table)) if name == "stability" else (8, 4)
+                    yield Picture.of(_CHARTS[name], partial(draw_check, name=name, table=check.table), inches)
+                yield Table.of("All the figures", check.table, folded=True)
+
+    def _leaderboard(self) -> Iterator[Block]:
+        if obstacle := self._obstacle:
+            yield obstacle
+            return
+        evaluation, names = self.evaluation, [measure.name for measure in self.measures]
+        scores, main = evaluation.scores(names), names[0]
+        yield f"The scores cover {evaluation.coverage}"
+        header, rows = tables.leaderboard(evaluation, scores, main)
+        yield Table(f"The runs by {main}, with its 95% interval over topics.", header, rows, as_written=names)
+        tall = charts.size_for(len(scores.runs))
+        yield Picture.of(f"{main} of each run.", lambda figure: charts.draw_leaderboard(figure, scores, main), tall)
+        curves = recall_precision(*evaluation.graded, evaluation.options)
+        yield Picture.of("Precision against recall.", lambda figure: charts.draw_curves(figure, curves))
+        by_topic = partial(charts.draw_heat_map, scores=scores, measure=main)
+        yield Picture.of(f"{main} by run and topic.", by_topic, (10, tall[1] + 0.5))
+        if evaluation.has_base:
+            yield from (Heading("Before and after"), tables.base_note(evaluation))
+            header, rows = tables.before_and_after(evaluation, [main])
+            yield Table(f"{main} of each run.", (header[0], *header[3:]), [(row[0], *row[3:]) for row in rows])
+
+    def _changes(self) -> Iterator[Block]:
+        yield self.draft.changes_summary
+        if changes := self.draft.changes:
+            cut = len(changes) > _MOST_CHANGES
+            caption = f"The first {_MOST_CHANGES}; a release's changes.csv has all" if cut else "The changes"
+            yield Table(caption, Change._fields, changes[:_MOST_CHANGES], folded=True)
+
+    @property
+    def _obstacle(self) -> str | None:
+        if not self.evaluation.graded[0].names:
+            return "This collection has no runs."
+        return None if self.draft.qrels else "There are no grades yet."

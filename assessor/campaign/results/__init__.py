@@ -1,0 +1,1 @@
+"""The runs' scores under a campaign's judgments."""

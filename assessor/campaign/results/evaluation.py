@@ -1,0 +1,213 @@
+"""The runs under one choice of grades and options, at one moment, so that all its figures agree with each other."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple, TypedDict, Unpack
+
+from assessor.campaign.results.coverage import Coverage, pool_depth
+from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.snapshots import Snapshot
+from assessor.errors import AssessorError
+from assessor.forecast.forecast import Forecast, forecast
+from assessor.model import Progress, Qrels, counted, no_progress
+from assessor.ranking import Grades, Mask, RunSet
+from assessor.scoring.evaluate import ScoreOptions, Scores, evaluate
+from assessor.scoring.measures import Measure, parse_measures
+from assessor.store.queries.documents import load_openings
+from assessor.store.queries.pool import load_rounds
+
+Lack = Literal["runs", "topics", "pool", "grades", "options"]
+
+
+class Options(TypedDict, total=False):
+    assessor: str | None
+    """One assessor's or model's grades, in place of the campaign's qrels."""
+    level: int | None
+    """The lowest grade that counts as relevant, in place of the scale's."""
+    judged_only: bool
+    max_depth: int | None
+    topics: Collection[str] | None
+    finished_only: bool
+    """Only the topics in which the chosen grades cover every pooled pair."""
+
+
+class RankedDocument(NamedTuple):
+    rank: int | None
+    """None for a document that scoring judged documents only leaves out."""
+    document: str
+    grade: int | None
+    pooled: bool
+    opening: str | None
+    """Its title or the start of its text; None if that is not imported."""
+
+
+class Evaluation:
+    def __init__(self, context: Context, snapshot: Snapshot | None = None, /, **options: Unpack[Options]) -> None:
+        if unknown := options.keys() - Options.__optional_keys__:
+            raise TypeError(f"{min(unknown)!r} is not an option. Use {', '.join(Options.__annotations__)}.")
+        self._context = context
+        self._snapshot = snapshot = snapshot or context.snapshots.current()
+        name, level, asked = options.get("assessor"), options.get("level"), options.get("topics")
+        self.version = snapshot.version
+        self.scale = snapshot.setup.settings.scale
+        self.assessor = None if name is None else snapshot.assessor(name)
+        self._qrels = snapshot.qrels(name)
+        asked = snapshot.states if asked is None else [asked] if isinstance(asked, str) else asked
+        self._asked = topics = frozenset(snapshot.state(str(topic)).id for topic in asked)
+        if options.get("finished_only"):
+            topics = frozenset(topic for topic in topics if not self._ungraded(topic))
+        level = self.scale.level if level is None else level
+        self.options = ScoreOptions(level, options.get("judged_only", False), options.get("max_depth"), topics)
+
+    @cached_property
+    def graded(self) -> tuple[RunSet, Grades]:
+        return self._grade(self._qrels)
+
+    @property
+    def has_base(self) -> bool:
+        """Whether these grades extend base qrels."""
+        return self.assessor is None and bool(self._snapshot.setup.counting(BASE))
+
+    @property
+    def additions(self) -> tuple[int, int]:
+        """In the scored topics: how many grades the base qrels lack, and how many of the topics they lack."""
+        states = [self._snapshot.states[topic] for topic in self._qrels if self.options.covers(topic)]
+        return sum(len(s.qrels) - len(s.base_grades) for s in states), sum(not s.base_grades for s in states)
+
+    @cached_property
+    def ungraded_pairs(self) -> int:
+        """In the pool of all the topics in use."""
+        return sum(map(self._ungraded, self._snapshot.states))
+
+    @property
+    def mostly_ungraded(self) -> bool:
+        """Whether so little of the pool has a grade that the scores say more about the judging than about the runs."""
+        pooled = sum(len(state.pooled) for state in self._snapshot.states.values())
+        return not self._qrels or 2 * self.ungraded_pairs > pooled
+
+    @cached_property
+    def models(self) -> list[str]:
+        """The names of the models that have grades and are not set aside."""
+        setup, states = self._snapshot.setup, self._snapshot.states.values()
+        graded = (who for who in setup.counting(MODEL) if any(state.own_grades(who) for state in states))
+        return sorted(setup.assessors[who].name for who in graded)
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether the options leave out topics or documents."""
+        options = self.options
+        return options.judged_only or bool(options.max_depth) or not all(map(options.covers, self._snapshot.states))
+
+    @property
+    def has_grades(self) -> bool:
+        return bool(self._qrels)
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        states = self._snapshot.states
+        scored = [topic for topic in self._qrels if self.options.covers(topic)]
+        ungraded, pooled = [self._ungraded(topic) for topic in scored], sum(len(states[t].pooled) for t in scored)
+        with self._context.database.read() as transaction:
+            rounds = load_rounds(transaction)
+        runs, _, in_pool = self._with_pool
+        return Coverage(
+            topics=len(scored),
+            topics_in_use=len(states),
+            unfinished_topics=sum(map(bool, ungraded)),
+            pooled=pooled,
+            pooled_graded=pooled - sum(ungraded),
+            depth=pool_depth(runs, in_pool, rounds, scored or states),
+            options=self.options,
+            assessor=self.assessor,
+            from_duplicates=sum(map(self._from_duplicates, scored)),
+        )
+
+    def scores(self, measures: Sequence[str] | None = None) -> Scores:
+        return evaluate(*self.graded, parse_measures(measures), self.options)
+
+    def base_scores(self, measures: Sequence[str] | None = None) -> Scores:
+        """The scores under the base qrels alone."""
+        if self.assessor:
+            raise AssessorError("Before and after compares the base qrels with the campaign's, not one assessor's.")
+        if not self.has_base:
+            raise AssessorError("This campaign has no base qrels. Import them with `assessor import qrels --base`.")
+        base = {topic: state.base_grades for topic, state in self._snapshot.states.items()}
+        return evaluate(*self._grade(base), parse_measures(measures), self.options)
+
+    def forecast(self, measure: Measure, progress: Progress = no_progress) -> tuple[tuple[str, ...], Forecast]:
+        """The runs, and their expected scores when the whole pool is graded. Of the options, only the level applies."""
+        runs, grades, pooled = self._with_pool
+        if not pooled.any():
+            raise AssessorError("A forecast is of the scores when the pool is graded, and nothing is pooled yet.")
+        seed = self._snapshot.setup.identity.seed
+        level = self.options.level
+        return runs.names, forecast(runs, grades, measure, level=level, candidates=pooled, seed=seed, progress=progress)
+
+    def ranking(self, run: str, topic: str) -> list[RankedDocument]:
+        """In the order in which it is scored, down to the maximum depth."""
+        runs, pooled, grades = self.graded[0], self._snapshot.state(topic).pooled, self._qrels.get(topic, {})
+        if run not in runs.names:
+            raise AssessorError(f'There is no run named "{run}".')
+        numbers = runs.ranking(runs.names.index(run), runs.topics.index(topic))[: self.options.max_depth]
+        documents = runs.pair_documents.take(numbers).to_pylist()
+        kept = [each for each in documents if not self.options.judged_only or grades.get(each, -1) >= 0]
+        ranks = {each: rank for rank, each in enumerate(kept, 1)}
+        with self._context.database.read() as transaction:
+            openings = load_openings(transaction, documents)
+        return [
+            RankedDocument(ranks.get(each), each, grades.get(each), each in pooled, openings.get(each))
+            for each in documents
+        ]
+
+    def title(self, topic: str) -> str:
+        return self._snapshot.setup.topics[topic].title
+
+    def relevant_count(self, topic: str) -> int:
+        return sum(grade >= self.options.level for grade in self._qrels.get(topic, {}).values())
+
+    @property
+    def lacks(self) -> Lack:
+        """What to attend to while there is an obstacle."""
+        if not self.graded[0].names:
+            return "runs"
+        if not self._snapshot.states:
+            return "topics"
+        if self._qrels:
+            return "options"
+        return "grades" if any(state.pooled for state in self._snapshot.states.values()) else "pool"
+
+    def obstacle(self) -> str | None:
+        """Why there are no scores, if there are none."""
+        if not self.graded[0].names:
+            return "There are no runs to score. Import some first."
+        if not self._snapshot.states:
+            return "No topic is in use. Import the topics first."
+        if not self._qrels:
+            whose = f"{self.assessor.name} has" if self.assessor else "The campaign's qrels have"
+            return f"{whose} no grades for the topics in use. Judge some pairs, or import qrels."
+        if self._asked.isdisjoint(self._qrels):
+            return f"There are no grades for the {counted(len(self._asked), 'topic')} asked for."
+        if not any(map(self.options.covers, self._qrels)):
+            return "No topic is finished yet. Go on judging, or score the unfinished topics too."
+        return None
+
+    @cached_property
+    def _with_pool(self) -> tuple[RunSet, Grades, Mask]:
+        pool = {topic: state.pooled for topic, state in self._snapshot.states.items()}
+        return self._context.run_cache.graded_with_pool(self._snapshot.setup.topics_in_use, self._qrels, pool)
+
+    def _grade(self, qrels: Qrels) -> tuple[RunSet, Grades]:
+        return self._context.run_cache.graded(self._snapshot.setup.topics_in_use, qrels)
+
+    def _from_duplicates(self, topic: str) -> int:
+        state, setup = self._snapshot.states[topic], self._snapshot.setup
+        givers = (
+            [self.assessor.id] if self.assessor else [ADJUDICATION.id, *setup.counting(PERSON), *setup.counting(BASE)]
+        )
+        graded = (document for group in state.duplicates for document in group if document in self._qrels[topic])
+        return sum(all(state.answer(document, who).grade is None for who in givers) for document in graded)
+
+    def _ungraded(self, topic: str) -> int:
+        state = self._snapshot.states[topic]
+        return len(state.pooled.keys() - self._qrels.get(topic, {}).keys() if self.assessor else state.ungraded)

@@ -1,0 +1,71 @@
+"""The runs' scores under a campaign's judgments."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Unpack
+
+from assessor.campaign.results import tables
+from assessor.campaign.results.coverage import Coverage
+from assessor.campaign.results.evaluation import Evaluation, Options
+from assessor.campaign.results.tables import MAIN_MEASURE
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.frames import frame
+from assessor.scoring.evaluate import Scores
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Results:
+    """The options are `assessor`, `level`, `judged_only`, `max_depth`, `topics` and `finished_only`."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def evaluation(self, **options: Unpack[Options]) -> Evaluation:
+        """For a page or a report, whose figures must all be of one moment while judging goes on."""
+        return Evaluation(self._context, **options)
+
+    def scores(self, measures: Sequence[str] | None = None, **options: Unpack[Options]) -> Scores:
+        """As arrays, by measure, run and topic."""
+        return self.evaluation(**options).scores(measures)
+
+    def table(
+        self, measures: Sequence[str] | None = None, *, per_topic: bool = False, **options: Unpack[Options]
+    ) -> "DataFrame":
+        """Columns run, topic, measure and value; topic `all` is the mean."""
+        return self.scores(measures, **options).frame(per_topic)
+
+    def coverage(self, **options: Unpack[Options]) -> Coverage:
+        """How many topics the scores cover, how many of those are unfinished, the pool's depth and the level."""
+        return self.evaluation(**options).coverage
+
+    def leaderboard(self, measures: Sequence[str] = (MAIN_MEASURE,), **options: Unpack[Options]) -> "DataFrame":
+        """A row for each run, best first by the first measure, with its 95% interval and the unjudged share."""
+        evaluation = self.evaluation(**options)
+        scores = evaluation.scores(measures)
+        return frame(*tables.leaderboard(evaluation, scores, scores.measures[0].name))
+
+    def compare(
+        self,
+        measures: Sequence[str] = (MAIN_MEASURE,),
+        *,
+        test: str = "t",
+        baseline: str | None = None,
+        seed: int = 0,
+        trials: int | None = None,
+        **options: Unpack[Options],
+    ) -> "DataFrame":
+        """Test every pair of runs, or every run against a baseline. The tests are t, randomization and tukey."""
+        return frame(*tables.comparisons(self.scores(measures, **options), test, baseline, seed, trials)[0])
+
+    def before_and_after(
+        self, measures: Sequence[str] | None = None, *, per_topic: bool = False, **options: Unpack[Options]
+    ) -> "DataFrame":
+        """The scores under the base qrels alone, and with the campaign's additions."""
+        return frame(*tables.before_and_after(self.evaluation(**options), measures, per_topic=per_topic))
+
+    def forecast(
+        self, measures: Sequence[str] = (MAIN_MEASURE,), *, assessor: str | None = None, level: int | None = None
+    ) -> "DataFrame":
+        """Estimates, with intervals, of the scores when the whole pool is graded. They are not scores."""
+        return frame(*tables.forecasts(self.evaluation(assessor=assessor, level=level), measures))

@@ -1,0 +1,121 @@
+"""The tables of results that the window, the commands and scripts share, as a header and plain rows."""
+
+import math
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from assessor.campaign.results.evaluation import Evaluation
+from assessor.model import Progress, counted, no_progress
+from assessor.scoring import significance
+from assessor.scoring.evaluate import Scores
+from assessor.scoring.measures import parse_measures
+
+MAIN_MEASURE = "MAP"
+"""Where one measure is needed and none was chosen."""
+
+_UNJUDGED_CUTOFF = 10
+
+
+class Rows(NamedTuple):
+    header: tuple[str, ...]
+    rows: list[tuple[Any, ...]]
+    """None stands where a value is undefined."""
+
+
+def leaderboard(evaluation: Evaluation, scores: Scores, measure: str) -> Rows:
+    """Best first by `measure`, with its 95% interval and the unjudged share down to its cutoff or the pool's depth."""
+    index = scores.measure_index(measure)
+    others = [other for other in range(len(scores.measures)) if other != index]
+    cutoff = scores.measures[index].cutoff or evaluation.coverage.depth.deepest or _UNJUDGED_CUTOFF
+    unjudged = (1 - evaluation.scores([f"Judged@{cutoff}"]).overall[0]).tolist()
+    low, high = (end.tolist() for end in significance.intervals(scores, measure))
+    rows = []
+    for run in scores.best_first(measure):
+        ((_, values),) = scores.of_run(run, per_topic=False)
+        figures = (values[index], low[run], high[run], unjudged[run], *(values[other] for other in others))
+        # Runs share a rank if only rounding noise separates them.
+        rank = 1 + int((scores.overall[index] > values[index] + 1e-11).sum())
+        rows.append((scores.runs[run], None if math.isnan(values[index]) else rank, *map(defined, figures)))
+    names = [scores.measures[each].name for each in (index, *others)]
+    return Rows(("run", "rank", names[0], "95% low", "95% high", f"Unjudged@{cutoff}", *names[1:]), rows)
+
+
+def by_topic(scores: Scores) -> Rows:
+    """A row for each run and topic, and a column for each measure."""
+    rows = [
+        (name, topic, *map(defined, values))
+        for run, name in enumerate(scores.runs)
+        for topic, values in list(scores.of_run(run, per_topic=True))[:-1]
+    ]
+    return Rows(("run", "topic", *(measure.name for measure in scores.measures)), rows)
+
+
+def before_and_after(evaluation: Evaluation, measures: Sequence[str] | None, *, per_topic: bool = False) -> Rows:
+    """Under the base qrels alone, and with the additions. A topic that the base qrels lack has no score before."""
+    before = {row[:3]: row[3] for row in evaluation.base_scores(measures).rows(per_topic)}
+    rows = []
+    for run, topic, measure, after in evaluation.scores(measures).rows(per_topic):
+        earlier = before.get((run, topic, measure), math.nan)
+        rows.append((run, topic, measure, *map(defined, (earlier, after, after - earlier))))
+    return Rows(("run", "topic", "measure", "before", "after", "change"), rows)
+
+
+def base_note(evaluation: Evaluation) -> str:
+    grades, topics = evaluation.additions
+    note = f"Before: the base qrels alone. After: with the {counted(grades, 'grade')} that this campaign adds."
+    lacking = f" The base qrels lack {counted(topics, 'topic')}, so the two means are over different topics."
+    return note + lacking if topics else note
+
+
+def forecast_obstacle(evaluation: Evaluation) -> str | None:
+    """Why a forecast would not be of the scores that this evaluation gives, or would add nothing to them."""
+    if not evaluation.ungraded_pairs:
+        return "No pooled pair is waiting for a grade, so there is nothing to estimate."
+    if evaluation.is_narrowed:
+        return "A forecast is of whole runs over all topics. Of the options, it takes only the relevance level."
+    return None
+
+
+def forecast_note(evaluation: Evaluation) -> str:
+    if not evaluation.ungraded_pairs:
+        return "Every pooled pair has a grade, so the forecast equals the scores."
+    return (
+        f"Estimates, not scores: what each run may get over all pooled topics once the remaining "
+        f"{counted(evaluation.ungraded_pairs, 'pair')} of the pool are graded. Low to high holds 95% of the outcomes "
+        "of a statistical model, which can be wrong: trust the order of the runs more than the level. "
+        "Nothing here enters the qrels."
+    )
+
+
+def forecasts(evaluation: Evaluation, measures: Sequence[str] | None, progress: Progress = no_progress) -> Rows:
+    """For each measure, the runs from the highest forecast down."""
+    rows = []
+    for measure in parse_measures(measures or [MAIN_MEASURE]):
+        runs, expected = evaluation.forecast(measure, progress)
+        figures = zip(runs, expected.estimate.tolist(), expected.low.tolist(), expected.high.tolist(), strict=True)
+        rows += [(run, measure.name, *map(defined, rest)) for run, *rest in sorted(figures, key=lambda row: -row[1])]
+    return Rows(("run", "measure", "forecast", "low", "high"), rows)
+
+
+def comparisons(
+    scores: Scores, test: str, baseline: str | None, seed: int, trials: int | None, progress: Progress = no_progress
+) -> tuple[Rows, str]:
+    """The tests of each measure, corrected within that measure, and a note on how they were made."""
+    fields, rows = attrgetter(*significance.COMPARISON_COLUMNS), []
+    for measure in scores.measures:
+        compared = significance.compare(scores, measure, test, baseline, seed, trials, progress)
+        rows += [(measure.name, *map(defined, fields(each))) for each in compared]
+    note = f"{significance.TESTS[test]}, two-sided{'' if test == 't' else f', seed {seed}'}."
+    warning = significance.trials_note(compared, test, trials)
+    return Rows(("measure", *significance.COMPARISON_COLUMNS), rows), f"{note} {warning}" if warning else note
+
+
+def significant_note(compared: Rows) -> str:
+    place = compared.header.index("adjusted_p")
+    below = sum(row[place] < significance.ALPHA for row in compared.rows)
+    return f"The adjusted p is below {significance.ALPHA} in {below:,} of {counted(len(compared.rows), 'comparison')}."
+
+
+def defined(value: object) -> object:
+    return None if isinstance(value, float) and math.isnan(value) else value

@@ -1,0 +1,1 @@
+"""What an open campaign holds now, for all the use cases to build on."""

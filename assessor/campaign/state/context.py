@@ -1,0 +1,42 @@
+"""What the parts of an open campaign share."""
+
+from contextlib import AbstractContextManager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from assessor.campaign.state.snapshots import Snapshots
+from assessor.campaign.state.topic_state import Setup, load_setup
+from assessor.errors import AssessorError
+from assessor.store.database import Database, Transaction
+from assessor.store.queries.settings import load_identity
+
+if TYPE_CHECKING:
+    from assessor.campaign.state.run_cache import RunCache
+
+
+class Context:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.snapshots = Snapshots(database)
+        with database.read() as transaction:
+            self.identity = load_identity(transaction)
+
+    @cached_property
+    def run_cache(self) -> "RunCache":
+        # Imported late: a desk loads neither runs nor the array libraries.
+        from assessor.campaign.state.run_cache import RunCache
+
+        return RunCache(self.database)
+
+    def setup(self) -> Setup:
+        with self.database.read() as transaction:
+            return load_setup(transaction)
+
+    def change(self) -> AbstractContextManager[Transaction]:
+        """An organizer's write."""
+        self.refuse_packet()
+        return self.database.change()
+
+    def refuse_packet(self) -> None:
+        if self.identity.packet_for:
+            raise AssessorError(f"{self.database.location} is a packet, for judging only. Do this in the campaign.")

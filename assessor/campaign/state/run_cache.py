@@ -1,0 +1,98 @@
+"""A campaign's runs in memory, loaded once and kept while they and the topics stay the same."""
+
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from threading import RLock
+
+import numpy as np
+
+from assessor.errors import AssessorError
+from assessor.model import Pair, Qrels
+from assessor.ranking import UNJUDGED, Grades, Mask, PairNumbers, Run, RunSet
+from assessor.store.database import Database
+from assessor.store.queries import runs as stored
+from assessor.store.queries.run_lines import decode
+
+
+class RunCache:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lock = RLock()
+        self._key: object = None
+        self._runs = RunSet.build([], [])
+        self._numbers: dict[str, dict[str, int]] = {}
+        self._grades: dict[str, tuple[Mapping[str, int], PairNumbers, Grades]] = {}
+
+    def load(self, name: str) -> Run:
+        """One whole run, with its scores and the lines of every topic."""
+        with self._database.read() as transaction:
+            record = require_run(stored.load_records(transaction), name)
+            parquet = stored.load_parquet(transaction, name)
+        return decode(record, parquet)
+
+    def run_set(self, topics: Sequence[str]) -> RunSet:
+        """All runs over these topics."""
+        with self._lock:
+            with self._database.read() as transaction:
+                records = stored.load_records(transaction)
+                key = (tuple(topics), [(record.name, record.digest) for record in records.values()])
+                if key == self._key:
+                    return self._runs
+                parquets = [stored.load_parquet(transaction, name) for name in records]
+            with ThreadPoolExecutor() as threads:
+                self._runs = RunSet.build(threads.map(decode, records.values(), parquets), topics)
+            self._key, self._numbers, self._grades = key, {}, {}
+            return self._runs
+
+    def graded(self, topics: Sequence[str], qrels: Qrels) -> tuple[RunSet, Grades]:
+        """As `RunSet.graded`, but quick when called again. A topic's grades must not be changed in place."""
+        runs, grades, _ = self.graded_with_pool(topics, qrels, {})
+        return runs, grades
+
+    def graded_with_pool(
+        self, topics: Sequence[str], qrels: Qrels, pool: Mapping[str, Collection[str]]
+    ) -> tuple[RunSet, Grades, Mask]:
+        """`graded`, and which pairs are in this pool, which has the documents of each topic."""
+        with self._lock:
+            self.run_set(topics)
+            stale = {t: qrels[t] for t in topics if t in qrels and self._grades.get(t, (None,))[0] is not qrels[t]}
+            for topic, numbers in self._number(stale).items():
+                self._grades[topic] = qrels[topic], numbers, np.fromiter(qrels[topic].values(), np.int16)
+            pooled_numbers = self._number(pool)
+            grades, pooled = np.full(self._runs.pair_count, UNJUDGED, np.int16), np.zeros(self._runs.pair_count, bool)
+            for topic in qrels.keys() & self._grades.keys():
+                _, numbers, values = self._grades[topic]
+                grades[numbers] = values
+            for numbers in pooled_numbers.values():
+                pooled[numbers] = True
+            return self._runs, grades, pooled
+
+    def graded_with_numbers(
+        self, topics: Sequence[str], qrels: Qrels, pairs: Sequence[Pair]
+    ) -> tuple[RunSet, Grades, PairNumbers]:
+        """`graded`, and the numbers of these pairs, whether or not they have a grade."""
+        documents: dict[str, list[str]] = {}
+        for topic, document in pairs:
+            documents.setdefault(topic, []).append(document)
+        with self._lock:
+            runs, grades, _ = self.graded_with_pool(topics, qrels, documents)
+            return runs, grades, np.array([self._numbers[topic][document] for topic, document in pairs], np.int32)
+
+    def _number(self, documents: Mapping[str, Collection[str]]) -> dict[str, PairNumbers]:
+        """The numbers of these pairs. Each is searched for among the runs' pairs only once."""
+        topics = self._runs.topics
+        known = {index: self._numbers.setdefault(topic, {}) for index, topic in enumerate(topics) if topic in documents}
+        unknown = {index: [each for each in documents[topics[index]] if each not in known[index]] for index in known}
+        self._runs, found = self._runs.with_pairs_of({index: ids for index, ids in unknown.items() if ids})
+        for index, numbers in found.items():
+            known[index].update(zip(unknown[index], numbers.tolist(), strict=True))
+        return {
+            topics[index]: np.fromiter(map(of_topic.__getitem__, documents[topics[index]]), np.int32)
+            for index, of_topic in known.items()
+        }
+
+
+def require_run(records: Mapping[str, stored.RunRecord], name: str) -> stored.RunRecord:
+    if name not in records:
+        raise AssessorError(f'There is no run named "{name}". Names are case-sensitive.')
+    return records[name]

@@ -1,0 +1,37 @@
+"""Changing a campaign's settings without losing anything."""
+
+from assessor.errors import AssessorError
+from assessor.model import examples
+from assessor.store.database import Transaction
+from assessor.store.queries import documents, log
+from assessor.store.queries.settings import Settings, load_settings, save_settings
+
+
+def check_settings(settings: Settings) -> None:
+    from assessor.text.analysis import LANGUAGES, MATCHINGS
+
+    if settings.language not in LANGUAGES:
+        raise AssessorError(f'"{settings.language}" is not a known language. Use one of {", ".join(LANGUAGES)}.')
+    if settings.matching not in MATCHINGS:
+        raise AssessorError(f'Terms cannot be matched by "{settings.matching}". Use one of {", ".join(MATCHINGS)}.')
+    if not settings.shown_fields:
+        raise AssessorError("Assessors must be shown at least one field.")
+    if not (0 <= settings.overlap <= 1 and 0 <= settings.base_sample <= 1):
+        raise AssessorError("A share lies between 0 and 1: write 0.1 for 10%.")
+
+
+def change_settings(transaction: Transaction, settings: Settings) -> None:
+    check_settings(settings)
+    before = load_settings(transaction)
+    removed = set(before.scale.values).difference(settings.scale.values)
+    if removed and (used := sorted(removed & log.used_grades(transaction))):
+        raise AssessorError(
+            f"Grade {examples(map(str, used))} has been used, so it cannot be removed or renumbered. "
+            "Its label can change, and the scale can gain grades."
+        )
+    if settings.shown_fields != before.shown_fields:
+        known = ["title", "text", *documents.field_names(transaction)]
+        if unknown := [name for name in settings.shown_fields if name not in known]:
+            raise AssessorError(f"No document has the field {examples(unknown)}. There are: {', '.join(known)}.")
+        documents.renew_fingerprints(transaction, settings.shown_fields)
+    save_settings(transaction, settings)

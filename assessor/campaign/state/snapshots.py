@@ -1,0 +1,71 @@
+"""The state of every topic, kept current by reloading only the topics that new judgments touch."""
+
+from collections.abc import Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass
+from threading import Lock
+
+from assessor.campaign.state.assessors import Assessor, find_assessor
+from assessor.campaign.state.topic_state import Setup, TopicState, load_setup, load_states
+from assessor.errors import AssessorError
+from assessor.store.database import Database, Transaction
+from assessor.store.queries import log
+from assessor.store.queries.settings import Version, load_version
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    version: Version
+    setup: Setup
+    states: Mapping[str, TopicState]
+    """The topics in use, in reading order. A topic that has not changed keeps its very object."""
+
+    def assessor(self, name: str) -> Assessor:
+        return find_assessor(self.setup.identity, self.setup.assessors, name)
+
+    def state(self, topic: str) -> TopicState:
+        if topic not in self.states:
+            cause = "is set aside" if topic in self.setup.topics else "is not in the campaign"
+            raise AssessorError(f'Topic "{topic}" {cause}.')
+        return self.states[topic]
+
+    def qrels(self, assessor: str | None = None) -> dict[str, dict[str, int]]:
+        """The campaign's qrels or one named assessor's, for the topics that have a grade. Do not change them."""
+        if assessor is None:
+            grades = {topic: state.qrels for topic, state in self.states.items()}
+        else:
+            who = self.assessor(assessor).id
+            grades = {topic: state.with_duplicates(state.own_grades(who)) for topic, state in self.states.items()}
+        return {topic: of_topic for topic, of_topic in grades.items() if of_topic}
+
+
+class Snapshots:
+    """Threads may share it, because snapshots never change."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._latest: Snapshot | None = None
+        self._loading_all = Lock()
+
+    def snapshot(self) -> Snapshot:
+        with self._database.read() as transaction:
+            latest, version = self._latest, load_version(transaction)
+            # After a change, the page and the sidebar ask at once. One loads everything, and the other waits for that.
+            with nullcontext() if latest and latest.version.revision == version.revision else self._loading_all:
+                snapshot = self._latest = self._at(transaction, version)
+        return snapshot
+
+    def snapshot_in(self, transaction: Transaction) -> Snapshot:
+        """For a write that depends on the state. Call it before that write changes anything."""
+        return self._at(transaction, load_version(transaction))
+
+    def _at(self, transaction: Transaction, version: Version) -> Snapshot:
+        latest = self._latest
+        if latest is None or latest.version.revision != version.revision or latest.version > version:
+            setup = load_setup(transaction)
+            return Snapshot(version, setup, load_states(transaction, setup, setup.topics_in_use))
+        if latest.version == version:
+            return latest
+        touched = {entry.topic_id for entry in log.entries_after(transaction, latest.version.last_entry)}
+        reloaded = load_states(transaction, latest.setup, touched & latest.states.keys())
+        return Snapshot(version, latest.setup, {**latest.states, **reloaded})

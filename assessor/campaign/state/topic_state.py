@@ -1,0 +1,156 @@
+"""One topic's pool, assignments and answers, and what follows from them: its qrels and who has what to judge."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import median_low
+
+from assessor.campaign.state.answers import NO_ANSWER, WITHDRAWN, Answer, current_answers
+from assessor.campaign.state.assessors import ADJUDICATION, BASE, PERSON, Assessor
+from assessor.model import Topic
+from assessor.pooling.order import sampled
+from assessor.store.database import Transaction
+from assessor.store.queries import log, pool, settings, team, topics
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """The small part of a campaign, which judging does not change."""
+
+    identity: settings.Identity
+    settings: settings.Settings
+    topics: Mapping[str, Topic]
+    """Those set aside too."""
+    topics_in_use: tuple[str, ...]
+    assessors: Mapping[str, Assessor]
+    owners: Mapping[str, team.TopicOwner]
+    """Empty while nothing is assigned."""
+
+    def counting(self, kind: str) -> frozenset[str]:
+        """The ids of the assessors of a kind who are not set aside."""
+        return frozenset(each.id for each in self.assessors.values() if each.kind == kind and not each.set_aside)
+
+
+@dataclass(frozen=True, eq=False)
+class TopicState:
+    """Keyed by document id throughout. Never changed once loaded, so what is derived is derived once."""
+
+    id: str
+    setup: Setup
+    pooled: dict[str, pool.PooledPair] = field(default_factory=dict)
+    assignments: dict[str, team.Assignment] = field(default_factory=dict)
+    by_assessor: dict[str, dict[str, Answer]] = field(default_factory=dict)
+    """Current answers by assessor id, then by document, oldest first."""
+    fingerprints: dict[str, str] = field(default_factory=dict)
+    """Of pooled and judged documents; empty where duplicates are judged separately."""
+
+    def answer(self, document: str, assessor_id: str) -> Answer:
+        return self.by_assessor.get(assessor_id, {}).get(document, NO_ANSWER)
+
+    def own_grades(self, assessor_id: str) -> dict[str, int]:
+        """What one assessor graded, with nothing derived."""
+        answers = self.by_assessor.get(assessor_id, {})
+        return {document: answer.grade for document, answer in answers.items() if answer.grade is not None}
+
+    @cached_property
+    def base_grades(self) -> dict[str, int]:
+        return self._median_grades(self.setup.counting(BASE))
+
+    @cached_property
+    def qrels(self) -> dict[str, int]:
+        """Adjudicated, else base, else primary, else the lower median, else a duplicate's."""
+        people = self.setup.counting(PERSON)
+        grades = self._median_grades(people)
+        for document, assignment in self.assignments.items():
+            grade = self.answer(document, assignment.primary_id).grade
+            if grade is not None and assignment.primary_id in people:
+                grades[document] = grade
+        return self.with_duplicates(grades | self.base_grades | self.own_grades(ADJUDICATION.id))
+
+    @cached_property
+    def ungraded(self) -> frozenset[str]:
+        """Pooled documents with no grade in the qrels. A topic is finished when there are none."""
+        return frozenset(self.pooled.keys() - self.qrels.keys())
+
+    @cached_property
+    def without_text(self) -> frozenset[str]:
+        """Pooled documents that wait outside every queue until their text is imported."""
+        return frozenset(document for document, pair in self.pooled.items() if not pair.has_text)
+
+    def with_duplicates(self, grades: dict[str, int]) -> dict[str, int]:
+        """These grades, and the same for each pooled duplicate that has none."""
+        derived = {}
+        for group in self.duplicates:
+            if given := [grades[document] for document in group if document in grades]:
+                derived.update({document: median_low(given) for document in group if document in self.pooled})
+        return derived | grades if derived else grades
+
+    @cached_property
+    def duplicates(self) -> list[list[str]]:
+        """The groups of documents that read the same."""
+        groups = defaultdict(list)
+        for document, fingerprint in self.fingerprints.items():
+            groups[fingerprint].append(document)
+        return [group for group in groups.values() if len(group) > 1]
+
+    @cached_property
+    def to_judge(self) -> frozenset[str]:
+        """Pooled documents that take an assessor's time, whether or not that is done or their text is here."""
+        rechecked = {document for document in self.base_grades if self.is_rechecked(document)}
+        documents = self.pooled.keys() - (self.with_duplicates(self.base_grades).keys() - rechecked)
+        for group in self.duplicates:
+            documents -= set(sorted(documents.intersection(group), key=self._duplicate_precedence)[1:])
+        return frozenset(documents)
+
+    def is_rechecked(self, document: str) -> bool:
+        """Whether a pair with a base grade falls in the blind sample that is judged again."""
+        share = self.setup.settings.base_sample
+        return share > 0 and sampled(self.setup.identity.seed, "base", self.id, document, share)
+
+    def share_of(self, assessor_id: str) -> frozenset[str]:
+        """The part of `to_judge` that is this assessor's: all of it while nothing in the campaign is assigned."""
+        if not self.setup.owners:
+            return self.to_judge
+        return self.to_judge.intersection(
+            document for document, each in self.assignments.items() if assessor_id in (each.primary_id, each.second_id)
+        )
+
+    def _median_grades(self, assessor_ids: Collection[str]) -> dict[str, int]:
+        given = defaultdict(list)
+        for assessor_id in assessor_ids:
+            for document, grade in self.own_grades(assessor_id).items():
+                given[document].append(grade)
+        return {document: median_low(grades) for document, grades in given.items()}
+
+    def _duplicate_precedence(self, document: str) -> tuple[bool, int, str]:
+        """The duplicate that somebody has begun on stands for the group, so later rounds never ask again."""
+        begun = any(self.answer(document, who).kind != WITHDRAWN for who in self.setup.counting(PERSON))
+        return not begun, self.pooled[document].round, document
+
+
+def load_setup(transaction: Transaction) -> Setup:
+    return Setup(
+        settings.load_identity(transaction),
+        settings.load_settings(transaction),
+        topics.load_topics(transaction),
+        tuple(topics.ids_in_use(transaction)),
+        team.load_assessors(transaction),
+        team.load_owners(transaction),
+    )
+
+
+def load_states(transaction: Transaction, setup: Setup, topic_ids: Collection[str]) -> dict[str, TopicState]:
+    states = {topic: TopicState(topic, setup) for topic in topic_ids}
+    pooled = pool.load_pooled(transaction, topic_ids)
+    for pair in pooled:
+        states[pair.topic].pooled[pair.document] = pair
+    for assignment in team.load_assignments(transaction, topic_ids):
+        states[assignment.topic_id].assignments[assignment.document_id] = assignment
+    for (topic, document, who), answer in current_answers(log.entries_of_topics(transaction, topic_ids)).items():
+        states[topic].by_assessor.setdefault(who, {})[document] = answer
+    if setup.settings.judge_duplicates_once:
+        of_pool = [(pair.topic, pair.document, pair.fingerprint) for pair in pooled if pair.fingerprint]
+        for topic, document, fingerprint in of_pool + log.judged_fingerprints(transaction, topic_ids):
+            states[topic].fingerprints[document] = fingerprint
+    return states

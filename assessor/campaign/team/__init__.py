@@ -1,0 +1,1 @@
+"""Who judges what, and packets going out and coming back."""

@@ -1,0 +1,197 @@
+"""Taking in the work in other files. The log is a set of entries, so neither order nor clocks play a part."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, GRADE, NO_ANSWER, WITHDRAWN, Entry, current_answers
+from assessor.campaign.state.assessors import ADJUDICATION, PERSON, Assessor, assessor_id
+from assessor.campaign.state.topic_state import Setup, load_setup
+from assessor.errors import InputError
+from assessor.model import counted, examples, id_order
+from assessor.store.database import Transaction
+from assessor.store.packets import Returned, damaged
+from assessor.store.queries import log, team
+from assessor.store.queries.documents import load_fingerprints
+from assessor.store.queries.notes import Edition, latest, load_editions, save_editions
+from assessor.store.queries.team import load_assignments
+
+
+@dataclass(frozen=True)
+class MergeSummary:
+    files: int
+    new: Mapping[str, int]
+    """Answers by assessor's name, as are `changed` and `withdrawn`."""
+    changed: Mapping[str, int]
+    withdrawn: Mapping[str, int]
+    conflicts: int
+    entries: int
+    """Added to the log, those that were already replaced included."""
+    topic_notes: int
+    notes: Sequence[str] = ()
+
+    def __str__(self) -> str:
+        if not self.entries and not self.topic_notes:
+            return f"Nothing was new in {'that file' if self.files == 1 else 'these files'}."
+        lines = [f"Merged {counted(self.files, 'file')}."]
+        for name in sorted({*self.new, *self.changed, *self.withdrawn}, key=str.casefold):
+            counts = {"changed": self.changed.get(name), "withdrawn": self.withdrawn.get(name)}
+            further = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
+            lines.append(f"{name}: {counted(self.new.get(name, 0), 'new answer')}{further}.")
+        if self.topic_notes:
+            lines.append(f"Terms and notes for {counted(self.topic_notes, 'topic')}.")
+        if self.conflicts:
+            pairs = counted(self.conflicts, "pair")
+            lines.append(f"{pairs} answered differently on two machines: both answers are kept, for adjudication.")
+        return "\n".join([*lines, *self.notes])
+
+
+@dataclass
+class News:
+    """What some files hold that a campaign or a packet lacks."""
+
+    assessors: dict[str, Assessor] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)
+    topic_notes: dict[tuple[str, str], list[Edition]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.entries or self.topic_notes)
+
+
+def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
+    """Raises an error that names the first file that cannot be merged."""
+    setup, news = load_setup(transaction), News()
+    for returned in files:
+        people = _assessors(setup, returned)
+        entries = [entry for entry in returned.entries if entry.assessor_id in people]
+        known = log.entries_by_id(transaction, [entry.id for entry in entries]) | news.entries
+        if any(known.get(entry.id, entry) != entry for entry in entries):
+            raise damaged(returned.file)
+        fresh = [entry for entry in entries if entry.id not in known]
+        news.notes += _changes_meanwhile(transaction, setup, returned, fresh)
+        news.entries |= {entry.id: entry for entry in fresh}
+        for who, assessor in people.items():
+            here = setup.assessors.get(who) or news.assessors.setdefault(who, replace(assessor, set_aside=False))
+            if here.kind != assessor.kind:
+                cause = f'"{assessor.name}" is a {assessor.kind} assessor there, but a {here.kind} assessor here.'
+                raise InputError(returned.file, cause, "Export those grades, and import them under another name.")
+            stored = load_editions(transaction, who)
+            for topic, theirs in returned.notes[who].items():
+                ours = news.topic_notes.get((who, topic)) or stored.get(topic, [])
+                if (merged := latest([*ours, *theirs])) != ours:
+                    news.topic_notes[who, topic] = merged
+    return news
+
+
+def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
+    for assessor in news.assessors.values():
+        team.save_assessor(transaction, assessor)
+    for (who, topic), editions in news.topic_notes.items():
+        save_editions(transaction, who, topic, editions)
+    assessors, entries = team.load_assessors(transaction), news.entries.values()
+    authors = {entry.assessor_id for entry in entries}
+    earlier = [entry for who in authors for entry in log.entries_of_assessor(transaction, who)]
+    log.append(transaction, entries)
+    before, counts = current_answers(earlier), defaultdict[str, Counter[str]](Counter)
+    for key, answer in current_answers([*earlier, *entries]).items():
+        was, name = before.get(key, NO_ANSWER), assessors[key[2]].name
+        if was[:2] != answer[:2]:
+            counts["new" if was.kind == WITHDRAWN else WITHDRAWN if answer.kind == WITHDRAWN else "changed"][name] += 1
+            counts[answer.kind][name] += answer.kind in (CONFLICT, CANNOT_JUDGE)
+    remarks = list(news.notes)
+    if unable := counts[CANNOT_JUDGE].total():
+        remarks.append(f'"Cannot judge" is the answer to {counted(unable, "pair")}.')
+    if aside := sorted(assessors[who].name for who in authors if assessors[who].set_aside):
+        remarks.append(f"The answers of {examples(aside)}, who is set aside, do not count until restored.")
+    new, changed, withdrawn = (dict(+counts[what]) for what in ("new", "changed", WITHDRAWN))
+    conflicts = counts[CONFLICT].total()
+    return MergeSummary(files, new, changed, withdrawn, conflicts, len(entries), len(news.topic_notes), remarks)
+
+
+def _assessors(setup: Setup, returned: Returned) -> Mapping[str, Assessor]:
+    """Those whose work is to be taken: in a packet, only its owner."""
+    identity, owner, theirs = setup.identity, setup.identity.packet_for, returned.identity.packet_for
+    if returned.identity.id != identity.id:
+        cause = f'It belongs to another campaign, "{returned.settings.name}".'
+        raise InputError(returned.file, cause, "Merge it into the one that it came from.")
+    people = returned.assessors
+    if any(each != ADJUDICATION and assessor_id(identity, each.name) != who for who, each in people.items()):
+        raise damaged(returned.file)
+    if theirs is not None and people.keys() != {theirs}:
+        raise damaged(returned.file)
+    if owner and theirs not in (None, owner):
+        cause = f"It is the packet of {people[theirs].name}, and this one is for {setup.assessors[owner].name}."
+        raise InputError(returned.file, cause, "Only the organizer can merge the two, into the campaign.")
+    return {who: each for who, each in people.items() if owner in (None, who)}
+
+
+def _changes_meanwhile(
+    transaction: Transaction, setup: Setup, returned: Returned, entries: Collection[Entry]
+) -> list[str]:
+    """Notes on what changed here while the file was out. Raises if the scale lacks a grade of the file."""
+    answers = [entry for entry in entries if entry.answer != WITHDRAWN]
+    if not answers:
+        return []
+    return [
+        *_scale(setup, returned, answers),
+        *_texts(transaction, setup, returned, answers),
+        *_moved(transaction, setup, answers),
+        *_not_in_use(setup, answers),
+    ]
+
+
+def _scale(setup: Setup, returned: Returned, answers: Collection[Entry]) -> Iterator[str]:
+    ours, theirs = ({each.value: each.label for each in s.scale.grades} for s in (setup.settings, returned.settings))
+    used = sorted({entry.grade for entry in answers if entry.grade is not None})
+    if missing := [str(grade) for grade in used if grade not in ours]:
+        cause = f"It has answers with grade {examples(missing)}, which this scale lacks."
+        raise InputError(returned.file, cause, "The organizer can add the grade to the campaign's scale again.")
+    for grade in used:
+        if (label := theirs.get(grade)) != ours[grade]:
+            yield f'Grade {grade} was called "{label}" in {returned.file.name}, and is "{ours[grade]}" here.'
+
+
+def _texts(transaction: Transaction, setup: Setup, returned: Returned, answers: Collection[Entry]) -> Iterator[str]:
+    pairs = {entry.pair for entry in answers}
+    here = load_fingerprints(transaction, {document for _, document in pairs})
+    topics = {key for key, topic in returned.topics.items() if setup.topics.get(key, topic) != topic}
+    documents = {key for key, fingerprint in returned.fingerprints.items() if here.get(key, fingerprint) != fingerprint}
+    for noun, concerned in (
+        ("topic", [topic for topic, _ in pairs if topic in topics]),
+        ("document", [document for _, document in pairs if document in documents]),
+    ):
+        if concerned:
+            yield (
+                f"The text of {_listed(noun, concerned)} was different in {returned.file.name}. "
+                f"That concerns {counted(len(concerned), 'answer')}, which may no longer fit."
+            )
+    if returned.settings.guidelines != setup.settings.guidelines:
+        yield f"The guidelines were different in {returned.file.name}."
+
+
+def _moved(transaction: Transaction, setup: Setup, answers: Collection[Entry]) -> Iterator[str]:
+    people = setup.counting(PERSON)
+    graded = {(each.assessor_id, each.pair) for each in answers if each.answer == GRADE and each.assessor_id in people}
+    assigned = {each[:2]: each for each in load_assignments(transaction, {topic for _, (topic, _) in graded})}
+    late = Counter(
+        (setup.assessors[who].name, setup.assessors[roles.primary_id].name)
+        for who, pair in graded
+        if (roles := assigned.get(pair)) and who in roles.former_ids.split()
+    )
+    for (name, successor), count in sorted(late.items()):
+        yield (
+            f"{name} has graded {counted(count, 'pair')} that went to {successor} meanwhile. "
+            f"Assign again, so that {successor} is spared those that are left."
+        )
+
+
+def _not_in_use(setup: Setup, answers: Collection[Entry]) -> Iterator[str]:
+    aside = setup.topics.keys() - setup.topics_in_use
+    if topics := aside & {entry.topic_id for entry in answers}:
+        yield f"The answers to {_listed('topic', topics)} are kept, but do not count while set aside."
+
+
+def _listed(noun: str, ids: Collection[str]) -> str:
+    distinct = sorted(set(ids), key=id_order)
+    return f"{noun}{'s' if len(distinct) > 1 else ''} {examples(distinct, 10)}"

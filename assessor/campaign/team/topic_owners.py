@@ -1,0 +1,95 @@
+"""Which assessor has which topic. Topics stay where they are if they can, because packets may be out."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from assessor.campaign.state.assessors import Assessor
+from assessor.campaign.state.topic_state import TopicState
+from assessor.campaign.team.assignments import answered_by, holder_of
+from assessor.pooling.assignment import balance
+from assessor.pooling.order import keyed_hash
+from assessor.store.queries.team import TopicOwner
+
+_FITTING_STEPS = 50
+
+
+def share_out(
+    states: Mapping[str, TopicState],
+    people: Mapping[str, Assessor],
+    overlap: float,
+    keeping: Collection[str],
+    *,
+    rebalance: bool,
+) -> dict[str, TopicOwner]:
+    """An owner for each of these topics among these people, by id. Work already done counts towards a share."""
+    shares = _primary_shares({who: person.share for who, person in people.items()}, overlap)
+    done = {topic: _done(state, keeping) for topic, state in states.items()}
+    # At least 1, so that finished topics are spread out too: later rounds may add to them.
+    sizes = {topic: max(len(state.to_judge) - done[topic].total(), 1) for topic, state in states.items()}
+    loads: Counter[str] = sum(done.values(), Counter())
+    held = {}
+    for topic, state in states.items():
+        owner = state.setup.owners.get(topic)
+        begun = [who for who, _ in done[topic].most_common() if who in shares]
+        if who := owner.primary_id if owner and owner.primary_id in shares else next(iter(begun), None):
+            held[topic] = who
+            loads[who] += sizes[topic]
+    if rebalance:
+        work = sum(loads[who] for who in shares) + sum(sizes[topic] for topic in sizes.keys() - held.keys())
+        for topic in sorted(held, key=lambda topic: (bool(done[topic]), -sizes[topic])):
+            who = held[topic]
+            if loads[who] - sizes[topic] / 2 > work * shares[who] / sum(shares.values()):
+                loads[held.pop(topic)] -= sizes[topic]
+    # By name, so that ties fall the same way in every campaign.
+    ids = {person.name: who for who, person in people.items()}
+    free = balance(
+        {topic: size for topic, size in sizes.items() if topic not in held},
+        {name: shares[who] for name, who in ids.items()},
+        {name: loads[who] for name, who in ids.items()},
+    )
+    return with_seconds(states, held | {topic: ids[name] for topic, name in free.items()}, people)
+
+
+def with_seconds(
+    states: Mapping[str, TopicState], primaries: Mapping[str, str], people: Mapping[str, Assessor]
+) -> dict[str, TopicOwner]:
+    """Give each topic a second assessor, such that everybody is compared with everybody, in step with their shares."""
+    seconds: dict[str, str | None] = {}
+    for topic, primary in primaries.items():
+        owner = states[topic].setup.owners.get(topic)
+        if owner and owner.second_id in people and owner.second_id != primary:
+            seconds[topic] = owner.second_id
+    loads: Counter[tuple[str, str | None]] = Counter()
+    for topic in sorted(primaries, key=lambda topic: (topic not in seconds, -len(states[topic].to_judge), topic)):
+        primary, size, seed = primaries[topic], len(states[topic].to_judge), states[topic].setup.identity.seed
+        if topic not in seconds:
+            burdens = [
+                ((loads[primary, who] + size / 2) / person.share, keyed_hash(seed, "second", topic, person.name), who)
+                for who, person in people.items()
+                if who != primary
+            ]
+            seconds[topic] = min(burdens)[-1] if burdens else None
+        loads[primary, seconds[topic]] += size
+    return {topic: TopicOwner(topic, primary, seconds[topic]) for topic, primary in primaries.items()}
+
+
+def _primary_shares(hours: Mapping[str, float], overlap: float) -> dict[str, float]:
+    """The shares of the topics with which each one's pairs, their part of the overlap included, follow their hours."""
+    shares = dict(hours)
+    others = {who: sum(hours[other] for other in hours if other != who) for who in hours}
+    for _ in range(_FITTING_STEPS if overlap else 0):
+        seconds = {who: sum(shares[each] * hours[who] / others[each] for each in hours if each != who) for who in hours}
+        shares = {who: shares[who] * hours[who] / (shares[who] + overlap * seconds[who]) for who in hours}
+        # Somebody whose hours the overlap alone would fill still needs a share above 0.
+        shares = {who: max(share, hours[who] / 1000) for who, share in shares.items()}
+    return shares
+
+
+def _done(state: TopicState, keeping: Collection[str]) -> Counter[str]:
+    """The pairs that will stay where they are, by the assessor who answered them."""
+    done: Counter[str] = Counter()
+    for document in sorted(state.to_judge):
+        answered, assignment = answered_by(state, document, sorted(keeping)), state.assignments.get(document)
+        if answered and (holder := holder_of(state, assignment, answered) if assignment else answered[0]) in answered:
+            done[holder] += 1
+    return done

@@ -1,0 +1,1 @@
+"""Sources of bytes, and writing files safely."""

@@ -1,0 +1,1 @@
+"""From bytes to records, a file per format."""

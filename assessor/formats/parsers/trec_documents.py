@@ -1,0 +1,71 @@
+"""Documents in TREC's SGML and in TRECWEB."""
+
+import re
+from collections.abc import Iterator, Set
+
+from assessor.errors import InputError
+from assessor.formats.cells import checked_id, one_line, paragraphs, storable
+from assessor.formats.io.source import InputFile
+from assessor.formats.parsers.tagged import elements, unescaped
+from assessor.formats.parsers.web_pages import page_text, served_page
+from assessor.model import Document
+
+_DOCNO = re.compile(rb"<DOCNO>([^<]*)</DOCNO>", re.IGNORECASE)
+_ID_ATTRIBUTE = re.compile(rb"""<DOC[^>]*?\sid=["']([^"'>]*)["']""", re.IGNORECASE)
+_WEB_HEADER = re.compile(rb"<(/?)DOCHDR>", re.IGNORECASE)
+_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?>|<!--[^<>]*-->")
+_TITLES = {"title", "headline", "head", "hl", "ti", "doctitle", "ttl"}
+_TEXTS = {"text", "lp", "leadpara"}
+_BREAKS = {"p", "br", "tablerow", "item"}
+
+
+def trec_documents(file: InputFile, wanted: Set[str] | None) -> Iterator[tuple[int, Document]]:
+    for line, data, closed in elements(file, "DOC"):
+        try:
+            if not closed:
+                raise file.error("The document has no </DOC>.", "Check that the file is complete.", line)
+            yield line, _document(file, line, data, wanted)
+        except InputError as error:
+            file.broken(error)
+
+
+def _document(file: InputFile, line: int, data: bytes, wanted: Set[str] | None) -> Document:
+    found = _DOCNO.search(data) or _ID_ATTRIBUTE.match(data)
+    if not found:
+        raise file.error("The document has no <DOCNO>.", "Give it one.", line)
+    identifier = checked_id(file, "document", file.decode(found[1], line), line)
+    web = _WEB_HEADER.split(data, maxsplit=2)
+    # Text is decoded even when it is not wanted, so that a corpus is sound or broken whatever the pool.
+    text = "" if len(web) == 5 else file.decode(data, line)
+    if wanted is not None and identifier not in wanted:
+        return Document(identifier)
+    if text:
+        return _sgml_document(identifier, text)
+    headers, body = web[2].decode("latin-1"), web[4]
+    page = file.decode(body, line) if file.options.encoding else served_page(body, headers)
+    url = re.match(r"\s*(\w+://\S+)", headers)
+    return Document(identifier, *page_text(file, page, line), {"url": storable(url[1])} if url else {})
+
+
+def _sgml_document(identifier: str, text: str) -> Document:
+    """Text belongs to the title or the text if a tag around it says so, and otherwise to its outermost tag."""
+    tags = list(_TAG.finditer(text))
+    closable = {tag[2].lower() for tag in tags if tag[1]} - _BREAKS - {"body"}
+    parts: dict[str, list[str]] = {}
+    inside: dict[str, None] = {}
+    for tag, end in zip(tags, [*(tag.start() for tag in tags[1:]), len(text)], strict=True):
+        name = (tag[2] or "").lower()
+        if tag[1]:
+            inside.pop(name, None)
+        elif name in closable:
+            inside[name] = None
+        field = "title" if inside.keys() & _TITLES else "text" if inside.keys() & _TEXTS else next(iter(inside), "text")
+        gap = "\n\n" if name in _BREAKS | _TEXTS | _TITLES else ""
+        parts.setdefault(field, []).append(gap + text[tag.end() : end])
+    # Newswire marks a new paragraph by indenting its first line.
+    fields = {
+        name: storable(unescaped(paragraphs(re.sub(r"\n(?= {3}\S|\t\S)", "\n\n", "".join(pieces)))))
+        for name, pieces in parts.items()
+    }
+    title, body = one_line(fields.pop("title", "")), fields.pop("text", "")
+    return Document(identifier, title, body, {name: cell for name, cell in fields.items() if cell and name != "docno"})

@@ -1,0 +1,1 @@
+"""From records to checked values, a file per kind of input."""

@@ -1,0 +1,52 @@
+"""What was read in a corpus without fault, but perhaps not as the user meant."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from assessor.formats.cells import quoted
+from assessor.formats.columns import DOCUMENT_IDS, PRODUCT_IDS, plain_name
+from assessor.formats.io.source import InputFile
+from assessor.formats.options import Source
+from assessor.formats.readers.tables import Table
+from assessor.model import Document, counted, examples
+
+
+def column_notes(file: InputFile, table: Table) -> Iterator[str]:
+    """They do not name the file, so that a corpus in a thousand files gets each once."""
+    used = table.roles.values()
+    rivals = [name for name in file.columns if name not in used and plain_name(name) in (*DOCUMENT_IDS, *PRODUCT_IDS)]
+    if rivals and not file.options.id_column:
+        yield (
+            f"The ids are those in {quoted(table.roles['id'])}. "
+            f"If the runs use {' or '.join(map(quoted, rivals))}, name that with --id-column."
+        )
+    if len(table.roles) == 1:
+        yield (
+            "No column is read as a title or text, so assessors would see nothing. Name some with --text-column, "
+            "or choose the fields that they see on the Collection page."
+        )
+
+
+class Remarks:
+    def __init__(self) -> None:
+        self._first_of_format: dict[str, Path] = {}
+        self._garbled: list[str] = []
+
+    def see(self, file: InputFile, document: Document) -> None:
+        self._first_of_format.setdefault(file.format, file.path)
+        # The HTML parser does not refuse undecodable bytes: it replaces them.
+        if file.format in ("html", "warc", "trec") and ("\ufffd" in document.text or "\ufffd" in document.title):
+            self._garbled.append(document.id)
+
+    def notes(self, sources: Sequence[Source]) -> Iterator[str]:
+        found = {name: path for name, path in self._first_of_format.items() if path not in map(Path, sources)}
+        if "text" in found and found.keys() - {"text", "html"}:
+            ways = ", ".join(f"{path.name} as {name}" for name, path in found.items())
+            yield f"The files were read in several formats: {ways}. If they have only one, name it with --input-format."
+        if len(sources) == 1 and self._first_of_format.get("text") == Path(sources[0]):
+            yield f"{sources[0]} was read as one document. If it holds several, name its format with --input-format."
+        if self._garbled:
+            yield (
+                f"{counted(len(self._garbled), 'document')} with undecodable characters, shown as \ufffd: "
+                f"{examples(self._garbled)}. If the pages have one encoding, name it with --encoding."
+            )

@@ -1,0 +1,1 @@
+"""Scoring and replaying, with no campaign."""

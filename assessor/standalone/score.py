@@ -1,0 +1,148 @@
+"""Scoring files or data frames, with no campaign."""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from assessor.errors import AssessorError, InputError
+from assessor.formats.options import ReadOptions, Source
+from assessor.formats.readers.qrels import read_qrels
+from assessor.formats.readers.runs import read_run, read_runs
+from assessor.model import Progress, Qrels, Topic, counted, examples, id_order, no_progress
+from assessor.ranking import Run
+from assessor.scoring.evaluate import ScoreOptions, Scores
+from assessor.scoring.measures import Measure, parse_measures
+from assessor.scoring.scorer import Scorer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def score_files(
+    qrels: Source,
+    runs: Sequence[Source],
+    measures: Sequence[Measure],
+    options: ScoreOptions,
+    read: ReadOptions,
+    notes: list[str],
+    progress: Progress = no_progress,
+    *,
+    read_qrels_as: ReadOptions | None = None,
+) -> Scores:
+    """Score run files, or folders of them. Each run is dropped once it is scored."""
+    try:
+        graded = read_qrels(qrels, read_qrels_as or read, notes)
+    except InputError as error:
+        if read_qrels_as is None:
+            raise
+        # The command's plain options are for the runs.
+        remedy = re.sub(r"--(?:input-)?(format|encoding|topic-column|document-column)", r"--qrels-\1", error.remedy)
+        raise InputError(error.file, error.cause, remedy, line=error.line) from None
+    # Their ids tell whether a run's column of queries holds ids or words.
+    topics = [Topic(topic, "") for topic in graded]
+    return _score(graded, read_runs(runs, read, notes, topics, progress), measures, options, notes)
+
+
+def score(
+    qrels: "Source | pd.DataFrame",
+    runs: "Source | pd.DataFrame | Sequence[Source] | Mapping[str, Source | pd.DataFrame]",
+    measures: Sequence[str] | None = None,
+    *,
+    per_topic: bool = False,
+    level: int = 1,
+    judged_only: bool = False,
+    max_depth: int | None = None,
+    topics: Iterable[str] | None = None,
+) -> "pd.DataFrame":
+    """Score runs as `trec_eval -c` does, and return the columns run, topic, measure and value.
+
+    `qrels` is a path or a data frame. `runs` is a path, a list of paths, a data frame, or a mapping from run names to
+    paths or data frames. Data frames have PyTerrier's columns (qid, docno, score or label) or ir_measures' (query_id,
+    doc_id, score or relevance). The topic `all` holds the mean. Notes on the input are issued as warnings.
+    """
+    from assessor.standalone.given_frames import qrels_from_frame
+
+    chosen = None if topics is None else frozenset(map(str, [topics] if isinstance(topics, str) else topics))
+    parsed, options = parse_measures(measures), ScoreOptions(level, judged_only, max_depth, chosen)
+    notes: list[str] = []
+    graded = read_qrels(qrels, ReadOptions(), notes) if isinstance(qrels, str | PathLike) else qrels_from_frame(qrels)
+    scores = _score(graded, _given_runs(runs, notes), parsed, options, notes)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return scores.frame(per_topic)
+
+
+def _given_runs(runs: object, notes: list[str]) -> Iterator[Run]:
+    import pandas as pd
+
+    from assessor.standalone.given_frames import run_from_frame
+
+    if isinstance(runs, pd.DataFrame):
+        yield run_from_frame(runs, "run")
+    elif isinstance(runs, Mapping):
+        for name, run in runs.items():
+            if isinstance(run, pd.DataFrame):
+                yield run_from_frame(run, str(name))
+            else:
+                yield replace(read_run(_path(run), ReadOptions(), notes), name=str(name))
+    else:
+        paths = runs if isinstance(runs, Iterable) and not isinstance(runs, str) else [runs]
+        yield from read_runs([_path(path) for path in paths], ReadOptions(), notes)
+
+
+def _path(run: object) -> Source:
+    if not isinstance(run, str | PathLike):
+        raise AssessorError(
+            f"A run cannot be read from this {type(run).__name__}. "
+            'Give paths, one data frame, or data frames by name: {"bm25": frame}.'
+        )
+    return run
+
+
+def _score(
+    qrels: Qrels, runs: Iterable[Run], measures: Sequence[Measure], options: ScoreOptions, notes: list[str]
+) -> Scores:
+    if not qrels:
+        raise AssessorError("The qrels hold no grades, so there is nothing to score against.")
+    scorer = Scorer(qrels, measures, options)
+    if options.topics is not None and (ungraded := options.topics - qrels.keys()):
+        if not scorer.topics:
+            raise _no_shared_topic("The list of topics", ungraded, qrels)
+        notes.append(f"The qrels lack {_some(ungraded)} of those asked for. They are left out.")
+    elif not scorer.topics:
+        raise AssessorError("The list of topics is empty. Name a topic, or leave the list out to score them all.")
+    return scorer.score(_checked(runs, qrels, scorer.topics, options, notes))
+
+
+def _checked(
+    runs: Iterable[Run], qrels: Qrels, topics: Sequence[str], options: ScoreOptions, notes: list[str]
+) -> Iterator[Run]:
+    """Pass the runs on. Those that call for the same note share it."""
+    remarks: defaultdict[str, list[str]] = defaultdict(list)
+    for run in runs:
+        if qrels.keys().isdisjoint(run.topics):
+            raise _no_shared_topic(f'The run "{run.name}"', run.topics, qrels)
+        if run.misranked_topics:
+            remarks["ranks and scores disagree. The scores decide the order, as in trec_eval."].append(run.name)
+        if missing := set(topics).difference(run.topics):
+            remarks[f"no lines for {_some(missing)} of the qrels, scored as 0."].append(run.name)
+        if extra := [topic for topic in run.topics if topic not in qrels and options.covers(topic)]:
+            remarks[f"left out {_some(extra)} that the qrels lack."].append(run.name)
+        yield run
+    notes += [f"{examples(names)}: {remark}" for remark, names in remarks.items()]
+
+
+def _some(topics: Collection[str]) -> str:
+    return f"{counted(len(topics), 'topic')} ({examples(sorted(topics, key=id_order))})"
+
+
+def _no_shared_topic(what: str, topics: Collection[str], qrels: Qrels) -> AssessorError:
+    theirs = f'has ids such as "{min(topics, key=id_order)}"' if topics else "is empty"
+    return AssessorError(
+        f'{what} shares no topic with the qrels: it {theirs}, and the qrels have "{min(qrels, key=id_order)}". '
+        "Check that the two belong together, or give --replace-prefix if only the start of the ids differs."
+    )

@@ -1,0 +1,126 @@
+"""Stored documents, and the corpora that they came from."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import blake2b
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, or_, select, true, update
+
+from assessor.model import Document
+from assessor.store import tables
+from assessor.store.bulk import BATCH_SIZE, batches, insert_rows
+from assessor.store.database import Transaction
+from assessor.store.tables import document as table
+
+_DOCUMENTS = select(*table.c["id", "title", "text", "fields"])
+_ONE_DOCUMENT = _DOCUMENTS.where(table.c.id == bindparam("id"))
+
+
+def load_document(transaction: Transaction, document_id: str) -> Document | None:
+    row = transaction.execute(_ONE_DOCUMENT, {"id": document_id}).first()
+    return Document(*row) if row else None
+
+
+def load_documents(transaction: Transaction, ids: Iterable[str]) -> dict[str, Document]:
+    return {
+        row.id: Document(*row)
+        for batch in batches(ids)
+        for row in transaction.execute(_DOCUMENTS.where(table.c.id.in_(batch)))
+    }
+
+
+def load_fingerprints(transaction: Transaction, ids: Iterable[str]) -> dict[str, str | None]:
+    """None for a document that shows nothing."""
+    queries = (select(table.c.id, table.c.fingerprint).where(table.c.id.in_(batch)) for batch in batches(ids))
+    return {row.id: row.fingerprint for query in queries for row in transaction.execute(query)}
+
+
+def shared_fingerprints(transaction: Transaction) -> dict[str, str]:
+    """Of every document that reads the same as another. It goes through all documents."""
+    other = table.alias()
+    shared = select(other.c.fingerprint).group_by(other.c.fingerprint).having(func.count() > 1)
+    rows = transaction.execute(select(table.c.id, table.c.fingerprint).where(table.c.fingerprint.in_(shared)))
+    return {row.id: row.fingerprint for row in rows}
+
+
+def load_openings(transaction: Transaction, ids: Iterable[str], length: int = 200) -> dict[str, str]:
+    """Each document's title, or else the start of its text."""
+    query = select(table.c.id, table.c.title, func.substr(table.c.text, 1, length))
+    rows = (row for batch in batches(ids) for row in transaction.execute(query.where(table.c.id.in_(batch))))
+    return {document_id: title or start for document_id, title, start in rows}
+
+
+def documents_after(transaction: Transaction, last_id: str, limit: int = BATCH_SIZE, words: str = "") -> list[Document]:
+    """One page in id order; with `words`, only documents whose id, title or text contains them."""
+    found: ColumnElement[bool] = true()
+    if words:
+        found = or_(*(table.c[name].icontains(words, autoescape=True) for name in ("id", "title", "text")))
+    page = _DOCUMENTS.where(table.c.id > last_id, found).order_by(table.c.id).limit(limit)
+    return [Document(*row) for row in transaction.execute(page)]
+
+
+def count_documents(transaction: Transaction) -> int:
+    return transaction.execute(select(func.count()).select_from(table)).scalar_one()
+
+
+def document_ids(transaction: Transaction) -> list[str]:
+    return list(transaction.scalars(select(table.c.id)))
+
+
+def pooled_without_text(transaction: Transaction) -> list[str]:
+    return _pooled(transaction, table.c.id.is_(None))
+
+
+def pooled_and_empty(transaction: Transaction) -> list[str]:
+    return _pooled(transaction, table.c.id.is_not(None) & table.c.fingerprint.is_(None))
+
+
+def insert_documents(transaction: Transaction, documents: Sequence[Document], shown_fields: Sequence[str]) -> None:
+    rows = (
+        (each.id, _fingerprint(each, shown_fields), each.title, json.dumps(dict(each.fields)), each.text)
+        for each in documents
+    )
+    insert_rows(transaction, table, ("id", "fingerprint", "title", "fields", "text"), rows)
+    new_names = {name for each in documents for name in each.fields}.difference(field_names(transaction))
+    insert_rows(transaction, tables.document_field, ("name",), ((name,) for name in sorted(new_names)))
+
+
+def delete_documents(transaction: Transaction, ids: Iterable[str]) -> None:
+    for batch in batches(ids):
+        transaction.execute(delete(table).where(table.c.id.in_(batch)))
+
+
+def field_names(transaction: Transaction) -> list[str]:
+    return sorted(transaction.scalars(select(tables.document_field.c.name)))
+
+
+def renew_fingerprints(transaction: Transaction, shown_fields: Sequence[str]) -> None:
+    renew = update(table).where(table.c.id == bindparam("key"))
+    last_id = ""
+    while page := documents_after(transaction, last_id):
+        transaction.execute(renew, [{"key": each.id, "fingerprint": _fingerprint(each, shown_fields)} for each in page])
+        last_id = page[-1].id
+
+
+def load_corpora(transaction: Transaction) -> dict[str, dict[str, Any]]:
+    """The reading options of each remembered corpus."""
+    return {row.source: row.options for row in transaction.execute(select(tables.corpus))}
+
+
+def remember_corpus(transaction: Transaction, source: str, options: Mapping[str, Any]) -> None:
+    transaction.execute(delete(tables.corpus).where(tables.corpus.c.source == source))
+    transaction.execute(insert(tables.corpus).values(source=source, options=options))
+
+
+def _pooled(transaction: Transaction, condition: ColumnElement[bool]) -> list[str]:
+    pair, topic = tables.pool_pair, tables.topic
+    joined = pair.join(topic).outerjoin(table, table.c.id == pair.c.document_id)
+    query = select(pair.c.document_id).select_from(joined).where(~topic.c.set_aside, condition)
+    return sorted(transaction.scalars(query.distinct()))
+
+
+def _fingerprint(document: Document, shown_fields: Sequence[str]) -> str | None:
+    """Equal for documents that read the same in every shown field, white space aside."""
+    texts = [" ".join(document.content(name).split()) for name in shown_fields]
+    return blake2b("\n".join(texts).encode(), digest_size=16).hexdigest() if any(texts) else None

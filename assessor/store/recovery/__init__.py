@@ -1,0 +1,1 @@
+"""Backups, and getting judgments back from a damaged file."""

@@ -1,0 +1,56 @@
+"""Whether a campaign file is sound."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from assessor.errors import Cancelled, StorageError
+from assessor.model import Progress
+from assessor.store.engines import connect_file
+from assessor.store.queries.log import Entry
+
+_STEPS_BETWEEN_REPORTS = 20_000
+_ENTRIES = f"SELECT {', '.join(Entry._fields)}, checksum FROM judgment"
+
+
+def checked_entry(values: Sequence[Any]) -> Entry | None:
+    """From an entry's columns and then its checksum; None if they do not fit together."""
+    try:
+        entry = Entry._make((*values[:10], tuple(values[10].split()), tuple(values[11].split())))
+        return entry if entry.checksum() == values[12] else None
+    except (AttributeError, TypeError, ValueError, OverflowError):
+        return None
+
+
+def lenient_text(stored: bytes) -> str:
+    return stored.decode(errors="replace")
+
+
+def check_file(copy: Path, name: str, progress: Progress, *, entries: bool = True) -> None:
+    """Refuse a damaged file by `name`. It is locked meanwhile, so give a copy."""
+    cancelled = False
+
+    def should_stop() -> bool:
+        nonlocal cancelled
+        try:
+            progress("Checking", None)
+        except Cancelled:
+            cancelled = True
+        return cancelled
+
+    with closing(connect_file(copy)) as connection:
+        connection.text_factory = lenient_text
+        connection.set_progress_handler(should_stop, _STEPS_BETWEEN_REPORTS)
+        try:
+            sound = connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+            sound = sound and not (entries and None in map(checked_entry, connection.execute(_ENTRIES)))
+        except sqlite3.DatabaseError as error:
+            if cancelled:
+                raise Cancelled from None
+            if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_IOERR:
+                raise
+            sound = False
+    if not sound:
+        raise StorageError(f"{name} is damaged. Restore the campaign from an earlier backup.")

@@ -1,0 +1,109 @@
+"""Taking over the judgments that can still be read from another copy of a campaign, however damaged it is."""
+
+import json
+import sqlite3
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import delete, insert, select
+
+from assessor.model import Progress
+from assessor.store import tables
+from assessor.store.database import Transaction
+from assessor.store.engines import connect_file
+from assessor.store.queries import log, notes, team
+from assessor.store.queries.settings import load_identity
+from assessor.store.recovery.carving import carve
+from assessor.store.recovery.integrity import checked_entry, lenient_text
+
+Rows = list[Any]
+
+_KINDS = (team.PERSON, team.MODEL, team.BASE)
+
+
+@dataclass
+class _Remains:
+    """Rows, with the columns of the tables of these names."""
+
+    campaign: Rows = field(default_factory=list)
+    judgment: Rows = field(default_factory=list)
+    assessor: Rows = field(default_factory=list)
+    grade: Rows = field(default_factory=list)
+    topic_notes: Rows = field(default_factory=list)
+
+
+def salvage(transaction: Transaction, source: Path, progress: Progress) -> tuple[int, bool]:
+    """Append the entries that only `source` has. Returns how many, and whether all of it could be read."""
+    remains = _read_sound(source)
+    was_sound = remains is not None
+    if remains is None:
+        remains = _carve(source, transaction.exec_driver_sql("PRAGMA page_size").scalar_one(), progress)
+    identity = load_identity(transaction)
+    if remains.campaign and identity.id not in {row[0] for row in remains.campaign}:
+        return 0, was_sound
+    # A packet must stay one person's, even if somebody else's was saved under its name.
+    own = (row for row in remains.judgment if identity.packet_for in (None, row[2]))
+    checked = {row[0]: entry for row in own if (entry := checked_entry(row[1:]))}
+    known = set(transaction.scalars(select(tables.judgment.c.id)))
+    entries = {entry.id: entry for _, entry in sorted(checked.items()) if entry.id not in known}.values()
+    _add_assessors(transaction, {entry.assessor_id for entry in entries}, remains.assessor)
+    _add_grades(transaction, {entry.grade for entry in entries if entry.grade is not None}, remains.grade)
+    log.append(transaction, entries)
+    # Their undo would skip the entries that were just added, and take back an older answer.
+    answered = tables.desk_step.c.assessor_id.in_({entry.assessor_id for entry in entries})
+    transaction.execute(delete(tables.desk_step).where(answered))
+    _add_notes(transaction, remains.topic_notes)
+    return len(entries), was_sound
+
+
+def _read_sound(source: Path) -> _Remains | None:
+    with suppress(sqlite3.DatabaseError, UnicodeError), closing(connect_file(source)) as connection:
+        connection.text_factory = lenient_text
+        if connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]:
+            columns = {name: ", ".join(tables.metadata.tables[name].c.keys()) for name in vars(_Remains())}
+            rows = {name: connection.execute(f"SELECT {columns[name]} FROM {name}").fetchall() for name in columns}
+            if all(checked_entry(row[1:]) for row in rows["judgment"]):
+                return _Remains(**rows)
+    return None
+
+
+def _carve(source: Path, page_size: int, progress: Progress) -> _Remains:
+    """A page does not say which table it belongs to, so rows are told apart by their shape."""
+    remains = _Remains()
+    widths = {len(table.c) for table in (tables.campaign, tables.judgment, tables.assessor, tables.grade)}
+    for row_id, values in carve(source, page_size, widths, progress):
+        match values:
+            case [None, *rest] if len(values) == len(tables.judgment.c):
+                remains.judgment.append([row_id, *rest])
+            case [str(), int(), str(), *_] if len(values) == len(tables.campaign.c):
+                remains.campaign.append(values)
+            case [str(), str(), kind, int() | float(), int(), _] if kind in _KINDS:
+                remains.assessor.append(values)
+            case [None, str(label), str(description)]:
+                remains.grade.append([row_id, label, description])
+    return remains
+
+
+def _add_assessors(transaction: Transaction, needed: set[str], rows: Rows) -> None:
+    found = {row[0]: team.Assessor(row[0], row[1], row[2], row[3], bool(row[4])) for row in rows}
+    for key in needed - team.load_assessors(transaction).keys():
+        # Without the row it may have been a model, whose grades must not count unasked.
+        team.save_assessor(transaction, found.get(key) or team.Assessor(key, f"unknown {key[:6]}", set_aside=True))
+
+
+def _add_grades(transaction: Transaction, needed: set[int], rows: Rows) -> None:
+    found = {row[0]: tuple(row) for row in rows}
+    for value in needed.difference(transaction.scalars(select(tables.grade.c.value))):
+        transaction.execute(insert(tables.grade).values(found.get(value, (value, f"Grade {value}", ""))))
+
+
+def _add_notes(transaction: Transaction, rows: Rows) -> None:
+    kept = {key: notes.load_editions(transaction, key) for key in team.load_assessors(transaction)}
+    for assessor_id, topic_id, _, edits, terms, text in rows:
+        if assessor_id in kept:
+            with suppress(ValueError):
+                found, editions = notes.edition_from(json.loads(edits), json.loads(terms), text), kept[assessor_id]
+                editions[topic_id] = notes.latest([*editions.get(topic_id, []), found])
+                notes.save_editions(transaction, assessor_id, topic_id, editions[topic_id])
