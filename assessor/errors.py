@@ -1,7 +1,10 @@
 """Everything that Assessor raises on purpose."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from os import PathLike
+from typing import Self
 
 # One slash or a backslash too, because a URL that was taken for a path has lost the other.
 _SECRET = re.compile(r"(postgres[\w+]*:[/\\]+[^:/\s]*:).*(?=@)|(password['\"]?\s*=\s*|'password': ).+", re.IGNORECASE)
@@ -12,8 +15,62 @@ def without_secrets(text: str) -> str:
     return _SECRET.sub(r"\1\2***", text)
 
 
+_FLAGS = {"format": "input-format", "grade_map": "map-grades", "text_columns": "text-column"}
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option that a message means, by its name in Python: a field of `ReadOptions`, or a keyword argument."""
+
+    name: str
+    value: str = ""
+    """The value to give it, where the message knows one."""
+
+    def __str__(self) -> str:
+        return f"--{_FLAGS.get(self.name, self.name.replace('_', '-'))} {self.value}".rstrip()
+
+
+class Message(str):
+    """Text that names options. It reads as on the command line, and keeps its parts for front ends that differ.
+
+    `+` keeps the parts; an f-string or `join` does not.
+    """
+
+    parts: tuple[str | Option, ...]
+
+    def __new__(cls, *parts: str | Option) -> Self:
+        message = super().__new__(cls, "".join(map(str, parts)))
+        message.parts = tuple(each for part in parts for each in (part.parts if isinstance(part, Message) else [part]))
+        return message
+
+    def __add__(self, other: str) -> "Message":
+        return Message(self, other)
+
+    def __radd__(self, other: str) -> "Message":
+        return Message(other, self)
+
+    @property
+    def options(self) -> list[Option]:
+        return [part for part in self.parts if isinstance(part, Option)]
+
+    def worded(self, name_of: Callable[[Option], str]) -> str:
+        return "".join(name_of(part) if isinstance(part, Option) else part for part in self.parts)
+
+
+def sentences(*parts: str) -> Message:
+    """Those that are not empty, with a space between them."""
+    return Message(*[each for part in parts if part for each in (" ", part)][1:])
+
+
 class AssessorError(Exception):
     """The root of all expected failures. Its message is fit to show as it is."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message)
+        self.message = Message(message)
+        # Only a traceback shows notes, and whoever reads one has written Python.
+        for option in dict.fromkeys(Option(each.name) for each in self.message.options):
+            self.add_note(f"In Python, {option} is {option.name}=.")
 
 
 class InputError(AssessorError):
@@ -24,8 +81,10 @@ class InputError(AssessorError):
         self.cause = cause
         self.remedy = remedy
         self.line = line
-        place = self.file if line is None else f"{self.file}, line {line}"
-        super().__init__(f"{place}: {cause} {remedy}".rstrip())
+        super().__init__(sentences(f"{self.file}:" if line is None else f"{self.file}, line {line}:", cause, remedy))
+
+    def with_remedy(self, further: str) -> "InputError":
+        return InputError(self.file, self.cause, sentences(self.remedy, further), line=self.line)
 
 
 class ReplaceNeeded(AssessorError):
@@ -33,11 +92,18 @@ class ReplaceNeeded(AssessorError):
 
     def __init__(self, consequence: str) -> None:
         self.consequence = consequence
-        super().__init__(f"{consequence} Use --replace to go ahead.")
+        super().__init__(Message(consequence, " Use ", Option("replace"), " to go ahead."))
 
 
 class StorageError(AssessorError):
     """The disk or the server refused: full, read-only, locked, damaged or out of reach. Nothing was changed."""
+
+
+class Damaged(StorageError):
+    """What is stored is not what was written."""
+
+    def __init__(self, location: object, cause: str = "is damaged. Restore it from a backup.") -> None:
+        super().__init__(f"{location} {cause}")
 
 
 class Cancelled(AssessorError):

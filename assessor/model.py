@@ -1,5 +1,6 @@
 """The plain values that every layer shares."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -19,6 +20,8 @@ Progress = Callable[[str, float | None], None]
 MAX_GRADE = 1000
 """Grades lie between -MAX_GRADE and MAX_GRADE."""
 
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
 
 def no_progress(step: str, share: float | None) -> None:
     """The `Progress` of a caller who does not watch."""
@@ -34,6 +37,11 @@ def examples(names: Iterable[str], most: int = 3) -> str:
     listed = list(names)
     rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
     return ", ".join(listed[:most]) + rest
+
+
+def storable(text: str) -> str:
+    """Replace what cannot be stored: PostgreSQL refuses NUL, and UTF-8 has no half of a surrogate pair."""
+    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 def timestamp() -> str:

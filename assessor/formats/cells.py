@@ -6,14 +6,9 @@ import re
 from datetime import datetime, time
 
 from assessor.formats.io.source import InputFile
+from assessor.model import storable
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 NOT_IN_IDS = re.compile("[\\s\0-\x1f\ufeff\ud800-\udfff]")
-
-
-def storable(text: str) -> str:
-    """Replace what neither UTF-8 nor PostgreSQL can hold. JSON escapes and file names can bring it."""
-    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
 
 
 def quoted(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from assessor.errors import Message, Option
 from assessor.formats.cells import quoted
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import Kind, ReadOptions
@@ -30,7 +31,7 @@ class Role:
 
     name: str
     usual: tuple[str, ...]
-    flag: str = ""
+    option: Option | None = None
     chosen: str | None = None
 
 
@@ -73,17 +74,17 @@ class Header:
         present = f"The columns are {', '.join(map(quoted, file.columns[:30]))}."
         if lacking[0].chosen:
             cause = f"There is no column {quoted(lacking[0].chosen)}. {present}"
-            raise file.error(cause, f"Give {lacking[0].flag} one of them.", line)
+            raise file.error(cause, Message("Give ", lacking[0].option or "it", " one of them."), line)
         cause = f"No column is recognised as the {' or '.join(role.name for role in lacking)}. {present}"
         if lacking[0].name == "score" and set(map(plain_name, file.columns)) & set(GRADES):
             cause += " This looks like qrels, not a run."
-        flags = " or ".join(role.flag for role in lacking if role.flag)
-        remedy = f"Name it with {flags}" if flags else f'Call it "{lacking[0].usual[0]}"'
+        options = [part for role in lacking if role.option for part in (" or ", role.option)][1:]
+        remedy = Message("Name it with ", *options) if options else f'Call it "{lacking[0].usual[0]}"'
         remedy += ", or add a header row if there is none."
         if lacking[0].name == "text":
-            remedy += " To keep them all as fields, name the id with --id-column."
+            remedy += Message(" To keep them all as fields, name the id with ", Option("id_column"), ".")
         elif lacking[0].name == "title" and len(file.columns) == 1 and file.format == "csv":
-            remedy += " If each line is a query, use --input-format lines."
+            remedy += Message(" If each line is a query, use ", Option("format", "lines"), ".")
         raise file.error(cause, remedy, line)
 
 
@@ -102,15 +103,20 @@ def header_for(kind: Kind, options: ReadOptions) -> Header:
 def _texts(name: str, usual: tuple[str, ...], options: ReadOptions) -> list[Role]:
     """A role for each column chosen as text: `text`, `text 2` and so on."""
     return [
-        Role(f"{name} {place}" if place > 1 else name, usual, "--text-column", column)
+        Role(f"{name} {place}" if place > 1 else name, usual, Option("text_columns"), column)
         for place, column in enumerate(options.text_columns or (None,), 1)
     ]
 
 
 def _topic_header(options: ReadOptions) -> Header:
     roles = (
-        Role("id", (*TOPIC_IDS, "id", "number", "num", "topic"), "--id-column", options.id_column),
-        Role("title", ("title", *QUERY_TEXTS, "text", "question", "content"), "--title-column", options.title_column),
+        Role("id", (*TOPIC_IDS, "id", "number", "num", "topic"), Option("id_column"), options.id_column),
+        Role(
+            "title",
+            ("title", *QUERY_TEXTS, "text", "question", "content"),
+            Option("title_column"),
+            options.title_column,
+        ),
         *_texts("description", ("description", "desc", "question", "informationneed", "text"), options),
         Role("narrative", ("narrative", "narr")),
     )
@@ -119,9 +125,9 @@ def _topic_header(options: ReadOptions) -> Header:
 
 def _document_header(options: ReadOptions) -> Header:
     roles = (
-        Role("id", (*DOCUMENT_IDS, *PRODUCT_IDS), "--id-column", options.id_column),
+        Role("id", (*DOCUMENT_IDS, *PRODUCT_IDS), Option("id_column"), options.id_column),
         *_texts("text", (*_TEXTS, *_DESCRIPTIONS, "document"), options),
-        Role("title", _TITLES, "--title-column", options.title_column),
+        Role("title", _TITLES, Option("title_column"), options.title_column),
     )
     # A catalogue may have nothing but fields. Unasked, that would let any table with an id pass for documents.
     return Header(roles, (("id",),) if options.id_column else (("id",), ("text", "title")))
@@ -131,16 +137,16 @@ def _pair_header(kind: Kind, options: ReadOptions) -> Header:
     # A bare `id` beside a named document column is the row's own number.
     documents = (*(name for name in DOCUMENT_IDS if name != "id"), *PRODUCT_IDS, "document", "doc", "id")
     pair = (
-        Role("topic", (*TOPIC_IDS, "topic", *QUERY_TEXTS, "question"), "--topic-column", options.topic_column),
-        Role("document", documents, "--document-column", options.document_column),
+        Role("topic", (*TOPIC_IDS, "topic", *QUERY_TEXTS, "question"), Option("topic_column"), options.topic_column),
+        Role("document", documents, Option("document_column"), options.document_column),
     )
     needs = (("topic",), ("document",))
     ranks = ("rank", "position", "docposition", "pos", "ranking")
     if kind == "runs":
-        score = Role("score", ("score", "sim", "similarity", "rsv"), "--score-column", options.score_column)
-        rank = Role("rank", ranks, "--rank-column", options.rank_column)
+        score = Role("score", ("score", "sim", "similarity", "rsv"), Option("score_column"), options.score_column)
+        rank = Role("rank", ranks, Option("rank_column"), options.rank_column)
         return Header((*pair, score, rank, Role("tag", ("tag", "runtag", "runid", "run"))), (*needs, ("score", "rank")))
     if kind == "qrels":
-        grade = Role("grade", (*GRADES, "score"), "--grade-column", options.grade_column)
+        grade = Role("grade", (*GRADES, "score"), Option("grade_column"), options.grade_column)
         return Header((*pair, grade, Role("assessor", ("assessor",)), Role("rank", ranks)), (*needs, ("grade",)))
     return Header(pair, needs)

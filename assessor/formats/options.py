@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from os import PathLike
 from typing import Any, Literal
 
-from assessor.errors import AssessorError, InputError
+from assessor.errors import AssessorError, InputError, Message, Option
 
 Source = str | PathLike[str]
 """A file, a folder, or `irds:NAME` for a data set of ir_datasets."""
@@ -57,7 +57,7 @@ class ReadOptions:
     def format_for(self, kind: Kind, source: Source) -> str | None:
         """The format that the user named, if any."""
         if self.format and self.format.lower() not in FORMATS[kind]:
-            remedy = f"Give --input-format one of {', '.join(FORMATS[kind])}."
+            remedy = Message("Give ", Option("format"), f" one of {', '.join(FORMATS[kind])}.")
             raise InputError(source, f'"{self.format}" is not a format of {kind}.', remedy)
         return self.format.lower() if self.format else None
 

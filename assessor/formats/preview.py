@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 
-from assessor.errors import AssessorError
-from assessor.formats.cells import one_line, storable
+from assessor.errors import AssessorError, Message
+from assessor.formats.cells import one_line
 from assessor.formats.columns import DOCUMENT_IDS, PRODUCT_IDS, QUERY_TEXTS, TOPIC_IDS, plain_name
 from assessor.formats.io.datasets import input_files, is_dataset
 from assessor.formats.io.source import InputFile
@@ -19,7 +19,7 @@ from assessor.formats.readers.qrels import graded_lines
 from assessor.formats.readers.runs import scores_and_ranks
 from assessor.formats.readers.topics import topic_lines
 from assessor.formats.recognise import recognise
-from assessor.model import Topic
+from assessor.model import Topic, storable
 
 _CELL = 300
 _PAIRS = 2000
@@ -70,11 +70,11 @@ def preview(
         if not rows:
             problem = f"{source}: It holds no {kind}."
     except AssessorError as error:
-        problem = storable(str(error))
+        problem = _storable(error.message)
     header = tuple(dict.fromkeys(chain.from_iterable(rows)))
     cells = [tuple(_shortened(row.get(name, "")) for name in header) for row in rows]
     columns = tuple(dict.fromkeys([*first.columns, *first.doubtful_header])) if first else ()
-    return Preview(first.format if first else "", columns, header, cells, problem, tuple(map(storable, notes)))
+    return Preview(first.format if first else "", columns, header, cells, problem, tuple(map(_storable, notes)))
 
 
 def _shortened(text: str) -> str:
@@ -181,3 +181,7 @@ def _by_text(fitting: dict[Kind, Preview], source: Source) -> Kind | None:
     rows = fitting["topics"].rows
     is_long = sum(len(cell) for row in rows for cell in row[1:3]) > 160 * len(rows)
     return "documents" if is_long and "documents" in fitting else "topics"
+
+
+def _storable(message: str) -> Message:
+    return Message(*(storable(part) if isinstance(part, str) else part for part in Message(message).parts))

@@ -75,7 +75,7 @@ class Form(QDialog):
         except Cancelled:
             self.show_problem("")
         except AssessorError as error:
-            self.show_problem(str(error))
+            self.show_problem(error.message)
         else:
             super().accept()
 

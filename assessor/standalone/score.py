@@ -1,6 +1,5 @@
 """Scoring files or data frames, with no campaign."""
 
-import re
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -8,7 +7,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from assessor.errors import AssessorError, InputError
+from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.options import ReadOptions, Source
 from assessor.formats.readers.qrels import read_qrels
 from assessor.formats.readers.runs import read_run, read_runs
@@ -40,11 +39,16 @@ def score_files(
         if read_qrels_as is None:
             raise
         # The command's plain options are for the runs.
-        remedy = re.sub(r"--(?:input-)?(format|encoding|topic-column|document-column)", r"--qrels-\1", error.remedy)
+        remedy = Message(*(_for_qrels(part) for part in Message(error.remedy).parts))
         raise InputError(error.file, error.cause, remedy, line=error.line) from None
     # Their ids tell whether a run's column of queries holds ids or words.
     topics = [Topic(topic, "") for topic in graded]
     return _score(graded, read_runs(runs, read, notes, topics, progress), measures, options, notes)
+
+
+def _for_qrels(part: str | Option) -> str | Option:
+    has_own = isinstance(part, Option) and part.name in ("format", "encoding", "topic_column", "document_column")
+    return replace(part, name=f"qrels_{part.name}") if isinstance(part, Option) and has_own else part
 
 
 def score(
@@ -143,6 +147,10 @@ def _some(topics: Collection[str]) -> str:
 def _no_shared_topic(what: str, topics: Collection[str], qrels: Qrels) -> AssessorError:
     theirs = f'has ids such as "{min(topics, key=id_order)}"' if topics else "is empty"
     return AssessorError(
-        f'{what} shares no topic with the qrels: it {theirs}, and the qrels have "{min(qrels, key=id_order)}". '
-        "Check that the two belong together, or give --replace-prefix if only the start of the ids differs."
+        Message(
+            f'{what} shares no topic with the qrels: it {theirs}, and the qrels have "{min(qrels, key=id_order)}". '
+            "Check that the two belong together, or give ",
+            Option("replace_prefix"),
+            " if only the start of the ids differs.",
+        )
     )

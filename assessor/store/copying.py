@@ -5,7 +5,7 @@ from contextlib import closing
 
 from sqlalchemy import LargeBinary, Table, func, insert, select
 
-from assessor.errors import StorageError
+from assessor.errors import Damaged
 from assessor.model import Progress
 from assessor.store import tables
 from assessor.store.addresses import without_password
@@ -29,7 +29,7 @@ def copy_database(source: Database, destination: Location, progress: Progress) -
                 for rows in _batches(reading, table):
                     progress("Copying", done / total)
                     if table is tables.judgment and not all(checked_entry(list(row.values())) for row in rows):
-                        raise StorageError(f"{source.location} is damaged. Restore it from a backup.")
+                        raise Damaged(source.location)
                     # Or a failure of the destination would be blamed on the source, whose block this is too.
                     with explaining(without_password(str(destination))):
                         writing.execute(insert(table), rows)

@@ -8,18 +8,15 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
 
-from assessor.errors import ConnectionLost, StorageError
+from assessor.errors import ConnectionLost, Damaged, StorageError
 
 _LOCKED = "is locked by another program or window. Wait a moment and try again."
 _FULL = "cannot be written because the disk is full. Free some space and try again."
-_DAMAGED = "is damaged. Restore it from a backup."
 
 _SQLITE_CAUSES = {
     sqlite3.SQLITE_BUSY: _LOCKED,
     sqlite3.SQLITE_LOCKED: _LOCKED,
     sqlite3.SQLITE_FULL: _FULL,
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: "is not a campaign, or is damaged. Choose another file, or restore it from a backup.",
     sqlite3.SQLITE_READONLY: "is read-only. Make the file and its folder writable, or work on a copy elsewhere.",
     sqlite3.SQLITE_READONLY_DBMOVED: "was moved, replaced or deleted while open. Put it back, or open it anew.",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that it is still there, and that its folder is writable.",
@@ -77,9 +74,12 @@ def explaining_files(location: Path) -> Iterator[None]:
 
 def _of_file(error: BaseException, location: str | Path) -> StorageError | None:
     code = getattr(error, "sqlite_errorcode", 0)
+    # The sqlite3 module gives no code for stored text that is not UTF-8.
+    if code & 0xFF == sqlite3.SQLITE_CORRUPT or str(error).startswith("Could not decode to UTF-8"):
+        return Damaged(location)
+    if code == sqlite3.SQLITE_NOTADB:
+        return Damaged(location, "is not a campaign, or is damaged. Choose another file, or restore it from a backup.")
     cause = _SQLITE_CAUSES.get(code) or _SQLITE_CAUSES.get(code & 0xFF)
-    if str(error).startswith("Could not decode to UTF-8"):
-        cause = _DAMAGED
     return StorageError(f"{location} {cause}") if cause else None
 
 

@@ -9,7 +9,7 @@ from uuid import uuid4
 from sqlalchemy import column, inspect, select, table
 from sqlalchemy.exc import SQLAlchemyError
 
-from assessor.errors import AssessorError, StorageError
+from assessor.errors import AssessorError, Damaged, StorageError
 from assessor.store.addresses import is_url
 from assessor.store.database import Database, Location, Transaction
 from assessor.store.engines import connect_file
@@ -97,7 +97,6 @@ def _build(database: Database, fill: Fill) -> None:
 
 def schema_version(database: Database) -> str:
     no_campaign = AssessorError(f"{database.location} is not a campaign. Choose one that Assessor created.")
-    damaged = StorageError(f"{database.location} is damaged. Restore it from a backup.")
     if database.path and _is_foreign(database.path):
         raise no_campaign
     try:
@@ -112,9 +111,9 @@ def schema_version(database: Database) -> str:
             if version == SCHEMA_VERSION:
                 load_settings(transaction)
     except (SQLAlchemyError, TypeError, ValueError):
-        raise damaged from None
+        raise Damaged(database.location) from None
     if not isinstance(version, str) or not version.isdigit():
-        raise damaged
+        raise Damaged(database.location)
     return version
 
 

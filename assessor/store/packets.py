@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from assessor.errors import InputError, StorageError
+from assessor.errors import Damaged, InputError
 from assessor.model import Topic
 from assessor.store import tables
 from assessor.store.database import Database, Transaction
@@ -76,12 +76,8 @@ def _reading(file: Path) -> Iterator[Transaction]:
     try:
         with _opened(file) as database, database.read() as transaction:
             yield transaction
-    except StorageError as error:
-        if "damaged" not in str(error):
-            raise
-        raise damaged(file) from None
     # A changed byte can turn any value into one of another type, or into text that is not UTF-8 or not JSON.
-    except (SQLAlchemyError, ValueError, TypeError, AttributeError, OverflowError):
+    except (Damaged, SQLAlchemyError, ValueError, TypeError, AttributeError, OverflowError):
         raise damaged(file) from None
 
 

@@ -1,10 +1,8 @@
 """Text that behaves the same on both engines."""
 
-import re
-
 from sqlalchemy import Dialect, TypeDecorator, types
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+from assessor.model import storable
 
 
 class Text(TypeDecorator[str]):
@@ -17,5 +15,4 @@ class Text(TypeDecorator[str]):
         return types.Text(collation="C" if dialect.name == "postgresql" else None)
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        # PostgreSQL cannot hold NUL, and neither engine half of a surrogate pair.
-        return _UNSTORABLE.sub("\ufffd", value) if isinstance(value, str) else value
+        return storable(value) if isinstance(value, str) else value

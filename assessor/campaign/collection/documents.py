@@ -14,7 +14,7 @@ from assessor.campaign.collection.importing import (
 )
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
-from assessor.errors import AssessorError, InputError
+from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.options import ReadOptions, Source
 from assessor.model import Document, Progress, counted, examples, no_progress
 from assessor.store.bulk import batches
@@ -66,12 +66,18 @@ class Documents:
         with self._context.database.read() as transaction:
             corpora = stored.load_corpora(transaction)
         if not corpora:
-            raise AssessorError("No corpus is remembered. Import the documents with --pooled-only first.")
+            raise AssessorError(
+                Message("No corpus is remembered. Import the documents with ", Option("pooled_only"), " first.")
+            )
         notes: list[str] = []
         wanted = set(self.missing())
         documents: list[Document] = []
         gone = [source for source in corpora if not source.startswith("irds:") and not Path(source).exists()]
-        moved = f"The corpus is no longer at {examples(gone)}. Import it from its new place, with --pooled-only."
+        moved = Message(
+            f"The corpus is no longer at {examples(gone)}. Import it from its new place, with ",
+            Option("pooled_only"),
+            ".",
+        )
         if len(gone) == len(corpora):
             raise AssessorError(moved)
         for source, options in corpora.items():
@@ -79,8 +85,8 @@ class Documents:
                 try:
                     documents += _read([source], ReadOptions.from_dict(options), notes, wanted, progress)
                 except InputError as error:
-                    remedy = f"{error.remedy} To change how it is read, import the corpus again with --pooled-only."
-                    raise InputError(error.file, error.cause, remedy.lstrip(), line=error.line) from None
+                    again = "To change how it is read, import the corpus again with "
+                    raise error.with_remedy(Message(again, Option("pooled_only"), ".")) from None
                 wanted -= {document.id for document in documents}
         with self._context.change() as transaction:
             tally = _save_new(transaction, documents)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from assessor.campaign.state.answers import WITHDRAWN, current_answers
-from assessor.errors import InputError, ReplaceNeeded
+from assessor.errors import InputError, Message, Option, ReplaceNeeded
 from assessor.formats.options import ReadOptions, Source
 from assessor.model import Pair, counted, examples, id_order
 from assessor.store.database import Transaction
@@ -54,7 +54,7 @@ def check_topic_ids(source: Source, found: Collection[str], known: Collection[st
         raise InputError(
             source,
             f'None of its topics is in the campaign: it has "{unknown[0]}", the campaign has "{next(iter(known))}".',
-            "Import its topics first, or make the ids match with --replace-prefix OLD=NEW.",
+            Message("Import its topics first, or make the ids match with ", Option("replace_prefix"), " OLD=NEW."),
         )
     return unknown
 

@@ -10,7 +10,7 @@ from assessor.campaign.state.assessors import BASE, MODEL, PERSON, ensure_assess
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.disputes import count_open
 from assessor.campaign.state.frames import frame
-from assessor.errors import AssessorError, InputError, ReplaceNeeded
+from assessor.errors import AssessorError, InputError, Message, Option, ReplaceNeeded
 from assessor.formats.options import ReadOptions, Source
 from assessor.model import Pair, Progress, Qrels, Scale, counted, examples, no_progress
 from assessor.store.bulk import batches
@@ -105,9 +105,13 @@ class CampaignQrels:
         notes += unknown_topics_note("grades", unknown)
         if unknown and (ungraded := [topic for topic in topics if topic not in qrels]):
             notes.append(
-                f"It has no grades for {counted(len(ungraded), 'topic')} of the campaign ({examples(ungraded)}). "
-                "If these qrels number topics by position, as Cranfield's do, their grades are on the wrong topics: "
-                "import the topics into a new campaign with --number-by-position."
+                Message(
+                    f"It has no grades for {counted(len(ungraded), 'topic')} of the campaign ({examples(ungraded)}). "
+                    "If these qrels number topics by position, as Cranfield's do, their grades are on the wrong "
+                    "topics: import the topics into a new campaign with ",
+                    Option("number_by_position"),
+                    ".",
+                )
             )
         return {(topic, document): grade for topic in qrels for document, grade in qrels[topic].items()}
 
@@ -117,7 +121,7 @@ def _check_scale(source: Source, found: Collection[int], scale: Scale) -> None:
         raise InputError(
             source,
             f"It has the grades {_listed(found)}, but the campaign's scale has {_listed(scale.values)}.",
-            'Add the missing grades to the scale, or map them with --map-grades "OLD=NEW,...".',
+            Message("Add the missing grades to the scale, or map them with ", Option("grade_map"), ' "OLD=NEW,...".'),
         )
 
 

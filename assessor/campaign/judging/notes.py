@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from secrets import token_hex
 
-from assessor.campaign.state.recording import storable
+from assessor.model import storable
 from assessor.store.database import Database
 from assessor.store.queries.notes import Edition, all_edits, load_editions, save_editions
 

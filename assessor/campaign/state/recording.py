@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from assessor.campaign.state.answers import LATER, WITHDRAWN, Answer, Entry, current_answer
 from assessor.errors import AssessorError
-from assessor.model import Pair
+from assessor.model import Pair, storable
 from assessor.store.database import Transaction
 from assessor.store.queries import desk, log
 from assessor.store.queries.settings import load_settings
@@ -97,8 +97,3 @@ def reverse(transaction: Transaction, assessor_id: str, step: desk.Step) -> list
     if not is_retry:
         log.append(transaction, [entry for _, entry in reversed_])
     return reversed_
-
-
-def storable(text: str) -> str:
-    """PostgreSQL cannot hold NUL, and neither engine half of a surrogate pair."""
-    return text.replace("\0", "").encode(errors="replace").decode()

@@ -47,7 +47,7 @@ class Snapshots:
         self._latest: Snapshot | None = None
         self._loading_all = Lock()
 
-    def snapshot(self) -> Snapshot:
+    def current(self) -> Snapshot:
         with self._database.read() as transaction:
             latest, version = self._latest, load_version(transaction)
             # After a change, the page and the sidebar ask at once. One loads everything, and the other waits for that.
@@ -55,7 +55,7 @@ class Snapshots:
                 snapshot = self._latest = self._at(transaction, version)
         return snapshot
 
-    def snapshot_in(self, transaction: Transaction) -> Snapshot:
+    def within(self, transaction: Transaction) -> Snapshot:
         """For a write that depends on the state. Call it before that write changes anything."""
         return self._at(transaction, load_version(transaction))
 

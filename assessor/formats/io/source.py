@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from xopen import xopen
 
-from assessor.errors import AssessorError, InputError
+from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.options import Kind, ReadOptions
 
 MB = 1 << 20
@@ -23,7 +23,9 @@ MAX_FILE = {"runs": 2000 * MB, "qrels": 500 * MB, "pool": 500 * MB, "topics": 25
 CHUNK = 2 * MB
 HEAD = 64 * 1024
 
-ENCODING_REMEDY = "Name its encoding with --encoding (such as utf-16 or cp1252), or save it as UTF-8."
+ENCODING_REMEDY = Message(
+    "Name its encoding with ", Option("encoding"), " (such as utf-16 or cp1252), or save it as UTF-8."
+)
 COMPRESSION_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
 
 Line = tuple[int, str]
@@ -167,7 +169,9 @@ class InputFile:
             yield from self.chunks(size)
             return
         if self.start.startswith(codecs.BOM_UTF8):
-            raise self.error(f"The file is marked as UTF-8, not {encoding}.", "Give --encoding utf-8.", 1)
+            raise self.error(
+                f"The file is marked as UTF-8, not {encoding}.", Message("Give ", Option("encoding", "utf-8"), "."), 1
+            )
         decoder, line = codecs.getincrementaldecoder(encoding)(), 1
         try:
             for chunk in self.chunks(size):

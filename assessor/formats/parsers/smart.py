@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from assessor.errors import Message, Option
 from assessor.formats.cells import paragraphs
 from assessor.formats.io import source
 from assessor.formats.io.source import InputFile
@@ -26,7 +27,9 @@ def smart_records(file: InputFile) -> Iterator[Record]:
             fields["I"].write(marker[1] or "")
         elif not fields:
             if line.strip():
-                raise file.error("A SMART file begins with .I and an id.", "Check --input-format.", number)
+                raise file.error(
+                    "A SMART file begins with .I and an id.", Message("Check ", Option("format"), "."), number
+                )
         elif marker:
             current = marker[2]
         else:

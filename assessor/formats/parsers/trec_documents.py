@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Set
 
 from assessor.errors import InputError
-from assessor.formats.cells import checked_id, one_line, paragraphs, storable
+from assessor.formats.cells import checked_id, one_line, paragraphs
 from assessor.formats.io.source import InputFile
 from assessor.formats.parsers.tagged import elements, unescaped
 from assessor.formats.parsers.web_pages import page_text, served_page
-from assessor.model import Document
+from assessor.model import Document, storable
 
 _DOCNO = re.compile(rb"<DOCNO>([^<]*)</DOCNO>", re.IGNORECASE)
 _ID_ATTRIBUTE = re.compile(rb"""<DOC[^>]*?\sid=["']([^"'>]*)["']""", re.IGNORECASE)

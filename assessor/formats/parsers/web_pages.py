@@ -9,10 +9,10 @@ from itertools import accumulate
 from typing import Any
 
 from assessor.errors import InputError
-from assessor.formats.cells import checked_id, one_line, storable
+from assessor.formats.cells import checked_id, one_line
 from assessor.formats.io import source
 from assessor.formats.io.source import InputFile
-from assessor.model import Document
+from assessor.model import Document, storable
 
 _HIDDEN = {"script", "style", "noscript", "template", "head", "title", "svg", "iframe", "select", "-comment"}
 _BLOCKS = {
@@ -137,7 +137,7 @@ def warc_documents(file: InputFile, wanted: Set[str] | None) -> Iterator[tuple[N
             except InputError as error:
                 if stream.failure:  # The rest of the file is lost, not one record.
                     raise
-                file.broken(file.error(f"Record {number}: {error.cause}", error.remedy))
+                file.broken(file.error(f"Record {number}: " + error.cause, error.remedy))
             else:
                 if document:
                     yield None, document

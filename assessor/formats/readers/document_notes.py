@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from assessor.errors import Message, Option
 from assessor.formats.cells import quoted
 from assessor.formats.columns import DOCUMENT_IDS, PRODUCT_IDS, plain_name
 from assessor.formats.io.source import InputFile
@@ -17,13 +18,20 @@ def column_notes(file: InputFile, table: Table) -> Iterator[str]:
     rivals = [name for name in file.columns if name not in used and plain_name(name) in (*DOCUMENT_IDS, *PRODUCT_IDS)]
     if rivals and not file.options.id_column:
         yield (
-            f"The ids are those in {quoted(table.roles['id'])}. "
-            f"If the runs use {' or '.join(map(quoted, rivals))}, name that with --id-column."
+            Message(
+                f"The ids are those in {quoted(table.roles['id'])}. "
+                f"If the runs use {' or '.join(map(quoted, rivals))}, name that with ",
+                Option("id_column"),
+                ".",
+            )
         )
     if len(table.roles) == 1:
         yield (
-            "No column is read as a title or text, so assessors would see nothing. Name some with --text-column, "
-            "or choose the fields that they see on the Collection page."
+            Message(
+                "No column is read as a title or text, so assessors would see nothing. Name some with ",
+                Option("text_columns"),
+                ", or choose the fields that they see on the Collection page.",
+            )
         )
 
 
@@ -42,11 +50,23 @@ class Remarks:
         found = {name: path for name, path in self._first_of_format.items() if path not in map(Path, sources)}
         if "text" in found and found.keys() - {"text", "html"}:
             ways = ", ".join(f"{path.name} as {name}" for name, path in found.items())
-            yield f"The files were read in several formats: {ways}. If they have only one, name it with --input-format."
+            yield Message(
+                f"The files were read in several formats: {ways}. If they have only one, name it with ",
+                Option("format"),
+                ".",
+            )
         if len(sources) == 1 and self._first_of_format.get("text") == Path(sources[0]):
-            yield f"{sources[0]} was read as one document. If it holds several, name its format with --input-format."
+            yield Message(
+                f"{sources[0]} was read as one document. If it holds several, name its format with ",
+                Option("format"),
+                ".",
+            )
         if self._garbled:
             yield (
-                f"{counted(len(self._garbled), 'document')} with undecodable characters, shown as \ufffd: "
-                f"{examples(self._garbled)}. If the pages have one encoding, name it with --encoding."
+                Message(
+                    f"{counted(len(self._garbled), 'document')} with undecodable characters, shown as �: "
+                    f"{examples(self._garbled)}. If the pages have one encoding, name it with ",
+                    Option("encoding"),
+                    ".",
+                )
             )

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from assessor.errors import InputError
+from assessor.errors import InputError, Message, Option
 from assessor.formats.cells import checked_id
 from assessor.formats.columns import header_for
 from assessor.formats.io.datasets import DatasetFile, is_dataset
@@ -54,8 +54,7 @@ class _Broken:
 
     def __call__(self, error: InputError) -> None:
         if not self.skip:
-            remedy = f"{error.remedy} To leave out such records, use --skip-broken.".lstrip()
-            raise InputError(error.file, error.cause, remedy, line=error.line) from None
+            raise error.with_remedy(Message("To leave out such records, use ", Option("skip_broken"), ".")) from None
         self.count += 1
         self.first = self.first or error
 
@@ -109,7 +108,9 @@ def read_documents(
                     yield document
             done += _size(file.path)
         if not any_sound:
-            raise broken.first or InputError(source, "It holds no documents.", "Check the name, and --input-format.")
+            raise broken.first or InputError(
+                source, "It holds no documents.", Message("Check the name, and ", Option("format"), ".")
+            )
     if broken.first:
         notes.append(f"Skipped {counted(broken.count, 'broken record')}. The first: {broken.first}")
     notes += remarks.notes(sources)
@@ -186,7 +187,7 @@ def _file_as_document(file: InputFile, source: Path) -> Iterator[Placed]:
         if given_alone and not page.strip():
             raise file.error("The file is empty.", "Check that it was saved or copied in full.")
         if given_alone and file.format == "text" and not file.options.format and not _DOCUMENT_SUFFIX.search(name):
-            remedy = "Name it with --input-format; text makes one document of the whole file."
+            remedy = Message("Name it with ", Option("format"), "; text makes one document of the whole file.")
             raise file.error("The format is not recognised.", remedy)
         identifier = checked_id(file, "document", _DOCUMENT_SUFFIX.sub("", name), None)
         if isinstance(page, str) and file.format == "text":

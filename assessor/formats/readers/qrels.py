@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from assessor.errors import Message, Option
 from assessor.formats.cells import quoted, whole_number
 from assessor.formats.columns import plain_name
 from assessor.formats.io.datasets import input_files
@@ -57,23 +58,30 @@ def graded_lines(file: InputFile, pairs: PairColumns, notes: list[str]) -> Itera
     for cell in dict.fromkeys(cells):
         grade = whole_number(cell.removeprefix("L"))  # NTCIR writes its levels as L0, L1, L2.
         if grade is None:
-            remedy = "Use whole numbers as grades" + ", or name their column with --grade-column" * bool(pairs.names)
+            or_name = Message(", or name their column with ", Option("grade_column")) if pairs.names else ""
+            remedy = "Use whole numbers as grades" + or_name
             raise file.error(f"The grade {quoted(cell)} is not a whole number.", remedy + ".", lines[cells.index(cell)])
         grades[cell] = file.options.grade_map.get(grade, grade)
         if abs(grades[cell]) > MAX_GRADE:
             cause = f"The grade {grades[cell]} is not between {-MAX_GRADE} and {MAX_GRADE}."
-            raise file.error(cause, "Check the order of the columns, or use --map-grades.", lines[cells.index(cell)])
+            raise file.error(
+                cause,
+                Message("Check the order of the columns, or use ", Option("grade_map"), "."),
+                lines[cells.index(cell)],
+            )
     return zip(lines, topics, documents, map(grades.__getitem__, cells), strict=True)
 
 
 def _refuse_run(file: InputFile, pairs: PairColumns) -> None:
     if "rank" in pairs.names and plain_name(pairs.names["grade"]) == "score" and not file.options.grade_column:
         cause = "The table has ranks and scores. This looks like a run, not qrels."
-        raise file.error(cause, "If a column does hold grades, name it with --grade-column.")
+        raise file.error(cause, Message("If a column does hold grades, name it with ", Option("grade_column"), "."))
     ranks = [str(rank) for rank in range(11)]
     if file.format == "ntcir" and not file.options.format and pairs.cells["grade"][:10] in (ranks[:-1], ranks[1:]):
         cause = "The third column counts 1, 2, 3 and so on. This looks like a run, not qrels."
-        raise file.error(cause, "If those are grades, say so with --input-format ntcir.", pairs.lines[0])
+        raise file.error(
+            cause, Message("If those are grades, say so with ", Option("format", "ntcir"), "."), pairs.lines[0]
+        )
 
 
 def _refuse_shifted_documents(file: InputFile, pairs: PairColumns) -> None:
@@ -94,7 +102,10 @@ def _chosen_rows(
     own = _rows_of_assessor(file, pairs, notes)
     rows = [row for row in own if grades[row]]
     if not rows:
-        raise file.error("No row has a grade.", "Fill in the grades, or name their column with --grade-column.")
+        raise file.error(
+            "No row has a grade.",
+            Message("Fill in the grades, or name their column with ", Option("grade_column"), "."),
+        )
     if len(rows) < len(own):
         notes.append(f"{file.path.name}: skipped {counted(len(own) - len(rows), 'row')} with no grade.")
     topics, documents, grades = ([column[row] for row in rows] for column in (topics, documents, grades))
@@ -108,7 +119,7 @@ def _rows_of_assessor(file: InputFile, pairs: PairColumns, notes: list[str]) -> 
         return range(len(pairs.lines))
     if chosen not in names:
         cause = f"The table has the grades of several assessors: {', '.join(map(quoted, names[:20]))}."
-        raise file.error(cause, "Name one of them with --assessor.")
+        raise file.error(cause, Message("Name one of them with ", Option("assessor"), "."))
     rows = [row for row, name in enumerate(column) if name == chosen]
     notes.append(f"{file.path.name}: left out {counted(len(column) - len(rows), 'row')} of other assessors.")
     return rows

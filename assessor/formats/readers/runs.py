@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from assessor.arrays import to_numpy, to_strings
-from assessor.errors import InputError
-from assessor.formats.cells import number, quoted, storable, whole_number
+from assessor.errors import InputError, Message, Option
+from assessor.formats.cells import number, quoted, whole_number
 from assessor.formats.io.datasets import input_files
 from assessor.formats.io.parallel import map_ahead
 from assessor.formats.io.source import InputFile
@@ -18,7 +18,7 @@ from assessor.formats.options import ReadOptions, Source
 from assessor.formats.parsers.delimited import spaced_rows
 from assessor.formats.readers import fast_runs
 from assessor.formats.readers.pairs import PairColumns, headerless_layout, read_pairs
-from assessor.model import Progress, Topic, counted, examples, no_progress
+from assessor.model import Progress, Topic, counted, examples, no_progress, storable
 from assessor.ranking import Floats, Ints, Run
 
 _SUFFIXES = re.compile(r"(\.(gz|bz2|xz|zst|run|txt|dat|res|trec|out|tsv|csv|json|jsonl|xlsx|parquet))+$", re.IGNORECASE)
@@ -114,7 +114,7 @@ def scores_and_ranks(file: InputFile, pairs: PairColumns, notes: list[str]) -> t
     """Without scores, a document's score is its negated position."""
     if file.columns == ("query-id", "corpus-id", "score") and not file.options.score_column:
         cause = "These are BEIR's columns for grades. This looks like qrels, not a run."
-        raise file.error(cause, "If it is a run, say so with --score-column score.")
+        raise file.error(cause, Message("If it is a run, say so with ", Option("score_column", "score"), "."))
     ranks = list(map(whole_number, pairs.cells.get("rank", ())))
     if not any(pairs.cells.get("score", ())) and ranks:
         return _scores_of_positions(file, pairs, ranks), None
@@ -145,7 +145,9 @@ def _scores_of_positions(file: InputFile, pairs: PairColumns, ranks: list[int | 
     positions = np.array(ranks, np.float64)
     if not pairs.names and not file.options.format and _mostly_falls(positions, to_strings(pairs.cells["topic"])):
         cause = "The third column falls from line to line, as scores do and ranks do not."
-        raise file.error(cause, f"{if_scores} If they are ranks, use --input-format msmarco.", pairs.lines[0])
+        raise file.error(
+            cause, Message(f"{if_scores} If they are ranks, use ", Option("format", "msmarco"), "."), pairs.lines[0]
+        )
     return -positions
 
 
@@ -169,7 +171,9 @@ def _distinct_rows(file: InputFile, pairs: PairColumns, scores: Floats, notes: l
             continue
         if not file.options.keep_higher:
             cause = f"Topic {topic} has document {document} twice, here and on line {pairs.lines[earlier]}."
-            raise file.error(cause, "Remove one, or keep the higher with --keep-higher.", pairs.lines[row])
+            raise file.error(
+                cause, Message("Remove one, or keep the higher with ", Option("keep_higher"), "."), pairs.lines[row]
+            )
         if scores[row] > scores[earlier]:
             of_topic[document] = row
     rows = sorted(row for of_topic in kept.values() for row in of_topic.values())

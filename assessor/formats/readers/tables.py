@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 
-from assessor.formats.cells import quoted, storable
+from assessor.errors import Message, Option
+from assessor.formats.cells import quoted
 from assessor.formats.columns import Header, header_for
 from assessor.formats.io.source import InputFile, Line
 from assessor.formats.parsers.binary_tables import parquet_records, workbook_rows
 from assessor.formats.parsers.delimited import Row, csv_delimiter, csv_rows, header_index, spaced_rows, tabbed_rows
 from assessor.formats.parsers.json_records import Record, field_name, json_lines, json_records
-from assessor.model import counted
+from assessor.model import counted, storable
 
 _SAMPLE = 50
 _HEADERLESS: Mapping[str, Mapping[int, tuple[str, ...]]] = {
@@ -143,10 +144,16 @@ def _headerless_columns(file: InputFile, header: Header, rows: list[Row], notes:
     others_numbered = len(rows) > 2 and all(re.search(r"\d", other[0]) for _, other in rows[1:])
     if unnumbered and others_numbered and file.kind != "groups":
         file.doubtful_header = _distinct(cells)
-        flag = "--title-column" if file.kind == "topics" else "--text-column"
+        other = Option("title_column") if file.kind == "topics" else Option("text_columns")
         notes.append(
-            f"{file.path.name}: line {line}, which begins {quoted(cells[0])}, was read as data. "
-            f"If it is a header, name the columns with --id-column and {flag}."
+            Message(
+                f"{file.path.name}: line {line}, which begins {quoted(cells[0])}, was read as data. "
+                "If it is a header, name the columns with ",
+                Option("id_column"),
+                " and ",
+                other,
+                ".",
+            )
         )
     return layout
 
@@ -165,7 +172,8 @@ def _records(file: InputFile, names: list[str], rows: Iterable[Row]) -> Iterator
         if len(cells) < least or (len(cells) > width and _filled(cells) > width):
             cause = f"The row has {counted(len(cells), 'column')}, not {width} ({', '.join(columns[:10])})."
             may_be_quoted = file.format == "tsv" and bool(names) and file.kind != "groups"
-            remedy = "Mend the row." + " If cells hold line breaks, use --input-format csv." * may_be_quoted
+            as_csv = Message(" If cells hold line breaks, use ", Option("format", "csv"), ".")
+            remedy = "Mend the row." + (as_csv if may_be_quoted else "")
             file.broken(file.error(cause, remedy, line))
         else:
             yield line, dict(zip(columns, cells, strict=False))

@@ -6,10 +6,11 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from assessor.formats.cells import checked_id, one_line, quoted, storable
+from assessor.errors import Message, Option
+from assessor.formats.cells import checked_id, one_line, quoted
 from assessor.formats.columns import QUERY_TEXTS, TOPIC_IDS, plain_name
 from assessor.formats.io.source import InputFile
-from assessor.model import Topic, examples
+from assessor.model import Topic, examples, storable
 
 _NUMBERED_ID = re.compile(r"\S*\d")
 
@@ -54,7 +55,7 @@ def resolve_topics(
                 f"None of its queries is the title of a topic: it has {quoted(unmatched[0])}, "
                 f"the campaign has {quoted(known[0].title)}."
             )
-            remedy = "Import its topics first, or name another column with --topic-column."
+            remedy = Message("Import its topics first, or name another column with ", Option("topic_column"), ".")
             raise file.error(cause, remedy, cells[unmatched[0]])
         notes.append(f"{file.path.name}: no topic has the title {examples(map(quoted, unmatched))}.")
     return ids
@@ -78,5 +79,7 @@ def _id_of_text(file: InputFile, text: str, line: int, topics: list[Topic]) -> s
     topics = [topic for topic in topics if topic.title == text.strip()] or topics
     if len(topics) > 1:
         cause = f"The query {quoted(text)} is the title of both topic {topics[0].id} and topic {topics[1].id}."
-        raise file.error(cause, "Add a column of topic ids and name it with --topic-column.", line)
+        raise file.error(
+            cause, Message("Add a column of topic ids and name it with ", Option("topic_column"), "."), line
+        )
     return topics[0].id if topics else topic_id(file, stable_id(text), line)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from assessor.errors import Message, Option
 from assessor.formats.cells import quoted
 from assessor.formats.columns import QUERY_TEXTS, header_for, plain_name
 from assessor.formats.io.datasets import input_files
@@ -35,10 +36,14 @@ def read_topics(sources: Sequence[Source], options: ReadOptions, notes: list[str
             if not same_words or replace(topic, title=earlier.title) != earlier:
                 place = f"line {earlier_line}" + f" of {earlier_file.path}" * (earlier_file is not file)
                 cause = f"Topic {topic.id} ({quoted(topic.title)}) is also on {place}, with other content."
-                raise file.error(cause, "Give each topic its own id, or use --number-by-position.", line)
+                raise file.error(
+                    cause, Message("Give each topic its own id, or use ", Option("number_by_position"), "."), line
+                )
             repeats += 1
         if position == before:
-            raise file.error("The file holds no topics.", "Check that it is the right file, and --input-format.")
+            raise file.error(
+                "The file holds no topics.", Message("Check that it is the right file, and ", Option("format"), ".")
+            )
         if repeats:
             notes.append(f"{file.path.name}: left out {counted(repeats, 'repeated topic')}.")
     return [topic for topic, _, _ in found.values()]
@@ -60,8 +65,8 @@ def topic_lines(file: InputFile, notes: list[str], first_position: int = 1) -> I
             table = open_table(file, notes)
     by_position, id_column = file.options.number_by_position, table.roles.get("id")
     if not id_column and not by_position:
-        remedy = " If a column holds ids, name it with --id-column." * (len(file.columns) > 1)
-        notes.append(f"{file.path.name}: the topics have no ids, so each got one made from its text.{remedy}")
+        remedy = Message(" If a column holds ids, name it with ", Option("id_column"), ".") if file.columns[1:] else ""
+        notes.append(f"{file.path.name}: the topics have no ids, so each got one made from its text." + remedy)
     roles_of, gaps = roles_by_record(table), False
     for position, (line, record) in enumerate(table.records, first_position):
         roles = roles_of(tuple(record))
@@ -79,22 +84,28 @@ def topic_lines(file: InputFile, notes: list[str], first_position: int = 1) -> I
         )
     if gaps and file.format == "smart" and not by_position:
         notes.append(
-            f"{file.path.name}: the topics are not numbered 1, 2, 3 and so on. "
-            "If the qrels count them by position, as Cranfield's do, use --number-by-position."
+            Message(
+                f"{file.path.name}: the topics are not numbered 1, 2, 3 and so on. "
+                "If the qrels count them by position, as Cranfield's do, use ",
+                Option("number_by_position"),
+                ".",
+            )
         )
 
 
 def _query_lines(file: InputFile) -> Iterator[Record]:
     first = file.head_lines
-    or_whole = "If the lines are whole queries, use --input-format lines."
+    or_whole = Message("If the lines are whole queries, use ", Option("format", "lines"), ".")
     if not file.options.format and len(first) > 1 and all(map(_NUMBERED.match, first[len(first) > 2 :])):
-        remedy = f"Put a tab after each id, or add a header row and use --input-format csv. {or_whole}"
+        remedy = Message(
+            "Put a tab after each id, or add a header row and use ", Option("format", "csv"), ". ", or_whole
+        )
         raise file.error("The lines seem to begin with ids, but no tab follows them.", remedy, 1)
     lines = ((number, line) for number, line in file.lines() if line.strip())
     for index, (number, line) in enumerate(lines):
         if "\t" in line.strip() and not file.options.format:
             raise file.error("This line has a tab, unlike those before it.", "Give every topic an id, or none.", number)
         if index in (1, 2) and plain_name(line) in ("query", "queries", "querytext") and not file.options.format:
-            raise file.error("This line seems to be a header.", f"Remove the lines above it. {or_whole}", number)
+            raise file.error("This line seems to be a header.", "Remove the lines above it. " + or_whole, number)
         if index or plain_name(line) not in (*QUERY_TEXTS, "title", "topic", "topics"):
             yield number, {"title": line}

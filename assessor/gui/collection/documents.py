@@ -82,7 +82,7 @@ class DocumentsTab(QWidget):
             except Cancelled:
                 raise
             except AssessorError as error:
-                self._page.notice.warn(naming_controls(error))
+                self._page.notice.warn(naming_controls(error.message))
             else:
                 self._page.notice.tell(summary, *map(naming_controls, summary.notes))
 

@@ -122,7 +122,7 @@ class ImportForm(Form):
     def _show_preview(self, found: Preview) -> None:
         read_as = f", read as {found.format}" if found.format else ""
         self._caption.setText(f"The first records of {source_name(self._sources[0])}{read_as}")
-        self._notes.setText(naming_controls("\n".join(found.notes[:3]), self._kind.currentData()))
+        self._notes.setText("\n".join(naming_controls(note, self._kind.currentData()) for note in found.notes[:3]))
         self._notes.setVisible(bool(found.notes))
         self._options.offer_columns(found.columns)
         self._preview.set_rows(found.header, found.rows)

@@ -1,25 +1,24 @@
-"""Messages about files name the command line's options. In the window they name its controls."""
+"""In the window, a message names the control that stands for each of its options."""
 
-import re
+from assessor.errors import Message, Option
 
 _CONTROLS = {
-    "input-format": "Format",
-    "encoding": "Encoding",
-    "replace-prefix": "Replace topic id prefix",
-    "map-grades": "Map grades",
-    "number-by-position": "Number by position",
-    "skip-broken": "Skip broken records",
-    "keep-higher": "Keep the higher",
-    "pooled-only": "Keep only the pooled documents",
+    "grade_map": "Map grades",
+    "replace_prefix": "Replace topic id prefix",
+    "skip_broken": "Skip broken records",
+    "keep_higher": "Keep the higher",
+    "pooled_only": "Keep only the pooled documents",
     "assessor": "Whose grades",
-    **{
-        f"{role}-column": f"{role.capitalize()} column"
-        for role in ("id", "title", "text", "topic", "document", "score", "rank", "grade")
-    },
+    "text_columns": "Text column",
 }
-_FLAG = re.compile(rf"(?<= )--({'|'.join(_CONTROLS)})\b")
+"""Any other control is called as its option is: `id_column` is “Id column”."""
 
 
-def naming_controls(message: object, kind: str = "") -> str:
-    controls = _CONTROLS | {"text-column": "Description column"} if kind == "topics" else _CONTROLS
-    return _FLAG.sub(lambda flag: f"“{controls[flag[1]]}”", str(message))
+def naming_controls(message: str, kind: str = "") -> str:
+    controls = _CONTROLS | {"text_columns": "Description column"} if kind == "topics" else _CONTROLS
+
+    def control(option: Option) -> str:
+        label = controls.get(option.name) or option.name.replace("_", " ").capitalize()
+        return f"“{label}” {option.value}".rstrip()
+
+    return Message(message).worded(control)

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from assessor.errors import Cancelled, StorageError
+from assessor.errors import Cancelled, Damaged
 from assessor.model import Progress
 from assessor.store.engines import connect_file
 from assessor.store.queries.log import Entry
@@ -53,4 +53,4 @@ def check_file(copy: Path, name: str, progress: Progress, *, entries: bool = Tru
                 raise
             sound = False
     if not sound:
-        raise StorageError(f"{name} is damaged. Restore the campaign from an earlier backup.")
+        raise Damaged(name, "is damaged. Restore the campaign from an earlier backup.")
