@@ -154,13 +154,8 @@ class RunSet:
         numbers[places] = known[found]
         return numbers[table.first_places]
 
-    def with_pairs(self, topic: int, documents: Sequence[str]) -> tuple["RunSet", PairNumbers]:
-        """A set in which these pairs have numbers too, retrieved or not, and those numbers. Old numbers stay."""
-        runs, numbers = self.with_pairs_of({topic: documents})
-        return runs, numbers[topic]
-
     def with_pairs_of(self, documents: Mapping[int, Sequence[str]]) -> tuple["RunSet", dict[int, PairNumbers]]:
-        """`with_pairs` for many topics, which copies the set's pairs once instead of once for each topic."""
+        """A set in which these pairs have numbers too, retrieved or not, and those numbers. Old numbers stay."""
         sizes = np.array([len(ids) for ids in documents.values()], np.int64)
         topics, ids = np.repeat(np.array(list(documents), np.int32), sizes), to_strings(chain(*documents.values()))
         table = PairTable(topics, ids)

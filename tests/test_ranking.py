@@ -55,11 +55,12 @@ def test_a_set_may_lack_runs_or_topics(runs, topics):
 def test_new_pairs_get_new_numbers_and_old_ones_keep_theirs():
     runs = run_set(x="a b | a")
     assert runs.numbers(1, ["b", "a", "a"]).tolist() == [-1, 2, 2]
-    more, numbers = runs.with_pairs(0, ["z", "b", "z", "y"])
+    more, by_topic = runs.with_pairs_of({0: ["z", "b", "z", "y"]})
+    numbers = by_topic[0]
     assert numbers.tolist() == [3, 1, 3, 4]
     assert more.numbers(0, ["y", "a"]).tolist() == [4, 0]
     assert more.numbers(1, ["y"]).tolist() == [-1]
-    assert more.with_pairs(0, ["y"])[0] is more
+    assert more.with_pairs_of({0: ["y"]})[0] is more
     assert runs.pair_count == 3
 
 

@@ -4,6 +4,7 @@ from dataclasses import astuple
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
+from typer.core import TyperCommand
 
 from assessor.cli.console import emit, open_campaign, progress_bar, tell
 from assessor.cli.options import CampaignArgument, Output, reading
@@ -20,17 +21,25 @@ commands = Typer()
 
 OneMeasure = Annotated[str, Option("--measure", "-m", metavar="MEASURE", help="The measure that ranks the runs.")]
 
-_STRATEGIES = "depth, rbp, mtf or maxmean"
+
+class _ListingStrategies(TyperCommand):
+    """The strategies need NumPy, so they are loaded only when the help is shown."""
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        from assessor.pooling.strategies import STRATEGIES
+
+        with formatter.section("Strategies"):
+            formatter.write_dl([(name, strategy.description) for name, strategy in STRATEGIES.items()])
 
 
-@commands.command()
+@commands.command(cls=_ListingStrategies)
 def pool(
     campaign: CampaignArgument,
     depth: Annotated[int | None, Option(metavar="K", min=1, help="Pool each run's top K.")] = None,
     hours: Annotated[float | None, Option(metavar="H", help="The deepest pool that leaves H hours to judge.")] = None,
     pairs: Annotated[int | None, Option(metavar="N", help="The deepest pool that leaves N pairs to judge.")] = None,
     everything: Annotated[bool, Option("--all", help="Pool every document for every topic.")] = False,
-    strategy: Annotated[str | None, Option(metavar="NAME", help=f"Choose pairs by {_STRATEGIES}.")] = None,
+    strategy: Annotated[str | None, Option(metavar="NAME", help="Choose pairs by one of those below.")] = None,
     budget: Annotated[int | None, Option(metavar="N", help="How many pairs per topic the strategy adds.")] = None,
     run: Annotated[list[str] | None, Option(metavar="NAME", help="Only this run; repeatable.")] = None,
     runs_per_group: Annotated[int | None, Option(metavar="N", help="Only each group's first N, by priority.")] = None,
@@ -82,7 +91,7 @@ def pool(
             _list_rounds(opened.pool)
 
 
-@commands.command()
+@commands.command(cls=_ListingStrategies)
 @reading("replace_prefix", "keep_higher", "grade_map")
 def replay(
     qrels: Annotated[str, Argument(metavar="QRELS", help="The finished qrels.")],
@@ -90,7 +99,7 @@ def replay(
     depth: Annotated[int, Option(metavar="K", min=1, help="The candidates are the depth-K pool.")],
     budget: Annotated[str, Option(metavar="N,...", help="The budgets per topic to report on.")],
     strategy: Annotated[
-        list[str] | None, Option(metavar="NAME", help=f"{_STRATEGIES}; repeatable. All by default.")
+        list[str] | None, Option(metavar="NAME", help="One of those below; repeatable. All by default.")
     ] = None,
     measure: OneMeasure = "MAP",
     estimate: Annotated[bool, Option("--estimate", help="Rank the runs by the forecast.")] = False,

@@ -37,9 +37,11 @@ class Situation:
 class Strategy:
     title: str
     description: str
-    adaptive: bool
-    """Whether its choice depends on grades, so that it pays to judge one round before choosing the next."""
     choose: Callable[[Situation], PairNumbers]
+    adaptive: bool = False
+    """Whether its choice depends on grades, so that it pays to judge one round before choosing the next."""
+    greedy: bool = True
+    """Whether it may judge some runs deeper than others, which the report then warns of."""
 
 
 def next_round(
@@ -165,22 +167,24 @@ STRATEGIES: Mapping[str, Strategy] = {
     "depth": Strategy(
         "Depth order",
         "Takes the pairs with the best rank in any run, so every run is judged equally deep.",
-        False,
         _by_depth,
+        greedy=False,
     ),
     "rbp": Strategy(
         "RBP-weighted",
         "Takes the pairs that many runs rank high, by their summed rank-biased weight.",
-        False,
         _by_rbp_weight,
     ),
     "mtf": Strategy(
         "Move-to-Front",
         "Follows a run while it finds relevant documents, and turns to another when it misses.",
-        True,
         _move_to_front,
+        adaptive=True,
     ),
     "maxmean": Strategy(
-        "MaxMean", "Follows the run whose judged documents have most often been relevant to the topic.", True, _max_mean
+        "MaxMean",
+        "Follows the run whose judged documents have most often been relevant to the topic.",
+        _max_mean,
+        adaptive=True,
     ),
 }

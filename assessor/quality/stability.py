@@ -1,4 +1,4 @@
-"""How much the ranking of runs depends on whose grades, and which topics, it rests on."""
+"""How much the ranking of runs depends on the topics that happen to be in the collection."""
 
 import math
 from dataclasses import dataclass
@@ -7,26 +7,13 @@ import numpy as np
 
 from assessor.errors import AssessorError
 from assessor.pooling.order import keyed_hash
-from assessor.ranking import UNJUDGED, Grades, Ints, RunSet
+from assessor.ranking import Grades, Ints, RunSet
 from assessor.scoring.correlation import kendall_tau, run_ranks
 from assessor.scoring.evaluate import ScoreOptions, evaluate
 from assessor.scoring.formulas import GMAP_FLOOR
 from assessor.scoring.measures import Measure
 
 RESAMPLES = 1000
-
-
-def ranking_tau(runs: RunSet, first: Grades, second: Grades, measure: Measure, *, level: int) -> float:
-    """Kendall's tau between the rankings under two sets of grades, on the pairs that both have; NaN if there are none.
-
-    Other pairs are left out, or an assessor who saw a sample would seem to disagree about all the rest.
-    """
-    shared = (first != UNJUDGED) & (second != UNJUDGED)
-    if not shared.any():
-        return math.nan
-    options = ScoreOptions(level=level)
-    scores = (evaluate(runs, np.where(shared, grades, UNJUDGED), [measure], options) for grades in (first, second))
-    return kendall_tau(*(scored.overall[0] for scored in scores))
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,8 @@ import numpy as np
 
 from assessor.ranking import Floats, Ints
 
-_TIE = 1e-12  # Equal means can differ in their last bits when their terms were added in another order.
+TIE = 1e-11
+"""Scores closer than this are tied: equal means differ in their last bits when added up in another order."""
 
 
 def kendall_tau(first: Floats, second: Floats) -> float:
@@ -25,4 +26,4 @@ def run_ranks(scores: Floats) -> Ints:
 
 def _wins(scores: Floats) -> Ints:
     leads = scores[:, None] - scores
-    return (leads > _TIE).astype(np.int64) - (leads < -_TIE)
+    return (leads > TIE).astype(np.int64) - (leads < -TIE)

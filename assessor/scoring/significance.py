@@ -9,6 +9,7 @@ import numpy as np
 from assessor.errors import AssessorError
 from assessor.model import Progress, counted, no_progress
 from assessor.ranking import Floats, Ints
+from assessor.scoring.correlation import TIE
 from assessor.scoring.evaluate import Scores, additive
 from assessor.scoring.formulas import share
 from assessor.scoring.measures import Measure
@@ -21,8 +22,6 @@ TESTS = {
 ALPHA = 0.05
 DEFAULT_TRIALS = 10_000
 
-# Differences smaller than this share of the largest value are rounding noise: 0.3 - 0.2 is not 0.2 - 0.1.
-_NOISE = 1e-11
 _VALUES_PER_BATCH = 1 << 18
 
 
@@ -78,7 +77,7 @@ def compare(
     values = values[:, ~np.isnan(values).any(axis=0)]
     _check(test, trials, *values.shape)
     first, second = _pairs(scores, measure, baseline)
-    noise = _NOISE * float(np.abs(values).max())
+    noise = TIE * float(np.abs(values).max())
     differences = values[first] - values[second]
     differences[np.abs(differences) <= noise] = 0
     effect_sizes, random = _effect_sizes(differences, noise), np.random.default_rng(seed % 2**64)
@@ -165,7 +164,7 @@ def _batches(trials: int, values_per_trial: int, progress: Progress) -> Iterator
 
 def _as_extreme(differences: Floats, values: Floats) -> Floats:
     """The least summed difference that counts as reaching each pair's observed one."""
-    least: Floats = np.abs(differences.sum(axis=1)) - _NOISE * np.abs(values).sum(axis=1).max()
+    least: Floats = np.abs(differences.sum(axis=1)) - TIE * np.abs(values).sum(axis=1).max()
     return least
 
 

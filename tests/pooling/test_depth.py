@@ -4,7 +4,7 @@ from assessor.pooling.depth import NOT_RETRIEVED, best_ranks, depth_curve, depth
 from assessor.ranking import RunSet
 from tests.pooling.cases import ids, mask, run_set
 
-RUNS, _ = run_set(x="a b c | p", y="c a d | q p", z="e |").with_pairs(0, ["unranked"])
+RUNS, _ = run_set(x="a b c | p", y="c a d | q p", z="e |").with_pairs_of({0: ["unranked"]})
 
 
 def by_id(values):

@@ -10,7 +10,7 @@ from tests.pooling.cases import graded, ids, mask, run_set, synthetic
 RUNS, TRUTH = synthetic()
 APART = run_set(x="a b c d e f g h", y="n o p q r s t u")
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
-adaptive = pytest.mark.parametrize("strategy", ["mtf", "maxmean"])
+adaptive = pytest.mark.parametrize("strategy", [name for name, each in STRATEGIES.items() if each.adaptive])
 
 
 def choose(strategy, runs, size, grades="", waiting="", level=1, seed=0, **options):
@@ -39,7 +39,7 @@ def test_a_round_has_each_topics_number_of_new_candidates_and_changes_no_argumen
 
 @every_strategy
 def test_graded_and_unretrieved_pairs_are_never_chosen(strategy):
-    runs, _ = run_set(x="a b c |").with_pairs(0, ["unranked"])
+    runs, _ = run_set(x="a b c |").with_pairs_of({0: ["unranked"]})
     assert choose(strategy, runs, 9, "b:0") == "ac"
     assert choose(strategy, runs, 9, candidates=mask(runs, "c unranked")) == "c"
     assert choose(strategy, runs, 9, candidates=mask(runs, "")) == ""

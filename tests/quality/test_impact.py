@@ -11,7 +11,8 @@ from tests.pooling.cases import graded, run_set, synthetic
 @pytest.mark.parametrize("level", [1, 2])
 def test_impact_equals_rescoring_with_each_of_the_two_grades(level):
     runs, truth = synthetic(topic_count=3)
-    runs, unranked = runs.with_pairs(1, ["unranked"])
+    runs, added = runs.with_pairs_of({1: ["unranked"]})
+    unranked = added[1]
     random = np.random.default_rng(0)
     grades = np.append(np.where(random.random(len(truth)) < 0.2, UNJUDGED, truth), np.int16(1))
     pairs = np.append(random.choice(len(truth), 60, replace=False), unranked)

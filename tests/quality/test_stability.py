@@ -3,19 +3,12 @@ import math
 import pytest
 
 from assessor.errors import AssessorError
-from assessor.quality.stability import ranking_tau, stability
+from assessor.quality.stability import stability
 from assessor.scoring.measures import parse_measure
 from tests.pooling.cases import graded, run_set
 
 MAP = parse_measure("MAP")
 SPLIT = run_set(x="a b | c d | f e", y="b a | d c | e f")
-
-
-def test_assessors_are_compared_on_the_pairs_that_both_graded():
-    first = graded(SPLIT, "a:1 b:0 d:1 e:1")
-    assert ranking_tau(SPLIT, first, graded(SPLIT, "a:1 b:0"), MAP, level=1) == 1
-    assert ranking_tau(SPLIT, first, graded(SPLIT, "a:0 b:1"), MAP, level=1) == -1
-    assert math.isnan(ranking_tau(SPLIT, first, graded(SPLIT, "c:1"), MAP, level=1))
 
 
 def test_a_run_that_wins_two_topics_in_three_leads_in_20_resamples_of_27():

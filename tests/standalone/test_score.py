@@ -80,7 +80,7 @@ def test_a_run_is_dropped_once_it_is_scored():
 def test_scoring_files_loads_no_slow_library(write):
     program = """if True:
         import sys
-        from assessor.campaign import files
+        from assessor.standalone import score as files
         from assessor.reports.tables import score_text
         options = files.ScoreOptions(), files.ReadOptions()
         scores = files.score_files(sys.argv[1], sys.argv[2:], files.parse_measures(["official"]), *options, [])

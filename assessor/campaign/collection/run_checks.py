@@ -9,6 +9,7 @@ import numpy as np
 
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
+from assessor.campaign.state.pool_depth import PoolDepth
 from assessor.campaign.state.topic_state import Setup
 from assessor.model import counted, examples, id_order
 from assessor.ranking import Run
@@ -69,7 +70,7 @@ class RunChecker:
         with self._context.database.read() as transaction:
             records, rounds = load_records(transaction), load_rounds(transaction)
             without_text, empty = pooled_without_text(transaction), pooled_and_empty(transaction)
-        cutoff = depth or max((each.depth for each in rounds if each.depth), default=DEPTH_BEFORE_POOLING)
+        cutoff = depth or PoolDepth.of(rounds, setup.topics_in_use).usual or DEPTH_BEFORE_POOLING
         shapes = {name: self._shape(record, cutoff) for name, record in records.items()}
         alike = defaultdict(list)
         for name, shape in shapes.items():

@@ -9,9 +9,10 @@ import numpy as np
 from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids
 from assessor.campaign.pool.cost import Rate, RoundSummary, load_rate, new_to_judge
 from assessor.campaign.pool.planning import Plan, late_pairs, make_plan
-from assessor.campaign.pool.pooled_runs import Depths, choose_runs, graded_runs, on_topics, only, pairs_of, pool_mask
+from assessor.campaign.pool.pooled_runs import choose_runs, graded_runs, on_topics, only, pairs_of, pool_mask
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
+from assessor.campaign.state.pool_depth import PoolDepth
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.team.assignments import assign_to_owners
 from assessor.errors import AssessorError
@@ -40,7 +41,7 @@ class Pool:
         """The depth to which most topics are pooled, if a round had one."""
         with self._context.database.read() as transaction:
             rounds = stored.load_rounds(transaction)
-        return Depths.of(rounds, self._context.setup().topics_in_use).usual
+        return PoolDepth.of(rounds, self._context.setup().topics_in_use).usual
 
     def plan(
         self,
@@ -88,7 +89,7 @@ class Pool:
         progress: Progress = no_progress,
     ) -> RoundSummary:
         """Add `budget` ungraded pairs per topic, chosen from the runs' top `depth` by the grades so far."""
-        adaptive = strategy_named(strategy).adaptive
+        named = strategy_named(strategy)
         if not 1 <= budget <= MAX_DEPTH:
             raise AssessorError(f"The budget per topic must be from 1 to {MAX_DEPTH:,} pairs.")
         if depth is not None:
@@ -108,9 +109,9 @@ class Pool:
             seed=self._context.identity.seed,
         )
         notes = []
-        if adaptive and (ungraded := sum(len(snapshot.states[topic].ungraded) for topic in covered)):
+        if named.adaptive and (ungraded := sum(len(snapshot.states[topic].ungraded) for topic in covered)):
             notes.append(f"With {counted(ungraded, 'pooled pair')} not graded yet, the strategy has less to go on.")
-        if strategy != "depth" and self.depth is None:
+        if named.greedy and self.depth is None:
             notes.append("No depth round lies beneath it, so some runs may hardly be judged.")
         progress("Saving the pool", None)
         new_round = Round(0, strategy, depth, budget, chosen.names, covered)

@@ -1,9 +1,7 @@
-"""Runs and the pool together: which runs to pool, which were pooled, and how deep."""
+"""Runs and the pool together: which runs to pool, and which pairs they put there."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from statistics import median_high, median_low
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,29 +97,3 @@ def pool_mask(runs: RunSet, snapshot: Snapshot) -> Mask:
 def graded_runs(context: Context, snapshot: Snapshot) -> tuple[RunSet, Grades]:
     """All runs with the campaign's qrels, which hold no model's grades."""
     return context.run_cache.graded(snapshot.setup.topics_in_use, snapshot.qrels())
-
-
-@dataclass(frozen=True)
-class Depths:
-    """How deep the depth rounds went."""
-
-    runs: frozenset[str]
-    """The runs that they took."""
-    by_topic: Mapping[str, int]
-    """The depth that most of those runs were pooled to; 0 for a topic that no depth round covered."""
-
-    @property
-    def usual(self) -> int | None:
-        """The depth of most topics: deepening a few does not change it."""
-        covered = [depth for depth in self.by_topic.values() if depth]
-        return median_low(covered) if covered else None
-
-    @classmethod
-    def of(cls, rounds: Iterable[Round], topics: Sequence[str]) -> "Depths":
-        reached: dict[str, dict[str, int]] = {topic: {} for topic in topics}
-        for each in sorted((each for each in rounds if each.strategy == "depth"), key=lambda each: each.depth or 0):
-            if each.depth and each.budget is None:
-                for topic in reached.keys() & each.topics:
-                    reached[topic].update(dict.fromkeys(each.runs, each.depth))
-        runs = frozenset(run for by_run in reached.values() for run in by_run)
-        return cls(runs, {topic: median_high(by_run.values() or [0]) for topic, by_run in reached.items()})

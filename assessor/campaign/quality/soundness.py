@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from assessor.campaign.pool.pool import check_depth
-from assessor.campaign.pool.pooled_runs import Depths, contributions, pool_mask
+from assessor.campaign.pool.pooled_runs import contributions, pool_mask
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
+from assessor.campaign.state.pool_depth import PoolDepth
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.errors import AssessorError, Cancelled
 from assessor.model import Progress, counted, no_progress
@@ -64,7 +65,7 @@ class Soundness:
         if not qrels:
             raise AssessorError("There are no grades to check yet. A model's grades count only if chosen by name.")
         self._groups = [records[name].group_name if name in records else name for name in self._runs.names]
-        self._depths = Depths.of(self._rounds, self._runs.topics)
+        self._depths = PoolDepth.of(self._rounds, self._runs.topics)
 
     @property
     def pooled_runs(self) -> tuple[str, ...]:

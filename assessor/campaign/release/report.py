@@ -17,6 +17,7 @@ from assessor.campaign.state.assessors import BASE, PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.model import Progress, counted
+from assessor.pooling.strategies import STRATEGIES
 from assessor.reports import charts
 from assessor.reports.page import Block, Heading, Picture, Quote, Table, render_page
 from assessor.reports.pool_charts import draw_check
@@ -110,7 +111,7 @@ class Report:
             f"The pool has {counted(int(sizes.sum()), 'pair')} for {counted(len(sizes), 'topic')}{spread}, and "
             f"{topics['graded'].sum():,} of them have a grade."
         )
-        if rounds["strategy"].isin(["rbp", "mtf", "maxmean"]).any():
+        if any(STRATEGIES[name].greedy for name in STRATEGIES.keys() & set(rounds["strategy"])):
             yield "Some pairs were chosen greedily, which can be unfair to some runs. Compare their unjudged shares."
         yield Table.of("The rounds, in order.", rounds[["round", "description", "runs", "topics", "pairs"]])
         yield Table.of("The pool by topic", topics, folded=True)

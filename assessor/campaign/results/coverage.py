@@ -15,7 +15,9 @@ _ROUND_NAMES = {"all": "every document", "list": "listed pairs", "depth": "depth
 
 
 @dataclass(frozen=True)
-class PoolDepth:
+class PoolReach:
+    """How deep the runs as they are now are pooled, which differs from the rounds' depth for late runs."""
+
     shallowest: int | None
     deepest: int | None
     """The range over runs and topics; None where no run is pooled to a depth."""
@@ -50,7 +52,7 @@ class Coverage:
     pooled: int
     pooled_graded: int
     """With `pooled`: pairs of the scored topics."""
-    depth: PoolDepth
+    depth: PoolReach
     options: ScoreOptions
     assessor: Assessor | None
     """Whose grades these are; None for the campaign's qrels."""
@@ -77,14 +79,14 @@ def grades_label(assessor: Assessor) -> str:
     return f"{kind} ({assessor.name})"
 
 
-def pool_depth(runs: RunSet, pooled: Mask, rounds: Sequence[Round], topics: Collection[str]) -> PoolDepth:
+def pool_reach(runs: RunSet, pooled: Mask, rounds: Sequence[Round], topics: Collection[str]) -> PoolReach:
     """A run has a round's depth on a topic if its ranking is pooled that far, whichever runs the round names.
 
-    The names would mislead: a run can be replaced, and pooling one that adds no pair makes no round.
+    The rounds' lists of runs would mislead: a run can be replaced, and pooling one that adds no pair makes no round.
     """
     wanted = set(topics)
     rounds = [each for each in rounds if not wanted.isdisjoint(each.topics)]
-    by_depth = [(each.depth, each.topics) for each in rounds if each.depth and not each.budget]
+    by_depth = [(each.whole_depth, each.topics) for each in rounds if each.whole_depth]
     reach = _pooled_ranks(runs, pooled, max((depth for depth, _ in by_depth), default=0))
     depths, in_a_round = np.zeros_like(reach), np.zeros(len(runs.topics), bool)
     for depth, of_round in by_depth:
@@ -92,12 +94,12 @@ def pool_depth(runs: RunSet, pooled: Mask, rounds: Sequence[Round], topics: Coll
         depths = np.maximum(depths, depth * (covered & (reach >= depth)))
         in_a_round |= covered
     reached = depths[depths > 0]
-    return PoolDepth(
+    return PoolReach(
         int(reached.min()) if reached.size else None,
         int(reached.max()) if reached.size else None,
         tuple(name for name, row in zip(runs.names, depths, strict=True) if not row[in_a_round].all()),
         len(wanted) - int(in_a_round.sum()),
-        tuple(dict.fromkeys(each.strategy for each in rounds if each.budget or not each.depth)),
+        tuple(dict.fromkeys(each.strategy for each in rounds if not each.whole_depth)),
     )
 
 

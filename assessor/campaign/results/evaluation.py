@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, TypedDict, Unpack
 
-from assessor.campaign.results.coverage import Coverage, pool_depth
+from assessor.campaign.results.coverage import Coverage, pool_reach
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON
 from assessor.campaign.state.context import Context
+from assessor.campaign.state.pool_depth import PoolDepth
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.errors import AssessorError
 from assessor.forecast.forecast import Forecast, forecast
@@ -15,7 +16,7 @@ from assessor.ranking import Grades, Mask, RunSet
 from assessor.scoring.evaluate import ScoreOptions, Scores, evaluate
 from assessor.scoring.measures import Measure, parse_measures
 from assessor.store.queries.documents import load_openings
-from assessor.store.queries.pool import load_rounds
+from assessor.store.queries.pool import Round, load_rounds
 
 Lack = Literal["runs", "topics", "pool", "grades", "options"]
 
@@ -108,8 +109,6 @@ class Evaluation:
         states = self._snapshot.states
         scored = [topic for topic in self._qrels if self.options.covers(topic)]
         ungraded, pooled = [self._ungraded(topic) for topic in scored], sum(len(states[t].pooled) for t in scored)
-        with self._context.database.read() as transaction:
-            rounds = load_rounds(transaction)
         runs, _, in_pool = self._with_pool
         return Coverage(
             topics=len(scored),
@@ -117,11 +116,15 @@ class Evaluation:
             unfinished_topics=sum(map(bool, ungraded)),
             pooled=pooled,
             pooled_graded=pooled - sum(ungraded),
-            depth=pool_depth(runs, in_pool, rounds, scored or states),
+            depth=pool_reach(runs, in_pool, self._rounds, scored or states),
             options=self.options,
             assessor=self.assessor,
             from_duplicates=sum(map(self._from_duplicates, scored)),
         )
+
+    @property
+    def pool_depth(self) -> int | None:
+        return PoolDepth.of(self._rounds, self._snapshot.setup.topics_in_use).usual
 
     def scores(self, measures: Sequence[str] | None = None) -> Scores:
         return evaluate(*self.graded, parse_measures(measures), self.options)
@@ -191,6 +194,11 @@ class Evaluation:
         if not any(map(self.options.covers, self._qrels)):
             return "No topic is finished yet. Go on judging, or score the unfinished topics too."
         return None
+
+    @cached_property
+    def _rounds(self) -> list[Round]:
+        with self._context.database.read() as transaction:
+            return load_rounds(transaction)
 
     @cached_property
     def _with_pool(self) -> tuple[RunSet, Grades, Mask]:

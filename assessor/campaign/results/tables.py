@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from assessor.campaign.results.evaluation import Evaluation
 from assessor.model import Progress, counted, no_progress
 from assessor.scoring import significance
+from assessor.scoring.correlation import run_ranks
 from assessor.scoring.evaluate import Scores
 from assessor.scoring.measures import parse_measures
 
@@ -27,16 +28,14 @@ def leaderboard(evaluation: Evaluation, scores: Scores, measure: str) -> Rows:
     """Best first by `measure`, with its 95% interval and the unjudged share down to its cutoff or the pool's depth."""
     index = scores.measure_index(measure)
     others = [other for other in range(len(scores.measures)) if other != index]
-    cutoff = scores.measures[index].cutoff or evaluation.coverage.depth.deepest or _UNJUDGED_CUTOFF
+    cutoff = scores.measures[index].cutoff or evaluation.pool_depth or _UNJUDGED_CUTOFF
     unjudged = (1 - evaluation.scores([f"Judged@{cutoff}"]).overall[0]).tolist()
     low, high = (end.tolist() for end in significance.intervals(scores, measure))
-    rows = []
+    ranks, rows = run_ranks(scores.overall[index]).tolist(), []
     for run in scores.best_first(measure):
         ((_, values),) = scores.of_run(run, per_topic=False)
         figures = (values[index], low[run], high[run], unjudged[run], *(values[other] for other in others))
-        # Runs share a rank if only rounding noise separates them.
-        rank = 1 + int((scores.overall[index] > values[index] + 1e-11).sum())
-        rows.append((scores.runs[run], None if math.isnan(values[index]) else rank, *map(defined, figures)))
+        rows.append((scores.runs[run], None if math.isnan(values[index]) else ranks[run], *map(defined, figures)))
     names = [scores.measures[each].name for each in (index, *others)]
     return Rows(("run", "rank", names[0], "95% low", "95% high", f"Unjudged@{cutoff}", *names[1:]), rows)
 

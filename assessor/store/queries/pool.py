@@ -22,6 +22,11 @@ class Round:
     topics: tuple[str, ...] = ()
     created_at: str = field(default_factory=timestamp)
 
+    @property
+    def whole_depth(self) -> int:
+        """The depth down to which the round took every pair of its runs; 0 if it chose pairs in another way."""
+        return (self.depth or 0) if self.budget is None else 0
+
 
 class PooledPair(NamedTuple):
     topic: str

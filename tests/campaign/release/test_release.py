@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from assessor import AssessorError, Campaign, Scale, Topic
 from assessor.errors import Cancelled
+from assessor.pooling.strategies import STRATEGIES, Strategy
 from tests.building import write_documents, write_qrels, write_run
 from tests.releasing import check_checksums, trec_eval_as_told
 
@@ -190,3 +191,12 @@ def test_a_collection_with_no_runs_is_released_without_scores(campaign, tmp_path
         "report.html",
         "topics.jsonl",
     }
+
+
+@pytest.mark.engines("file")
+@pytest.mark.parametrize(("strategy", "warns"), [("depth", False), ("novel", True)])
+def test_the_report_warns_of_any_greedy_strategy(judged, tmp_path, monkeypatch, no_charts, strategy, warns):
+    monkeypatch.setitem(STRATEGIES, "novel", Strategy("Novel", "", STRATEGIES["rbp"].choose))
+    judged.pool.add_by_strategy(strategy, 1)
+    judged.release.write_report(tmp_path / "report.html")
+    assert ("can be unfair" in (tmp_path / "report.html").read_text(encoding="utf-8")) == warns
