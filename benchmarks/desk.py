@@ -116,7 +116,7 @@ def measure(folder: Path, pairs: int) -> Iterator[tuple[object, ...]]:
     window.show_campaign(build(folder, pairs), "ana")
     workspace = window.findChild(Workspace)
     assert workspace is not None
-    view, session = workspace.judging.reader.view, workspace.session
+    view, writer = workspace.judging.reader.view, workspace.writer
     QTest.qWait(200)
     editor.resize(view.size())
     editor.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
@@ -124,9 +124,9 @@ def measure(folder: Path, pairs: int) -> Iterator[tuple[object, ...]]:
     desk_watch, floor_watch = PaintWatch(view.viewport()), PaintWatch(editor.viewport())
 
     def press() -> float:
-        before = session.scene.pair
+        before = writer.state.pair
         seconds = desk_watch.seconds_until_painted(partial(QTest.keyClick, view, Qt.Key.Key_1))
-        if session.scene.pair in (before, None):
+        if writer.state.pair in (before, None):
             raise SystemExit("A key press did not bring up the next document.")
         return seconds
 
@@ -148,7 +148,7 @@ def measure(folder: Path, pairs: int) -> Iterator[tuple[object, ...]]:
     yield row("3 KB, median", statistics.median(desk), 3)
     yield row("3 KB, 99th percentile", statistics.quantiles(desk, n=100)[-1], 5)
     for kind, name in enumerate(LARGE):
-        session.open_topic(f"large{kind}")
+        writer.open_topic(f"large{kind}")
         yield row(f"1 MB {name}, median", statistics.median(press() for _ in range(LARGE_PRESSES)), 20)
     editor.close()
     window.close()

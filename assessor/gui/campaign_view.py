@@ -1,12 +1,15 @@
 """An open campaign: the sidebar and its pages, kept current."""
 
-from importlib import import_module
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
+from assessor.formats.io.output import is_database
+from assessor.formats.options import Kind
 from assessor.gui.page import Page
 from assessor.gui.sidebar import Sidebar
 from assessor.gui.widgets import row
@@ -16,17 +19,61 @@ if TYPE_CHECKING:
     from assessor.gui.desk.page import JudgePage
     from assessor.gui.team.page import TeamPage
 
-# Each page is loaded when first shown, so that an assessor never waits for pandas or matplotlib.
-STEPS = {
-    "Collection": "collection",
-    "Runs": "runs",
-    "Pool": "pool",
-    "Team": "team",
-    "Judge": "desk",
-    "Quality": "quality",
-    "Results": "results",
-}
 WATCH_MILLISECONDS = 1000
+
+
+# Each page is imported when first shown, so that an assessor never waits for pandas or matplotlib.
+def _collection_page(campaign: Campaign) -> Page:
+    from assessor.gui.collection.page import CollectionPage
+
+    return CollectionPage(campaign)
+
+
+def _runs_page(campaign: Campaign) -> Page:
+    from assessor.gui.runs.page import RunsPage
+
+    return RunsPage(campaign)
+
+
+def _pool_page(campaign: Campaign) -> Page:
+    from assessor.gui.pool.page import PoolPage
+
+    return PoolPage(campaign)
+
+
+def _team_page(campaign: Campaign) -> Page:
+    from assessor.gui.team.page import TeamPage
+
+    return TeamPage(campaign)
+
+
+def _judge_page(campaign: Campaign) -> Page:
+    from assessor.gui.desk.page import JudgePage
+
+    return JudgePage(campaign)
+
+
+def _quality_page(campaign: Campaign) -> Page:
+    from assessor.gui.quality.page import QualityPage
+
+    return QualityPage(campaign)
+
+
+def _results_page(campaign: Campaign) -> Page:
+    from assessor.gui.results.page import ResultsPage
+
+    return ResultsPage(campaign)
+
+
+STEPS: dict[str, Callable[[Campaign], Page]] = {
+    "Collection": _collection_page,
+    "Runs": _runs_page,
+    "Pool": _pool_page,
+    "Team": _team_page,
+    "Judge": _judge_page,
+    "Quality": _quality_page,
+    "Results": _results_page,
+}
 
 
 class CampaignView(QWidget):
@@ -54,7 +101,7 @@ class CampaignView(QWidget):
 
     def show_step(self, step: str) -> Page:
         if step not in self._pages:
-            page: Page = getattr(import_module(f"assessor.gui.{STEPS[step]}.page"), f"{step}Page")(self.campaign)
+            page = STEPS[step](self.campaign)
             page.changed.connect(self.catch_up)
             page.step_wanted.connect(self.show_step)
             self._pages[step] = page
@@ -70,15 +117,33 @@ class CampaignView(QWidget):
     def desk(self) -> "JudgePage":
         return cast("JudgePage", self.show_step("Judge"))
 
-    def team(self) -> "TeamPage":
-        return cast("TeamPage", self.show_step("Team"))
-
     def organizer_page(self) -> Page:
         """A page on which to report an import or an export: the one in view, unless that is the desk."""
         return self.show_step("Collection") if self.sidebar.currentItem().text() == "Judge" else self.page
 
+    # The dialogs for files are imported late: they load the readers and NumPy, which an assessor does not need.
+    def import_files(self, kind: Kind) -> None:
+        from assessor.gui.importing.dialog import import_files
+
+        import_files(self.organizer_page(), kind)
+
+    def export(self) -> None:
+        from assessor.gui.exporting import export_dialog
+
+        export_dialog(self.organizer_page())
+
+    def take_dropped(self, paths: Sequence[Path]) -> None:
+        """Merge the packets among these files, and import the others."""
+        if packets := [path for path in paths if is_database(path)]:
+            cast("TeamPage", self.show_step("Team")).merge_files(packets)
+        if others := [path for path in paths if path not in packets]:
+            from assessor.gui.importing.dialog import import_dropped
+
+            import_dropped(self.organizer_page(), others)
+
     def catch_up(self) -> None:
-        # In the background, because a locked file or a lost server makes even this wait.
+        """Refresh the page in view and the sidebar, if the campaign has changed."""
+        # Even reading the version waits for a locked file or a lost server, so it runs in the background.
         self._watcher.load(self.campaign.version, self._refresh)
 
     def close_pages(self) -> None:

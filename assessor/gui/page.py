@@ -102,3 +102,11 @@ class Page(QWidget):
             self.notice.warn(str(error))
         finally:
             self.changed.emit()
+
+
+class Tab(QWidget):
+    """A tab of a page that loads its own content."""
+
+    def refresh(self) -> None:
+        """Called when the tab comes into view and, while it is in view, whenever the campaign has changed."""
+        raise NotImplementedError

@@ -1,25 +1,26 @@
-"""The one window: the start screen, or an open campaign."""
+"""The one window: its menus, and either the start screen or an open campaign."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from assessor.campaign.backups import has_backups
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.sample import ensure_sample
 from assessor.errors import AssessorError
-from assessor.gui import dialogs, settings
+from assessor.formats.options import FORMATS
+from assessor.gui import dialogs, settings, theme
 from assessor.gui.backups import AutoBackup, restore_dialog
-from assessor.gui.campaign_view import CampaignView
-from assessor.gui.dropping import take_dropped
-from assessor.gui.menus import fill_menu_bar
+from assessor.gui.campaign_view import STEPS, CampaignView
 from assessor.gui.preferences import data_folder, preferences, remember_campaign
 from assessor.gui.server import ask_server_url, copy_dialog
 from assessor.gui.start import StartScreen
+from assessor.gui.team.packet_actions import choose_older_packets
 from assessor.gui.work import run_task
 
 
@@ -44,7 +45,7 @@ class Window(QMainWindow):
         start.recent_chosen.connect(self._open_recent)
         self.setCentralWidget(start)
         self.setWindowTitle("Assessor")
-        fill_menu_bar(self)
+        self._fill_menu_bar()
 
     def show_campaign(self, campaign: Campaign, assessor: str | None = None, step: str = "Collection") -> None:
         """With an assessor, and in a packet, there is only the desk."""
@@ -92,7 +93,7 @@ class Window(QMainWindow):
 
     def restore(self, path: Path, assessor: str | None = None) -> None:
         is_open = self.view is not None and self.view.campaign.path == path
-        # An assessor's window stays one, or restoring would show them the runs.
+        # Reopen for the same assessor, or restoring would show them the organizer's pages and the runs.
         assessor = self._assessor if is_open else assessor
         if restore_dialog(self, path, self.show_start) or (is_open and self.view is None):
             self.open_campaign(str(path), assessor)
@@ -113,18 +114,68 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        # Later, because the program that the files came from hangs until the drop returns.
-        QTimer.singleShot(0, self, lambda: take_dropped(self, paths))
+        # Deferred, because the program that the files came from hangs until the drop returns.
+        QTimer.singleShot(0, self, lambda: self._take_dropped(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         preferences().setValue("geometry", self.saveGeometry())
         self._close_campaign()
 
+    def _fill_menu_bar(self) -> None:
+        bar = self.menuBar()
+        for old in bar.findChildren(QMenu):
+            old.deleteLater()
+        bar.clear()
+        self._fill_file_menu(bar.addMenu("&File"))
+        self._fill_view_menu(bar.addMenu("&View"))
+        for menu in self.view.page.menus() if self.view else []:
+            bar.addMenu(menu)
+
+    def _fill_file_menu(self, menu: QMenu) -> None:
+        view = self.view
+        menu.addAction("&New campaign…", QKeySequence("Ctrl+N"), self.new_campaign)
+        menu.addAction("&Open…", QKeySequence("Ctrl+O"), self.choose_campaign)
+        menu.addAction("Open on a &server…", self.connect_to_server)
+        menu.addSeparator()
+        if view and not view.desk_only:
+            imports = menu.addMenu("&Import")
+            for kind in FORMATS:
+                imports.addAction(f"{kind.capitalize()}…", partial(view.import_files, kind))
+            menu.addAction("&Export…", view.export)
+            menu.addAction("Campaign se&ttings…", QKeySequence("Ctrl+,"), self.edit_settings)
+            menu.addAction("Cop&y to a file or server…", self.copy_campaign)
+        if view and view.campaign.packet_owner:
+            menu.addAction("&Bring in an earlier packet…", partial(choose_older_packets, view.page))
+        if view and view.campaign.path:
+            menu.addAction("&Restore from a backup…", partial(self.restore, view.campaign.path))
+        if view:
+            menu.addSeparator()
+            menu.addAction("&Close", QKeySequence("Ctrl+W"), self.show_start)
+        menu.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
+
+    def _fill_view_menu(self, menu: QMenu) -> None:
+        if self.view and not self.view.desk_only:
+            for number, step in enumerate(STEPS, 1):
+                menu.addAction(step, QKeySequence(f"Alt+{number}"), partial(self.view.show_step, step))
+            menu.addSeparator()
+        themes = QActionGroup(menu)
+        for name in theme.THEMES:
+            action = themes.addAction(menu.addAction(f"{name.capitalize()} theme", partial(theme.choose_theme, name)))
+            action.setCheckable(True)
+            action.setChecked(name == theme.chosen_theme())
+
+    def _take_dropped(self, paths: list[Path]) -> None:
+        """An organizer's window takes the files into its campaign. The start screen and a desk open the first."""
+        if self.view and not self.view.desk_only:
+            self.view.take_dropped(paths)
+        else:
+            self.open_campaign(str(paths[0]))
+
     def _open_recent(self, location: str) -> None:
         self.connect_to_server(location) if "://" in location else self.open_campaign(location)
 
     def _follow_page(self) -> None:
-        fill_menu_bar(self)
+        self._fill_menu_bar()
         if self.view:
             with suppress(AssessorError):
                 self.setWindowTitle(f"{self.view.campaign.settings.name} – Assessor")

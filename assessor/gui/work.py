@@ -72,7 +72,7 @@ class _TaskDialog(QDialog):
 
 
 class Loader(QObject):
-    """Reads in the background, one job at a time. Of the jobs asked for meanwhile, only the last runs."""
+    """Works in the background, one job at a time. Of the jobs asked for meanwhile, only the last runs."""
 
     failed = Signal(str)
     busy_changed = Signal()
@@ -95,11 +95,12 @@ class Loader(QObject):
             self._start_waiting()
             self.busy_changed.emit()
 
-    def finish(self) -> None:
-        """Wait for the running job, and show its result now."""
-        if self._running:
-            wait([self._running[0]])
-            self._poll()
+    def finish(self, seconds: float | None = None) -> bool:
+        """Wait for the running job, and show its result now. False if it is still running after `seconds`."""
+        if self._running and not wait([self._running[0]], seconds).done:
+            return False
+        self._poll()
+        return True
 
     def stop(self) -> None:
         """Show nothing more, and return once the running job has ended."""

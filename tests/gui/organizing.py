@@ -4,6 +4,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from assessor.gui.page import Tab
+
 
 def create_campaign(user, path, scale="four-point"):
     def fill(form):
@@ -53,3 +55,10 @@ def select(user, table_name, key):
     place = table.visualRect(table.model().index(row, 0)).center()
     user.qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
     user.settle()
+
+
+def show_quality_tab(user, name):
+    tabs = user.go_to("Quality").tabs
+    tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index(name))
+    user.settle()
+    return tabs.currentWidget().findChild(Tab)

@@ -4,6 +4,7 @@ import pytest
 
 from assessor.campaign.state.run_cache import RunCache
 from tests.building import write_qrels
+from tests.gui.organizing import show_quality_tab
 
 UPDATING = "Updating…"
 
@@ -11,10 +12,9 @@ UPDATING = "Updating…"
 @pytest.mark.parametrize(("step", "tab"), [("Results", None), ("Pool", None), ("Quality", "Soundness")])
 def test_old_figures_are_marked_while_new_ones_are_worked_out(user, small, tmp_path, monkeypatch, step, tab):
     small.qrels.add(write_qrels(tmp_path / "qrels", {"1": {"d0": 1}, "2": {"d9": 1}}), assessor="ana")
-    page = user.open(small, step)
+    user.open(small, step)
     if tab:
-        page.show_tab(tab)
-        user.settle()
+        show_quality_tab(user, tab)
     assert UPDATING not in user.text()
 
     loaded, load = Event(), RunCache.run_set

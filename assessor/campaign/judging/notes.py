@@ -15,14 +15,15 @@ class TopicNotes:
     terms: tuple[str, ...] = ()
     notes: str = ""
     version: int = 0
-    """Counts the edits, on whichever machine."""
+    """The number of edits so far, on all machines together."""
 
 
 class Notes:
     def __init__(self, database: Database, assessor_id: str) -> None:
         self._database = database
         self._assessor_id = assessor_id
-        self._sitting = token_hex(6)
+        self._editor_id = token_hex(6)
+        """Edits are counted for each open desk under this id, so that copies can tell which has the newer notes."""
 
     def get(self, topic_id: str) -> TopicNotes:
         with self._database.read() as transaction:
@@ -39,7 +40,7 @@ class Notes:
                 known = {*since.notes.splitlines(), *notes.splitlines()}
                 theirs = [line for line in stored.notes.splitlines() if line not in known]
                 notes = stored.notes if notes == since.notes else "\n".join([notes, *theirs])
-            edits = all_edits(editions) + Counter([self._sitting])
+            edits = all_edits(editions) + Counter([self._editor_id])
             edited = Edition(tuple(sorted(edits.items())), tuple(dict.fromkeys(terms)), notes)
             if (edited.terms, edited.notes) == (stored.terms, stored.notes):
                 return stored
@@ -48,7 +49,7 @@ class Notes:
 
 
 def _combined(editions: Sequence[Edition]) -> TopicNotes:
-    """Every term and every line that any of them has."""
+    """Joins editions that were written apart, keeping every term and every line of each."""
     notes = ""
     for edition in editions:
         known = notes.splitlines()

@@ -1,8 +1,7 @@
-"""An assessor's desk as the window sees it. Its jobs run in any thread, and return what to show next."""
+"""What lies between a window and `Desk`: one call at a time, from any thread, and when a write is tried again."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 from threading import RLock
 
 from assessor.campaign.judging.desk import Desk
@@ -10,19 +9,20 @@ from assessor.campaign.judging.notes import TopicNotes
 from assessor.campaign.judging.queue import TopicProgress
 from assessor.campaign.judging.review import headline
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Entry
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, ConnectionLost
 from assessor.model import Document, Pair, Scale, Topic, counted
 from assessor.store.queries.settings import Settings
 
-
-class SavedUnread(AssessorError):
-    """A step is on disk, but what to show after it could not be read."""
+Step = Callable[[Desk], object]
+"""One call that changes the desk, such as giving a grade."""
 
 
 @dataclass(frozen=True)
-class Scene:
+class DeskState:
+    """All that a window shows of the desk at one moment."""
+
     number: int
-    """Scenes can reach the window out of order; the highest is the truth."""
+    """States can reach the window out of order; the one with the highest number is the newest."""
     settings: Settings
     topic: Topic | None
     document: Document | None
@@ -32,7 +32,7 @@ class Scene:
     upcoming: Topic | None
     """At the end of a topic, the next one that has work."""
     earlier: Entry | None
-    """What was said about a document that has come back."""
+    """The earlier answer, if this document was put off, undone or sent back."""
     last: str
     """What the assessor did last, in words."""
 
@@ -41,23 +41,48 @@ class Scene:
         return (self.topic.id, self.document.id) if self.topic and self.document else None
 
 
-class Sitting:
+@dataclass(frozen=True)
+class Delay:
+    """A write has not ended. Call `Session.retry` after a while."""
+
+    reason: str
+
+
+@dataclass
+class _Write:
+    step: Step
+    describe: Callable[[object], str]
+    """From the step's result to `DeskState.last`."""
+    is_saved: bool = False
+    result: object = None
+
+
+class Session:
+    """A write ends in one of three ways.
+
+    - It is saved, and returns the next state.
+    - It is refused, as by a full disk, and raises. Nothing is saved, and the same document is still up.
+    - It returns a `Delay`, because the connection was lost or because the next state could not be read.
+      Until `retry` has ended it, the session takes no other write and does not refresh.
+    """
+
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self._lock = RLock()
+        self._delayed: _Write | None = None
         self._count = 0
         self._notes: dict[str, TopicNotes] = {}
         self._pace = desk.pace()
         self._last = self._describe("Last", desk.review.last_step())
 
-    def scene(self) -> Scene:
+    def state(self) -> DeskState:
         with self._lock:
             desk, self._count = self.desk, self._count + 1
             topic, document = desk.topic, desk.document
             if topic and topic.id not in self._notes:
                 self._notes[topic.id] = desk.notes.get(topic.id)
             history = desk.review.history((topic.id, document.id)) if topic and document and desk.is_returning else []
-            return Scene(
+            return DeskState(
                 self._count,
                 desk.settings,
                 topic,
@@ -70,23 +95,32 @@ class Sitting:
                 self._last,
             )
 
-    def refresh(self) -> Scene:
+    def refresh(self) -> DeskState | None:
+        """Take in what others have changed. Does nothing, and returns None, while a write is delayed."""
         with self._lock:
+            # The desk recognises a repeated write by comparing with what it last read, so it must not read in between.
+            if self._delayed:
+                return None
             self.desk.refresh(stay=True)
             self._pace = self.desk.pace()
             self._notes.clear()
-            return self.scene()
+            return self.state()
 
-    def do(self, step: Callable[[Desk], object], last: str | None = None) -> Callable[[], Scene]:
-        return self._job(step, lambda _: self._last if last is None else last)
+    def write(self, step: Step, last: str | None = None) -> DeskState | Delay:
+        """`last` says in words what the step does. Without it, the words for the step before it stay."""
+        return self._attempt(_Write(step, lambda _: self._last if last is None else last))
 
-    def reverse(self, *, redo: bool) -> Callable[[], Scene]:
-        def describe(changed: object) -> str:
-            if changed:
-                return self._describe("Redone" if redo else "Undone", self.desk.review.last_step(undone=not redo))
-            return f"Nothing to {'redo' if redo else 'undo'}."
+    def undo(self) -> DeskState | Delay:
+        return self._attempt(_Write(Desk.undo, self._describe_undo))
 
-        return self._job(Desk.redo if redo else Desk.undo, describe)
+    def redo(self) -> DeskState | Delay:
+        return self._attempt(_Write(Desk.redo, self._describe_redo))
+
+    def retry(self) -> DeskState | Delay:
+        """Try the delayed write again, if there is one."""
+        with self._lock:
+            write, self._delayed = self._delayed, None
+            return self._attempt(write) if write else self.state()
 
     def save_notes(self, topic_id: str, edited: TopicNotes, since: TopicNotes) -> TopicNotes:
         with self._lock:
@@ -94,20 +128,32 @@ class Sitting:
             self._notes[topic_id] = saved
             return saved
 
-    def _job(self, step: Callable[[Desk], object], describe: Callable[[object], str]) -> Callable[[], Scene]:
-        """A job that can be tried again: if only the reading after its step failed, the step is not repeated."""
-        step_once = cache(partial(step, self.desk))
+    def _attempt(self, write: _Write) -> DeskState | Delay:
+        with self._lock:
+            if self._delayed:
+                raise AssessorError("That was not saved, because the answer before it is still being saved.")
+            try:
+                if not write.is_saved:
+                    write.result = write.step(self.desk)
+                    write.is_saved = True
+                self._last = write.describe(write.result)
+                return self.state()
+            except AssessorError as error:
+                if write.is_saved:
+                    reason = f"That was saved, and the desk will move on as soon as it can read again. {error}"
+                elif isinstance(error, ConnectionLost):
+                    # The commit may have arrived. If so, the desk notices that on the next attempt and adds nothing.
+                    reason = f"{error}\nYour answer will be saved when the server is back. Leave this window open."
+                else:
+                    raise AssessorError(f"That was not saved. {error}") from error
+                self._delayed = write
+                return Delay(reason)
 
-        def job() -> Scene:
-            with self._lock:
-                result = step_once()
-                try:
-                    self._last = describe(result)
-                    return self.scene()
-                except AssessorError as error:
-                    raise SavedUnread(str(error)) from error
+    def _describe_undo(self, changed: object) -> str:
+        return self._describe("Undone", self.desk.review.last_step(undone=True)) if changed else "Nothing to undo."
 
-        return job
+    def _describe_redo(self, changed: object) -> str:
+        return self._describe("Redone", self.desk.review.last_step(undone=False)) if changed else "Nothing to redo."
 
     def _describe(self, verb: str, step: Sequence[Entry]) -> str:
         if not step:

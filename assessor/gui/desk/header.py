@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from assessor.campaign.judging.pace import time_left
-from assessor.campaign.judging.session import Scene
+from assessor.campaign.judging.session import DeskState
 from assessor.gui.desk.controls import Line
 from assessor.gui.widgets import column, named, row
 
@@ -19,8 +19,8 @@ class Header(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
-    def show_scene(self, scene: Scene) -> None:
-        progress = scene.progress
+    def show_state(self, state: DeskState) -> None:
+        progress = state.progress
         self._bar.setVisible(progress is not None)
         facts = []
         if progress:
@@ -31,9 +31,9 @@ class Header(QWidget):
             self._bar.setUpdatesEnabled(True)
             facts = [
                 f"{progress.answered:,} of {progress.total:,}",
-                time_left(progress.left, scene.pace),
+                time_left(progress.left, state.pace),
                 f"{progress.later:,} for later" if progress.later else "",
                 f"{progress.waiting:,} waiting for text" if progress.waiting else "",
             ]
-        self._topic.setText(f"Topic {scene.topic.id}   {scene.topic.title[:300]}" if scene.topic else "Judge")
+        self._topic.setText(f"Topic {state.topic.id}   {state.topic.title[:300]}" if state.topic else "Judge")
         self._count.setText("  ·  ".join(filter(None, [*facts, f"judging as {self._name}"])))

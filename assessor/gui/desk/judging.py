@@ -1,17 +1,14 @@
 """The screen on which an assessor spends the day."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
 
-from assessor.campaign.judging.desk import Desk
 from assessor.campaign.judging.pace import Stopwatch
 from assessor.campaign.judging.review import headline
-from assessor.campaign.judging.session import answer_text, report
+from assessor.campaign.judging.session import Step, answer_text, report
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, Entry
 from assessor.gui.desk.controls import Line, action_button
 from assessor.gui.desk.grade_bar import GradeBar
@@ -19,32 +16,32 @@ from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.notes_panel import NotesPanel
 from assessor.gui.desk.pause import Pause
 from assessor.gui.desk.reader import Reader
-from assessor.gui.desk.session import Session
 from assessor.gui.desk.sheets import ask_reason
 from assessor.gui.desk.topic_panel import TopicPanel
+from assessor.gui.desk.writer import Writer
 from assessor.gui.preferences import preferences
 from assessor.gui.widgets import column, named, panel, row
 from assessor.model import Pair
 
-NOTICING_MILLISECONDS = 600
-"""How long a document that came up unasked takes no answer, which would be meant for the one before."""
+BLOCK_MILLISECONDS = 600
+"""Answers are refused this long after a document comes up unexpectedly: they were meant for the one before."""
 
 
 class JudgingScreen(QWidget):
-    def __init__(self, session: Session, review: Callable[[], object], *, in_packet: bool) -> None:
+    def __init__(self, writer: Writer, review: Callable[[], object], *, in_packet: bool) -> None:
         super().__init__()
-        self._session = session
+        self._writer = writer
         self._in_packet = in_packet
         self._pair: Pair | None = None
         self._earlier: Entry | None = None
         self._kept_evidence = ""
-        self._told: str | None = None
+        self._last_text: str | None = None
         self.stopwatch = Stopwatch()
         self.topic, self.notes, self.reader, self.grades = TopicPanel(), NotesPanel(), Reader(), GradeBar()
         self._pause = Pause(self._go_on, review)
         self._note = named(QLineEdit(placeholderText="A note to go with this answer"), "Note on this answer")
         self._last, self._evidence = Line("last", "strong"), Line("evidence", "muted", at_right=True)
-        self._noticing = QTimer(self, singleShot=True, interval=NOTICING_MILLISECONDS)
+        self._answers_blocked = QTimer(self, singleShot=True, interval=BLOCK_MILLISECONDS)
         self._answer_buttons = [
             action_button("later", "Later", self._later, once=True),
             action_button("cannot_judge", "Cannot judge", self._cannot_judge),
@@ -60,8 +57,8 @@ class JudgingScreen(QWidget):
             "evidence": self.reader.select_sentence,
         }
         self._always: Handlers = {
-            "undo": session.undo,
-            "redo": session.redo,
+            "undo": writer.undo,
+            "redo": writer.redo,
             "add_term": self._add_term,
             "topic_notes": self.notes.write_notes,
             "back": self._back,
@@ -72,27 +69,27 @@ class JudgingScreen(QWidget):
             return {**self._always, **self._reading}, self.grades
         return {**self._always, "go_on": self._go_on}, None
 
-    def show_scene(self) -> None:
-        scene = self._session.scene
-        if scene.topic is None or scene.progress is None:
+    def show_state(self) -> None:
+        state = self._writer.state
+        if state.topic is None or state.progress is None:
             self._pair = None
             return
-        self.topic.show_topic(scene.topic, scene.settings)
-        self.notes.show_notes(scene.topic.id, scene.notes)
-        self.grades.set_scale(scene.settings.scale)
+        self.topic.show_topic(state.topic, state.settings)
+        self.notes.show_notes(state.topic.id, state.notes)
+        self.grades.set_scale(state.settings.scale)
         self._show_document()
-        if (scene.last, scene.pair) != (self._told, self._pair):
-            self._told, self.grades.typed = scene.last, ""
+        if (state.last, state.pair) != (self._last_text, self._pair):
+            self._last_text, self.grades.typed = state.last, ""
             self._show_hint("")
-        if scene.document is None:
-            self._pause.show_scene(scene, scene.progress, in_packet=self._in_packet)
-        if scene.pair != self._pair or self._stage.currentIndex() != (scene.pair is None):
+        if state.document is None:
+            self._pause.show_state(state, state.progress, in_packet=self._in_packet)
+        if state.pair != self._pair or self._stack.currentIndex() != (state.pair is None):
             self._begin_document()
-        elif scene.earlier != self._earlier:
+        elif state.earlier != self._earlier:
             # The only document left was put off, and is up again at once.
             self.stopwatch.reset()
             self._show_evidence()
-        self._earlier = scene.earlier
+        self._earlier = state.earlier
 
     def note_activity(self) -> None:
         self.stopwatch.touch()
@@ -111,19 +108,19 @@ class JudgingScreen(QWidget):
 
     def _lay_out(self) -> None:
         self._note.hide()
-        self._stage = QStackedWidget()
-        self._stage.addWidget(panel(column(self.reader, self._note, spacing=6)))
-        self._stage.addWidget(self._pause)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(panel(column(self.reader, self._note, spacing=6)))
+        self._stack.addWidget(self._pause)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
         self._splitter.addWidget(panel(column(self.topic, self.notes)))
-        self._splitter.addWidget(self._stage)
+        self._splitter.addWidget(self._stack)
         self._splitter.setStretchFactor(1, 1)
         stored = str(preferences().value("desk/topic_width", ""))
         self._splitter.setSizes([int(stored) if stored.isdecimal() else 360, 600])
         status = row(self._last, self._evidence)
         status.setStretch(0, 3)
         status.setStretch(1, 2)
-        answers = row(self.grades, *self._answer_buttons, action_button("undo", "Undo", self._session.undo))
+        answers = row(self.grades, *self._answer_buttons, action_button("undo", "Undo", self._writer.undo))
         answers.setStretch(0, 1)
         layout = column(self._splitter, status, answers, spacing=6)
         layout.setStretch(0, 1)
@@ -133,77 +130,82 @@ class JudgingScreen(QWidget):
         view = self.reader.view
         self.grades.graded.connect(self._grade)
         self.grades.hinted.connect(self._show_hint)
-        self.notes.save = self._session.sitting.save_notes
+        self.notes.save = self._writer.session.save_notes
         self.notes.terms_changed.connect(self._show_document)
         self.notes.finished.connect(self.take_focus)
         self._note.returnPressed.connect(self.take_focus)
-        self._session.clerk.resumed.connect(self._noticing.start)
-        self._session.interrupted.connect(self._explain_interruption)
+        self._writer.saved_late.connect(self._answers_blocked.start)
+        self._writer.interrupted.connect(self._explain_interruption)
         self._splitter.splitterMoved.connect(lambda width: preferences().setValue("desk/topic_width", width))
         view.selectionChanged.connect(self._show_evidence)
         for bar in (view.verticalScrollBar(), self.topic.verticalScrollBar()):
             bar.actionTriggered.connect(self.note_activity)
 
     def _show_document(self) -> None:
-        scene = self._session.scene
-        self.reader.view.show_document(scene.document, scene.topic, scene.settings, self.notes.terms())
+        state = self._writer.state
+        self.reader.view.show_document(state.document, state.topic, state.settings, self.notes.terms())
 
     def _begin_document(self) -> None:
-        scene = self._session.scene
+        state = self._writer.state
         was_typing = self.notes.isAncestorOf(self.window().focusWidget())
-        self._pair, earlier = scene.pair, scene.earlier
+        self._pair, earlier = state.pair, state.earlier
         self._kept_evidence = earlier.evidence if earlier else ""
-        self._stage.setCurrentIndex(scene.pair is None)
+        self._stack.setCurrentIndex(state.pair is None)
         if self.isVisible() and not was_typing:
             self.take_focus()
         self._note.setText(earlier.note if earlier else "")
         self._note.setVisible(bool(self._note.text()))
         self.reader.close_find()
         for control in (self.grades, *self._answer_buttons):
-            control.setEnabled(scene.pair is not None)
+            control.setEnabled(state.pair is not None)
         self._show_evidence()
         self.stopwatch.reset()
 
     def _show_hint(self, hint: str) -> None:
-        self._last.setText(hint or self._told or "Press a grade's number to answer. ? shows all keys.")
+        self._last.setText(hint or self._last_text or "Press a grade's number to answer. ? shows all keys.")
 
     def _chosen_evidence(self) -> str:
         return self.reader.view.selected_text() or self._kept_evidence
 
     def _show_evidence(self) -> None:
-        scene, evidence = self._session.scene, self._chosen_evidence()
+        state, evidence = self._writer.state, self._chosen_evidence()
         self.stopwatch.touch()
-        again = "Put off earlier  ·  " if scene.earlier and scene.earlier.answer == LATER else ""
-        about = f"{again}Document {scene.document.id}" if scene.document else ""
+        again = "Put off earlier  ·  " if state.earlier and state.earlier.answer == LATER else ""
+        about = f"{again}Document {state.document.id}" if state.document else ""
         self._evidence.setText(f"Evidence: “{evidence[:200]}”" if evidence else about)
 
     def _explain_interruption(self) -> None:
-        self._noticing.start()
+        self._answers_blocked.start()
         self._show_hint("That document was answered in another window, or is no longer yours.")
 
     def _grade(self, grade: int) -> None:
-        self._answer(GRADE, grade, partial(Desk.grade, grade=grade, **self._remarks()))
+        pair, note, evidence, seconds = self._details()
+        self._answer(
+            lambda desk: desk.grade(grade, pair=pair, note=note, evidence=evidence, seconds=seconds), GRADE, grade
+        )
 
     def _later(self) -> None:
-        self._answer(LATER, None, partial(Desk.later, **self._remarks()))
+        pair, note, evidence, seconds = self._details()
+        self._answer(lambda desk: desk.later(pair=pair, note=note, evidence=evidence, seconds=seconds), LATER)
 
     def _cannot_judge(self) -> None:
         pair = self._pair
-        reason = None if self._session.clerk.occupied else ask_reason(self, self._note.text().strip())
+        reason = None if self._writer.is_writing else ask_reason(self, self._note.text().strip())
         if reason and pair == self._pair:
-            self._answer(CANNOT_JUDGE, None, partial(Desk.cannot_judge, reason=reason))
+            seconds = self.stopwatch.touch()
+            self._answer(lambda desk: desk.cannot_judge(reason, pair=pair, seconds=seconds), CANNOT_JUDGE)
 
-    def _remarks(self) -> dict[str, Any]:
-        return {"note": self._note.text().strip(), "evidence": self._chosen_evidence()}
+    def _details(self) -> tuple[Pair | None, str, str, float]:
+        """The answer's pair, note, evidence and seconds. They are read here, since a worker must not touch widgets."""
+        return self._writer.state.pair, self._note.text().strip(), self._chosen_evidence(), self.stopwatch.touch()
 
-    def _answer(self, kind: str, grade: int | None, answer: Callable[..., None]) -> None:
-        scene = self._session.scene
-        if self._noticing.isActive():
+    def _answer(self, step: Step, kind: str, grade: int | None = None) -> None:
+        state = self._writer.state
+        if self._answers_blocked.isActive():
             self._show_hint("That was not taken, because this document has only just come up. Answer again.")
-        elif scene.document:
-            subject = headline(scene.document, scene.settings.shown_fields)
-            last = report("Last", answer_text(scene.settings.scale, kind, grade), subject)
-            self._session.do(partial(answer, pair=scene.pair, seconds=self.stopwatch.touch()), last)
+        elif state.document:
+            subject = headline(state.document, state.settings.shown_fields)
+            self._writer.write(step, report("Last", answer_text(state.settings.scale, kind, grade), subject))
 
     def _write_note(self) -> None:
         self._note.show()
@@ -224,5 +226,5 @@ class JudgingScreen(QWidget):
         self._note.setVisible(bool(self._note.text()))
 
     def _go_on(self) -> None:
-        if upcoming := self._session.scene.upcoming:
-            self._session.open_topic(upcoming.id)
+        if upcoming := self._writer.state.upcoming:
+            self._writer.open_topic(upcoming.id)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.judging.session import Scene, Sitting
+from assessor.campaign.judging.session import DeskState, Session
 from assessor.campaign.state.assessors import PERSON
 from assessor.errors import AssessorError
 from assessor.gui import dialogs
@@ -15,8 +15,8 @@ from assessor.gui.desk.actions import MENUS
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers, Keys
 from assessor.gui.desk.names import NameScreen
-from assessor.gui.desk.session import Session
 from assessor.gui.desk.workspace import Workspace
+from assessor.gui.desk.writer import Writer
 from assessor.gui.page import Page
 from assessor.gui.widgets import button, column, without_mnemonics
 from assessor.gui.work import Loader, run_task
@@ -27,7 +27,7 @@ class JudgePage(Page):
         super().__init__(campaign)
         self.workspace: Workspace | None = None
         self._in_packet = campaign.packet_owner is not None
-        self._about_saving = ""
+        self._last_warning = ""
         self._names = NameScreen()
         self._names.chosen.connect(self.start)
         self._stack = QStackedWidget()
@@ -40,15 +40,15 @@ class JudgePage(Page):
     def start(self, name: str) -> None:
         """Go straight to this person's next document."""
 
-        def sit_down() -> tuple[Sitting, Scene]:
-            sitting = Sitting(self.campaign.desk(name))
-            return sitting, sitting.scene()
+        def open_session() -> tuple[Session, DeskState]:
+            session = Session(self.campaign.desk(name))
+            return session, session.state()
 
         with self.acting():
-            session = Session(*run_task(self, "Opening the desk", lambda _: sit_down()))
+            writer = Writer(*run_task(self, "Opening the desk", lambda _: open_session()))
             self._leave()
             self.notice.hide()
-            self._enter(session)
+            self._enter(writer)
             if self._in_packet:
                 from assessor.gui.team.packet_actions import offer_older_packets
 
@@ -56,7 +56,7 @@ class JudgePage(Page):
 
     def refresh(self) -> None:
         if self.workspace:
-            self.workspace.session.refresh()
+            self.workspace.writer.refresh()
         else:
             self.loader.load(self._people, self._names.show_names)
 
@@ -80,20 +80,20 @@ class JudgePage(Page):
     def _people(self) -> list[str]:
         return [each.name for each in self.campaign.assessors() if each.kind == PERSON and not each.set_aside]
 
-    def _enter(self, session: Session) -> None:
+    def _enter(self, writer: Writer) -> None:
         send = button("Save to send back", self._save_to_send_back, "primary") if self._in_packet else None
         if send:
             send.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.workspace = workspace = Workspace(session, send)
-        for trouble in (session.clerk.failed, session.clerk.delayed, session.reader.failed, workspace.failed):
-            trouble.connect(self._warn)
-        session.clerk.succeeded.connect(self._clear_warning)
-        session.moved.connect(self._explain_standing)
+        self.workspace = workspace = Workspace(writer, send)
+        writer.warned.connect(self._warn)
+        workspace.failed.connect(self._warn)
+        writer.saved.connect(self._clear_warning)
+        writer.state_changed.connect(self._explain_if_idle_or_set_aside)
         self._keys.pressed.connect(workspace.judging.note_activity)
         self._keys.activated.connect(workspace.judging.follow_activation)
         self._stack.addWidget(workspace)
         self._stack.setCurrentWidget(workspace)
-        session.moved.emit()
+        writer.state_changed.emit()
         workspace.take_focus()
         self._keys.follow_focus()
 
@@ -101,8 +101,8 @@ class JudgePage(Page):
         workspace, self.workspace = self.workspace, None
         if workspace is None:
             return
-        workspace.session.clerk.finish()
-        if workspace.session.clerk.occupied:
+        workspace.writer.finish()
+        if workspace.writer.is_writing:
             dialogs.show_problem(
                 self,
                 "The campaign is still out of reach. If your last answer did not get there, you will be asked again.",
@@ -111,6 +111,7 @@ class JudgePage(Page):
             workspace.judging.notes.flush()
         except AssessorError as error:
             dialogs.show_problem(self, f"The last change to your terms and notes was not saved. {error}")
+        workspace.writer.stop()
         for loader in workspace.findChildren(Loader):
             loader.stop()
         self._stack.removeWidget(workspace)
@@ -126,7 +127,7 @@ class JudgePage(Page):
 
         with self.acting():
             if self.workspace:
-                self.workspace.session.clerk.finish()
+                self.workspace.writer.finish()
                 self.workspace.judging.notes.flush()
             save_to_send_back(self)
 
@@ -135,15 +136,15 @@ class JudgePage(Page):
 
         choose_older_packets(self)
 
-    def _explain_standing(self) -> None:
+    def _explain_if_idle_or_set_aside(self) -> None:
         if self.workspace is None:
             return
-        desk = self.workspace.session.desk
+        desk = self.workspace.writer.session.desk
         if desk.is_set_aside:
             self._warn(
                 f"{desk.assessor.name} is set aside, so these answers are kept but do not count. Ask the organizer."
             )
-        if self.workspace.session.scene.topic is None:
+        if self.workspace.writer.state.topic is None:
             advice = "Nothing is pooled yet, or the pool is assigned to others. New work appears here by itself."
             change = None if self._in_packet else self._change_name
             self.workspace.body.show_empty(
@@ -151,13 +152,13 @@ class JudgePage(Page):
             )
 
     def _warn(self, text: str) -> None:
-        self._about_saving = text
+        self._last_warning = text
         self.notice.warn(text)
 
     def _clear_warning(self) -> None:
-        if self._about_saving and self.notice.message.text() == self._about_saving:
+        if self._last_warning and self.notice.message.text() == self._last_warning:
             self.notice.hide()
-        self._about_saving = ""
+        self._last_warning = ""
 
     def _offer(self) -> tuple[Handlers, GradeBar | None]:
         if self.workspace is None:

@@ -6,7 +6,7 @@ from math import ceil
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QWidget
 
 from assessor.campaign.judging.queue import TopicProgress
-from assessor.campaign.judging.session import Scene, answer_text
+from assessor.campaign.judging.session import DeskState, answer_text
 from assessor.gui.desk.controls import Line, action_button
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.widgets import column, label, named, row
@@ -37,14 +37,14 @@ class Pause(QFrame):
         self._upcoming.setMaximumHeight(240)
         self.setLayout(self._column)
 
-    def show_scene(self, scene: Scene, progress: TopicProgress, *, in_packet: bool) -> None:
-        shown = progress, scene.settings.scale, scene.upcoming
+    def show_state(self, state: DeskState, progress: TopicProgress, *, in_packet: bool) -> None:
+        shown = progress, state.settings.scale, state.upcoming
         if shown == self._shown:
             return
         self._shown = shown
-        state = "waits for its documents" if progress.waiting else "is done"
-        self._heading.setText(f"Topic {progress.topic.id} {state}")
-        old, self._counts = self._counts, _counts(progress, scene.settings.scale)
+        status = "waits for its documents" if progress.waiting else "is done"
+        self._heading.setText(f"Topic {progress.topic.id} {status}")
+        old, self._counts = self._counts, _counts(progress, state.settings.scale)
         self._column.replaceWidget(old, self._counts)
         old.hide()
         old.deleteLater()
@@ -53,16 +53,16 @@ class Pause(QFrame):
             "They join your queue when that is done."
         )
         self._waiting.setVisible(progress.waiting > 0)
-        self._next.setText(f"Next: topic {scene.upcoming.id}" if scene.upcoming else "You have nothing left to judge")
-        self._upcoming.show_topic(scene.upcoming)
+        self._next.setText(f"Next: topic {state.upcoming.id}" if state.upcoming else "You have nothing left to judge")
+        self._upcoming.show_topic(state.upcoming)
         self._finished.setText(
             "Press “Save to send back”, and send that file to the organizer."
             if in_packet
             else "Everything is saved. If you are given more, it will appear here."
         )
-        self._finished.setVisible(scene.upcoming is None)
+        self._finished.setVisible(state.upcoming is None)
         for widget in (self._upcoming, self._go_on):
-            widget.setVisible(scene.upcoming is not None)
+            widget.setVisible(state.upcoming is not None)
 
 
 def _counts(progress: TopicProgress, scale: Scale) -> QWidget:

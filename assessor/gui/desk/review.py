@@ -14,8 +14,8 @@ from assessor.gui.desk.controls import Line, action_button
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.reader import Reader
-from assessor.gui.desk.session import Session
 from assessor.gui.desk.topic_panel import TopicPanel
+from assessor.gui.desk.writer import Writer
 from assessor.gui.table import Table
 from assessor.gui.widgets import column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader
@@ -27,9 +27,9 @@ _WIDEST_ANSWER = 160
 
 
 class ReviewScreen(QWidget):
-    def __init__(self, session: Session, back: Callable[[], object]) -> None:
+    def __init__(self, writer: Writer, back: Callable[[], object]) -> None:
         super().__init__()
-        self._session = session
+        self._writer = writer
         self._back = back
         self._answers: dict[int, ReviewRow] = {}
         self._on_screen: ReviewRow | None = None
@@ -40,11 +40,11 @@ class ReviewScreen(QWidget):
         self._table.selection_changed.connect(self._follow_selection)
         self._scope, self._kind = named(QComboBox(), "Topics to review"), named(QComboBox(), "Answers to review")
         self._scope.addItems(["This topic", "All my topics"])
-        self._scope.activated.connect(self.show_scene)
+        self._scope.activated.connect(self.show_state)
         self._kind.setMaximumWidth(_WIDEST_ANSWER)
         self._kind.activated.connect(self._list)
         self._words = named(QLineEdit(placeholderText="Search their text (F)", clearButtonEnabled=True), "Search")
-        self._words.textChanged.connect(self.show_scene)
+        self._words.textChanged.connect(self.show_state)
         self._words.returnPressed.connect(self._table.setFocus)
         self._topic, self._reader, self._grades = TopicPanel(), Reader(), GradeBar()
         self._grades.graded.connect(self._regrade)
@@ -55,7 +55,7 @@ class ReviewScreen(QWidget):
         self._lay_out()
 
     def offer(self) -> tuple[Handlers, GradeBar]:
-        own: Handlers = {"send_back": self._send_back, "undo": self._session.undo, "redo": self._session.redo}
+        own: Handlers = {"send_back": self._send_back, "undo": self._writer.undo, "redo": self._writer.redo}
         moving: Handlers = {"review": self._back, "back": self._escape}
         searching = {} if self._reader.view.hasFocus() else {"find": self._words.setFocus}
         return {**self._reader.handlers(), **own, **moving, **searching}, self._grades
@@ -68,18 +68,20 @@ class ReviewScreen(QWidget):
         self._list()
         self._table.setFocus()
 
-    def show_scene(self) -> None:
-        scene = self._session.scene
-        scale = scene.settings.scale
+    def show_state(self) -> None:
+        state = self._writer.state
+        scale = state.settings.scale
         if scale != self._scale:
             self._scale = scale
             self._grades.set_scale(scale)
             self._kind.clear()
             grades = [answer_text(scale, "", grade) for grade in scale.values]
             self._kind.addItems([_ANY, *grades, answer_text(scale, LATER), answer_text(scale, CANNOT_JUDGE)])
-        self._last.setText(scene.last)
-        topic = scene.topic.id if scene.topic and self._scope.currentIndex() == 0 else None
-        self.loader.load(partial(self._session.desk.review.answers, topic=topic, words=self._words.text()), self._take)
+        self._last.setText(state.last)
+        topic = state.topic.id if state.topic and self._scope.currentIndex() == 0 else None
+        self.loader.load(
+            partial(self._writer.session.desk.review.answers, topic=topic, words=self._words.text()), self._take
+        )
 
     def _lay_out(self) -> None:
         self._topic.setMaximumHeight(150)
@@ -88,7 +90,7 @@ class ReviewScreen(QWidget):
         listing.setStretchFactor(self._table, 1)
         halves = side_by_side(panel(listing), panel(column(self._reader, self._history)))
         halves.setSizes([620, 700])
-        undo = action_button("undo", "Undo", self._session.undo)
+        undo = action_button("undo", "Undo", self._writer.undo)
         buttons = row(self._grades, self._send, undo, action_button("back", "Back", self._back))
         buttons.setStretch(0, 1)
         layout = column(halves, self._last, buttons, spacing=6)
@@ -100,7 +102,7 @@ class ReviewScreen(QWidget):
         self._list()
 
     def _list(self) -> None:
-        scale, place = self._session.scene.settings.scale, max(self._table.currentIndex().row(), 0)
+        scale, place = self._writer.state.settings.scale, max(self._table.currentIndex().row(), 0)
         rows = [
             (each.number, each.topic.id, text, each.headline, each.answer.note)
             for each in self._answers.values()
@@ -128,7 +130,7 @@ class ReviewScreen(QWidget):
     def _read(self, one: ReviewRow | None) -> tuple[ReviewRow | None, Document | None, list[Entry], TopicNotes]:
         if one is None:
             return None, None, [], TopicNotes()
-        desk = self._session.desk
+        desk = self._writer.session.desk
         document = desk.review.document(one.document_id) or Document(one.document_id)
         return one, document, desk.review.history(one.pair), desk.notes.get(one.topic.id)
 
@@ -136,7 +138,7 @@ class ReviewScreen(QWidget):
         if found[0] != self._on_screen and self._grades.typed:
             self._grades.stop_typing()
         self._on_screen, document, history, notes = found
-        settings, topic = self._session.scene.settings, self._on_screen.topic if self._on_screen else None
+        settings, topic = self._writer.state.settings, self._on_screen.topic if self._on_screen else None
         self._topic.show_topic(topic)
         self._reader.view.show_document(document, topic, settings, notes.terms)
         self._history.setPlainText("\n".join(_history_line(settings.scale, entry) for entry in reversed(history)))
@@ -152,18 +154,18 @@ class ReviewScreen(QWidget):
             return
         note = "" if answer.kind == CANNOT_JUDGE else answer.note
         evidence = self._reader.view.selected_text() or answer.evidence
-        text = answer_text(self._session.scene.settings.scale, "", grade)
+        text = answer_text(self._writer.state.settings.scale, "", grade)
         # The list lags behind a write, so only a settled one can tell that nothing would change.
         if (grade, evidence) == (answer.grade, answer.evidence) and not self.loader.busy:
             self._last.setText(f"That answer is already {text}.")
             return
         last = report("Regraded", text, one.headline)
-        self._session.do(lambda desk: desk.grade(grade, pair=one.pair, note=note, evidence=evidence), last)
+        self._writer.write(lambda desk: desk.grade(grade, pair=one.pair, note=note, evidence=evidence), last)
 
     def _send_back(self) -> None:
         if pairs := [each.pair for each in self._selected()]:
-            answer = answer_text(self._session.scene.settings.scale, WITHDRAWN)
-            self._session.do(
+            answer = answer_text(self._writer.state.settings.scale, WITHDRAWN)
+            self._writer.write(
                 lambda desk: desk.send_back(pairs), report("Last", answer, counted(len(pairs), "document"))
             )
 

@@ -8,7 +8,7 @@ from assessor.campaign.judging.pace import time_left
 from assessor.campaign.judging.queue import TopicProgress
 from assessor.gui.desk.controls import action_button
 from assessor.gui.desk.keys import Handlers
-from assessor.gui.desk.session import Session
+from assessor.gui.desk.writer import Writer
 from assessor.gui.table import Table
 from assessor.gui.widgets import column, label, row
 from assessor.gui.work import Loader
@@ -18,9 +18,9 @@ _HEADER = ("topic", "title", "state", "answered", "left", "later", "cannot_judge
 
 
 class TopicList(QWidget):
-    def __init__(self, session: Session, back: Callable[[], object]) -> None:
+    def __init__(self, writer: Writer, back: Callable[[], object]) -> None:
         super().__init__()
-        self._session = session
+        self._writer = writer
         self._back = back
         self.loader = Loader(self)
         self._table = Table("My topics", stretch="title")
@@ -43,8 +43,8 @@ class TopicList(QWidget):
         self._table.setFocus()
         self._select_current()
 
-    def show_scene(self) -> None:
-        self.loader.load(self._session.desk.topics, self._show)
+    def show_state(self) -> None:
+        self.loader.load(self._writer.session.desk.topics, self._show)
 
     def _show(self, topics: list[TopicProgress]) -> None:
         rows = [
@@ -56,7 +56,7 @@ class TopicList(QWidget):
         waiting = sum(each.waiting for each in topics)
         facts = [
             f"{answered:,} of {counted(answered + left, 'document')} answered",
-            time_left(left, self._session.scene.pace),
+            time_left(left, self._writer.state.pace),
             f"{waiting:,} waiting for text" if waiting else "",
         ]
         self._summary.setText("  ·  ".join(filter(None, facts)))
@@ -64,7 +64,7 @@ class TopicList(QWidget):
             self._select_current()
 
     def _select_current(self) -> None:
-        topic = self._session.scene.topic
+        topic = self._writer.state.topic
         for number, each in enumerate(self._table.records()):
             if topic and each["topic"] == topic.id:
                 self._table.selectRow(number)
@@ -72,7 +72,7 @@ class TopicList(QWidget):
     def _open(self) -> None:
         if chosen := self._table.selected() or self._table.records()[:1]:
             self._back()
-            self._session.open_topic(chosen[0]["topic"])
+            self._writer.open_topic(chosen[0]["topic"])
 
 
 def _state(progress: TopicProgress) -> str:

@@ -13,9 +13,9 @@ from assessor.gui.desk.header import Header
 from assessor.gui.desk.judging import JudgingScreen
 from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.review import ReviewScreen
-from assessor.gui.desk.session import Session
 from assessor.gui.desk.topic_list import TopicList
 from assessor.gui.desk.topic_panel import TopicPanel
+from assessor.gui.desk.writer import Writer
 from assessor.gui.page import OrEmpty
 from assessor.gui.preferences import preferences
 from assessor.gui.widgets import column
@@ -26,11 +26,11 @@ Screen = JudgingScreen | ReviewScreen | TopicList
 class Workspace(QWidget):
     failed = Signal(str)
 
-    def __init__(self, session: Session, send_back_button: QWidget | None) -> None:
+    def __init__(self, writer: Writer, send_back_button: QWidget | None) -> None:
         super().__init__()
-        self.session = session
-        session.setParent(self)
-        self.judging = JudgingScreen(session, self._open_review, in_packet=send_back_button is not None)
+        self.writer = writer
+        writer.setParent(self)
+        self.judging = JudgingScreen(writer, self._open_review, in_packet=send_back_button is not None)
         self._screen: Screen = self.judging
         self._stack = QStackedWidget()
         self._stack.addWidget(self.judging)
@@ -38,8 +38,8 @@ class Workspace(QWidget):
         self._handlers: Handlers = {
             "topics": self._open_topics,
             "review": self._open_review,
-            "guidelines": lambda: sheets.show_guidelines(self, session.scene.settings),
-            "keys": lambda: sheets.show_keys(self, session.scene.settings.scale),
+            "guidelines": lambda: sheets.show_guidelines(self, writer.state.settings),
+            "keys": lambda: sheets.show_keys(self, writer.state.settings.scale),
             "marking": lambda: self._prefer("marking", not is_marking()),
             "larger": lambda: self._prefer("text_size", min(text_size() + 1, TEXT_SIZES[-1])),
             "smaller": lambda: self._prefer("text_size", max(text_size() - 1, TEXT_SIZES[0])),
@@ -47,24 +47,24 @@ class Workspace(QWidget):
         }
         texts = {"topics": "Topics", "review": "Review", "guidelines": "Guidelines", "keys": "Keys"}
         buttons: list[QWidget] = [action_button(name, texts[name], self._handlers[name], "quiet") for name in texts]
-        self._header = Header(session.desk.assessor.name, *buttons, *filter(None, [send_back_button]))
+        self._header = Header(writer.session.desk.assessor.name, *buttons, *filter(None, [send_back_button]))
         layout = column(self._header, self.body)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        session.moved.connect(self.show_scene)
+        writer.state_changed.connect(self.show_state)
         self.judging.notes.failed.connect(self.failed)
 
     def offer(self) -> tuple[Handlers, GradeBar | None]:
         """What can be done now, and the grades if they can be typed."""
-        if self.session.scene.topic is None:
+        if self.writer.state.topic is None:
             return self._handlers, None
         handlers, grades = self._screen.offer()
         return {**self._handlers, **handlers}, grades
 
-    def show_scene(self) -> None:
-        self._header.show_scene(self.session.scene)
-        self._screen.show_scene()
-        if self.session.scene.topic and self.body.currentIndex():
+    def show_state(self) -> None:
+        self._header.show_state(self.writer.state)
+        self._screen.show_state()
+        if self.writer.state.topic and self.body.currentIndex():
             self.body.show_content()
             self.take_focus()
 
@@ -74,13 +74,13 @@ class Workspace(QWidget):
 
     @cached_property
     def _topics(self) -> TopicList:
-        screen = TopicList(self.session, partial(self._open, self.judging))
+        screen = TopicList(self.writer, partial(self._open, self.judging))
         screen.loader.failed.connect(self.failed)
         return screen
 
     @cached_property
     def _review(self) -> ReviewScreen:
-        screen = ReviewScreen(self.session, partial(self._open, self.judging))
+        screen = ReviewScreen(self.writer, partial(self._open, self.judging))
         screen.loader.failed.connect(self.failed)
         return screen
 
@@ -91,14 +91,14 @@ class Workspace(QWidget):
         self._open(self._review)
 
     def _open(self, screen: Screen) -> None:
-        if self.session.scene.topic is None:
+        if self.writer.state.topic is None:
             return
         if self._stack.indexOf(screen) < 0:
             self._stack.addWidget(screen)
         self._screen = screen
         self._stack.setCurrentWidget(screen)
         screen.take_focus()
-        screen.show_scene()
+        screen.show_state()
 
     def _prefer(self, name: str, value: object) -> None:
         preferences().setValue(f"desk/{name}", value)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter
 
 from assessor.campaign.campaign import Settings
 from assessor.campaign.state.disputes import Dispute
@@ -12,7 +12,7 @@ from assessor.gui.desk.document_view import DocumentView
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers, Keys
 from assessor.gui.desk.topic_panel import TopicPanel
-from assessor.gui.page import OrEmpty, Page
+from assessor.gui.page import OrEmpty, Page, Tab
 from assessor.gui.quality.answer_cards import AnswerCards
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
@@ -24,7 +24,7 @@ _KEYS = "A grade's number decides. L leaves it for later, U undoes, and N is for
 _STATUS = {"open": "", "open again": "Open again: ", "decided": "Decided: "}
 
 
-class AdjudicationTab(QWidget):
+class AdjudicationTab(Tab):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._adjudication = page, page.campaign.adjudication

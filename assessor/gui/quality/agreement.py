@@ -4,13 +4,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QSplitter
 
 from assessor.campaign.quality.agreement import AgreementReport
 from assessor.campaign.results.tables import MAIN_MEASURE
 from assessor.formats.io.output import write_text
 from assessor.gui.dialogs import choose_save_path
-from assessor.gui.page import OrEmpty, Page
+from assessor.gui.page import OrEmpty, Page, Tab
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader, run_task
@@ -30,7 +30,7 @@ _HEADINGS = {
 _FORMATS = dict.fromkeys((*_HEADINGS.values(), "overlap", "precision", "recall", "f1", "ordinal_alpha"), "z.3f")
 
 
-class AgreementTab(QWidget):
+class AgreementTab(Tab):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page = page

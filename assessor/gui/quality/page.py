@@ -1,47 +1,68 @@
 """The Quality step: agreement, adjudication, soundness and release."""
 
-from importlib import import_module
-from typing import Any
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
-from assessor.gui.page import Page
+from assessor.gui.page import Page, Tab
 from assessor.gui.widgets import column, named
 
-TABS = ("Agreement", "Adjudication", "Soundness", "Release")
+
+# Each tab is imported when first shown, because some load libraries that take a second.
+def _agreement_tab(page: Page) -> Tab:
+    from assessor.gui.quality.agreement import AgreementTab
+
+    return AgreementTab(page)
+
+
+def _adjudication_tab(page: Page) -> Tab:
+    from assessor.gui.quality.adjudication import AdjudicationTab
+
+    return AdjudicationTab(page)
+
+
+def _soundness_tab(page: Page) -> Tab:
+    from assessor.gui.quality.soundness import SoundnessTab
+
+    return SoundnessTab(page)
+
+
+def _release_tab(page: Page) -> Tab:
+    from assessor.gui.quality.release import ReleaseTab
+
+    return ReleaseTab(page)
+
+
+TABS: dict[str, Callable[[Page], Tab]] = {
+    "Agreement": _agreement_tab,
+    "Adjudication": _adjudication_tab,
+    "Soundness": _soundness_tab,
+    "Release": _release_tab,
+}
 
 
 class QualityPage(Page):
-    """Each tab is a widget with `refresh`, made when it is first shown. Only the one in view is kept current."""
+    """A tab is made when it is first shown. Only the one in view is kept current."""
 
     def __init__(self, campaign: Campaign) -> None:
         super().__init__(campaign)
-        self._made: dict[str, Any] = {}
+        self._made: dict[str, Tab] = {}
         self.tabs = named(QTabWidget(), "Quality")
         for name in TABS:
             self.tabs.addTab(QWidget(), name)
         self.tabs.currentChanged.connect(self._switched)
         self.lay_out("Quality", self.tabs)
 
-    @property
-    def tab(self) -> Any:
-        """The one in view."""
-        name = TABS[self.tabs.currentIndex()]
+    def refresh(self) -> None:
+        name = list(TABS)[self.tabs.currentIndex()]
         if name not in self._made:
-            self._made[name] = getattr(import_module(f"assessor.gui.quality.{name.lower()}"), f"{name}Tab")(self)
-            layout = column(self._made[name])
+            self._made[name] = tab = TABS[name](self)
+            layout = column(tab)
             layout.setContentsMargins(0, 12, 0, 0)
             self.tabs.currentWidget().setLayout(layout)
-            self._made[name].show()
-        return self._made[name]
-
-    def show_tab(self, name: str) -> Any:
-        self.tabs.setCurrentIndex(TABS.index(name))
-        return self.tab
-
-    def refresh(self) -> None:
-        self.tab.refresh()
+            tab.show()
+        self._made[name].refresh()
 
     def _switched(self) -> None:
         self.notice.hide()

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from assessor.campaign.release.preview import Change, Draft
 from assessor.campaign.release.release import REPORT_MEASURES
 from assessor.gui.dialogs import choose_folder, choose_save_path
-from assessor.gui.page import OrEmpty, Page
+from assessor.gui.page import OrEmpty, Page, Tab
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.gui.work import Loader, run_task
@@ -21,7 +21,7 @@ _CONTENTS = (
 )
 
 
-class ReleaseTab(QWidget):
+class ReleaseTab(Tab):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._release = page, page.campaign.release

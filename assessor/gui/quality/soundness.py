@@ -12,7 +12,7 @@ from assessor.errors import AssessorError
 from assessor.formats.io.output import write_text
 from assessor.gui.dialogs import Form, choose_save_path, confirm
 from assessor.gui.figure import Chart
-from assessor.gui.page import OrEmpty, Page
+from assessor.gui.page import OrEmpty, Page, Tab
 from assessor.gui.table import Table
 from assessor.gui.updating import Updating
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
@@ -69,7 +69,7 @@ class _CheckView(QWidget):
                 self._chart.show_chart(lambda figure, palette: draw_check(figure, self._name, table, palette))
 
 
-class SoundnessTab(QWidget):
+class SoundnessTab(Tab):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._loaded = page, _Loaded([], False, {})

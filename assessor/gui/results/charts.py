@@ -13,14 +13,14 @@ from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.marked_runs import MarkedRuns
 from assessor.gui.results.score_charts import CHARTS, DIFFERENCES, Drawing, drawing, reading_at
 from assessor.gui.results.standings import Scored
-from assessor.gui.results.tab import Tab
+from assessor.gui.results.tab import ResultsTab
 from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.reports.charts import ChartMap, Palette, Spot
 
 _RUNS_THAT_FIT = 25
 
 
-class ChartsTab(Tab):
+class ChartsTab(ResultsTab):
     def __init__(self, page: Page) -> None:
         super().__init__(page)
         self._drawn: tuple[Scored, Drawing] | None = None

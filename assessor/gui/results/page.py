@@ -16,7 +16,7 @@ from assessor.gui.results.choices import MeasurePicker, OptionsForm
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.ranking import RankingTab
 from assessor.gui.results.standings import Choices, Scored, Standings, load_standings
-from assessor.gui.results.tab import Tab
+from assessor.gui.results.tab import ResultsTab
 from assessor.gui.results.tables import BeforeAndAfterTab, LeaderboardTab, TopicsTab
 from assessor.gui.updating import Updating
 from assessor.gui.widgets import button, column, label, named, panel, row, tooltip
@@ -94,7 +94,7 @@ class ResultsPage(Page):
 
     def _update_tab(self) -> None:
         tab = self._tabs.currentWidget()
-        if self._scored and isinstance(tab, Tab):
+        if self._scored and isinstance(tab, ResultsTab):
             tab.follow(self._scored)
 
     def _open_ranking(self, run: str, topic: str, measure: str) -> None:
@@ -106,7 +106,7 @@ class ResultsPage(Page):
         self._charts.aim(run, other)
         self._go_to(self._charts)
 
-    def _go_to(self, tab: Tab) -> None:
+    def _go_to(self, tab: ResultsTab) -> None:
         self._came_from = self._tabs.currentWidget()
         self._tabs.setCurrentWidget(tab)
 

@@ -12,7 +12,7 @@ from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.saving import save_table
 from assessor.gui.results.score_table import widen_to_fit
 from assessor.gui.results.standings import Scored
-from assessor.gui.results.tab import Tab
+from assessor.gui.results.tab import ResultsTab
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, panel, row
 from assessor.gui.work import Loader
@@ -36,7 +36,7 @@ class _Rows(Table):
         """The second half of a double click on a score lands here, and must not choose another topic."""
 
 
-class RankingTab(Tab):
+class RankingTab(ResultsTab):
     def __init__(self, page: Page) -> None:
         super().__init__(page)
         self._wanted: tuple[str, str] | None = None

@@ -9,7 +9,7 @@ from assessor.gui.widgets import Item, column
 from assessor.gui.work import Loader
 
 
-class Tab(QWidget):
+class ResultsTab(QWidget):
     ranking_wanted = Signal(str, str, str)
     """A run, a topic and a measure. The last two may be empty."""
 

@@ -10,13 +10,13 @@ from assessor.gui.page import Page
 from assessor.gui.results.saving import save_table
 from assessor.gui.results.score_table import ScoreTable, widen_to_fit
 from assessor.gui.results.standings import Scored
-from assessor.gui.results.tab import Tab
+from assessor.gui.results.tab import ResultsTab
 from assessor.gui.widgets import button, column, label, named, panel, row
 
 _CLICK = "Click a score, or press Enter, to see the ranking behind it."
 
 
-class TableTab(Tab):
+class TableTab(ResultsTab):
     def __init__(self, page: Page, table: ScoreTable, *tools: QWidget) -> None:
         super().__init__(page)
         self.table = table

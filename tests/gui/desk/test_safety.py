@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from assessor import Campaign
-from assessor.campaign.judging.session import Sitting
+from assessor.campaign.judging.session import Session
 from assessor.errors import ConnectionLost
-from assessor.gui.desk import clerk
+from assessor.gui.desk import writer
 from assessor.gui.window import Window
 from assessor.store import engines
 from assessor.store.database import Database
@@ -15,7 +15,7 @@ from assessor.store.database import Database
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(clerk, "RETRY_MILLISECONDS", 20)
+    monkeypatch.setattr(writer, "RETRY_MILLISECONDS", 20)
 
 
 @contextmanager
@@ -82,12 +82,12 @@ def test_a_lock_that_outlasts_the_wait_keeps_the_document(ana, location, monkeyp
 
 @pytest.mark.parametrize(("key", "last"), [("2", "Last: 2"), ("U", "Undone: 1")])
 def test_a_lock_just_after_the_commit_is_not_called_a_failure_to_save(ana, location, monkeypatch, key, last):
-    def lock_and_read(sitting):
-        monkeypatch.setattr(Sitting, "scene", scene)
+    def lock_and_read(session):
+        monkeypatch.setattr(Session, "state", read_state)
         other.execute("BEGIN EXCLUSIVE")
-        return scene(sitting)
+        return read_state(session)
 
-    scene = Sitting.scene
+    read_state = Session.state
     ana.press(*"00001")
     ana.user.window.view._timer.stop()
     ana.user.settle()
@@ -96,7 +96,7 @@ def test_a_lock_just_after_the_commit_is_not_called_a_failure_to_save(ana, locat
         limited(ana.campaign, monkeypatch, "busy_timeout=10"),
         closing(sqlite3.connect(location, check_same_thread=False)) as other,
     ):
-        monkeypatch.setattr(Sitting, "scene", lock_and_read)
+        monkeypatch.setattr(Session, "state", lock_and_read)
         ana.press(key)
         assert "That was saved" in ana.user.text()
         assert "not saved" not in ana.user.text()
@@ -107,8 +107,8 @@ def test_a_lock_just_after_the_commit_is_not_called_a_failure_to_save(ana, locat
 
 
 def test_a_key_pressed_just_as_a_slow_save_ends_grades_nothing_unseen(ana, location, monkeypatch):
-    monkeypatch.setattr(clerk, "PATIENCE_SECONDS", 0.01)
-    ana.page.workspace.judging._noticing.setInterval(60_000)
+    monkeypatch.setattr(writer, "WAIT_SECONDS", 0.01)
+    ana.page.workspace.judging._answers_blocked.setInterval(60_000)
     first = ana.shown
     with closing(sqlite3.connect(location)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -123,7 +123,7 @@ def test_keys_pressed_during_a_save_that_failed_cost_no_later_answer(ana, locati
     with limited(ana.campaign, monkeypatch, "busy_timeout=300"), closing(sqlite3.connect(location)) as other:
         other.execute("BEGIN IMMEDIATE")
         with monkeypatch.context() as patch:
-            patch.setattr(clerk, "PATIENCE_SECONDS", 0.01)
+            patch.setattr(writer, "WAIT_SECONDS", 0.01)
             ana.user.press(Qt.Key.Key_2)
             ana.user.press(Qt.Key.Key_2)
         ana.sees("not saved")
@@ -132,7 +132,7 @@ def test_keys_pressed_during_a_save_that_failed_cost_no_later_answer(ana, locati
 
 
 def test_keys_pressed_while_waiting_for_a_lock_grade_nothing_unseen(ana, location, monkeypatch):
-    monkeypatch.setattr(clerk, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(writer, "WAIT_SECONDS", 0.01)
     first = ana.shown
     with closing(sqlite3.connect(location)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -173,16 +173,16 @@ def test_a_write_that_arrived_is_not_made_twice(ana, monkeypatch, lost, key, las
 
     def lose(*_):
         monkeypatch.setattr(Database, "write", write)
-        monkeypatch.setattr(Sitting, "scene", scene)
+        monkeypatch.setattr(Session, "state", read_state)
         raise ConnectionLost("Gone.")
 
-    write, scene = Database.write, Sitting.scene
+    write, read_state = Database.write, Session.state
     ana.press("0")
     second = ana.shown
     ana.press("1")
     ana.user.window.view._timer.stop()
     ana.user.settle()
-    monkeypatch.setattr(*((Database, "write", write_and_lose) if "commit" in lost else (Sitting, "scene", lose)))
+    monkeypatch.setattr(*((Database, "write", write_and_lose) if "commit" in lost else (Session, "state", lose)))
     ana.press(key)
     ana.sees(last)
     assert ana.campaign.version().last_entry == 3

@@ -4,6 +4,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from assessor.errors import StorageError
+from tests.gui.organizing import show_quality_tab
 from tests.teamwork import flat
 
 Key = Qt.Key
@@ -15,9 +16,8 @@ def tab(small, user):
     for document in ("d0", "d1", "d2"):
         small.desk("ana").grade(3, pair=("1", document), note="<b>Spot on</b>", evidence=f"of {document}")
         small.desk("ben").grade(0, pair=("1", document))
-    tab = user.open(small, "Quality").show_tab("Adjudication")
-    user.settle()
-    return tab
+    user.open(small)
+    return show_quality_tab(user, "Adjudication")
 
 
 def decisions(campaign):

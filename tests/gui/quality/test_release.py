@@ -4,16 +4,11 @@ import pytest
 from PySide6.QtGui import QDesktopServices
 
 from tests.building import write_qrels
-from tests.gui.organizing import choose_from_menu, create_campaign, drop
+from tests.gui.organizing import choose_from_menu, create_campaign, drop, show_quality_tab
 from tests.releasing import TRACKS, check_release_of_track
 
 # The same tracks' charts are drawn in tests/cli/test_soundness.py, by the same code.
 pytestmark = pytest.mark.usefixtures("no_charts")
-
-
-def show_tab(user, name):
-    user.go_to("Quality").show_tab(name)
-    user.settle()
 
 
 @pytest.mark.parametrize("name", TRACKS)
@@ -29,7 +24,7 @@ def test_a_track_goes_from_runs_to_a_release(user, data, tmp_path, name):
     user.go_to("Pool")
     user.type("Depth", str(depth))
     user.click("Add to pool")
-    show_tab(user, "Soundness")
+    show_quality_tab(user, "Soundness")
     user.find("Measure").setCurrentIndex(user.find("Measure").findText(measure))
     user.will_choose(track / "qrels.txt")
     user.on_dialog("Import")
@@ -39,7 +34,7 @@ def test_a_track_goes_from_runs_to_a_release(user, data, tmp_path, name):
     shown = user.find("Leave one group out").records()
     assert {r["run"]: f"{r['without_group']:.4f}" for r in shown} == {r["run"]: r["without_group"] for r in expected}
 
-    show_tab(user, "Release")
+    show_quality_tab(user, "Release")
     assert "without a grade" in user.text()
     user.will_choose(tmp_path)
     user.click("Write release…")
@@ -49,17 +44,17 @@ def test_a_track_goes_from_runs_to_a_release(user, data, tmp_path, name):
 
 def test_changed_grades_are_listed_and_the_report_can_be_saved_and_opened(user, small, tmp_path, monkeypatch):
     user.open(small)
-    show_tab(user, "Release")
+    show_quality_tab(user, "Release")
     assert "Nothing to release yet" in user.text()
     assert (user.find("Save report…").isEnabled(), user.find("Write release…").isEnabled()) == (True, False)
     small.qrels.add(write_qrels(tmp_path / "qrels", {"1": {"d0": 1}}), assessor="ana")
     (tmp_path / "empty").mkdir()
     user.will_choose(tmp_path / "empty")
-    show_tab(user, "Release")
+    show_quality_tab(user, "Release")
     user.click("Write release…")
     assert (tmp_path / "empty" / "qrels.txt").read_text() == "1 0 d0 1\n"
     small.desk("ana").grade(3, pair=("1", "d0"))
-    show_tab(user, "Release")
+    show_quality_tab(user, "Release")
     assert user.find("Changed grades").records() == [{"topic": "1", "document": "d0", "before": 1, "after": 3}]
 
     opened = []

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tests.building import write_qrels
+from tests.gui.organizing import show_quality_tab
 
 GRADES = {
     "1": {f"d{number}": int(number in (0, 2, 7)) for number in (0, 1, 2, 7, 8, 9)},
@@ -12,7 +13,8 @@ GRADES = {
 
 
 def open_soundness(user, campaign, check=0):
-    user.open(campaign, "Quality").show_tab("Soundness")
+    user.open(campaign)
+    show_quality_tab(user, "Soundness")
     user.settle()
     if check:
         user.find("Checks").setCurrentIndex(check)

@@ -3,9 +3,9 @@ from PySide6.QtCore import Qt
 
 from assessor import Campaign
 from assessor.campaign.backups import back_up
-from assessor.gui.dropping import take_dropped
 from assessor.gui.table import Table
 from tests.building import write
+from tests.gui.organizing import drop
 from tests.teamwork import flat, judge, judge_packet, packet_for, queue_of
 
 
@@ -110,7 +110,7 @@ def test_packets_go_out_and_come_back(small, user, tmp_path):
     user.will_choose(ana)
     user.click("Merge files…")
     assert "ana: 6 new answers." in user.text()
-    take_dropped(user.window, [ben])
+    drop(user, ben)
     assert flat(small.qrels.grades()) == given
 
 
@@ -167,7 +167,7 @@ def test_the_desk_offers_an_older_packet_once_and_tells_of_a_damaged_one(small, 
     assert "ana: 5 new answers." in user.text()
     assert "broken.assessor: It is damaged." in user.text()
     assert flat(user.window.view.campaign.qrels.grades()) == given
-    session = user.window.view.page.workspace.session
+    session = user.window.view.page.workspace.writer.session
     user.wait_until(lambda: (session.desk.topic.id, session.desk.document.id) not in given)
     broken.unlink()
     user.window.open_campaign(str(new))
