@@ -22,7 +22,7 @@ CHECK_MILLISECONDS = 60_000
 CLOSING_SECONDS = 1.0
 """How long closing a campaign waits for its last backup."""
 QUIET_ATTEMPTS = 30
-"""How many checks in a row may give way to writing before the window says so."""
+"""How many backups in a row may be abandoned because the campaign was being written, before a warning is shown."""
 
 
 class AutoBackup(QObject):

@@ -36,7 +36,7 @@ class Notice(QFrame):
 
 
 class OrEmpty(QStackedWidget):
-    """Its content or, while there is none, what to do next with the button for it."""
+    """Shows its content or, while there is nothing to show, advice and a button for the next step."""
 
     def __init__(self, content: QWidget) -> None:
         super().__init__()
@@ -93,7 +93,7 @@ class Page(QWidget):
 
     @contextmanager
     def acting(self) -> Iterator[None]:
-        """Around what a button does: a failure becomes a notice, and the views catch up."""
+        """Wrap a user's action in this: an error is shown as a notice, and the views refresh afterwards."""
         try:
             yield
         except Cancelled as cancelled:

@@ -11,7 +11,7 @@ from assessor.gui.work import run_task
 
 
 def ask_server_url(parent: QWidget, title: str, known: str = "") -> str | None:
-    """A URL with its password in it, so never to be shown or stored."""
+    """The URL that is returned holds the password, so never show or store it."""
     urls: list[str] = []
 
     def connect() -> None:
@@ -30,7 +30,7 @@ def ask_server_url(parent: QWidget, title: str, known: str = "") -> str | None:
 
 
 def copy_dialog(parent: QWidget, campaign: Campaign) -> str | None:
-    """What to tell the organizer, if a copy was made."""
+    """Returns a message for the organizer, or None if no copy was made."""
     copies: list[str] = []
 
     def copy() -> None:

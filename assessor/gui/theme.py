@@ -57,7 +57,7 @@ DARK = Colors(
 
 
 def is_dark() -> bool:
-    """Of the theme in force. Widgets that paint themselves hear of a change by `QEvent.Type.PaletteChange`."""
+    """The current colours. Widgets that paint themselves learn of a change from `QEvent.Type.PaletteChange`."""
     return QApplication.palette().window().color().lightness() < 128
 
 

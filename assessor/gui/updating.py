@@ -1,20 +1,20 @@
-"""The sign that the figures in view are about to be replaced."""
+"""The "Updating…" label, shown while new figures are being computed."""
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QLabel
 
 from assessor.gui.work import Loader
 
-_PATIENCE_MILLISECONDS = 300
-"""Work that ends this soon is not worth a sign, which would flicker while judging goes on."""
+_DELAY_MILLISECONDS = 300
+"""Work that ends this soon shows no label, which would otherwise flicker while judging goes on."""
 
 
 class Updating(QLabel):
     def __init__(self, *owners: QObject) -> None:
-        """Follows the background work of these pages or tabs, and of all that is inside them by now."""
+        """Watches every `Loader` inside these pages or tabs. Loaders that are made later are not watched."""
         super().__init__()
         self.setProperty("role", "warning")
-        self._timer = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self._announce)
         self._loaders = [loader for owner in owners for loader in owner.findChildren(Loader)]
         for loader in self._loaders:

@@ -43,13 +43,13 @@ def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushBut
 
 
 def named(widget: Widget, name: str) -> Widget:
-    """With the name that a screen reader says."""
+    """Give the widget the name that a screen reader says, and return it."""
     widget.setAccessibleName(name)
     return widget
 
 
 def without_mnemonics(text: str) -> str:
-    """For buttons, tabs and menus, which swallow a single ampersand."""
+    """Escape ampersands, which buttons, tabs and menus would take for the mark of a shortcut."""
     return text.replace("&", "&&")
 
 

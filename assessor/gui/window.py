@@ -48,7 +48,7 @@ class Window(QMainWindow):
         self._fill_menu_bar()
 
     def show_campaign(self, campaign: Campaign, assessor: str | None = None, step: str = "Collection") -> None:
-        """With an assessor, and in a packet, there is only the desk."""
+        """If an assessor is named, or the campaign is a packet, the window shows only the desk."""
         self._assessor = assessor = assessor or campaign.packet_owner
         self._close_campaign()
         self.view = view = CampaignView(campaign, desk_only=assessor is not None)

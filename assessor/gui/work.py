@@ -120,7 +120,7 @@ class Loader(QObject):
         future, show = self._running
         self._start_waiting()
         try:
-            # Shown even if a newer job waits: while judgments pour in, one always does.
+            # Shown even if a newer job is waiting, or nothing would be shown while judgments keep arriving.
             show(future.result())
         except AssessorError as error:
             self.failed.emit(str(error))

@@ -18,7 +18,7 @@ class Reader(QPlainTextEdit):
         self._sections: list[tuple[str, str]] = []
 
     def show_sections(self, sections: Iterable[tuple[str, str]]) -> None:
-        """Each heading with its text. Showing the same again keeps the reader's place."""
+        """Show each heading with its text. Showing the same sections again keeps the scroll position."""
         filled = [(heading, text) for heading, text in sections if text.strip()]
         if filled == self._sections:
             return

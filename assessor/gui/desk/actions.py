@@ -1,4 +1,4 @@
-"""The one table behind the desk's keys, its menus and its sheet of keys."""
+"""The one table behind the desk's keys, its menus and its list of keys."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,10 +13,10 @@ class Action:
     text: str
     keys: tuple[str, ...]
     answers: bool = False
-    """It writes or moves on, so a held key does it once, and a key pressed while the desk was busy not at all."""
+    """The action writes or moves on. A held key does it only once, and a key pressed during a stall is ignored."""
     repeats: bool = False
     while_typing: bool = False
-    """Its keys with Ctrl, and those that type nothing, work in a text field too."""
+    """Whether it also works in a text field. Only keys with Ctrl, and keys that type nothing, do so there."""
 
     @cached_property
     def sequences(self) -> list[QKeySequence]:
@@ -24,7 +24,7 @@ class Action:
 
     @property
     def key_names(self) -> list[str]:
-        """As this system writes them."""
+        """The keys' names as this operating system writes them."""
         return [each.toString(QKeySequence.SequenceFormat.NativeText) for each in self.sequences]
 
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QFontMetricsF, QKeyEvent, QResizeEvent, QTextCursor, Q
 from PySide6.QtWidgets import QAbstractSlider, QTextEdit
 
 from assessor.campaign.campaign import Settings
-from assessor.gui.desk.mark_bar import MarkBar
-from assessor.gui.desk.typesetting import SLICE_CHARACTERS, Part, marker_for, parts_of, pour
+from assessor.gui.desk.document_text import SLICE_CHARACTERS, Part, append_slices, marker_for, parts_of
+from assessor.gui.desk.marks import MarkBar
 from assessor.gui.preferences import preferences
 from assessor.model import Document, Topic
 from assessor.text.marks import Mark, Marker
@@ -35,14 +35,14 @@ class DocumentView(QTextEdit):
     def __init__(self) -> None:
         super().__init__()
         self.marks: list[Mark] = []
-        """Of the text that is loaded so far, in Qt's positions."""
+        """The marks in the text that is loaded so far, with positions in Qt's UTF-16 units."""
         self._parts: list[Part] = []
         self._shown: object = None
         self._marker: Marker | None = None
         self._slices: Iterator[list[Mark]] = iter(())
         self._ticks: tuple[object, list[tuple[float, int]]] = None, []
         self._loading = QTimer(self, singleShot=True)
-        self._loading.timeout.connect(self._load_on)
+        self._loading.timeout.connect(self._load_more)
         self._marking = True
         self.setAccessibleName("Document")
         self.setProperty("role", "document")
@@ -72,7 +72,7 @@ class DocumentView(QTextEdit):
             self._restyle()
 
     def follow_preferences(self) -> None:
-        """Take over the text size and whether terms are marked."""
+        """Apply the stored preferences: the text size, and whether terms are marked."""
         self._marking = is_marking()
         self._restyle(text_size())
 
@@ -94,7 +94,7 @@ class DocumentView(QTextEdit):
         self.verticalScrollBar().setValue(scrolled)
 
     def page(self, direction: int) -> None:
-        """By a screen less two lines, so that the eye finds its place."""
+        """Scroll by a little less than a screen, so that the last lines read stay in view."""
         bar = self.verticalScrollBar()
         step = max(bar.pageStep() - 3 * self.fontMetrics().lineSpacing(), bar.singleStep())
         self._scroll_to(bar.value() + direction * step)
@@ -118,7 +118,7 @@ class DocumentView(QTextEdit):
         return any(each.cursor.selectionStart() == self.reading_position() for each in self.extraSelections())
 
     def reading_position(self) -> int:
-        """The caret's if it is in view, else that of the first line in view."""
+        """The caret's position if it is in view, else the start of the first line in view."""
         in_view = 0 <= self.cursorRect().center().y() <= self.viewport().height()
         return (self.textCursor() if in_view else self.cursorForPosition(self.viewport().rect().topLeft())).position()
 
@@ -184,7 +184,7 @@ class DocumentView(QTextEdit):
         self.document().clear()
         self._centre_column()
         self.marks, self._ticks = [], (None, [])
-        self._slices = pour(self.document(), self._parts, self._marker if self._marking else None)
+        self._slices = append_slices(self.document(), self._parts, self._marker if self._marking else None)
         self._loading.start(_PAINT_FIRST_MILLISECONDS)
         batch = QTextCursor(self.document())
         batch.beginEditBlock()
@@ -225,7 +225,7 @@ class DocumentView(QTextEdit):
         self.marks += marks
         return True
 
-    def _load_on(self) -> None:
+    def _load_more(self) -> None:
         self._loading.start(1)
         self._load_slice()
 

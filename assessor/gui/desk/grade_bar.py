@@ -41,7 +41,7 @@ class _GradeButton(AnswerButton):
 class GradeBar(QWidget):
     graded = Signal(int)
     hinted = Signal(str)
-    """What to tell somebody whose keys do not make a grade, or not yet."""
+    """A hint for the assessor, when what they have typed is not a grade, or not yet a whole one."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -67,7 +67,7 @@ class GradeBar(QWidget):
             each.setAccessibleName(f"{grade.value} {grade.label}")
             each.setAccessibleDescription(grade.description)
             each.setToolTip(tooltip(f"{grade.label}\n{grade.description}".strip()))
-            # A click must leave the keys with the document, or Space would grade the next one.
+            # A clicked button must not take the focus, or Space would press it and grade the next document.
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             each.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             each.setMinimumWidth(48)
@@ -75,7 +75,7 @@ class GradeBar(QWidget):
             self.buttons[grade.value] = each
 
     def type_character(self, character: str) -> None:
-        """A digit or a minus. The grade is given as soon as its number is whole and begins no other."""
+        """Take a digit or a minus. The grade is given once what is typed is its number and the start of no other's."""
         typed, self.typed = self.typed + character, ""
         fitting = [value for value in self.buttons if str(value).startswith(typed)]
         if not fitting:
@@ -89,7 +89,7 @@ class GradeBar(QWidget):
             self.hinted.emit(f"Typed {typed}. Go on for {others}{enter}.")
 
     def finish_typing(self) -> None:
-        """For Enter, where one grade's number begins another's, as with 1 and 10."""
+        """Enter gives the grade typed so far, which is needed where the scale has both 1 and 10."""
         typed, self.typed = self.typed, ""
         if typed in map(str, self.buttons):
             self.graded.emit(int(typed))

@@ -24,7 +24,7 @@ class Header(QWidget):
         self._bar.setVisible(progress is not None)
         facts = []
         if progress:
-            # Or the bar would paint the window at once, before the next document is in it.
+            # A progress bar repaints at once when set, which would paint the window before the next document is in it.
             self._bar.setUpdatesEnabled(False)
             self._bar.setMaximum(max(progress.total, 1))
             self._bar.setValue(progress.answered)

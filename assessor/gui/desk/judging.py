@@ -11,12 +11,12 @@ from assessor.campaign.judging.review import headline
 from assessor.campaign.judging.session import Step, answer_text, report
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, Entry
 from assessor.gui.desk.controls import Line, action_button
+from assessor.gui.desk.dialogs import ask_reason
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.notes_panel import NotesPanel
 from assessor.gui.desk.pause import Pause
 from assessor.gui.desk.reader import Reader
-from assessor.gui.desk.sheets import ask_reason
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.desk.writer import Writer
 from assessor.gui.preferences import preferences
@@ -64,7 +64,7 @@ class JudgingScreen(QWidget):
             "back": self._back,
         }
 
-    def offer(self) -> tuple[Handlers, GradeBar | None]:
+    def available_actions(self) -> tuple[Handlers, GradeBar | None]:
         if self._pair:
             return {**self._always, **self._reading}, self.grades
         return {**self._always, "go_on": self._go_on}, None

@@ -10,12 +10,12 @@ from shiboken6 import isValid
 
 from assessor.gui.desk.actions import ACTIONS, Action
 from assessor.gui.desk.grade_bar import GradeBar
-from assessor.gui.desk.layouts import combination, typed_digit
+from assessor.gui.desk.keyboard_layouts import combination, typed_digit
 
 Handlers = Mapping[str, Callable[[], object]]
 
 STALL_SECONDS = 0.3
-"""After a key that took this long, the answers typed meanwhile were meant for the document that has gone."""
+"""If handling a key takes this long, answers typed meanwhile are dropped: they were meant for the old document."""
 
 _BY_KEY = {each[0].toCombined(): action for action in ACTIONS.values() for each in action.sequences}  # type: ignore[index]
 _KEY_EVENTS = (QEvent.Type.KeyPress, QEvent.Type.KeyRelease, QEvent.Type.ShortcutOverride)
@@ -23,17 +23,17 @@ _OWN_KEYS_OF_CONTROLS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class Keys(QObject):
-    """Qt's own shortcuts know no key's place on the keyboard, which French and Russian layouts need."""
+    """Used instead of Qt's shortcuts, which ignore a key's physical place. French and Russian layouts need that."""
 
     pressed = Signal()
     activated = Signal(bool)
-    """Whether the keys go to this window."""
+    """Whether this window is now the active one."""
 
-    def __init__(self, page: QWidget, offer: Callable[[], tuple[Handlers, GradeBar | None]]) -> None:
-        """`offer` gives what the screen in view can do."""
+    def __init__(self, page: QWidget, available_actions: Callable[[], tuple[Handlers, GradeBar | None]]) -> None:
+        """`available_actions` returns the handlers of the screen in view, and its grade bar if any."""
         super().__init__(page)
         self._page = page
-        self._offer = offer
+        self._available_actions = available_actions
         self._stall = range(0)
         self._release = 0, 0
         application = QApplication.instance()
@@ -78,7 +78,7 @@ class Keys(QObject):
         return event.isAutoRepeat() or (event.timestamp() > 0 and (event.key(), event.timestamp()) == self._release)
 
     def _meaning(self, event: QKeyEvent) -> Callable[[], object] | None:
-        handlers, grades = self._offer()
+        handlers, grades = self._available_actions()
         focus = self._page.window().focusWidget()
         typing = isinstance(focus, QLineEdit | QPlainTextEdit) and not focus.isReadOnly()
         held = self._is_held(event)

@@ -9,17 +9,17 @@ from PySide6.QtGui import QKeyEvent, QSyntaxHighlighter, QTextCursor, QTextDocum
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from assessor.campaign.judging.notes import TopicNotes
-from assessor.gui.desk.mark_styles import mark_format
+from assessor.gui.desk.marks import mark_format
 from assessor.gui.widgets import column, label, named
 from assessor.gui.work import Loader
 from assessor.text.marks import Mark, utf16_marks
 
 Save = Callable[[str, TopicNotes, TopicNotes], TopicNotes]
 
-_REST_MILLISECONDS = 500
+_SAVE_DELAY_MILLISECONDS = 500
 _RETRY_MILLISECONDS = 5000
 _TERM = re.compile(r"[^\s,;，、،](?:[^\n,;，、،]|(?<=\d),(?=\d))*")
-"""Commas part terms, except within a number."""
+"""Commas separate terms, except within a number."""
 
 
 class _TermColors(QSyntaxHighlighter):
@@ -68,8 +68,8 @@ class NotesPanel(QWidget):
             field.setTabChangesFocus(True)
             field.setFixedHeight(lines * field.fontMetrics().lineSpacing() + 14)
             field.textChanged.connect(self._edited)
-        self._rest = QTimer(self, singleShot=True)
-        self._rest.timeout.connect(self._save_in_background)
+        self._save_timer = QTimer(self, singleShot=True)
+        self._save_timer.timeout.connect(self._save_in_background)
         self._saver = Loader(self)
         self._saver.failed.connect(self._warn)
         captions = label("My terms (A)", "muted"), label("My notes (W)", "muted")
@@ -80,7 +80,7 @@ class NotesPanel(QWidget):
         return tuple(dict.fromkeys(_tidy(term) for term in _TERM.findall(self._terms.toPlainText())))
 
     def show_notes(self, topic_id: str, stored: TopicNotes) -> None:
-        """What is typed and not yet saved stays."""
+        """Show the stored terms and notes, unless the topic has edits that are not saved yet."""
         known = self._known.get(topic_id)
         newer = topic_id not in self._unsaved and (known is None or stored.version > known.version)
         if newer:
@@ -104,7 +104,7 @@ class NotesPanel(QWidget):
     def flush(self) -> None:
         """Save now, or raise."""
         self._saver.finish()
-        self._rest.stop()
+        self._save_timer.stop()
         self._saved(self._write(dict(self._unsaved), dict(self._known)))
 
     def changeEvent(self, event: QEvent) -> None:
@@ -125,13 +125,13 @@ class NotesPanel(QWidget):
         if self._filling or before is None or (now.terms, now.notes) == (before.terms, before.notes):
             return
         self._unsaved[self._topic] = now
-        self._rest.start(_REST_MILLISECONDS)
+        self._save_timer.start(_SAVE_DELAY_MILLISECONDS)
         if now.terms != before.terms:
             self.terms_changed.emit()
 
     def _save_in_background(self) -> None:
         if self._saver.busy:
-            self._rest.start(_REST_MILLISECONDS)
+            self._save_timer.start(_SAVE_DELAY_MILLISECONDS)
         else:
             self._saver.load(partial(self._write, dict(self._unsaved), dict(self._known)), self._saved)
 
@@ -149,11 +149,12 @@ class NotesPanel(QWidget):
                 if topic == self._topic:
                     self._fill(stored)
             else:
-                # Typing went on. What another window added is not on the screen yet, so it is not known.
+                # The assessor typed more during the save, so another window's additions are not on the screen.
+                # Leaving them out of `_known` makes the next save keep them.
                 self._known[topic] = edit
 
     def _warn(self, problem: str) -> None:
-        self._rest.start(_RETRY_MILLISECONDS)
+        self._save_timer.start(_RETRY_MILLISECONDS)
         self.failed.emit(f"Your terms and notes are not saved yet. {problem}")
 
 

@@ -35,7 +35,7 @@ class JudgePage(Page):
         layout = column(self.notice, self._stack, margin=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self._keys = Keys(self, self._offer)
+        self._keys = Keys(self, self._available_actions)
 
     def start(self, name: str) -> None:
         """Go straight to this person's next document."""
@@ -160,15 +160,15 @@ class JudgePage(Page):
             self.notice.hide()
         self._last_warning = ""
 
-    def _offer(self) -> tuple[Handlers, GradeBar | None]:
+    def _available_actions(self) -> tuple[Handlers, GradeBar | None]:
         if self.workspace is None:
             return {}, None
-        handlers, grades = self.workspace.offer()
+        handlers, grades = self.workspace.available_actions()
         own = {"older_packets": self._choose_older_packets} if self._in_packet else {"change_name": self._change_name}
         return {**handlers, **own}, grades
 
     def _fill_menu(self, menu: QMenu) -> None:
-        handlers, grades = self._offer()
+        handlers, grades = self._available_actions()
         menu.clear()
         if grades and menu.title() == next(iter(MENUS)):
             for value, each in grades.buttons.items():
@@ -178,12 +178,12 @@ class JudgePage(Page):
         for action in MENUS[menu.title()]:
             item = QAction(action.text, menu)
             item.setShortcuts(action.sequences[:1])
-            # Only shown: `Keys` decides what a key does.
+            # The menu only displays the shortcut; `Keys` handles the key press.
             item.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             item.setEnabled(action.name in handlers)
             item.triggered.connect(partial(self._perform, action.name))
             menu.addAction(item)
 
     def _perform(self, name: str) -> None:
-        if act := self._offer()[0].get(name):
+        if act := self._available_actions()[0].get(name):
             act()

@@ -51,7 +51,7 @@ class Reader(QWidget):
             self._bar.hide()
 
     def select_sentence(self) -> None:
-        """The one where the reader is; or, with a selection, one more."""
+        """Select the sentence at the reading position, or extend the selection by one sentence."""
         cursor = self.view.textCursor()
         start = cursor.selectionStart() if cursor.hasSelection() else None
         position = self.view.reading_position() if start is None else cursor.selectionEnd()
@@ -73,7 +73,7 @@ class Reader(QWidget):
         self._words.selectAll()
 
     def _find(self, direction: int) -> None:
-        """With direction 0, the match where the reader is counts too."""
+        """Go to the next (1) or previous (-1) match. With 0, a match at the reading position counts as the next."""
         text, pattern = self.view.full_text(), r"\s+".join(map(re.escape, self._words.text().split()))
         matches = re.finditer(pattern.replace("'", "['’]"), text, re.IGNORECASE) if pattern else ()
         found = utf16_marks(text, [Mark(*match.span(), 0) for match in matches])

@@ -54,7 +54,7 @@ class ReviewScreen(QWidget):
         self._send = action_button("send_back", "Send back to the queue", self._send_back, once=True)
         self._lay_out()
 
-    def offer(self) -> tuple[Handlers, GradeBar]:
+    def available_actions(self) -> tuple[Handlers, GradeBar]:
         own: Handlers = {"send_back": self._send_back, "undo": self._writer.undo, "redo": self._writer.redo}
         moving: Handlers = {"review": self._back, "back": self._escape}
         searching = {} if self._reader.view.hasFocus() else {"find": self._words.setFocus}
@@ -155,7 +155,7 @@ class ReviewScreen(QWidget):
         note = "" if answer.kind == CANNOT_JUDGE else answer.note
         evidence = self._reader.view.selected_text() or answer.evidence
         text = answer_text(self._writer.state.settings.scale, "", grade)
-        # The list lags behind a write, so only a settled one can tell that nothing would change.
+        # While the list is reloading, `answer` may be out of date, so the grade is then written anyway.
         if (grade, evidence) == (answer.grade, answer.evidence) and not self.loader.busy:
             self._last.setText(f"That answer is already {text}.")
             return

@@ -36,7 +36,7 @@ class TopicList(QWidget):
             )
         )
 
-    def offer(self) -> tuple[Handlers, None]:
+    def available_actions(self) -> tuple[Handlers, None]:
         return {"go_on": self._open, "back": self._back, "topics": self._back, "find": self._filter.setFocus}, None
 
     def take_focus(self) -> None:
@@ -48,7 +48,7 @@ class TopicList(QWidget):
 
     def _show(self, topics: list[TopicProgress]) -> None:
         rows = [
-            (each.topic.id, each.topic.title, _state(each), each.answered, each.left, *_exceptions(each))
+            (each.topic.id, each.topic.title, _state(each), each.answered, each.left, *_unusual_counts(each))
             for each in topics
         ]
         self._table.set_rows(_HEADER, rows)
@@ -81,6 +81,6 @@ def _state(progress: TopicProgress) -> str:
     return "Waiting" if progress.waiting else "Done"
 
 
-def _exceptions(progress: TopicProgress) -> list[int | None]:
+def _unusual_counts(progress: TopicProgress) -> list[int | None]:
     """Blank where there are none, so that the others stand out."""
     return [count or None for count in (progress.later, progress.cannot_judge, progress.waiting)]

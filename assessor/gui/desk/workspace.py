@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from assessor.gui.desk import sheets
+from assessor.gui.desk import dialogs
 from assessor.gui.desk.controls import action_button
 from assessor.gui.desk.document_view import TEXT_SIZES, USUAL_TEXT_SIZE, DocumentView, is_marking, text_size
 from assessor.gui.desk.grade_bar import GradeBar
@@ -38,8 +38,8 @@ class Workspace(QWidget):
         self._handlers: Handlers = {
             "topics": self._open_topics,
             "review": self._open_review,
-            "guidelines": lambda: sheets.show_guidelines(self, writer.state.settings),
-            "keys": lambda: sheets.show_keys(self, writer.state.settings.scale),
+            "guidelines": lambda: dialogs.show_guidelines(self, writer.state.settings),
+            "keys": lambda: dialogs.show_keys(self, writer.state.settings.scale),
             "marking": lambda: self._prefer("marking", not is_marking()),
             "larger": lambda: self._prefer("text_size", min(text_size() + 1, TEXT_SIZES[-1])),
             "smaller": lambda: self._prefer("text_size", max(text_size() - 1, TEXT_SIZES[0])),
@@ -54,11 +54,11 @@ class Workspace(QWidget):
         writer.state_changed.connect(self.show_state)
         self.judging.notes.failed.connect(self.failed)
 
-    def offer(self) -> tuple[Handlers, GradeBar | None]:
+    def available_actions(self) -> tuple[Handlers, GradeBar | None]:
         """What can be done now, and the grades if they can be typed."""
         if self.writer.state.topic is None:
             return self._handlers, None
-        handlers, grades = self._screen.offer()
+        handlers, grades = self._screen.available_actions()
         return {**self._handlers, **handlers}, grades
 
     def show_state(self) -> None:

@@ -63,7 +63,7 @@ class PoolPage(Page):
     def _load(self, scope: Mapping[str, Any]) -> _Loaded:
         pool, topics = self.campaign.pool, self.campaign.pool.table()
         runs = {name: record.group_name for name, record in self.campaign.runs.records().items()}
-        # A chosen run or topic may have gone since. Showing the rest corrects the choice, and loads again.
+        # A chosen run or topic may have been removed. Then `_show` drops it from the choice, which loads again.
         exists = set(scope["runs"] or ()) <= runs.keys() and set(scope["topics"] or ()) <= set(topics["topic"])
         plan = pool.plan(**scope) if runs and len(topics) and exists else None
         has_base = any(each.kind == BASE and not each.set_aside for each in self.campaign.assessors())

@@ -14,7 +14,7 @@ from assessor.gui.widgets import button, column, label, named, row
 
 FIRST_DEPTH = 10
 
-# Finer where pools are shallow, since there every rank counts.
+# The slider's steps are finer at small depths, where one more rank changes the pool most.
 _STOPS = (*range(1, 30), *range(30, 100, 5), *range(100, 300, 10), *range(300, 1000, 50), *range(1000, 10_000, 500))
 
 

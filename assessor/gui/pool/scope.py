@@ -30,14 +30,14 @@ class Scope(QWidget):
         self._topics.offer(topics)
 
     def options(self) -> dict[str, Any]:
-        """As the pool's methods take them."""
+        """The choices, as keyword arguments for the pool's methods."""
         return {"runs": self._runs.chosen, "topics": self._topics.chosen, "runs_per_group": self._cap.value() or None}
 
 
 class _Choice:
     def __init__(self, noun: str, scope: Scope) -> None:
         self.chosen: list[str] | None = None
-        """None stands for all, and so for those that arrive later too."""
+        """None means all, including those that are imported later."""
         self._noun, self._scope = noun, scope
         self._offered: Mapping[str, str] = {}
         self.button = button(f"Choose {noun}s…", self._ask)

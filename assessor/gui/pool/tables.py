@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _GROUPS, _LATE = 1, 3
-_REST_MILLISECONDS = 120
+_LOAD_DELAY_MILLISECONDS = 120
 
 
 class PoolTables(QTabWidget):
@@ -27,8 +27,8 @@ class PoolTables(QTabWidget):
         self.setAccessibleName("Pool tables")
         self._page, self._pool = page, page.campaign.pool
         self._loader = Loader(self)
-        self._resting = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
-        self._resting.timeout.connect(self._load)
+        self._load_timer = QTimer(self, singleShot=True, interval=_LOAD_DELAY_MILLISECONDS)
+        self._load_timer.timeout.connect(self._load)
         self._topics, self._groups = Table("Pool per topic", stretch="title"), Table("Groups", stretch="group")
         self._rounds = Table("Rounds", stretch="description")
         self._late = Table("Late runs", stretch="run", formats={"hours": ".1f"})
@@ -63,12 +63,12 @@ class PoolTables(QTabWidget):
         self._load()
 
     def follow(self, depth: int) -> None:
-        """Catch up once the slider rests, so that it never waits for the tables."""
+        """Reload once the slider has stopped moving, so that dragging it never waits for the tables."""
         self._planned_depth = depth
-        self._resting.start()
+        self._load_timer.start()
 
     def _load(self) -> None:
-        self._resting.stop()
+        self._load_timer.stop()
         plan, depth, by_topic = self._plan, self._planned_depth, self._by_topic
         if plan is None:
             self._topics.set_frame(by_topic)

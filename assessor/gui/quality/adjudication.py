@@ -1,4 +1,4 @@
-"""The Adjudication tab of the Quality page: a desk at which one key settles a disagreement."""
+"""The Adjudication tab of the Quality page: one key settles each disagreement."""
 
 from functools import partial
 
@@ -33,7 +33,7 @@ class AdjudicationTab(Tab):
         self._writes = 0
         self._wanted: Pair | None = None
         self.dispute: Dispute | None = None
-        """The one on screen."""
+        """The dispute on the screen."""
         self._loader = Loader(self)
         self._loader.failed.connect(page.notice.warn)
         self._list = Table("Disagreements", stretch="answers", formats={"impact": ".3f"}, key_columns=2)
@@ -53,7 +53,7 @@ class AdjudicationTab(Tab):
         self._grades.graded.connect(self._decide)
         self._grades.hinted.connect(self._hint.setText)
         self._withdraw = button("Withdraw", self._withdraw_decision)
-        self._keys = Keys(self, self._offer)
+        self._keys = Keys(self, self._available_actions)
         self._lay_out()
 
     def refresh(self) -> None:
@@ -81,8 +81,8 @@ class AdjudicationTab(Tab):
         layout.setStretchFactor(self._body, 1)
         self.setLayout(layout)
 
-    def _offer(self) -> tuple[Handlers, GradeBar | None]:
-        """The desk's own keys, as far as they have a meaning here."""
+    def _available_actions(self) -> tuple[Handlers, GradeBar | None]:
+        """Those of the judging desk's keys that apply here."""
         if self.dispute is None:
             return {"undo": self._undo} if self._wanted is None else {}, None
         view = self._document
@@ -99,7 +99,7 @@ class AdjudicationTab(Tab):
 
     def _show(self, writes: int, loaded: tuple[list[Dispute], Settings]) -> None:
         if writes != self._writes:
-            # Read before the last decision, which it would bring back.
+            # This list was read before the last decision was saved, so it would show that pair as still open.
             self.refresh()
             return
         disputes, self._settings = loaded
@@ -111,7 +111,7 @@ class AdjudicationTab(Tab):
         if wanted in self._disputes or was_up is None or not disputes:
             self._go_to(wanted)
         elif was_up.pair not in self._disputes:
-            # It stays up, so that a key already on its way cannot land on a document that nobody has read.
+            # The pair stays on the screen, or a key pressed just now would decide a document that nobody has read.
             self._hint.setText("This pair is no longer open. L goes on to the next.")
 
     def _fill_list(self) -> None:
@@ -126,7 +126,7 @@ class AdjudicationTab(Tab):
         return [(each[0], each[1]) for each in self._list.content.rows]
 
     def _go_to(self, pair: Pair | None) -> None:
-        """That pair if it is listed, else the first."""
+        """Show this pair if it is listed, else the first one."""
         pairs, was_empty = self._pairs(), self.dispute is None
         if not pairs:
             self.dispute = None

@@ -11,8 +11,8 @@ from assessor.campaign.results.tables import Rows
 from assessor.errors import AssessorError
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.results.chooser import Chooser
+from assessor.gui.results.loading import Scored
 from assessor.gui.results.score_table import ScoreTable
-from assessor.gui.results.standings import Scored
 from assessor.gui.results.tables import TableTab
 from assessor.gui.widgets import Item, button, label, named, row
 from assessor.gui.work import run_task
@@ -25,7 +25,7 @@ _LARGEST = 2**31 - 1
 
 
 class _OnRequestTab(TableTab):
-    """New judgments leave the table readable, but marked. Another measure or other options take it away."""
+    """Computes when asked. New judgments mark the table as outdated; another measure or other options clear it."""
 
     def __init__(self, page: Page, table: ScoreTable, action: str, above: Item = None) -> None:
         super().__init__(page, table)
@@ -38,17 +38,17 @@ class _OnRequestTab(TableTab):
         self._mark_outdated(False)
 
     def analysis(self, scored: Scored) -> Analysis:
-        """Reads the widgets, so that what it returns can run in a worker."""
+        """Read the widgets now, and return a function that needs none and so can run in a worker."""
         raise NotImplementedError
 
-    def invitation(self, scored: Scored) -> tuple[str, str]:
+    def empty_text(self, scored: Scored) -> tuple[str, str]:
         raise NotImplementedError
 
     def refresh(self, scored: Scored) -> None:
         if self._made_for and self._made_for.choices == scored.choices:
             self._mark_outdated(self._made_for.evaluation.version != scored.evaluation.version)
         else:
-            self.show_nothing(*self.invitation(scored), self._action, self.work_out)
+            self.show_nothing(*self.empty_text(scored), self._action, self.work_out)
 
     def work_out(self) -> None:
         if scored := self.scored:
@@ -112,7 +112,7 @@ class CompareTab(_OnRequestTab):
 
         self.loader.load(attempt, lambda outcome: self._show_t_test(scored, outcome))
 
-    def invitation(self, scored: Scored) -> tuple[str, str]:
+    def empty_text(self, scored: Scored) -> tuple[str, str]:
         return TESTS[self._test.value], f"It tests {scored.measure} by random trials. The same seed gives the same p."
 
     def analysis(self, scored: Scored) -> Analysis:
@@ -129,7 +129,7 @@ class CompareTab(_OnRequestTab):
 
     def show_rows(self, rows: Rows, note: str) -> None:
         super().show_rows(rows, note)
-        # It is the same in every row, and the note names it. A saved table has it.
+        # The measure is the same in every row, and the note names it. A saved table still has the column.
         self.table.hideColumn(rows.header.index("measure"))
 
     def open_row(self, record: dict[str, Any], column: str) -> None:
@@ -160,7 +160,7 @@ class ForecastTab(_OnRequestTab):
         else:
             super().refresh(scored)
 
-    def invitation(self, scored: Scored) -> tuple[str, str]:
+    def empty_text(self, scored: Scored) -> tuple[str, str]:
         return "Where will the scores end up?", (
             f"A statistical model learns from the pairs judged so far, and estimates each run's {scored.measure} "
             "once the whole pool is graded, with an interval. The qrels and the scores stay as they are."

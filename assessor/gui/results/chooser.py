@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox
 
 
 class Chooser(QComboBox):
-    """`currentIndexChanged` tells only of the user's choices."""
+    """Emits `currentIndexChanged` only when the user chooses, not when the list is refilled."""
 
     def __init__(self, name: str, characters: int = 14) -> None:
         super().__init__()
@@ -23,10 +23,11 @@ class Chooser(QComboBox):
         return str(self.currentData() or "")
 
     def offer(self, values: Sequence[str] | Mapping[str, str], chosen: str | None = None) -> None:
-        """Values, or their texts by value. The choice stays if it can, and an unchanged list stays open."""
+        """Refill with values, or with a text for each value. The choice is kept if it is still among them."""
         items = list(values.items() if isinstance(values, Mapping) else zip(values, values, strict=True))
         chosen = self.value if chosen is None else chosen
         self.blockSignals(True)
+        # Refilling would close the list under a user who has it open.
         if items != self._items:
             self._items = items
             self.clear()

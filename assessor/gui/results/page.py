@@ -14,8 +14,8 @@ from assessor.gui.results.analyses import CompareTab, ForecastTab
 from assessor.gui.results.charts import ChartsTab
 from assessor.gui.results.choices import MeasurePicker, OptionsForm
 from assessor.gui.results.chooser import Chooser
+from assessor.gui.results.loading import Choices, LoadedResults, Scored, load_results
 from assessor.gui.results.ranking import RankingTab
-from assessor.gui.results.standings import Choices, Scored, Standings, load_standings
 from assessor.gui.results.tab import ResultsTab
 from assessor.gui.results.tables import BeforeAndAfterTab, LeaderboardTab, TopicsTab
 from assessor.gui.updating import Updating
@@ -52,7 +52,7 @@ class ResultsPage(Page):
     def refresh(self) -> None:
         choices = Choices(tuple(self._measures), self._measure.value, self._options | self._whose)
         self._measure.setToolTip(tooltip(parse_measure(choices.measure).definition))
-        self.loader.load(partial(load_standings, self.campaign, choices), self._show)
+        self.loader.load(partial(load_results, self.campaign, choices), self._show)
 
     def _add_tabs(self) -> None:
         compare = CompareTab(self)
@@ -71,23 +71,23 @@ class ResultsPage(Page):
         self._tabs.currentChanged.connect(self._update_tab)
         QShortcut(QKeySequence(QKeySequence.StandardKey.Cancel), self._tabs, self._go_back)
 
-    def _show(self, standings: Standings) -> None:
-        names = {each.name: _listed(each) for each in standings.assessors}
-        self._grades.offer({"": "The campaign's qrels"} | names, standings.assessor or "")
-        self._scored = scored = standings.scored
+    def _show(self, loaded: LoadedResults) -> None:
+        names = {each.name: _listed(each) for each in loaded.assessors}
+        self._grades.offer({"": "The campaign's qrels"} | names, loaded.assessor or "")
+        self._scored = scored = loaded.scored
         if scored is None:
-            self._show_obstacle(standings)
+            self._show_obstacle(loaded)
             return
-        self._caution.setText(standings.caution)
-        self._caution.setVisible(bool(standings.caution))
+        self._caution.setText(loaded.caution)
+        self._caution.setVisible(bool(loaded.caution))
         self._coverage.setText(scored.coverage)
         self._tabs.setTabVisible(self._tabs.indexOf(self._before_and_after), scored.evaluation.has_base)
         self._body.show_content()
         self._update_tab()
 
-    def _show_obstacle(self, standings: Standings) -> None:
-        advice = f"{standings.obstacle} {standings.caution}".strip()
-        if step := _STEP_THAT_GIVES.get(standings.lacks):
+    def _show_obstacle(self, loaded: LoadedResults) -> None:
+        advice = f"{loaded.obstacle} {loaded.caution}".strip()
+        if step := _STEP_THAT_GIVES.get(loaded.lacks):
             self._body.show_empty("No scores yet", advice, f"Go to {step}", partial(self.step_wanted.emit, step))
         else:
             self._body.show_empty("No scores with these options", advice, "Reset the options", self._reset_options)
@@ -98,12 +98,12 @@ class ResultsPage(Page):
             tab.follow(self._scored)
 
     def _open_ranking(self, run: str, topic: str, measure: str) -> None:
-        self._ranking.aim(run, topic, measure)
+        self._ranking.preselect(run, topic, measure)
         self._go_to(self._ranking)
         self._ranking.take_focus()
 
     def _open_differences(self, run: str, other: str) -> None:
-        self._charts.aim(run, other)
+        self._charts.preselect(run, other)
         self._go_to(self._charts)
 
     def _go_to(self, tab: ResultsTab) -> None:

@@ -1,21 +1,22 @@
-"""The ranking behind a score: its documents, their grades and their text."""
+"""The Ranking tab: a run's topics, its documents for one topic with their grades, and a document's text."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSplitter
 
-from assessor.campaign.results.tables import Rows
+from assessor.campaign.campaign import Campaign
+from assessor.campaign.results.evaluation import Evaluation, RankedDocument
+from assessor.campaign.results.tables import Rows, defined
 from assessor.gui.collection.reader import Reader
 from assessor.gui.page import Page
-from assessor.gui.results import ranking_tables
 from assessor.gui.results.chooser import Chooser
-from assessor.gui.results.saving import save_table
-from assessor.gui.results.score_table import widen_to_fit
-from assessor.gui.results.standings import Scored
+from assessor.gui.results.loading import Scored
+from assessor.gui.results.score_table import save_table, widen_to_fit
 from assessor.gui.results.tab import ResultsTab
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, panel, row
 from assessor.gui.work import Loader
+from assessor.model import counted
 
 
 class _Rows(Table):
@@ -60,7 +61,7 @@ class RankingTab(ResultsTab):
         splitter.setSizes([280, 520, 320])
         self.lay_out(splitter, self._summary)
 
-    def aim(self, run: str, topic: str, measure: str) -> None:
+    def preselect(self, run: str, topic: str, measure: str) -> None:
         """What to show when the tab next comes into view. With no topic, the one in view stays."""
         self._wanted, self._measure, self.scored = (run, topic), measure, None
 
@@ -76,14 +77,14 @@ class RankingTab(ResultsTab):
         if self.scored:
             topic = topic or self._topics.value("topic")
             self._topics.content.as_written = self.scored.choices.measures
-            self._topics.set_rows(*ranking_tables.topics_of_run(self.scored, self._run.value, self._measure))
+            self._topics.set_rows(*_topic_rows(self.scored, self._run.value, self._measure))
             self._topics.select("topic", topic)
 
     def _load_ranking(self) -> None:
         scored, run, topic = self.scored, self._run.value, self._topics.value("topic")
         if scored and topic:
             self.loader.load(
-                lambda: ranking_tables.ranking(scored.evaluation, run, topic),
+                lambda: _ranking_rows(scored.evaluation, run, topic),
                 lambda loaded: self._show_ranking((run, topic), *loaded),
             )
 
@@ -97,6 +98,46 @@ class RankingTab(ResultsTab):
     def _load_text(self) -> None:
         campaign, topic, document = self.page.campaign, self._shown[1], self._ranking.value("document")
         if topic:
-            self._text_loader.load(
-                lambda: ranking_tables.reading(campaign, topic, document), self._reader.show_sections
-            )
+            self._text_loader.load(lambda: _sections(campaign, topic, document), self._reader.show_sections)
+
+
+def _topic_rows(scored: Scored, run: str, measure: str) -> Rows:
+    """Each topic with the run's score: by `measure` if that was scored, else by the main measure."""
+    scores = scored.scores
+    measure = measure if measure in scored.choices.measures else scored.measure
+    index = scores.measure_index(measure)
+    *topics, _ = scores.of_run(scores.run_index(run), per_topic=True)
+    rows = [(topic, defined(values[index]), scored.evaluation.title(topic)) for topic, values in topics]
+    return Rows(("topic", measure, "title"), rows)
+
+
+def _ranking_rows(evaluation: Evaluation, run: str, topic: str) -> tuple[Rows, str]:
+    """The ranking as it is scored, and a summary of it."""
+    ranked = evaluation.ranking(run, topic)
+    rows = [(each.rank, each.document, _grade(evaluation, each), each.opening) for each in ranked]
+    level = evaluation.options.level
+    found = sum(each.grade is not None and each.grade >= level for each in ranked)
+    summary = (
+        f"{run}, topic {topic}: {counted(len(ranked), 'document')}, {sum(each.grade is None for each in ranked):,} "
+        f"unjudged, and {found:,} of the {evaluation.relevant_count(topic):,} with grade {level} or more."
+    )
+    if evaluation.options.judged_only:
+        summary += " Those with no rank are left out of the scores."
+    return Rows(("rank", "document", "grade", "text"), rows), summary
+
+
+def _sections(campaign: Campaign, topic_id: str, document_id: str) -> list[tuple[str, str]]:
+    """Headings and texts: the document's, then the topic's."""
+    topic, document = campaign.topics.get(topic_id), campaign.documents.get(document_id)
+    sections = [(f"Document {document_id}", "Its text has not been imported.")] if document_id else []
+    if document:
+        text = "\n\n".join(filter(None, (document.title, document.text))) or "It has no text."
+        sections = [(f"Document {document_id}", text), *document.fields.items()]
+    statement = "\n\n".join(filter(None, (topic.title, topic.description, topic.narrative)))
+    return [*sections, (f"Topic {topic_id}", statement)]
+
+
+def _grade(evaluation: Evaluation, ranked: RankedDocument) -> str:
+    if ranked.grade is None:
+        return "unjudged" if ranked.pooled else "unjudged, not pooled"
+    return f"{ranked.grade} {evaluation.scale.label(ranked.grade)}"

@@ -1,13 +1,19 @@
-"""A table whose scores can be clicked."""
+"""A table whose scores can be clicked, and sizing and saving the tables of the Results page."""
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from assessor.errors import AssessorError
+from assessor.formats.io.output import write_text
+from assessor.gui.dialogs import choose_save_path
+from assessor.gui.page import Page
 from assessor.gui.table import Table
+from assessor.reports.tables import SUFFIXES, format_of, table_text
 
 _MARGIN = 20
 _WIDEST = 360
+_KINDS = "CSV (*.csv);;JSON (*.json);;Markdown (*.md);;LaTeX (*.tex)"
 
 
 def widen_to_fit(table: Table, *names: str) -> None:
@@ -55,3 +61,14 @@ class ScoreTable(Table):
     def _open(self, index: QModelIndex) -> None:
         if index.isValid():
             self.opened.emit(self.record(index.row()), self.content.header[index.column()])
+
+
+def save_table(page: Page, table: Table) -> None:
+    """Save the rows as they are now filtered and sorted, in the format that the file's suffix stands for."""
+    header, rows, name = table.content.header, table.content.rows, table.accessibleName().lower().replace(" ", "-")
+    with page.acting():
+        if path := choose_save_path(page, "Save table", f"{name}.csv", _KINDS):
+            if path.suffix.lower() not in SUFFIXES:
+                raise AssessorError(f"{path.name} was not saved. End the name with one of {', '.join(SUFFIXES)}.")
+            write_text(path, [table_text(header, rows, format_of(path))])
+            page.notice.tell(f"Saved {path}.")

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from assessor.gui.page import Page
-from assessor.gui.results.standings import Scored
+from assessor.gui.results.loading import Scored
 from assessor.gui.widgets import Item, column
 from assessor.gui.work import Loader
 
@@ -27,7 +27,7 @@ class ResultsTab(QWidget):
         self.setLayout(layout)
 
     def follow(self, scored: Scored) -> None:
-        """Only the tab in view is told, so the others cost nothing while judging goes on."""
+        """Take new scores. Only the tab in view gets them, so the others cost nothing while judging goes on."""
         if scored is not self.scored:
             self.scored = scored
             self.refresh(scored)

@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from assessor.campaign.results import tables
 from assessor.campaign.results.tables import Rows
 from assessor.gui.page import Page
-from assessor.gui.results.saving import save_table
-from assessor.gui.results.score_table import ScoreTable, widen_to_fit
-from assessor.gui.results.standings import Scored
+from assessor.gui.results.loading import Scored
+from assessor.gui.results.score_table import ScoreTable, save_table, widen_to_fit
 from assessor.gui.results.tab import ResultsTab
 from assessor.gui.widgets import button, column, label, named, panel, row
 

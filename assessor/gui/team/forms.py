@@ -106,7 +106,7 @@ class ReassignForm(Form):
 
 class PacketsForm(Form):
     def __init__(self, page: Page, left: dict[str, int], ticked: Sequence[str]) -> None:
-        """`left` has, by name, the pairs that each one has to judge."""
+        """`left` maps each assessor's name to the number of pairs that they still have to judge."""
         super().__init__(page, "Write packets", "Choose a folder…", self._write)
         self._page = page
         self._written: list[object] = []

@@ -37,14 +37,14 @@ def offer_older_packets(page: Page) -> None:
 
 
 def choose_older_packets(page: Page) -> None:
-    """For a packet that is somewhere else."""
+    """Let the assessor pick earlier packets that `offer_older_packets` did not find."""
     if files := choose_files(page, "Bring in the answers from an earlier packet", CAMPAIGN_FILES):
         with page.acting():
             _take_over(page, files)
 
 
 def _take_over(page: Page, files: list[Path]) -> None:
-    """One by one, so that a damaged file does not hold up the rest."""
+    """Merge the files one by one, so that a damaged one does not hold up the rest."""
     told, problems = [], []
     for file in files:
         try:

@@ -39,7 +39,7 @@ class ProgressTable(Table):
                 self.resizeColumnToContents(column)
 
     def show_shares(self, frame: "DataFrame") -> None:
-        """A name, a count, and then shares of that count."""
+        """The frame's columns are a name, a count, and then shares of that count."""
         self.content.formats = dict.fromkeys(map(str, frame.columns[2:]), _PERCENT)
         self.set_frame(frame)
 

@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 
 from assessor.gui import theme
-from assessor.gui.desk.mark_styles import tick_color
-from assessor.gui.desk.typesetting import SLICE_CHARACTERS
+from assessor.gui.desk.document_text import SLICE_CHARACTERS
+from assessor.gui.desk.marks import tick_color
 from tests.gui.desk.seat import fill_one_topic
 
 FILLER = "Nothing of note is said in this line, which only takes up some room.\n" * 100
@@ -190,9 +190,9 @@ def test_marks_follow_the_theme(read):
 
 
 def test_guidelines_and_grade_descriptions_are_at_hand(read):
-    def check(sheet):
+    def check(dialog):
         assert "Skip adverts." in ana.user.find("Guidelines and grades").toPlainText()
-        ana.user.qtbot.keyClick(sheet, Qt.Key.Key_Escape)
+        ana.user.qtbot.keyClick(dialog, Qt.Key.Key_Escape)
 
     ana = read("pond", "A pond.", guidelines="Skip adverts.")
     assert "1 Marginal: Touches on what the topic asks for" in ana.user.find("Topic").toPlainText()

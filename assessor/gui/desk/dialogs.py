@@ -65,12 +65,12 @@ def show_guidelines(parent: QWidget, settings: Settings) -> None:
 
 
 def _show(parent: QWidget, action: str, content: QWidget) -> None:
-    """The key that opens a sheet closes it too."""
-    sheet = QDialog(parent)
-    sheet.setWindowTitle(ACTIONS[action].text)
-    close = button("Close", sheet.accept)
+    """The key that opens a dialog closes it too."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(ACTIONS[action].text)
+    close = button("Close", dialog.accept)
     close.setDefault(True)
-    sheet.setLayout(column(content, row(None, close), margin=18))
-    QShortcut(QKeySequence(ACTIONS[action].keys[0]), sheet, sheet.accept).setAutoRepeat(False)
-    sheet.exec()
-    sheet.deleteLater()
+    dialog.setLayout(column(content, row(None, close), margin=18))
+    QShortcut(QKeySequence(ACTIONS[action].keys[0]), dialog, dialog.accept).setAutoRepeat(False)
+    dialog.exec()
+    dialog.deleteLater()

@@ -1,4 +1,4 @@
-"""Pouring a document into Qt's text model, a slice at a time, as plain text with formats on top."""
+"""Loading a document into Qt's text model, a slice at a time, as plain text with formats on top."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument, QTextFormat
 
 from assessor.gui import theme
-from assessor.gui.desk.mark_styles import mark_format
+from assessor.gui.desk.marks import mark_format
 from assessor.model import Document
 from assessor.text.analysis import Analyzer
 from assessor.text.display import display_text, is_right_to_left
@@ -16,7 +16,7 @@ from assessor.text.marks import Mark, Marker, utf16_marks
 
 SLICE_CHARACTERS = 3500
 _CONTEXT = 300
-"""What is read on both sides of a slice, so that a phrase across its edge is marked."""
+"""How many characters on each side of a slice are searched too, so that a phrase across its edge is marked."""
 _LINE_HEIGHT_PERCENT = 128
 _HARD_WRAPPED_LINE = 100
 
@@ -46,7 +46,7 @@ def _analyzer(language: str, matching: str) -> Analyzer:
     return Analyzer(language, matching)
 
 
-def pour(target: QTextDocument, parts: Sequence[Part], marker: Marker | None) -> Iterator[list[Mark]]:
+def append_slices(target: QTextDocument, parts: Sequence[Part], marker: Marker | None) -> Iterator[list[Mark]]:
     """Each step appends a slice and gives its marks. The result reads as the parts joined by line ends."""
     cursor = QTextCursor(target)
     gap = target.defaultFont().pointSizeF()

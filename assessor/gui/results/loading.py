@@ -1,4 +1,4 @@
-"""What the Results page shows, read in one go so that all of it is of one moment."""
+"""What the Results page shows, read together so that its parts agree with each other."""
 
 from dataclasses import dataclass, replace
 
@@ -13,9 +13,9 @@ from assessor.scoring.evaluate import Scores
 class Choices:
     measures: tuple[str, ...]
     measure: str
-    """The one that ranks the runs, and that charts and tests use."""
+    """The main measure, which ranks the runs and is used by charts and significance tests."""
     options: Options
-    """If they do not say whose grades to use, a model's stand in while the qrels are empty."""
+    """If these name no assessor and the qrels are empty, a model's grades are used."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Scored:
 
     @property
     def runs(self) -> list[str]:
-        """By name, so that a list of them stays still while the scores move."""
+        """Sorted by name, so that a list of runs keeps its order when the scores change."""
         return sorted(self.scores.runs, key=str.casefold)
 
     @property
@@ -40,7 +40,7 @@ class Scored:
 
 
 @dataclass(frozen=True, eq=False)
-class Standings:
+class LoadedResults:
     assessors: list[Assessor]
     assessor: str | None
     """Whose grades are scored; None for the campaign's qrels."""
@@ -51,26 +51,26 @@ class Standings:
     lacks: Lack = "options"
 
 
-def load_standings(campaign: Campaign, choices: Choices) -> Standings:
+def load_results(campaign: Campaign, choices: Choices) -> LoadedResults:
     assessors, name = campaign.assessors(), choices.options.get("assessor")
-    if standing_in := "assessor" not in choices.options:
+    if by_default := "assessor" not in choices.options:
         official = campaign.results.evaluation()
         name = official.models[0] if not official.has_grades and official.models else None
     choices = replace(choices, options=choices.options | Options(assessor=name))
     try:
         evaluation = campaign.results.evaluation(**choices.options)
     except AssessorError as error:
-        return Standings(assessors, name, obstacle=str(error))
-    standings = Standings(assessors, name, caution=_caution(evaluation, standing_in))
+        return LoadedResults(assessors, name, obstacle=str(error))
+    loaded = LoadedResults(assessors, name, caution=_caution(evaluation, by_default))
     if obstacle := evaluation.obstacle():
-        return replace(standings, obstacle=obstacle, lacks=evaluation.lacks)
+        return replace(loaded, obstacle=obstacle, lacks=evaluation.lacks)
     scored = Scored(choices, evaluation, evaluation.scores(choices.measures), str(evaluation.coverage))
-    return replace(standings, scored=scored)
+    return replace(loaded, scored=scored)
 
 
-def _caution(evaluation: Evaluation, standing_in: bool) -> str:
+def _caution(evaluation: Evaluation, by_default: bool) -> str:
     if (whose := evaluation.assessor) and whose.kind == MODEL:
-        reason = "No person has graded anything yet, so these" if standing_in else "These"
+        reason = "No person has graded anything yet, so these" if by_default else "These"
         return f"{reason} scores use a model's grades ({whose.name}). Those are never part of the campaign's qrels."
     if not evaluation.mostly_ungraded:
         return ""

@@ -31,7 +31,7 @@ def typed_digit(event: QKeyEvent, *, minus: bool = False) -> str:
 
 
 def combination(event: QKeyEvent) -> QKeyCombination:
-    """As the table of actions writes it: with Latin letters, and without the Shift that a symbol needs."""
+    """The key as actions.py writes it: with Latin letters, and without the Shift that a symbol needs."""
     key, modifiers = event.key(), event.modifiers() & (_CHORD | _Modifier.ShiftModifier)
     if Qt.Key.Key_AsciiTilde < key <= sys.maxunicode and _us_key(event).isalnum():
         key = ord(_us_key(event))
