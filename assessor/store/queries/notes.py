@@ -12,7 +12,7 @@ from assessor.store.tables import topic_notes as table
 
 class Edition(NamedTuple):
     edits: tuple[tuple[str, int], ...]
-    """A version vector: for each sitting, how many of its edits went into this. So copies merge without clocks."""
+    """A version vector: how many edits of each open desk went into this, so that copies merge without clocks."""
     terms: tuple[str, ...]
     notes: str
 
