@@ -6,7 +6,7 @@ from assessor.campaign.judging.pace import time_left
 def test_terms_are_tidied_and_saving_the_same_again_changes_nothing(small):
     notes = small.desk("ana").notes
     saved = notes.save("1", terms=[" water  lily ", "", "water lily", "frog"], notes="a\0b")
-    assert (saved.terms, saved.notes, saved.version) == (("water lily", "frog"), "ab", 1)
+    assert (saved.terms, saved.notes, saved.version) == (("water lily", "frog"), "a\ufffdb", 1)
     assert notes.save("1", terms=saved.terms, notes=saved.notes) == saved == small.desk("ana").notes.get("1")
 
 
