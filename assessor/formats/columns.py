@@ -67,24 +67,25 @@ class Header:
         unmet = next((group for group in self.needs if not found.keys() & set(group)), ())
         return [role for role in self.roles if role.name in unmet]
 
-    def require(self, file: InputFile, line: int | None) -> None:
-        lacking = self.lacks(file.columns)
+    def require(self, file: InputFile, columns: Sequence[str], line: int | None, if_one_column: str = "") -> None:
+        """Refuse columns that lack a role. `if_one_column` is a further remedy for topics that have only one."""
+        lacking = self.lacks(columns)
         if not lacking:
             return
-        present = f"The columns are {', '.join(map(quoted, file.columns[:30]))}."
+        present = f"The columns are {', '.join(map(quoted, columns[:30]))}."
         if lacking[0].chosen:
             cause = f"There is no column {quoted(lacking[0].chosen)}. {present}"
             raise file.error(cause, Message("Give ", lacking[0].option or "it", " one of them."), line)
         cause = f"No column is recognised as the {' or '.join(role.name for role in lacking)}. {present}"
-        if lacking[0].name == "score" and set(map(plain_name, file.columns)) & set(GRADES):
+        if lacking[0].name == "score" and set(map(plain_name, columns)) & set(GRADES):
             cause += " This looks like qrels, not a run."
         options = [part for role in lacking if role.option for part in (" or ", role.option)][1:]
         remedy = Message("Name it with ", *options) if options else f'Call it "{lacking[0].usual[0]}"'
-        remedy += ", or add a header row if there is none."
+        remedy += "." if file.in_memory else ", or add a header row if there is none."
         if lacking[0].name == "text":
             remedy += Message(" To keep them all as fields, name the id with ", Option("id_column"), ".")
-        elif lacking[0].name == "title" and len(file.columns) == 1 and file.format == "csv":
-            remedy += Message(" If each line is a query, use ", Option("format", "lines"), ".")
+        elif lacking[0].name == "title" and len(columns) == 1:
+            remedy += if_one_column
         raise file.error(cause, remedy, line)
 
 
@@ -129,7 +130,7 @@ def _document_header(options: ReadOptions) -> Header:
         *_texts("text", (*_TEXTS, *_DESCRIPTIONS, "document"), options),
         Role("title", _TITLES, Option("title_column"), options.title_column),
     )
-    # A catalogue may have nothing but fields. Unasked, that would let any table with an id pass for documents.
+    # A catalogue may have no title or text. That is accepted only with a named id, or any table would pass.
     return Header(roles, (("id",),) if options.id_column else (("id",), ("text", "title")))
 
 

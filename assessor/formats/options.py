@@ -1,27 +1,24 @@
 """What a user can say about how a file is to be read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from os import PathLike
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeGuard, get_args
 
-from assessor.errors import AssessorError, InputError, Message, Option
+from assessor.errors import AssessorError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Source = str | PathLike[str]
 """A file, a folder, or `irds:NAME` for a data set of ir_datasets."""
 
+Input: TypeAlias = "Source | DataFrame | Mapping[Any, Any] | Iterable[Any]"
+"""A source, or what is in memory: a data frame, `{topic: {document: value}}`, or named tuples such as ir_measures'."""
+
 Kind = Literal["topics", "documents", "runs", "qrels", "pool", "groups"]
 
-TABLES = ("csv", "tsv", "xlsx", "parquet")
-
-FORMATS: Mapping[Kind, tuple[str, ...]] = {
-    "topics": ("trec", "xml", "smart", "lines", "jsonl", "json", *TABLES),
-    "documents": ("trec", "smart", "warc", "text", "html", "jsonl", "json", *TABLES),
-    "runs": ("trec", "msmarco", "jsonl", "json", *TABLES),
-    "qrels": ("trec", "beir", "ntcir", "jsonl", "json", *TABLES),
-    "pool": ("trec", "jsonl", "json", *TABLES),
-    "groups": ("plain", "jsonl", "json", *TABLES),
-}
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 @dataclass(frozen=True)
@@ -54,12 +51,23 @@ class ReadOptions:
         known["grade_map"] = {int(old): int(new) for old, new in (known.get("grade_map") or {}).items()}
         return cls(**known)
 
-    def format_for(self, kind: Kind, source: Source) -> str | None:
-        """The format that the user named, if any."""
-        if self.format and self.format.lower() not in FORMATS[kind]:
-            remedy = Message("Give ", Option("format"), f" one of {', '.join(FORMATS[kind])}.")
-            raise InputError(source, f'"{self.format}" is not a format of {kind}.', remedy)
-        return self.format.lower() if self.format else None
+
+def is_path(source: object) -> TypeGuard[Source]:
+    return isinstance(source, str | PathLike)
+
+
+def is_list(source: object) -> TypeGuard[Iterable[Any]]:
+    """Whether it is a series of items, such as paths or records. A data frame has two dimensions, and is not."""
+    is_whole = isinstance(source, str | bytes | bytearray | Mapping)
+    return isinstance(source, Iterable) and not is_whole and getattr(source, "ndim", 1) == 1
+
+
+def label_of(source: object, kind: Kind, name: str | None = None) -> str:
+    """What messages call an input. `name` tells a run in memory from the others."""
+    if is_path(source):
+        return str(source)
+    form = "dict" if isinstance(source, Mapping) else "data frame" if hasattr(source, "columns") else "records"
+    return f'The {form} of the run "{name}"' if name else f"The {form} of the {kind}"
 
 
 def parse_grade_map(text: str) -> dict[int, int]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 
-from assessor.errors import AssessorError, Message
+from assessor.errors import AssessorError, InputError, Message
 from assessor.formats.cells import one_line
 from assessor.formats.columns import DOCUMENT_IDS, PRODUCT_IDS, QUERY_TEXTS, TOPIC_IDS, plain_name
-from assessor.formats.io.datasets import input_files, is_dataset
-from assessor.formats.io.source import InputFile
+from assessor.formats.io.datasets import is_dataset
+from assessor.formats.io.inputs import input_files
+from assessor.formats.io.source import InputFile, Watcher
 from assessor.formats.options import Kind, ReadOptions, Source
 from assessor.formats.readers.documents import document_files, file_documents
 from assessor.formats.readers.groups import group_lines
@@ -18,7 +19,7 @@ from assessor.formats.readers.pairs import read_pairs
 from assessor.formats.readers.qrels import graded_lines
 from assessor.formats.readers.runs import scores_and_ranks
 from assessor.formats.readers.topics import topic_lines
-from assessor.formats.recognise import recognise
+from assessor.formats.registry import format_of, recognise
 from assessor.model import Topic, storable
 
 _CELL = 300
@@ -52,18 +53,37 @@ class Preview:
     """The first records as they were understood, each cell shortened to a line."""
     problem: str = ""
     notes: Sequence[str] = ()
+    tells_kind: bool = False
+    """Whether the format is one that only this kind of input has."""
+
+
+@dataclass
+class _Looking(Watcher):
+    skip_broken: bool
+    columns: dict[InputFile, tuple[str, ...]] = field(default_factory=dict)
+
+    def broken(self, error: InputError) -> None:
+        if not self.skip_broken:
+            raise error
+
+    def found_columns(self, file: InputFile, columns: tuple[str, ...]) -> None:
+        self.columns[file] = tuple(dict.fromkeys([*self.columns.get(file, ()), *columns]))
 
 
 def preview(
     source: Source, kind: Kind, options: ReadOptions, known_topics: Sequence[Topic] = (), limit: int = 20
 ) -> Preview:
     rows: list[_Row] = []
-    first, problem, notes = None, "", list[str]()
+    first, format, problem, notes = None, None, "", list[str]()
+    watcher = _Looking(options.skip_broken and kind == "documents")
     try:
-        found = document_files(source, options, []) if kind == "documents" else input_files([source], kind, options)
-        for file in found:
+        is_corpus = kind == "documents"
+        for file in (
+            document_files(source, options, [], watcher) if is_corpus else input_files([source], kind, options, watcher)
+        ):
             first = first or file
-            for row in islice(_rows(file, source, known_topics, notes), limit - len(rows)):
+            format = format or format_of(file)
+            for row in islice(_rows(file, known_topics, notes), limit - len(rows)):
                 rows.append(row)  # One by one, to keep those that come before a problem.
             if len(rows) == limit:
                 break
@@ -73,24 +93,22 @@ def preview(
         problem = _storable(error.message)
     header = tuple(dict.fromkeys(chain.from_iterable(rows)))
     cells = [tuple(_shortened(row.get(name, "")) for name in header) for row in rows]
-    columns = tuple(dict.fromkeys([*first.columns, *first.doubtful_header])) if first else ()
-    return Preview(first.format if first else "", columns, header, cells, problem, tuple(map(_storable, notes)))
+    columns = watcher.columns.get(first, ()) if first else ()
+    name, tells_kind = (format.name, format.tells_kind) if format else ("", False)
+    return Preview(name, columns, header, cells, problem, tuple(map(storable, notes)), tells_kind)
 
 
 def _shortened(text: str) -> str:
     return one_line(text[:_CELL]) + "…" * (len(text) > _CELL)
 
 
-def _rows(file: InputFile, source: Source, known_topics: Sequence[Topic], notes: list[str]) -> Iterator[_Row]:
+def _rows(file: InputFile, known_topics: Sequence[Topic], notes: list[str]) -> Iterator[_Row]:
     if file.kind == "topics":
         for _, topic in topic_lines(file, notes):
             own = {"id": topic.id, "title": topic.title, "description": topic.description, "narrative": topic.narrative}
             yield own | dict(topic.fields) | own
     elif file.kind == "documents":
-        if file.options.skip_broken:
-            file.broken = lambda error: None
-        recognise(file)
-        for _, document in file_documents(file, source, notes):
+        for _, document in file_documents(file, recognise(file), notes):
             own = {"id": document.id, "title": document.title, "text": document.text}
             yield own | dict(document.fields) | own
     elif file.kind == "groups":
@@ -124,7 +142,7 @@ def guess_kind(source: Source, options: ReadOptions) -> Kind | None:
         del fitting["documents"]  # Any text file can be read so, which tells nothing.
     if {"assessor", "grade"} <= set(views["qrels"].columns):
         return "qrels"
-    for tell in (_by_markup, _by_pairs, _by_columns):
+    for tell in (_by_format, _by_pairs, _by_columns):
         if kinds := tell(fitting):
             return next((kind for kind in named if kind in kinds), kinds[0])
     if kind := _by_width(views["runs"], source) or next((kind for kind in named if kind in fitting), None):
@@ -142,9 +160,9 @@ def _by_width(as_run: Preview, source: Source) -> Kind | None:
     return next((kind for kind, shape in shapes if 2 * sum(map(bool, map(shape.fullmatch, lines))) > len(lines)), None)
 
 
-def _by_markup(fitting: dict[Kind, Preview]) -> list[Kind]:
-    formats = {"documents": ("trec", "warc", "html"), "topics": ("trec", "xml")}
-    return [kind for kind in ("documents", "topics") if kind in fitting and fitting[kind].format in formats[kind]]
+def _by_format(fitting: dict[Kind, Preview]) -> list[Kind]:
+    """Documents go first, because a corpus in XML can also be read as topics."""
+    return sorted((kind for kind, view in fitting.items() if view.tells_kind), key=lambda kind: kind != "documents")
 
 
 def _by_pairs(fitting: dict[Kind, Preview]) -> list[Kind]:

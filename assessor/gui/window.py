@@ -13,7 +13,7 @@ from assessor.campaign.backups import has_backups
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.sample import ensure_sample
 from assessor.errors import AssessorError
-from assessor.formats.options import FORMATS
+from assessor.formats.options import KINDS
 from assessor.gui import dialogs, settings, theme
 from assessor.gui.backups import AutoBackup, restore_dialog
 from assessor.gui.campaign_view import STEPS, CampaignView
@@ -139,7 +139,7 @@ class Window(QMainWindow):
         menu.addSeparator()
         if view and not view.desk_only:
             imports = menu.addMenu("&Import")
-            for kind in FORMATS:
+            for kind in KINDS:
                 imports.addAction(f"{kind.capitalize()}…", partial(view.import_files, kind))
             menu.addAction("&Export…", view.export)
             menu.addAction("Campaign se&ttings…", QKeySequence("Ctrl+,"), self.edit_settings)

@@ -2,15 +2,14 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from os import PathLike
 from typing import TYPE_CHECKING
 
 from assessor.errors import AssessorError, InputError, Message, Option
-from assessor.formats.options import ReadOptions, Source
+from assessor.formats.options import Input, ReadOptions, Source
 from assessor.formats.readers.qrels import read_qrels
-from assessor.formats.readers.runs import read_run, read_runs
+from assessor.formats.readers.runs import read_runs
 from assessor.model import Progress, Qrels, Topic, counted, examples, id_order, no_progress
 from assessor.ranking import Run
 from assessor.scoring.evaluate import ScoreOptions, Scores
@@ -52,8 +51,8 @@ def _for_qrels(part: str | Option) -> str | Option:
 
 
 def score(
-    qrels: "Source | pd.DataFrame",
-    runs: "Source | pd.DataFrame | Sequence[Source] | Mapping[str, Source | pd.DataFrame]",
+    qrels: Input,
+    runs: Input,
     measures: Sequence[str] | None = None,
     *,
     per_topic: bool = False,
@@ -61,50 +60,31 @@ def score(
     judged_only: bool = False,
     max_depth: int | None = None,
     topics: Iterable[str] | None = None,
+    options: ReadOptions | None = None,
+    qrels_options: ReadOptions | None = None,
 ) -> "pd.DataFrame":
     """Score runs as `trec_eval -c` does, and return the columns run, topic, measure and value.
 
-    `qrels` is a path or a data frame. `runs` is a path, a list of paths, a data frame, or a mapping from run names to
-    paths or data frames. Data frames have PyTerrier's columns (qid, docno, score or label) or ir_measures' (query_id,
-    doc_id, score or relevance). The topic `all` holds the mean. Notes on the input are issued as warnings.
+    The qrels and each run are a path, a data frame, `{topic: {document: value}}` or ir_measures' records. `runs` may
+    also be a list of paths, or a mapping from names to runs. `options` tell how to read the runs, and which column
+    holds the grades; `qrels_options` how to read the qrels otherwise. The topic `all` holds the mean. Notes on the
+    input are issued as warnings.
     """
-    from assessor.standalone.given_frames import qrels_from_frame
+    from assessor.standalone.score_frames import as_qrels, as_runs
 
     chosen = None if topics is None else frozenset(map(str, [topics] if isinstance(topics, str) else topics))
-    parsed, options = parse_measures(measures), ScoreOptions(level, judged_only, max_depth, chosen)
+    parsed, scoring = parse_measures(measures), ScoreOptions(level, judged_only, max_depth, chosen)
+    options = options or ReadOptions()
+    qrels_options = qrels_options or ReadOptions(
+        grade_column=options.grade_column, grade_map=options.grade_map, assessor=options.assessor
+    )
     notes: list[str] = []
-    graded = read_qrels(qrels, ReadOptions(), notes) if isinstance(qrels, str | PathLike) else qrels_from_frame(qrels)
-    scores = _score(graded, _given_runs(runs, notes), parsed, options, notes)
+    graded = read_qrels(as_qrels(qrels, qrels_options), qrels_options, notes)
+    read = read_runs(as_runs(runs, options), options, notes, [Topic(topic, "") for topic in graded])
+    scores = _score(graded, read, parsed, scoring, notes)
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return scores.frame(per_topic)
-
-
-def _given_runs(runs: object, notes: list[str]) -> Iterator[Run]:
-    import pandas as pd
-
-    from assessor.standalone.given_frames import run_from_frame
-
-    if isinstance(runs, pd.DataFrame):
-        yield run_from_frame(runs, "run")
-    elif isinstance(runs, Mapping):
-        for name, run in runs.items():
-            if isinstance(run, pd.DataFrame):
-                yield run_from_frame(run, str(name))
-            else:
-                yield replace(read_run(_path(run), ReadOptions(), notes), name=str(name))
-    else:
-        paths = runs if isinstance(runs, Iterable) and not isinstance(runs, str) else [runs]
-        yield from read_runs([_path(path) for path in paths], ReadOptions(), notes)
-
-
-def _path(run: object) -> Source:
-    if not isinstance(run, str | PathLike):
-        raise AssessorError(
-            f"A run cannot be read from this {type(run).__name__}. "
-            'Give paths, one data frame, or data frames by name: {"bm25": frame}.'
-        )
-    return run
 
 
 def _score(

@@ -8,8 +8,13 @@ from assessor.formats.readers.documents import read_documents
 from assessor.formats.readers.groups import read_groups
 from assessor.formats.readers.pool import read_pool
 from assessor.formats.readers.qrels import read_qrels
-from assessor.formats.readers.runs import read_run
+from assessor.formats.readers.runs import read_runs
 from assessor.formats.readers.topics import read_topics
+
+
+def read_run(source, options, notes, known=()):
+    (run,) = read_runs([source], options, notes, known)
+    return run
 
 
 def rankings(run):

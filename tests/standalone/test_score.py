@@ -103,6 +103,12 @@ def test_frames_in_either_librarys_columns_score_as_files_do(write):
         (QRELS, RUN.drop(columns="score").assign(rank=[1, 2, 1])),
         (str(qrels_file), [run_file]),
         (QRELS, run_file),
+        (QRELS, iter([run_file])),
+        (QRELS, RUN.drop(columns="score").assign(rank=[1.5, 2.5, 1.5])),
+        (QRELS.rename(columns={"label": "score"}).assign(rank=1, assessor=["a", "b", "a"]), RUN),
+        (QRELS.astype({"label": bool}), RUN.set_axis(["query-id", "corpus-id", "score"], axis=1)),
+        ({1: {"007": 1, 7: 0}, 2: {"NA": 2}}, {"run": {"1": {"7": 2, "007": 1.0}, "2": {"NA": 1}}}),
+        (QRELS.itertuples(index=False), RUN.itertuples(index=False)),
         (qrels_file, {"run": RUN.set_axis([9, 9, 4])}),
     ):
         assert list(score(qrels, runs, ["AP"], per_topic=True).itertuples(index=False, name=None)) == expected
@@ -117,6 +123,16 @@ def test_a_mapping_names_the_runs_and_the_options_apply(write):
     assert score(QRELS, RUN, ["AP"], level=2).value.item() == 0.5
 
 
+def test_a_query_column_of_single_words_holds_ids():
+    qrels, run = (frame.assign(query=["tea", "tea", "jam"]).drop(columns="qid") for frame in (QRELS, RUN))
+    assert list(score(qrels, run, ["AP"], per_topic=True).topic) == ["jam", "tea", "all"]
+
+
+def test_options_name_the_columns():
+    qrels, run = QRELS.rename(columns={"label": "g"}), RUN.rename(columns={"docno": "hit"})
+    assert score(qrels, run, ["AP"], options=ReadOptions(document_column="hit", grade_column="g")).value.item() == 0.75
+
+
 def test_notes_become_warnings():
     with pytest.warns(UserWarning, match="no lines for 1 topic"):
         score(QRELS, RUN[:2])
@@ -125,16 +141,16 @@ def test_notes_become_warnings():
 @pytest.mark.parametrize(
     ("qrels", "runs", "message"),
     [
-        (QRELS, RUN.drop(columns="docno"), "Call them qid, docno and score"),
-        (QRELS, RUN.assign(score=[1, None, 2]), 'row 1: The score "nan" is not a finite number'),
+        (QRELS, RUN.drop(columns="docno"), "No column is recognised as the document"),
+        (QRELS, RUN.assign(score=[1, None, 2]), "row 1: The score is missing"),
         (QRELS, RUN.assign(docno=["a", "b", None]), "row 2: The document .* is missing"),
         (QRELS, RUN.assign(docno=["a b", "b", "c"]), "row 0: .* white space"),
-        (QRELS, RUN.assign(docno="a"), 'row 1: The document "a" is there twice'),
-        (QRELS, RUN[:0], "it is empty"),
+        (QRELS, RUN.assign(docno="a"), "row 1: Topic 1 has document a twice, here and on row 0"),
+        (QRELS, RUN[:0], "It is empty"),
         (QRELS, [RUN], "data frames by name"),
         (QRELS.assign(label=[1, 0.9, 0]), RUN, 'row 1: The grade "0.9" is not a whole number'),
-        (QRELS.assign(docno="a"), RUN, "row 1: .* two different grades"),
-        (QRELS[:0], RUN, "no grades"),
+        (QRELS.assign(docno="a"), RUN, "row 1: .* grade 0 here and grade 1 on row 0"),
+        (QRELS[:0], RUN, "qrels: It is empty"),
     ],
 )
 def test_a_wrong_frame_is_refused_with_its_row(qrels, runs, message):

@@ -15,7 +15,7 @@ from assessor.campaign.collection.importing import (
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.errors import AssessorError, InputError, Message, Option
-from assessor.formats.options import ReadOptions, Source
+from assessor.formats.options import Input, ReadOptions, is_path, label_of
 from assessor.model import Document, Progress, counted, examples, no_progress
 from assessor.store.bulk import batches
 from assessor.store.database import Transaction
@@ -33,21 +33,26 @@ class Documents:
 
     def add(
         self,
-        *sources: Source,
+        *sources: Input,
         pooled_only: bool = False,
         replace: bool = False,
         options: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = no_progress,
     ) -> ImportSummary:
-        """Import documents, all or nothing. `pooled_only` keeps what is pooled, and remembers the source."""
+        """Import documents, all or nothing. `pooled_only` keeps what is pooled, and remembers the files."""
         notes: list[str] = []
         documents: Iterable[Document]
+        # They may be read twice, which a generator cannot be.
+        sources = tuple(list(source) if isinstance(source, Iterator) else source for source in sources)
+        paths = [source for source in sources if is_path(source)]
         if pooled_only:
             with self._context.database.read() as transaction:
                 wanted = pooled_documents(transaction)
             # Read before writing, so that assessors are not locked out while a large corpus streams by.
             documents = list(_read(sources, options, notes, wanted, progress))
-            if not wanted:
+            if len(paths) < len(sources):
+                notes.append("Only files are remembered. Add these documents again whenever the pool grows.")
+            if paths and not wanted:
                 notes.append("Nothing is pooled yet. The corpus is remembered: fetch the text after pooling.")
         else:
             documents = _read(sources, options, notes, None, progress)
@@ -55,8 +60,8 @@ class Documents:
             tally = _save_new(transaction, documents)
             if tally.changed and not pooled_only:
                 _check_changed(transaction, tally, sources, options, notes, progress)
-            _replace_changed(transaction, tally, sources, replace, notes)
-            for source in sources if pooled_only else ():
+            _replace_changed(transaction, tally, [label_of(each, "documents") for each in sources], replace, notes)
+            for source in paths if pooled_only else ():
                 is_file = not str(source).startswith("irds:")
                 stored.remember_corpus(transaction, str(Path(source).resolve() if is_file else source), asdict(options))
         return self._summary(tally, notes)
@@ -88,10 +93,13 @@ class Documents:
                     again = "To change how it is read, import the corpus again with "
                     raise error.with_remedy(Message(again, Option("pooled_only"), ".")) from None
                 wanted -= {document.id for document in documents}
-        with self._context.change() as transaction:
-            tally = _save_new(transaction, documents)
-            _replace_changed(transaction, tally, list(corpora), False, notes)
-        return self._summary(tally, [*notes, moved] if gone and wanted else notes)
+        return self._save(list(corpora), documents, False, [*notes, moved] if gone and wanted else notes)
+
+    def save(self, origin: str, documents: Iterable[Document], *, replace: bool = False) -> ImportSummary:
+        """Store documents that other code has made, with the checks of `add`. `origin` names that code in messages."""
+        from assessor.formats.readers.documents import checked_documents
+
+        return self._save([origin], checked_documents(origin, documents), replace, [])
 
     def corpora(self) -> list[str]:
         with self._context.database.read() as transaction:
@@ -136,6 +144,14 @@ class Documents:
             yield from page
             last_id = page[-1].id
 
+    def _save(
+        self, origins: Sequence[str], documents: Iterable[Document], replace: bool, notes: list[str]
+    ) -> ImportSummary:
+        with self._context.change() as transaction:
+            tally = _save_new(transaction, documents)
+            _replace_changed(transaction, tally, origins, replace, notes)
+        return self._summary(tally, notes)
+
     def _summary(self, tally: "_Tally", notes: list[str]) -> ImportSummary:
         if tally.empty:
             notes.append(f"{counted(len(tally.empty), 'document')} with no title or text: {examples(tally.empty)}.")
@@ -153,7 +169,7 @@ class _Tally:
 
 
 def _read(
-    sources: Sequence[Source], options: ReadOptions, notes: list[str], wanted: Set[str] | None, progress: Progress
+    sources: Sequence[Input], options: ReadOptions, notes: list[str], wanted: Set[str] | None, progress: Progress
 ) -> Iterator[Document]:
     from assessor.formats.readers.documents import read_documents
 
@@ -183,7 +199,7 @@ def _save_new(transaction: Transaction, documents: Iterable[Document]) -> _Tally
 def _check_changed(
     transaction: Transaction,
     tally: _Tally,
-    sources: Sequence[Source],
+    sources: Sequence[Input],
     options: ReadOptions,
     notes: list[str],
     progress: Progress,
@@ -196,12 +212,12 @@ def _check_changed(
 
 
 def _replace_changed(
-    transaction: Transaction, tally: _Tally, sources: Sequence[Source], replace: bool, notes: list[str]
+    transaction: Transaction, tally: _Tally, origins: Sequence[str], replace: bool, notes: list[str]
 ) -> None:
     if tally.changed:
         judgments = count_judgments(transaction, lambda pair: pair[1] in tally.changed)
         if not replace:
-            refuse_other_content(sources, "document", tally.changed, judgments)
+            refuse_other_content(origins, "document", tally.changed, judgments)
         stored.delete_documents(transaction, tally.changed)
         stored.insert_documents(transaction, list(tally.changed.values()), load_settings(transaction).shown_fields)
         notes.append(replaced_note("document", tally.changed, judgments))

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from assessor.campaign.state.answers import WITHDRAWN, current_answers
 from assessor.errors import InputError, Message, Option, ReplaceNeeded
-from assessor.formats.options import ReadOptions, Source
+from assessor.formats.options import ReadOptions
 from assessor.model import Pair, counted, examples, id_order
 from assessor.store.database import Transaction
 from assessor.store.queries import log
@@ -36,9 +36,9 @@ def count_judgments(transaction: Transaction, concerned: Callable[[Pair], bool])
     return sum(answer.kind != WITHDRAWN for answer in answers.values())
 
 
-def refuse_other_content(sources: Sequence[Source], noun: str, ids: Collection[str], judgments: int) -> NoReturn:
+def refuse_other_content(origins: Sequence[str], noun: str, ids: Collection[str], judgments: int) -> NoReturn:
     raise ReplaceNeeded(
-        f"{examples(map(str, sources))}: {counted(len(ids), noun)} already here with other content ({examples(ids)}). "
+        f"{examples(origins)}: {counted(len(ids), noun)} already here with other content ({examples(ids)}). "
         f"Replacing concerns {counted(judgments, 'judgment')}, and deletes none."
     )
 
@@ -47,12 +47,12 @@ def replaced_note(noun: str, ids: Collection[str], judgments: int) -> str:
     return f"Replacing {counted(len(ids), noun)} ({examples(ids)}) concerns {counted(judgments, 'judgment')}, all kept."
 
 
-def check_topic_ids(source: Source, found: Collection[str], known: Collection[str]) -> list[str]:
-    """Refuse a file that shares no topic with the campaign. Returns the ids that the campaign lacks."""
+def check_topic_ids(origin: str, found: Collection[str], known: Collection[str]) -> list[str]:
+    """Refuse an input that shares no topic with the campaign. Returns the ids that the campaign lacks."""
     unknown = sorted(set(found).difference(known), key=id_order)
     if known and unknown and len(unknown) == len(found):
         raise InputError(
-            source,
+            origin,
             f'None of its topics is in the campaign: it has "{unknown[0]}", the campaign has "{next(iter(known))}".',
             Message("Import its topics first, or make the ids match with ", Option("replace_prefix"), " OLD=NEW."),
         )

@@ -1,19 +1,20 @@
-"""Grades coming in from qrels files, and the qrels that the judgments give."""
+"""Grades coming in from outside, and the qrels that the judgments give."""
 
 import dataclasses
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids, unknown_topics_note
 from assessor.campaign.state.answers import CONFLICT, GRADE, NO_ANSWER, WITHDRAWN, Answer, current_answers
-from assessor.campaign.state.assessors import BASE, MODEL, PERSON, ensure_assessor
+from assessor.campaign.state.assessors import BASE, MODEL, PERSON, Assessor, ensure_assessor
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.disputes import count_open
 from assessor.campaign.state.frames import frame
 from assessor.errors import AssessorError, InputError, Message, Option, ReplaceNeeded
-from assessor.formats.options import ReadOptions, Source
-from assessor.model import Pair, Progress, Qrels, Scale, counted, examples, no_progress
+from assessor.formats.options import Input, ReadOptions, label_of
+from assessor.model import Pair, Progress, Qrels, Scale, counted, examples, no_progress, storable
 from assessor.store.bulk import batches
+from assessor.store.database import Transaction
 from assessor.store.queries import log
 from assessor.store.queries.settings import load_settings
 
@@ -27,7 +28,7 @@ class CampaignQrels:
 
     def add(
         self,
-        source: Source,
+        source: Input,
         *,
         assessor: str,
         model: bool = False,
@@ -36,36 +37,53 @@ class CampaignQrels:
         options: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = no_progress,
     ) -> ImportSummary:
-        """Import a file's grades as one assessor's judgments, all or nothing."""
+        """Import grades as one assessor's judgments, all or nothing."""
         if model and base:
             raise AssessorError("Grades are a model's or the base qrels, not both. Choose one.")
         notes: list[str] = []
         progress("Reading qrels", None)
-        grades = self._read(source, assessor, options, notes)
+        origin, grades = label_of(source, "qrels"), self._read(source, assessor, options, notes)
         with self._context.change() as transaction:
-            _check_scale(source, set(grades.values()), load_settings(transaction).scale)
-            kind = MODEL if model else BASE if base else PERSON
-            who = ensure_assessor(transaction, self._context.identity, assessor, kind)
-            answers = {
-                key[:2]: each for key, each in current_answers(log.entries_of_assessor(transaction, who.id)).items()
-            }
+            who = self._grader(transaction, origin, grades, assessor, MODEL if model else BASE if base else PERSON)
+            answers = _by_pair(log.entries_of_assessor(transaction, who.id))
             added, changed, missing = _differences(grades, answers)
             unchanged = len(grades) - len(added) - len(changed)
             if not replace and (changed or missing or (added and unchanged)):
                 raise ReplaceNeeded(
-                    f"{source}: {who.name} already has other grades. Replacing them changes "
+                    f"{origin}: {who.name} already has other grades. Replacing them changes "
                     f"{counted(len(changed), 'judgment')}, withdraws {len(missing):,} and adds {len(added):,}; "
                     "the history stays. Under another name they would stand side by side."
                 )
             pairs = added + changed + missing
             for index, batch in enumerate(batches(pairs, 10_000)):
                 progress("Saving grades", index * 10_000 / len(pairs))
-                log.append(transaction, [_entry(who.id, pair, grades.get(pair), answers) for pair in batch])
+                _append(transaction, who, {pair: grades.get(pair) for pair in batch}, answers, {})
         if missing:
-            notes.append(f"{counted(len(missing), 'grade')} not in the file, and so withdrawn.")
+            notes.append(f"{counted(len(missing), 'grade')} no longer given, and so withdrawn.")
         if who.set_aside:
             notes.append(f"{who.name} is set aside, so these grades do not count until restored.")
         return ImportSummary("grade", len(added), len(changed), unchanged, notes)
+
+    def append(
+        self, grades: Mapping[Pair, int], *, assessor: str, model: bool = False, notes: Mapping[Pair, str] | None = None
+    ) -> ImportSummary:
+        """Store one batch of an assessor's grades in a transaction of its own, each with its note if it has one.
+
+        Their other grades stay. A grade that already stands adds nothing, so a batch can safely be repeated.
+        """
+        from assessor.formats.readers.qrels import checked_grades
+
+        origin = f"The grades of {assessor}"
+        grades = checked_grades(origin, grades)
+        unknown = {topic for topic, _ in grades}.difference(self._context.setup().topics)
+        with self._context.change() as transaction:
+            who = self._grader(transaction, origin, grades, assessor, MODEL if model else PERSON)
+            entries = log.entries_of_topics(transaction, {topic for topic, _ in grades})
+            answers = _by_pair(entry for entry in entries if entry.assessor_id == who.id and entry.pair in grades)
+            added, changed, _ = _differences(grades, answers)
+            _append(transaction, who, {pair: grades[pair] for pair in added + changed}, answers, notes or {})
+        unchanged = len(grades) - len(added) - len(changed)
+        return ImportSummary("grade", len(added), len(changed), unchanged, unknown_topics_note("grades", unknown))
 
     def grades(self, assessor: str | None = None, *, additions_only: bool = False) -> Qrels:
         """By topic and document. `additions_only` leaves out the pairs that the base qrels have."""
@@ -94,14 +112,21 @@ class CampaignQrels:
         rows = [(topic, document, grade) for topic in grades for document, grade in sorted(grades[topic].items())]
         return frame(("topic", "document", "grade"), rows)
 
-    def _read(self, source: Source, assessor: str, options: ReadOptions, notes: list[str]) -> dict[Pair, int]:
+    def _grader(
+        self, transaction: Transaction, origin: str, grades: Mapping[Pair, int], name: str, kind: str
+    ) -> Assessor:
+        """The assessor who is to have these grades, once they are known to be on the scale."""
+        _check_scale(origin, set(grades.values()), load_settings(transaction).scale)
+        return ensure_assessor(transaction, self._context.identity, name, kind)
+
+    def _read(self, source: Input, assessor: str, options: ReadOptions, notes: list[str]) -> dict[Pair, int]:
         from assessor.formats.readers.qrels import read_qrels
 
         topics = self._context.setup().topics
         qrels = read_qrels(
             source, dataclasses.replace(options, assessor=options.assessor or assessor), notes, list(topics.values())
         )
-        unknown = check_topic_ids(source, qrels, topics)
+        unknown = check_topic_ids(label_of(source, "qrels"), qrels, topics)
         notes += unknown_topics_note("grades", unknown)
         if unknown and (ungraded := [topic for topic in topics if topic not in qrels]):
             notes.append(
@@ -116,10 +141,10 @@ class CampaignQrels:
         return {(topic, document): grade for topic in qrels for document, grade in qrels[topic].items()}
 
 
-def _check_scale(source: Source, found: Collection[int], scale: Scale) -> None:
+def _check_scale(origin: str, found: Collection[int], scale: Scale) -> None:
     if not set(scale.values).issuperset(found):
         raise InputError(
-            source,
+            origin,
             f"It has the grades {_listed(found)}, but the campaign's scale has {_listed(scale.values)}.",
             Message("Add the missing grades to the scale, or map them with ", Option("grade_map"), ' "OLD=NEW,...".'),
         )
@@ -141,6 +166,28 @@ def _differences(
     )
 
 
-def _entry(assessor_id: str, pair: Pair, grade: int | None, answers: Mapping[Pair, Answer]) -> log.Entry:
-    kind = WITHDRAWN if grade is None else GRADE
-    return log.new_entry(assessor_id, pair, kind, grade, replaces=answers.get(pair, NO_ANSWER).entries)
+def _by_pair(entries: Iterable[log.Entry]) -> dict[Pair, Answer]:
+    """One assessor's current answers."""
+    return {key[:2]: answer for key, answer in current_answers(entries).items()}
+
+
+def _append(
+    transaction: Transaction,
+    who: Assessor,
+    grades: Mapping[Pair, int | None],
+    answers: Mapping[Pair, Answer],
+    notes: Mapping[Pair, str],
+) -> None:
+    """Log each grade in place of the assessor's current answer. None withdraws that."""
+    entries = [
+        log.new_entry(
+            who.id,
+            pair,
+            WITHDRAWN if grade is None else GRADE,
+            grade,
+            replaces=answers.get(pair, NO_ANSWER).entries,
+            note=storable(notes.get(pair, "")),
+        )
+        for pair, grade in grades.items()
+    ]
+    log.append(transaction, entries)

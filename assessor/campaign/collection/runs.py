@@ -1,7 +1,7 @@
 """A campaign's runs."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace as replaced
 from typing import TYPE_CHECKING
 
@@ -19,9 +19,9 @@ from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.run_cache import require_run
 from assessor.errors import AssessorError
-from assessor.formats.options import ReadOptions, Source
+from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.formats.readers.groups import read_groups
-from assessor.formats.readers.runs import read_runs, run_files
+from assessor.formats.readers.runs import check_run, labelled_runs, run_inputs
 from assessor.model import Progress, counted, examples, no_progress
 from assessor.ranking import Run
 from assessor.store.database import Transaction
@@ -40,18 +40,47 @@ class Runs:
 
     def add(
         self,
-        *sources: Source,
-        groups: Source | Mapping[str, str] | None = None,
+        *sources: Input,
+        groups: "Input | None" = None,
         name: str | None = None,
         replace: bool = False,
         options: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = no_progress,
     ) -> ImportSummary:
-        """Import runs from files or folders, all or nothing. A run with no group is a group of its own."""
-        if groups is not None and not isinstance(groups, Mapping):
-            groups = read_groups(groups, ReadOptions(encoding=options.encoding))
+        """Import runs, all or nothing. A run with no group is a group of its own."""
+        group_of = None if groups is None else read_groups(groups, options)
         notes: list[str] = []
-        incoming = self._read(sources, name, options, notes, progress)
+        topics = list(self._context.setup().topics.values())
+        runs = labelled_runs(run_inputs(sources, options, name), notes, topics, progress)
+        return self._save(runs, group_of, replace, notes, progress)
+
+    def save(
+        self,
+        origin: str,
+        runs: Iterable[Run],
+        *,
+        groups: Mapping[str, str] | None = None,
+        replace: bool = False,
+        progress: Progress = no_progress,
+    ) -> ImportSummary:
+        """Store runs that other code has made, with the checks of `add`. `origin` names that code in messages."""
+
+        def checked() -> Iterator[tuple[str, Run]]:
+            for run in runs:
+                check_run(origin, run)
+                yield origin, run
+
+        return self._save(checked(), groups, replace, [], progress)
+
+    def _save(
+        self,
+        runs: Iterable[tuple[str, Run]],
+        groups: Mapping[str, str] | None,
+        replace: bool,
+        notes: list[str],
+        progress: Progress,
+    ) -> ImportSummary:
+        origins, incoming = self._encode(runs, notes)
         progress("Saving runs", None)
         with self._context.change() as transaction:
             known = stored.load_records(transaction)
@@ -60,7 +89,9 @@ class Runs:
             if changed:
                 judgments = _judgments_on(transaction, [known[name] for name in changed])
                 if not replace:
-                    refuse_other_content(sources, "run", changed, judgments)
+                    refuse_other_content(
+                        list(dict.fromkeys(origins[name] for name in changed)), "run", changed, judgments
+                    )
                 notes.append(replaced_note("run", changed, judgments))
             for record, parquet in incoming:
                 if old := known.get(record.name):
@@ -73,13 +104,15 @@ class Runs:
                     notes.append(f"No group is given for {counted(len(ungrouped), 'run')}: {examples(ungrouped)}.")
         return ImportSummary("run", len(new), len(changed), len(incoming) - len(new) - len(changed), notes)
 
-    def add_groups(self, source: Source, *, options: ReadOptions = DEFAULT_OPTIONS) -> ImportSummary:
+    def add_groups(self, source: Input, *, options: ReadOptions = DEFAULT_OPTIONS) -> ImportSummary:
         """Regroup the runs that are here, from a file of runs and groups."""
         groups = read_groups(source, options)
         with self._context.change() as transaction:
             known = stored.load_records(transaction)
             if groups.keys().isdisjoint(known):
-                raise AssessorError(f"{source} names none of the campaign's runs. Import the runs first.")
+                raise AssessorError(
+                    label_of(source, "groups") + " names none of the campaign's runs. Import the runs first."
+                )
             moved = _regroup(transaction, groups)
         unknown = [name for name in groups if name not in known]
         notes = [f"{counted(len(unknown), 'run')} not in the campaign: {examples(unknown)}."] if unknown else []
@@ -127,26 +160,32 @@ class Runs:
         ranked = zip(run.documents[start:end].to_pylist(), run.scores[start:end].tolist(), strict=True)
         return frame(("rank", "document", "score"), ((rank, *line) for rank, line in enumerate(ranked, 1)))
 
-    def _read(
-        self, sources: Collection[Source], name: str | None, options: ReadOptions, notes: list[str], progress: Progress
-    ) -> list[tuple[RunRecord, bytes]]:
-        files = run_files(list(sources))
-        if name is not None and (len(files) != 1 or not name.strip()):
-            raise AssessorError("A name can be given to exactly one run at a time, and must not be empty.")
+    def _encode(
+        self, runs: Iterable[tuple[str, Run]], notes: list[str]
+    ) -> tuple[dict[str, str], list[tuple[RunRecord, bytes]]]:
+        """Where each run came from, by name, and the runs as they are stored. Only one is held unpacked at a time."""
         topics = self._context.setup().topics
+        origins: dict[str, str] = {}
         incoming, unknown = [], set()
-        for file, run in zip(files, read_runs(files, options, notes, list(topics.values()), progress), strict=True):
-            unknown.update(check_topic_ids(file, run.topics, topics))
-            incoming.append((_record(run, name.strip() if name else run.name), encode(run)))
+        for origin, run in runs:
+            if not run.name.strip():
+                raise AssessorError(f"{origin}: A run's name must not be empty.")
+            if run.name in origins:
+                raise AssessorError(
+                    f'Two runs would be called "{run.name}". Name each: {{"bm25": run, "dense": other}}.'
+                )
+            origins[run.name] = origin
+            unknown.update(check_topic_ids(origin, run.topics, topics))
+            incoming.append((_record(run), encode(run)))
         if misranked := [record.name for record, _ in incoming if record.misranked_topics]:
             notes.append(f"Ranks disagree with scores in {examples(misranked)}. The scores decide, as in trec_eval.")
         notes += unknown_topics_note("lines", unknown)
-        return incoming
+        return origins, incoming
 
 
-def _record(run: Run, name: str) -> RunRecord:
+def _record(run: Run) -> RunRecord:
     return RunRecord(
-        name, run.tag, name, 1, len(run.topics), len(run.documents), run.misranked_topics, content_digest(run)
+        run.name, run.tag, run.name, 1, len(run.topics), len(run.documents), run.misranked_topics, content_digest(run)
     )
 
 

@@ -13,7 +13,7 @@ from assessor.campaign.collection.importing import (
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.errors import AssessorError, ReplaceNeeded
-from assessor.formats.options import ReadOptions, Source
+from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.model import Progress, Topic, counted, no_progress
 from assessor.store.queries import topics as stored
 
@@ -27,12 +27,12 @@ class Topics:
 
     def add(
         self,
-        *sources: Source,
+        *sources: Input,
         replace: bool = False,
         options: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = no_progress,
     ) -> ImportSummary:
-        """Import topics from files, all or nothing."""
+        """Import topics from files or data frames, all or nothing."""
         from assessor.formats.readers.topics import read_topics
 
         notes: list[str] = []
@@ -46,7 +46,9 @@ class Topics:
             if changed:
                 judgments = count_judgments(transaction, lambda pair: pair[0] in changed)
                 if not replace:
-                    refuse_other_content(sources, "topic", changed, judgments)
+                    refuse_other_content(
+                        [label_of(source, "topics") for source in sources], "topic", changed, judgments
+                    )
                 notes.append(replaced_note("topic", changed, judgments))
             stored.insert_topics(transaction, new)
             for topic in changed.values():

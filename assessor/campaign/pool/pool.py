@@ -16,7 +16,7 @@ from assessor.campaign.state.pool_depth import PoolDepth
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.team.assignments import assign_to_owners
 from assessor.errors import AssessorError
-from assessor.formats.options import ReadOptions, Source
+from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.model import Pair, Progress, counted, examples, no_progress
 from assessor.pooling.depth import depth_pool
 from assessor.pooling.strategies import STRATEGIES, next_round, strategy_named
@@ -133,8 +133,8 @@ class Pool:
         pairs = ((topic, document) for topic in topics for document in documents)
         return self._add(Round(0, "all", topics=topics), pairs, dry_run)
 
-    def add_pairs(self, source: Source, *, options: ReadOptions = DEFAULT_OPTIONS) -> ImportSummary:
-        """Pool the pairs that a file lists."""
+    def add_pairs(self, source: Input, *, options: ReadOptions = DEFAULT_OPTIONS) -> ImportSummary:
+        """Pool the pairs that a file or a data frame lists."""
         from assessor.formats.readers.pool import read_pool
 
         setup, notes = self._context.setup(), list[str]()
@@ -142,7 +142,7 @@ class Pool:
             raise AssessorError("A pool needs topics. Import them first.")
         pairs = set(read_pool(source, options, notes, list(setup.topics.values())))
         listed = {topic for topic, _ in pairs}
-        check_topic_ids(source, listed, setup.topics)
+        check_topic_ids(label_of(source, "pool"), listed, setup.topics)
         if left_out := sorted(listed.difference(setup.topics_in_use)):
             notes.append(f"Left out: {counted(len(left_out), 'topic')} not in use here ({examples(left_out)}).")
         covered = tuple(topic for topic in setup.topics_in_use if topic in listed)

@@ -1,15 +1,14 @@
-"""Sources as input files, among them the data sets of ir_datasets, named `irds:NAME`."""
+"""The data sets of ir_datasets, named `irds:NAME`."""
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from assessor.errors import AssessorError, InputError
-from assessor.formats.io.folders import files
-from assessor.formats.io.source import HEAD, InputFile
+from assessor.formats.io.source import HEAD, InputFile, Watcher
 from assessor.formats.options import Kind, ReadOptions, Source
 
 _PREFIX = "irds:"
@@ -20,21 +19,21 @@ def is_dataset(source: Source) -> bool:
     return os.fspath(source).startswith(_PREFIX)
 
 
-def input_files(sources: Sequence[Source], kind: Kind, options: ReadOptions) -> Iterator[InputFile]:
-    for source in sources:
-        if is_dataset(source):
-            yield DatasetFile(source, kind, options)
-        else:
-            yield from (InputFile(path, kind, options) for path in files([source]))
-
-
 class DatasetFile(InputFile):
     """One part of a data set, which reads as JSON Lines: options, checks and messages are then those of a file."""
 
-    def __init__(self, source: Source, kind: Kind, options: ReadOptions, wanted: Set[str] | None = None) -> None:
-        super().__init__(Path(source), kind, replace(options, format="jsonl", encoding=None))
+    def __init__(
+        self,
+        source: Source,
+        kind: Kind,
+        options: ReadOptions,
+        watcher: Watcher | None = None,
+        wanted: Set[str] | None = None,
+    ) -> None:
+        super().__init__(
+            Path(source), kind, replace(options, format="jsonl", encoding=None), watcher=watcher, wanted=wanted
+        )
         self._name = os.fspath(source).removeprefix(_PREFIX).replace("\\", "/")
-        self._wanted = wanted
         if kind not in _PARTS:
             raise self.error("ir_datasets gives topics, documents and qrels only.", "Give a file.")
 
@@ -46,7 +45,7 @@ class DatasetFile(InputFile):
         for line in self._lines():
             chunk += line
             if len(chunk) >= HEAD:
-                self.advance(0)
+                self.watcher.advance(0)
                 yield bytes(chunk)
                 chunk.clear()
         yield bytes(chunk)
@@ -73,12 +72,12 @@ class DatasetFile(InputFile):
         part = _PARTS[self.kind]
         if not getattr(dataset, f"has_{part}")():
             raise self.error(f"The data set has no {self.kind}.", "Try one of its subsets, such as NAME/test.")
-        if self._wanted is None:
+        if self.wanted is None:
             yield from getattr(dataset, f"{part}_iter")()
         else:
             # The first document shows the fields, even if none of those wanted is there.
             yield next(iter(dataset.docs_iter()))
-            yield from dataset.docs_store().get_many_iter(sorted(self._wanted))
+            yield from dataset.docs_store().get_many_iter(sorted(self.wanted))
 
 
 def _values(record: Any) -> dict[str, object]:

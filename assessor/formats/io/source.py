@@ -4,22 +4,25 @@ import codecs
 import io
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Final
 
 from xopen import xopen
 
 from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.options import Kind, ReadOptions
+from assessor.model import Document
 
 MB = 1 << 20
 MAX_RECORD = 64 * MB
 """The most that one line, cell or document may hold."""
 MAX_FILE = {"runs": 2000 * MB, "qrels": 500 * MB, "pool": 500 * MB, "topics": 250 * MB, "groups": 10 * MB}
 """Unpacked sizes. Documents are streamed, so a corpus has no limit."""
+MAX_UNPACKED = 1000 * MB
+"""The most that is unpacked in memory, as a workbook is."""
 CHUNK = 2 * MB
 HEAD = 64 * 1024
 
@@ -30,30 +33,61 @@ COMPRESSION_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
 
 Line = tuple[int, str]
 """A line's number, from 1, and its text without the line end."""
+Placed = tuple[int | None, Document]
+"""A document and the line on which it begins, in formats that have lines."""
 
 
-def _refuse(error: InputError) -> None:
-    raise error
+class Watcher:
+    """Told how the reading goes. This one refuses a broken record, and ignores the rest."""
+
+    def broken(self, error: InputError) -> None:
+        """A record cannot be read. Reading goes on if this returns."""
+        raise error
+
+    def advance(self, position: int) -> None:
+        """So many of the file's bytes on disk have been read."""
+
+    def found_columns(self, file: "InputFile", columns: tuple[str, ...]) -> None:
+        """These may be the file's columns, even if it is then refused."""
 
 
 class InputFile:
     """One file being read as one kind of input. Each method reads it from the start."""
 
-    def __init__(self, path: Path, kind: Kind, options: ReadOptions) -> None:
-        self.path = path
-        self.kind = kind
-        self.options = options
-        self.suffix = Path(COMPRESSION_SUFFIX.sub("", path.name)).suffix.lower()
-        self.format = options.format_for(kind, path) or ""
-        """As the user named it, or once it has been recognised."""
-        self.columns: tuple[str, ...] = ()
-        """A table's own columns, once its header has been looked for."""
-        self.doubtful_header: tuple[str, ...] = ()
-        """A first row that was read as data, but may be a header with unusual names."""
-        self.broken: Callable[[InputError], None] = _refuse
-        """Told of a record that cannot be read. Reading goes on if it returns."""
-        self.advance: Callable[[int], None] = lambda position: None
-        """Told how many of the bytes on disk have been read."""
+    in_memory = False
+
+    def __init__(
+        self,
+        path: Path,
+        kind: Kind,
+        options: ReadOptions,
+        *,
+        watcher: Watcher | None = None,
+        wanted: Set[str] | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        self.path: Final = path
+        self.kind: Final = kind
+        self.options: Final = options
+        self.watcher: Final = watcher or Watcher()
+        self.wanted: Final = wanted
+        """The ids of the only documents needed. A parser may leave out the others, or their text."""
+        self.folder: Final = folder
+        """The folder that was given, if the file was found in one."""
+        self.suffix: Final = Path(COMPRESSION_SUFFIX.sub("", path.name)).suffix.lower()
+
+    @property
+    def name(self) -> str:
+        """What notes call it."""
+        return self.path.name
+
+    def place(self, line: int) -> str:
+        """What messages call a line."""
+        return f"line {line}"
+
+    def broken(self, error: InputError) -> None:
+        """Report a record that cannot be read. Reading goes on if this returns."""
+        self.watcher.broken(error)
 
     def error(self, cause: str, remedy: str = "", line: int | None = None) -> InputError:
         return InputError(self.path, cause, remedy, line=line)
@@ -64,7 +98,7 @@ class InputFile:
 
     @contextmanager
     def parsing(self, what: str) -> Iterator[None]:
-        """Around a library that reads the bytes: each has many errors of its own for damaged ones."""
+        """Turn the many errors that a library raises for damaged bytes into one of ours."""
         try:
             yield
         except AssessorError:
@@ -82,7 +116,7 @@ class InputFile:
         try:
             if self.path.exists() and not self.path.is_file():
                 raise self.error("This is a pipe or a device.", "Save its content to a file, and give that.")
-            # Opened by number, the file has no name, so xopen goes by the content and not by a suffix that may lie.
+            # A file opened by descriptor has no name, so xopen goes by its content and not by a wrong suffix.
             return os.fdopen(os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb")
         except (OSError, ValueError) as error:
             cause = f"The file cannot be opened: {getattr(error, 'strerror', error)}."
@@ -95,6 +129,8 @@ class InputFile:
         # A run of the usual 100,000 lines then comes in one piece, which spares joining its parts.
         usual = 4 * CHUNK if self.kind == "runs" else CHUNK
         for chunk, position in self._unpack(size or usual):
+            if not size:  # A look at the head is no progress.
+                self.watcher.advance(position)
             unpacked += len(chunk)
             if limit and unpacked >= CHUNK and self._may_exceed(limit, unpacked, position):
                 self.check_size(limit)
@@ -106,13 +142,14 @@ class InputFile:
         if self.kind == "topics":
             return True  # They are far slower to parse than to measure.
         on_disk = self.path.stat().st_size
-        # The position runs ahead of what is unpacked, so the size that it foretells is too low.
-        foretold = unpacked * on_disk // max(position, 1)
-        return on_disk > limit or (unpacked > position and foretold > limit // 2) or unpacked > 20 * position
+        # The decompressor reads ahead, so this estimate of the unpacked size is too low.
+        estimate = unpacked * on_disk // max(position, 1)
+        return on_disk > limit or (unpacked > position and estimate > limit // 2) or unpacked > 20 * position
 
     def check_size(self, limit: int) -> None:
         unpacked = 0
-        for chunk, _ in self._unpack(CHUNK):
+        for chunk, position in self._unpack(CHUNK):
+            self.watcher.advance(position)
             unpacked += len(chunk)
             if max(unpacked, self.path.stat().st_size) > limit:
                 cause = f"The file holds more than the limit of {limit // MB:,} MB."
@@ -129,7 +166,6 @@ class InputFile:
                         chunk = stream.read(size)
                     if not chunk:
                         return
-                    self.advance(raw.tell())
                     yield chunk, raw.tell()
 
     @cached_property
@@ -150,6 +186,19 @@ class InputFile:
         if len(lines) > 200 or (len(lines) > 1 and len(self.start) == HEAD):
             lines.pop()
         return [line for line in lines if line.strip()]
+
+    def seekable(self) -> BinaryIO:
+        """For formats that are read from the end. A compressed file is unpacked in memory."""
+        with self.open() as raw:
+            packed = raw.read(4) != self.start[:4]
+        if not packed:
+            return self.open()
+        self.check_size(MAX_UNPACKED)
+        return io.BytesIO(b"".join(self.chunks()))
+
+    def check_record_size(self, cells: Iterable[str], line: int) -> None:
+        if sum(map(len, cells)) > MAX_RECORD:
+            raise self.too_long(line)
 
     def check_encoding(self) -> None:
         encoding = self.options.encoding or "utf-8"
@@ -263,3 +312,14 @@ class InputFile:
             if len(data) > MAX_RECORD:
                 raise self.too_long(None)
         return bytes(data)
+
+
+class Origin(InputFile):
+    """Stands for the code that made some values, such as a ranker, so that a file's checks can refuse them."""
+
+    def __init__(self, label: str, kind: Kind) -> None:
+        super().__init__(Path(), kind, ReadOptions())
+        self._label = label
+
+    def error(self, cause: str, remedy: str = "", line: int | None = None) -> InputError:
+        return InputError(self._label, cause, remedy)

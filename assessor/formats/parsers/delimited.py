@@ -1,40 +1,111 @@
-"""Rows of cells from lines of text, and the header among them."""
+"""CSV, TSV, and columns with white space between them, as in TREC's runs and qrels."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
-from assessor.formats.columns import Header
+from assessor.formats.columns import header_for
 from assessor.formats.io import source
+from assessor.formats.io.output import unguarded
 from assessor.formats.io.source import MAX_RECORD, InputFile, Line
+from assessor.formats.tables import HEADER_SEARCH, Dialect, Row, Table, headed_table, header_index
 
-Row = tuple[int, list[str]]
-"""The line on which a row begins, and its cells."""
-
-HEADER_SEARCH = 20
-"""How many rows a title may take up."""
 DELIMITERS = "\t,;|"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_ID_AND_TAB = re.compile(r" *\S+ *\t")
+_TREC_WIDTHS = {"runs": 6, "qrels": 4, "pool": 2}
+_JUDGMENTS_EXPORT = ("topic", "document", "assessor", "grade")
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
 
 
-def header_index(rows: Sequence[Sequence[str]], header: Header) -> int | None:
-    """The row that names most columns. The search ends at one that begins like data, with an id that has a digit."""
-    fits: dict[int, tuple[int, bool]] = {}
-    for index, cells in enumerate(rows[:HEADER_SEARCH]):
-        several = sum(map(bool, cells)) > 1
-        numbered = several and re.fullmatch(r"[^\s\d]*\d\S*", cells[0][:200].strip())
-        among_data = numbered or (several and index and sum(map(bool, rows[index - 1])) >= len(cells))
-        # One usual name makes no header of a row of data: somebody's query may be "text".
-        by_chance = among_data and len(header.match(cells)) < 2 and not any(role.chosen for role in header.roles)
-        if header.lacks(cells) or by_chance:
-            if numbered:
-                break
-        # A lone "Queries" above wider rows is a title.
-        elif several or all(sum(map(bool, below)) < 2 for below in rows[index + 1 : index + 2]):
-            fits[index] = len(header.match(cells)), several
-    return max(fits, key=fits.__getitem__, default=None)
+def is_tsv(file: InputFile) -> bool:
+    return _likely_delimiter(file) == "\t"
+
+
+def is_csv(file: InputFile) -> bool:
+    return _likely_delimiter(file) not in ("", " ", "\t")
+
+
+def has_three_columns(file: InputFile) -> bool:
+    """Whether more lines of a run or of qrels have three columns than have TREC's."""
+    return lacks_header(file) and _widths(file)[3] > _widths(file)[_TREC_WIDTHS[file.kind]]
+
+
+def lacks_header(file: InputFile) -> bool:
+    """Whether a file of pairs is to be read by its format's fixed columns."""
+    return not best_delimiter(file) and (bool(file.options.format) or not _has_chosen_columns(file))
+
+
+def tsv_table(file: InputFile, notes: list[str]) -> Table:
+    return table_of_lines(file, lambda lines: headed_table(file, _tabbed_rows(lines), Dialect("\t"), notes))
+
+
+def csv_table(file: InputFile, notes: list[str]) -> Table:
+    delimiter = _csv_delimiter(file)
+    table = headed_table(file, _csv_rows(file, delimiter), Dialect(delimiter, quoting=True), notes)
+    if file.kind not in _TREC_WIDTHS or table.columns[:4] != _JUDGMENTS_EXPORT:
+        return table
+    # Our own export has an apostrophe before whatever a spreadsheet would run as a formula.
+    records = ((line, {name: unguarded(cell) for name, cell in record.items()}) for line, record in table.records)
+    return replace(table, records=records)
+
+
+def spaced_table(file: InputFile, notes: list[str]) -> Table:
+    return headed_table(file, spaced_rows(file), Dialect(" "), notes)
+
+
+def table_of_lines(file: InputFile, parse: Callable[[Iterable[Line]], Table]) -> Table:
+    """For formats with a record on each line, where unwanted documents can be dropped before they are parsed."""
+    if file.wanted is None:
+        return parse(file.lines(one_per_record=True))
+    from assessor.formats.parsers.id_filter import IdFilter
+
+    id_filter = IdFilter(file, file.wanted)
+    table = parse(id_filter)
+    id_filter.start(table)
+    return table
+
+
+def _likely_delimiter(file: InputFile) -> str:
+    """That of a recognised header. Without one it is a tab, a comma that stands for any of CSV's, or nothing."""
+    found = best_delimiter(file) or ""
+    if found.strip(" "):
+        return found
+    lines, is_named_csv = file.head_lines, file.suffix == ".csv"
+    if file.kind == "topics":
+        if any("\t" in line.strip() for line in lines):
+            return "\t"
+        return "," if is_named_csv or file.options.id_column or file.options.title_column else ""
+    if file.kind == "documents":
+        if file.suffix == ".tsv" or 2 * sum(bool(_ID_AND_TAB.match(line)) for line in lines) > len(lines):
+            return "\t"
+        return "," if is_named_csv else ""
+    if file.kind == "groups":
+        has_commas = bool(set(",;") & set(file.head))
+        is_spaced = {len(line.split()) for line in lines} == {2} and not _all_have_commas(lines)
+    else:
+        has_commas = _all_have_commas(lines[1:] or lines)
+        fits = _TREC_WIDTHS[file.kind] in _widths(file) or (file.kind != "pool" and 3 in _widths(file))
+        is_spaced = bool(found) or not ((has_commas and (is_named_csv or not fits)) or _has_chosen_columns(file))
+    return "" if is_spaced else "\t" if "\t" in file.head else "," if has_commas else ""
+
+
+def _all_have_commas(lines: Sequence[str]) -> bool:
+    return any(all(mark in line for line in lines) for mark in ",;")
+
+
+def _has_chosen_columns(file: InputFile) -> bool:
+    return any(role.chosen for role in header_for(file.kind, file.options).roles)
+
+
+@lru_cache(maxsize=8)
+def _widths(file: InputFile) -> Counter[int]:
+    """How many of the first lines have each number of words."""
+    return Counter(map(len, split_head(file, " ")))
 
 
 def split_head(file: InputFile, delimiter: str) -> list[list[str]]:
@@ -49,8 +120,10 @@ def _is_comment(file: InputFile, line: str) -> bool:
     return file.kind in ("runs", "qrels") and line.lstrip().startswith("#")
 
 
-def best_delimiter(file: InputFile, header: Header) -> str | None:
+@lru_cache(maxsize=8)  # Several formats ask about the same file.
+def best_delimiter(file: InputFile) -> str | None:
     """The one that gives a recognised header of several columns, and the most rows of its width."""
+    header = header_for(file.kind, file.options)
     fits: dict[str, tuple[int, int]] = {}
     for delimiter in DELIMITERS if file.kind in ("topics", "documents") else DELIMITERS + " ":
         if delimiter not in file.head:
@@ -65,10 +138,10 @@ def best_delimiter(file: InputFile, header: Header) -> str | None:
     return max(fits, key=fits.__getitem__, default=None)
 
 
-def csv_delimiter(file: InputFile, header: Header) -> str:
-    if found := (best_delimiter(file, header) or "").strip(" "):
+def _csv_delimiter(file: InputFile) -> str:
+    if found := (best_delimiter(file) or "").strip(" "):
         return found
-    if header_index(split_head(file, ","), header) is not None:
+    if header_index(split_head(file, ","), header_for(file.kind, file.options)) is not None:
         return ","
     return max(",;\t|", key=lambda delimiter: sum(delimiter in line for line in file.head_lines[:HEADER_SEARCH]))
 
@@ -82,8 +155,8 @@ def spaced_rows(file: InputFile) -> Iterator[Row]:
             yield number, cells
 
 
-def tabbed_rows(lines: Iterable[Line]) -> Iterator[Row]:
-    """A quote never joins lines, and stays unless a spreadsheet plainly added it."""
+def _tabbed_rows(lines: Iterable[Line]) -> Iterator[Row]:
+    """Quotes cannot span lines. They are part of the text, unless a spreadsheet has clearly added them."""
     all_quoted = None
     for number, line in lines:
         if not line or line.isspace():
@@ -100,7 +173,7 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
 
 
-def csv_rows(file: InputFile, delimiter: str) -> Iterator[Row]:
+def _csv_rows(file: InputFile, delimiter: str) -> Iterator[Row]:
     first, row_size = 1, 0
 
     def lines() -> Iterator[str]:

@@ -5,42 +5,48 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, Literal
+from typing import Literal
 
 from assessor.errors import InputError
 from assessor.formats.cells import cell_text
-from assessor.formats.columns import Header
+from assessor.formats.columns import Header, header_for
 from assessor.formats.io import source
 from assessor.formats.io.source import InputFile, Line
-
-Record = tuple[int, dict[str, str]]
-"""The line or row at which a record begins, and its cells by column."""
+from assessor.formats.parsers.delimited import table_of_lines
+from assessor.formats.tables import NESTS, Record, Table, flat_record, sampled_table
 
 _SPACE = re.compile(r"[ \t\r\n\ufeff]*")
+_OBJECT = re.compile(r'\{\s*["}]')
 _ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
-_NESTS = ("fields", "metadata")
 _DECODER = json.JSONDecoder()
 _MARGIN = 64
 """A value that ends this near the end of the text read so far may be a number cut short."""
 
 
-def flat_record(values: dict[str, Any]) -> dict[str, str]:
-    """Cells by name. Those nested in `fields`, as we export them, or in BEIR's `metadata` become `fields.NAME`."""
-    record: dict[str, str] = {}
-    for name, value in values.items():
-        if type(value) is str:
-            record[name] = value
-        elif name in _NESTS and isinstance(value, dict):
-            record.update({f"{name}.{inner}": cell_text(cell) for inner, cell in value.items()})
-        else:
-            record[name] = cell_text(value)
-    return record
+def is_json_lines(file: InputFile) -> bool:
+    """It is known by most of its lines, so that a broken first one is refused as that."""
+    if _is_array(file):
+        return False
+    objects = sum(bool(_OBJECT.match(line)) and line.rstrip().endswith("}") for line in file.head_lines)
+    return file.suffix in (".jsonl", ".ndjson") or (objects > 1 and objects * 2 > len(file.head_lines))
 
 
-def field_name(column: str) -> str:
-    """The name under which a column is kept among the other fields."""
-    nest, dot, name = column.partition(".")
-    return name if dot and nest in _NESTS else column
+def is_json(file: InputFile) -> bool:
+    head = file.head.lstrip()
+    return _is_array(file) or bool(_OBJECT.match(head)) or (file.suffix == ".json" and head.startswith("{"))
+
+
+def _is_array(file: InputFile) -> bool:
+    head = file.head.lstrip()
+    return bool(re.match(r'\[\s*[{"\]]', head)) or (file.suffix == ".json" and head.startswith("["))
+
+
+def json_lines_table(file: InputFile, notes: list[str]) -> Table:
+    return table_of_lines(file, lambda lines: sampled_table(file, _json_lines(file, lines)))
+
+
+def json_table(file: InputFile, notes: list[str]) -> Table:
+    return sampled_table(file, _json_records(file, header_for(file.kind, file.options)))
 
 
 def _invalid(file: InputFile, error: Exception, line: int) -> InputError:
@@ -55,7 +61,7 @@ def _record(file: InputFile, value: object, line: int) -> Iterator[Record]:
         file.broken(file.error("The record is not a JSON object.", 'Write it as {"name": value, ...}.', line))
 
 
-def json_lines(file: InputFile, lines: Iterable[Line]) -> Iterator[Record]:
+def _json_lines(file: InputFile, lines: Iterable[Line]) -> Iterator[Record]:
     for number, line in lines:
         if line and not line.isspace():
             try:
@@ -64,7 +70,7 @@ def json_lines(file: InputFile, lines: Iterable[Line]) -> Iterator[Record]:
                 file.broken(_invalid(file, error, number))
 
 
-def json_records(file: InputFile, header: Header) -> Iterator[Record]:
+def _json_records(file: InputFile, header: Header) -> Iterator[Record]:
     """An array of objects, bare or wrapped in an object; objects one after another; or one object keyed by id."""
     cursor = _Cursor(file)
     if cursor.peek() == "[":
@@ -96,7 +102,7 @@ def _shape(file: InputFile, header: Header) -> Literal["records", "keyed", "wrap
     cursor = _Cursor(file)
     names: list[str] = []
     for name in islice(cursor.names(), 50):
-        if cursor.peek() == "{" and not names and name not in _NESTS:
+        if cursor.peek() == "{" and not names and name not in NESTS:
             return "keyed"
         if file.kind in ("topics", "documents") and cursor.at_objects() and header.lacks(names):
             return "wrapped"

@@ -4,18 +4,27 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from assessor.errors import Message, Option
 from assessor.formats.cells import paragraphs
 from assessor.formats.io import source
 from assessor.formats.io.source import InputFile
-from assessor.formats.parsers.json_records import Record
+from assessor.formats.tables import Record, Table, sampled_table
 
 _MARKER = re.compile(r"\.(?:I[ \t]+(\S.*)|([A-Z])\s*)")
 _NAMES = {"I": "id", "T": "title", "W": "text", "A": "authors", "B": "source", "K": "keywords", "X": "citations"}
 
 
-def smart_records(file: InputFile) -> Iterator[Record]:
+def is_smart(file: InputFile) -> bool:
+    return bool(re.match(r"\.I[ \t]+\S", file.head.lstrip()))
+
+
+def table(file: InputFile, notes: list[str]) -> Table:
+    return replace(sampled_table(file, _records(file)), qrels_may_count_positions=True)
+
+
+def _records(file: InputFile) -> Iterator[Record]:
     fields: defaultdict[str, io.StringIO] = defaultdict(io.StringIO)
     start, size, current = 0, 0, "W"
     for number, line in file.lines():

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from assessor.formats.cells import one_line, paragraphs
-from assessor.formats.columns import Header
+from assessor.formats.columns import Header, header_for
 from assessor.formats.io.source import InputFile
-from assessor.formats.parsers.json_records import Record
 from assessor.formats.parsers.tagged import elements, unescaped
+from assessor.formats.tables import Record, Table, sampled_table
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?:[ \t][^<>\n]*=[^<>\n]*)?>")
 _LANGUAGE = re.compile(r"^[a-z]{1,2}-(?=title|desc|narr)")
@@ -27,11 +27,28 @@ _FIELDS = {
 }
 """For each tag, the field's name and the label with which its text may begin."""
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,40};)", re.DOTALL)
-"""CLEF's own files have these, and they can mean only one thing. CDATA is matched to be left alone."""
+"""An & that begins no entity, as in CLEF's own files. CDATA is matched so that it is left alone."""
 _INLINE = {"b", "i", "u", "em", "strong", "br", "p", "sub", "sup"}
 
 
-def classic_records(file: InputFile) -> Iterator[Record]:
+def is_classic(file: InputFile) -> bool:
+    return bool(re.search(r"^[ \t]*<top[ >]|<top>\s*<num>", file.head.lstrip(), re.IGNORECASE | re.MULTILINE))
+
+
+def is_xml(file: InputFile) -> bool:
+    head = file.head.lstrip()
+    return bool(re.match(r"<[?!\w]", head)) and ("</" in head or "/>" in head or file.suffix == ".xml")
+
+
+def classic_table(file: InputFile, notes: list[str]) -> Table:
+    return sampled_table(file, _classic_records(file))
+
+
+def xml_table(file: InputFile, notes: list[str]) -> Table:
+    return sampled_table(file, _xml_records(file, header_for(file.kind, file.options)))
+
+
+def _classic_records(file: InputFile) -> Iterator[Record]:
     closed_before = False
     for line, data, closed in elements(file, "top"):
         if closed_before and not closed:
@@ -61,7 +78,7 @@ def _classic_fields(text: str) -> dict[str, str]:
     return record
 
 
-def xml_records(file: InputFile, header: Header) -> Iterator[Record]:
+def _xml_records(file: InputFile, header: Header) -> Iterator[Record]:
     """The outermost elements whose attributes and children make a topic."""
     from lxml import etree
 

@@ -1,11 +1,11 @@
 """Documents in TREC's SGML and in TRECWEB."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 
 from assessor.errors import InputError
 from assessor.formats.cells import checked_id, one_line, paragraphs
-from assessor.formats.io.source import InputFile
+from assessor.formats.io.source import InputFile, Placed
 from assessor.formats.parsers.tagged import elements, unescaped
 from assessor.formats.parsers.web_pages import page_text, served_page
 from assessor.model import Document, storable
@@ -19,17 +19,22 @@ _TEXTS = {"text", "lp", "leadpara"}
 _BREAKS = {"p", "br", "tablerow", "item"}
 
 
-def trec_documents(file: InputFile, wanted: Set[str] | None) -> Iterator[tuple[int, Document]]:
+def has_doc_tags(file: InputFile) -> bool:
+    head = file.head.lstrip()
+    return bool(re.search(r"^[ \t]*<DOC[ >]", head, re.MULTILINE) or re.match(r"(?is)<.*?docno>|<doc[ >]", head))
+
+
+def documents(file: InputFile) -> Iterator[Placed]:
     for line, data, closed in elements(file, "DOC"):
         try:
             if not closed:
                 raise file.error("The document has no </DOC>.", "Check that the file is complete.", line)
-            yield line, _document(file, line, data, wanted)
+            yield line, _document(file, line, data)
         except InputError as error:
             file.broken(error)
 
 
-def _document(file: InputFile, line: int, data: bytes, wanted: Set[str] | None) -> Document:
+def _document(file: InputFile, line: int, data: bytes) -> Document:
     found = _DOCNO.search(data) or _ID_ATTRIBUTE.match(data)
     if not found:
         raise file.error("The document has no <DOCNO>.", "Give it one.", line)
@@ -37,7 +42,7 @@ def _document(file: InputFile, line: int, data: bytes, wanted: Set[str] | None) 
     web = _WEB_HEADER.split(data, maxsplit=2)
     # Text is decoded even when it is not wanted, so that a corpus is sound or broken whatever the pool.
     text = "" if len(web) == 5 else file.decode(data, line)
-    if wanted is not None and identifier not in wanted:
+    if file.wanted is not None and identifier not in file.wanted:
         return Document(identifier)
     if text:
         return _sgml_document(identifier, text)

@@ -1,28 +1,23 @@
 """Reading documents, as a stream."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from assessor.errors import InputError, Message, Option
 from assessor.formats.cells import checked_id
-from assessor.formats.columns import header_for
-from assessor.formats.io.datasets import DatasetFile, is_dataset
+from assessor.formats.io.datasets import is_dataset
 from assessor.formats.io.folders import files
-from assessor.formats.io.source import COMPRESSION_SUFFIX, InputFile
-from assessor.formats.options import ReadOptions, Source
-from assessor.formats.parsers.smart import smart_records
-from assessor.formats.parsers.trec_documents import trec_documents
-from assessor.formats.parsers.web_pages import page_text, warc_documents
+from assessor.formats.io.inputs import input_files
+from assessor.formats.io.source import InputFile, Origin, Placed, Watcher
+from assessor.formats.options import Input, ReadOptions, Source, is_path, label_of
+from assessor.formats.parsers.web_pages import page_text
 from assessor.formats.readers.document_notes import Remarks, column_notes
-from assessor.formats.readers.tables import Table, joined, open_table, other_fields, roles_by_record, sampled_table
-from assessor.formats.recognise import recognise
-from assessor.model import Document, Progress, counted, no_progress
-
-Placed = tuple[int | None, Document]
-"""A document and the line on which it begins, in formats that have lines."""
+from assessor.formats.registry import Format, recognise
+from assessor.formats.tables import Table, joined, other_fields, roles_by_record
+from assessor.model import Document, Progress, counted, no_progress, storable
 
 _STEP = "Reading documents"
 _NOT_DOCUMENTS = re.compile(
@@ -30,7 +25,6 @@ _NOT_DOCUMENTS = re.compile(
     re.IGNORECASE,
 )
 """What is passed over in a folder."""
-_DOCUMENT_SUFFIX = re.compile(r"\.(txt|text|md|html?|xhtml)$", re.IGNORECASE)
 
 
 def source_size(sources: Sequence[Source]) -> int:
@@ -45,14 +39,21 @@ def _size(path: Path) -> int:
 
 
 @dataclass
-class _Broken:
-    """Refuses a broken record, or counts it."""
+class _Reading(Watcher):
+    """Reports progress through a corpus, and refuses or counts its broken records."""
 
     skip: bool
+    progress: Progress
+    total: int
+    done: int = 0
+    """Bytes in the files that are finished."""
     count: int = 0
     first: InputError | None = None
 
-    def __call__(self, error: InputError) -> None:
+    def advance(self, position: int) -> None:
+        self.progress(_STEP, min((self.done + position) / self.total, 1.0) if self.total else None)
+
+    def broken(self, error: InputError) -> None:
         if not self.skip:
             raise error.with_remedy(Message("To leave out such records, use ", Option("skip_broken"), ".")) from None
         self.count += 1
@@ -63,12 +64,15 @@ class _Repeats:
     """Where each id came first."""
 
     def __init__(self) -> None:
-        self._firsts: dict[str, tuple[Document, Path, int | None]] = {}
+        self._firsts: dict[str, tuple[Document, InputFile, int | None]] = {}
 
     def is_first(self, file: InputFile, line: int | None, document: Document) -> bool:
-        first, path, first_line = self._firsts.setdefault(document.id, (document, file.path, line))
+        first, other, first_line = self._firsts.setdefault(document.id, (document, file, line))
         if first != document:
-            place = f"on line {first_line}" + f" of {path}" * (path != file.path) if first_line else f"in {path}"
+            path = other.path
+            place = (
+                f"on {other.place(first_line)}" + f" of {path}" * (path != file.path) if first_line else f"in {path}"
+            )
             cause = f"Document {document.id} is also {place}, with other content."
             file.broken(
                 file.error(cause, "Give each document its own id, or check that the right column is read.", line)
@@ -77,7 +81,7 @@ class _Repeats:
 
 
 def read_documents(
-    sources: Sequence[Source],
+    sources: Sequence[Input],
     options: ReadOptions,
     notes: list[str],
     *,
@@ -88,70 +92,59 @@ def read_documents(
 
     A wanted id that comes again with other content is a broken record. Without `wanted` no ids are kept to find those.
     """
-    total, done = source_size(sources), 0
-    broken, repeats, remarks = _Broken(options.skip_broken), _Repeats(), Remarks()
-
-    def advance(position: int) -> None:
-        progress(_STEP, min((done + position) / total, 1.0) if total else None)
-
+    paths = [source for source in sources if is_path(source)]
+    reading, repeats, remarks = _Reading(options.skip_broken, progress, source_size(paths)), _Repeats(), Remarks()
     for source in sources:
         any_sound = False
-        for file in document_files(source, options, notes, wanted):
-            advance(0)
-            file.broken = broken
-            recognise(file)
-            file.advance = advance
-            for line, document in file_documents(file, source, notes, wanted):
+        for file in document_files(source, options, notes, reading, wanted):
+            reading.advance(0)
+            format = recognise(file)
+            for line, document in file_documents(file, format, notes):
                 any_sound = True
                 if wanted is None or (document.id in wanted and repeats.is_first(file, line, document)):
-                    remarks.see(file, document)
+                    remarks.see(file, format, document)
                     yield document
-            done += _size(file.path)
+            reading.done += _size(file.path)
         if not any_sound:
-            raise broken.first or InputError(
-                source, "It holds no documents.", Message("Check the name, and ", Option("format"), ".")
-            )
-    if broken.first:
-        notes.append(f"Skipped {counted(broken.count, 'broken record')}. The first: {broken.first}")
-    notes += remarks.notes(sources)
+            remedy = Message("Check the name, and ", Option("format"), ".")
+            raise reading.first or InputError(label_of(source, "documents"), "It holds no documents.", remedy)
+    if reading.first:
+        notes.append(f"Skipped {counted(reading.count, 'broken record')}. The first: {reading.first}")
+    notes += remarks.notes(paths)
+
+
+def checked_documents(origin: str, documents: Iterable[Document]) -> list[Document]:
+    """Documents that other code has made, checked as a file's are. Each comes once."""
+    file, checked = Origin(origin, "documents"), dict[str, Document]()
+    for given in documents:
+        fields = {storable(name): storable(cell) for name, cell in given.fields.items()}
+        identifier = checked_id(file, "document", given.id, None)
+        document = Document(identifier, storable(given.title).strip(), storable(given.text).strip(), fields)
+        if checked.setdefault(identifier, document) != document:
+            raise file.error(f"Document {identifier} comes twice, with other content.", "Give each its own id.")
+    return list(checked.values())
 
 
 def document_files(
-    source: Source, options: ReadOptions, notes: list[str], wanted: Set[str] | None = None
+    source: Input, options: ReadOptions, notes: list[str], watcher: Watcher, wanted: Set[str] | None = None
 ) -> Iterator[InputFile]:
-    if is_dataset(source):
-        yield DatasetFile(source, "documents", options, wanted)
-        return
     passed_over = []
-    for path in files([source]):
-        if path != Path(source) and _NOT_DOCUMENTS.search(path.name):
-            passed_over.append(path.name)
+    for file in input_files([source], "documents", options, watcher, wanted):
+        if file.folder and _NOT_DOCUMENTS.search(file.name):
+            passed_over.append(file.name)
         else:
-            yield InputFile(path, "documents", options)
+            yield file
     if passed_over:
         notes.append(f"{source}: passed over {counted(len(passed_over), 'other file')}, such as {passed_over[0]}.")
 
 
-def file_documents(
-    file: InputFile, source: Source, notes: list[str], wanted: Set[str] | None = None
-) -> Iterator[Placed]:
-    """The documents of a recognised file. Those that are not wanted may be left out, or lack their text."""
-    if file.format in ("text", "html"):
-        return _file_as_document(file, Path(source))
-    if file.format in ("trec", "warc"):
-        return (trec_documents if file.format == "trec" else warc_documents)(file, wanted)
-    if file.format == "smart":
-        table = sampled_table(file, header_for("documents", file.options), smart_records(file))
-    elif wanted is not None and file.format in ("tsv", "jsonl"):
-        from assessor.formats.readers.id_filter import IdFilter
-
-        id_filter = IdFilter(file, wanted)
-        table = open_table(file, notes, id_filter)
-        id_filter.id_column = table.roles["id"]
-    else:
-        table = open_table(file, notes)
+def file_documents(file: InputFile, format: Format, notes: list[str]) -> Iterator[Placed]:
+    """Those that are not wanted may be left out, or lack their text."""
+    if format.gives_documents:
+        return format.documents(file)
+    table = format.table(file, notes)
     notes += [note for note in column_notes(file, table) if note not in notes]
-    return _table_documents(file, table, wanted)
+    return _table_documents(file, table, file.wanted)
 
 
 def _table_documents(file: InputFile, table: Table, wanted: Set[str] | None) -> Iterator[Placed]:
@@ -175,26 +168,3 @@ def _table_documents(file: InputFile, table: Table, wanted: Set[str] | None) -> 
                 continue
             title = title or page_title
         yield line, Document(identifier, title, text, other_fields(record, roles))
-
-
-def _file_as_document(file: InputFile, source: Path) -> Iterator[Placed]:
-    """Its id is its path within the folder, less the suffix."""
-    given_alone = file.path == source
-    name = COMPRESSION_SUFFIX.sub("", file.path.name if given_alone else file.path.relative_to(source).as_posix())
-    try:
-        data = file.whole(file.utf8_chunks())
-        page = data if file.format == "html" and not file.options.encoding else file.decode(data, 1)
-        if given_alone and not page.strip():
-            raise file.error("The file is empty.", "Check that it was saved or copied in full.")
-        if given_alone and file.format == "text" and not file.options.format and not _DOCUMENT_SUFFIX.search(name):
-            remedy = Message("Name it with ", Option("format"), "; text makes one document of the whole file.")
-            raise file.error("The format is not recognised.", remedy)
-        identifier = checked_id(file, "document", _DOCUMENT_SUFFIX.sub("", name), None)
-        if isinstance(page, str) and file.format == "text":
-            yield None, Document(identifier, "", re.sub(r"\r\n?", "\n", page).strip())
-        else:
-            yield None, Document(identifier, *page_text(file, page, None))
-    except InputError as error:
-        if given_alone:
-            raise
-        file.broken(error)

@@ -2,32 +2,19 @@
 
 import re
 import sys
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 
-from assessor.formats.cells import NOT_IN_IDS, checked_id
-from assessor.formats.columns import header_for
-from assessor.formats.io.output import unguarded
+from assessor.formats.cells import NOT_IN_IDS, checked_id, quoted
 from assessor.formats.io.source import InputFile
-from assessor.formats.parsers.delimited import best_delimiter, spaced_rows, split_head
-from assessor.formats.readers.tables import open_table
-from assessor.formats.readers.topic_ids import resolve_topics
-from assessor.formats.recognise import recognise
+from assessor.formats.parsers.delimited import lacks_header, spaced_rows, split_head
+from assessor.formats.readers.topic_ids import resolve_topics, topic_id
+from assessor.formats.registry import Format, recognise
+from assessor.formats.tables import Table
 from assessor.model import Topic, counted
 
-_LAYOUTS: Mapping[str, Mapping[str, tuple[str, ...]]] = {
-    "runs": {"trec": ("topic", "Q0", "document", "rank", "score", "tag"), "msmarco": ("topic", "document", "rank")},
-    "qrels": {
-        "trec": ("topic", "iteration", "document", "grade"),
-        "ntcir": ("topic", "document", "grade"),
-        "beir": ("topic", "document", "grade"),
-    },
-    "pool": {"trec": ("topic", "document")},
-}
 _KINDS_BY_WIDTH = {6: ("runs", "a run"), 4: ("qrels", "qrels"), 2: ("pool", "a pool")}
-_JUDGMENTS_EXPORT = ("topic", "document", "assessor", "grade")
 
 
 @dataclass(frozen=True)
@@ -37,29 +24,21 @@ class PairColumns:
     """By role. Topics and documents are checked ids; the rest is as in the file."""
     names: Mapping[str, str]
     """The file's name for each role's column; empty if it has no header."""
+    columns: tuple[str, ...] = ()
+    """All of its columns, if it has a header."""
 
 
-def headerless_layout(file: InputFile) -> tuple[str, ...]:
-    """Recognise the format. Where that has fixed columns and the file has no header, give them."""
-    recognise(file)
-    layouts = _LAYOUTS[file.kind]
-    header = header_for(file.kind, file.options)
-    if file.format not in layouts or best_delimiter(file, header):
-        return ()
-    widths = Counter(map(len, split_head(file, " ")))
-    if not file.options.format:
-        delimited = any(all(mark in line for line in file.head_lines[1:] or file.head_lines) for mark in ",;")
-        fixed = any(len(layout) in widths for layout in layouts.values())
-        if (delimited and (file.suffix == ".csv" or not fixed)) or any(role.chosen for role in header.roles):
-            file.format = "tsv" if "\t" in file.head else "csv" if delimited else file.format
-            return ()
-        file.format = max(layouts, key=lambda name: widths[len(layouts[name])])
-    return layouts[file.format]
+def fixed_layout(file: InputFile, format: Format) -> tuple[str, ...]:
+    """The format's fixed columns, unless the file names its own."""
+    return format.layout if format.layout and lacks_header(file) else ()
 
 
 def read_pairs(file: InputFile, notes: list[str], known: Sequence[Topic], limit: int | None = None) -> PairColumns:
-    layout = headerless_layout(file)
-    pairs = _fixed_columns(file, layout, limit) if layout else _named_columns(file, notes, limit)
+    format = recognise(file)
+    layout = fixed_layout(file, format)
+    pairs = (
+        _fixed_columns(file, layout, limit) if layout else _named_columns(file, format.table(file, notes), notes, limit)
+    )
     if not pairs.lines:
         raise file.error("The file holds no pairs.", "Check that it was saved or copied in full.")
     topics, documents = pairs.cells["topic"], pairs.cells["document"]
@@ -70,6 +49,14 @@ def read_pairs(file: InputFile, notes: list[str], known: Sequence[Topic], limit:
     if not all(documents) or NOT_IN_IDS.search("".join(documents)):
         documents[:] = [checked_id(file, "document", *cell) for cell in zip(documents, pairs.lines, strict=True)]
     return pairs
+
+
+def check_ids(file: InputFile, topics: Iterable[str], documents: Iterable[str]) -> None:
+    """For ids that are kept as they are, so that even spaces around them are refused."""
+    for noun, ids in (("topic", topics), ("document", documents)):
+        for given in ids:
+            if (topic_id(file, given, None) if noun == "topic" else checked_id(file, noun, given, None)) != given:
+                raise file.error(f"The {noun} id {quoted(given)} has white space around it.", "Change the id.")
 
 
 def _fixed_columns(file: InputFile, layout: tuple[str, ...], limit: int | None) -> PairColumns:
@@ -107,27 +94,32 @@ def _wrong_width(file: InputFile, layout: tuple[str, ...], width: int, line: int
     return file.error(cause, remedy + " A file with other columns needs a header row." * first, line)
 
 
-def _named_columns(file: InputFile, notes: list[str], limit: int | None) -> PairColumns:
-    table = open_table(file, notes)
-    lines: list[int] = []
-    cells: dict[str, list[str]] = {role: [] for role in table.roles}
-    values = [column for role, column in table.roles.items() if role in ("document", "score", "rank", "grade")]
-    without_result = 0
-    for line, record in islice(table.records, limit):
+def _named_columns(file: InputFile, table: Table, notes: list[str], limit: int | None) -> PairColumns:
+    lines, cells = _cells_by_role(table, limit)
+    values = [cells[role] for role in ("document", "score", "rank", "grade") if role in cells]
+    if file.kind != "pool" and not all(cells["document"]):
         # Quepid gives a query that found nothing a row of its own.
-        if file.kind != "pool" and not any(record.get(column) for column in values):
-            without_result += 1
-            continue
+        filled = list(map(any, zip(*values, strict=True)))
+        if without_result := filled.count(False):
+            notes.append(f"{file.name}: skipped {counted(without_result, 'row')} with no document.")
+        lines = list(compress(lines, filled))
+        cells = {role: list(compress(column, filled)) for role, column in cells.items()}
+    if table.delimiter == ";":
+        for role in cells.keys() & {"score", "rank", "grade"}:
+            # Spreadsheets use semicolons where the comma is the decimal mark. A column that has points is left alone.
+            if not any("." in cell for cell in cells[role]):
+                cells[role] = [cell.replace(",", ".") for cell in cells[role]]
+    return PairColumns(lines, cells, table.roles, table.columns)
+
+
+def _cells_by_role(table: Table, limit: int | None) -> tuple[list[int], dict[str, list[str]]]:
+    if table.whole_column:
+        cells = {role: list(map(str.strip, table.whole_column(name)[:limit])) for role, name in table.roles.items()}
+        return list(range(1, len(cells["topic"]) + 1)), cells
+    lines: list[int] = []
+    cells = {role: [] for role in table.roles}
+    for line, record in islice(table.records, limit):
         lines.append(line)
         for role, column in table.roles.items():
             cells[role].append(sys.intern(record.get(column, "").strip()))
-    if without_result:
-        notes.append(f"{file.path.name}: skipped {counted(without_result, 'row')} with no document.")
-    if file.format == "csv" and file.columns[:4] == _JUDGMENTS_EXPORT:
-        cells = {role: list(map(unguarded, column)) for role, column in cells.items()}
-    if table.delimiter == ";":
-        for role in cells.keys() & {"score", "rank", "grade"}:
-            # Semicolons are how a spreadsheet makes room for decimal commas. Beside points, a comma is ambiguous.
-            if not any("." in cell for cell in cells[role]):
-                cells[role] = [cell.replace(",", ".") for cell in cells[role]]
-    return PairColumns(lines, cells, table.roles)
+    return lines, cells

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from assessor.formats.io.datasets import input_files
-from assessor.formats.options import ReadOptions, Source
+from assessor.formats.io.inputs import input_files
+from assessor.formats.options import Input, ReadOptions
 from assessor.formats.readers.pairs import read_pairs
 from assessor.model import Pair, Topic, counted
 
 
-def read_pool(source: Source, options: ReadOptions, notes: list[str], known_topics: Sequence[Topic] = ()) -> list[Pair]:
+def read_pool(source: Input, options: ReadOptions, notes: list[str], known_topics: Sequence[Topic] = ()) -> list[Pair]:
     """Each pair once, in the file's order."""
     listed: list[Pair] = []
     for file in input_files([source], "pool", options):

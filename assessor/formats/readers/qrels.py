@@ -1,22 +1,22 @@
 """Reading qrels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from assessor.errors import Message, Option
 from assessor.formats.cells import quoted, whole_number
 from assessor.formats.columns import plain_name
-from assessor.formats.io.datasets import input_files
-from assessor.formats.io.source import InputFile
-from assessor.formats.options import ReadOptions, Source
-from assessor.formats.readers.pairs import PairColumns, read_pairs
-from assessor.model import MAX_GRADE, Topic, counted
+from assessor.formats.io.inputs import input_files
+from assessor.formats.io.source import InputFile, Origin
+from assessor.formats.options import Input, ReadOptions
+from assessor.formats.readers.pairs import PairColumns, check_ids, read_pairs
+from assessor.model import MAX_GRADE, Pair, Topic, counted
 
 GradedLine = tuple[int, str, str, int]
 """A line's number, topic, document and grade."""
 
 
 def read_qrels(
-    source: Source, options: ReadOptions, notes: list[str], known_topics: Sequence[Topic] = ()
+    source: Input, options: ReadOptions, notes: list[str], known_topics: Sequence[Topic] = ()
 ) -> dict[str, dict[str, int]]:
     qrels: dict[str, dict[str, int]] = {}
     read: list[tuple[InputFile, PairColumns]] = []
@@ -35,15 +35,27 @@ def read_qrels(
                     f"Topic {topic}, document {document} has grade {grade} here "
                     f"and grade {grades[document]} on {_first_place(read, topic, document)}."
                 )
-                raise file.error(cause, "Remove one of the two lines.", line)
+                raise file.error(cause, "Remove one of the two.", line)
         if repeats:
-            notes.append(f"{file.path.name}: {counted(repeats, 'line')} repeated a pair with the same grade.")
+            notes.append(f"{file.name}: {counted(repeats, 'line')} repeated a pair with the same grade.")
     return qrels
+
+
+def checked_grades(origin: str, grades: Mapping[Pair, int]) -> dict[Pair, int]:
+    """Grades that other code has made, checked as a file's are."""
+    file, checked = Origin(origin, "qrels"), dict[Pair, int]()
+    for pair, given in grades.items():
+        check_ids(file, pair[:1], pair[1:])
+        grade = whole_number(str(given))
+        if grade is None:
+            raise file.error(f"The grade {quoted(str(given))} is not a whole number.", "Use whole numbers as grades.")
+        checked[pair] = grade
+    return checked
 
 
 def _first_place(read: list[tuple[InputFile, PairColumns]], topic: str, document: str) -> str:
     return next(
-        f"line {line}" if file is read[-1][0] else f"line {line} of {file.path}"
+        file.place(line) if file is read[-1][0] else f"{file.place(line)} of {file.path}"
         for file, pairs in read
         for line, *pair, _ in graded_lines(file, pairs, [])
         if pair == [topic, document]
@@ -77,7 +89,8 @@ def _refuse_run(file: InputFile, pairs: PairColumns) -> None:
         cause = "The table has ranks and scores. This looks like a run, not qrels."
         raise file.error(cause, Message("If a column does hold grades, name it with ", Option("grade_column"), "."))
     ranks = [str(rank) for rank in range(11)]
-    if file.format == "ntcir" and not file.options.format and pairs.cells["grade"][:10] in (ranks[:-1], ranks[1:]):
+    has_three_columns = not pairs.names and len(pairs.cells) == 3
+    if has_three_columns and not file.options.format and pairs.cells["grade"][:10] in (ranks[:-1], ranks[1:]):
         cause = "The third column counts 1, 2, 3 and so on. This looks like a run, not qrels."
         raise file.error(
             cause, Message("If those are grades, say so with ", Option("format", "ntcir"), "."), pairs.lines[0]
@@ -107,7 +120,7 @@ def _chosen_rows(
             Message("Fill in the grades, or name their column with ", Option("grade_column"), "."),
         )
     if len(rows) < len(own):
-        notes.append(f"{file.path.name}: skipped {counted(len(own) - len(rows), 'row')} with no grade.")
+        notes.append(f"{file.name}: skipped {counted(len(own) - len(rows), 'row')} with no grade.")
     topics, documents, grades = ([column[row] for row in rows] for column in (topics, documents, grades))
     return [pairs.lines[row] for row in rows], topics, documents, grades
 
@@ -121,5 +134,5 @@ def _rows_of_assessor(file: InputFile, pairs: PairColumns, notes: list[str]) -> 
         cause = f"The table has the grades of several assessors: {', '.join(map(quoted, names[:20]))}."
         raise file.error(cause, Message("Name one of them with ", Option("assessor"), "."))
     rows = [row for row, name in enumerate(column) if name == chosen]
-    notes.append(f"{file.path.name}: left out {counted(len(column) - len(rows), 'row')} of other assessors.")
+    notes.append(f"{file.name}: left out {counted(len(column) - len(rows), 'row')} of other assessors.")
     return rows

@@ -1,38 +1,107 @@
 """Reading runs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from assessor.arrays import to_numpy, to_strings
-from assessor.errors import InputError, Message, Option
-from assessor.formats.cells import number, quoted, whole_number
-from assessor.formats.io.datasets import input_files
+from assessor.errors import AssessorError, InputError, Message, Option
+from assessor.formats.cells import NOT_IN_IDS, number, quoted, whole_number
+from assessor.formats.io.inputs import input_files
 from assessor.formats.io.parallel import map_ahead
-from assessor.formats.io.source import InputFile
-from assessor.formats.options import ReadOptions, Source
+from assessor.formats.io.source import InputFile, Origin
+from assessor.formats.options import Input, ReadOptions, Source, is_list, is_path
 from assessor.formats.parsers.delimited import spaced_rows
 from assessor.formats.readers import fast_runs
-from assessor.formats.readers.pairs import PairColumns, headerless_layout, read_pairs
+from assessor.formats.readers.pairs import PairColumns, check_ids, fixed_layout, read_pairs
+from assessor.formats.readers.topic_ids import resolve_topics
+from assessor.formats.registry import recognise
 from assessor.model import Progress, Topic, counted, examples, no_progress, storable
 from assessor.ranking import Floats, Ints, Run
 
+_BEIR_QRELS = ("query-id", "corpus-id", "score")
 _SUFFIXES = re.compile(r"(\.(gz|bz2|xz|zst|run|txt|dat|res|trec|out|tsv|csv|json|jsonl|xlsx|parquet))+$", re.IGNORECASE)
 
 
-def run_files(sources: Sequence[Source]) -> list[Path]:
-    """Each file once, although it may be named both by itself and by its folder."""
+@dataclass(frozen=True)
+class RunInput:
+    """One run, yet to be read."""
+
+    file: InputFile
+    label: str
+    """What messages call it."""
+    name: str | None = None
+    """The name that the user gave it, if any."""
+
+
+def run_inputs(sources: Sequence[Input], options: ReadOptions, name: str | None = None) -> list[RunInput]:
+    """The runs in paths, in memory, and in mappings from names to either. `name` is for a single run."""
+    inputs: list[RunInput] = []
     paths: dict[str, Path] = {}
-    for file in input_files(sources, "runs", ReadOptions()):
+    for source in _unlisted(sources):
+        if is_path(source):
+            inputs += _new_files(source, options, paths)
+        elif isinstance(source, Mapping) and _names_runs(source):
+            inputs += [_one_run(run, options, str(key)) for key, run in source.items()]
+        else:
+            inputs.append(_one_run(source, options, name))
+    if name is None:
+        return inputs
+    if len(inputs) != 1 or not str(name).strip():
+        raise AssessorError("A name can be given to exactly one run at a time, and must not be empty.")
+    return [replace(inputs[0], name=str(name).strip())]
+
+
+def _unlisted(sources: Sequence[Input]) -> Iterator[Input]:
+    """A list of paths stands for those paths. Any other list is one run's records."""
+    for source in sources:
+        if not is_list(source):
+            yield source
+        else:
+            items: list[Any] = list(source)
+            yield from items if items and all(map(is_path, items)) else [items]
+
+
+def _new_files(source: Source, options: ReadOptions, paths: dict[str, Path]) -> Iterator[RunInput]:
+    """Each file once, although it may be named both by itself and by its folder. `paths` has those met so far."""
+    for file in input_files([source], "runs", options):
         name = run_name(file.path)
-        other = paths.setdefault(name, file.path)
-        if other != file.path and other.resolve() != file.path.resolve():
-            raise file.error(f"This file and {other} would both be the run {quoted(name)}.", "Rename one of them.")
-    return list(paths.values())
+        if name not in paths:
+            paths[name] = file.path
+            yield RunInput(file, str(file.path))
+        elif paths[name].resolve() != file.path.resolve():
+            cause = f"This file and {paths[name]} would both be the run {quoted(name)}."
+            raise file.error(cause, "Rename one of them.")
+
+
+def _names_runs(given: Mapping[Any, Any]) -> bool:
+    """Whether this is `{name: run}`, and not one run as `{topic: {document: score}}`."""
+    return any(
+        isinstance(next(iter(value.values()), None), Mapping)
+        if isinstance(value, Mapping)
+        else isinstance(value, Iterable | PathLike)
+        for value in given.values()
+    )
+
+
+def _one_run(source: Input, options: ReadOptions, name: str | None) -> RunInput:
+    if not is_path(source):
+        from assessor.formats.io.memory import given_frame
+
+        frame = given_frame(source, "runs", options, name)
+        return RunInput(frame, frame.name, name)
+    file, *others = input_files([source], "runs", options)
+    if others:
+        raise InputError(source, "The folder holds several files, where one run is expected.", "Choose one of them.")
+    return RunInput(file, str(file.path), name)
 
 
 def run_name(path: Source) -> str:
@@ -42,52 +111,107 @@ def run_name(path: Source) -> str:
 
 
 def read_runs(
-    sources: Sequence[Source],
+    sources: Sequence[Input],
     options: ReadOptions,
     notes: list[str],
     known_topics: Sequence[Topic] = (),
     progress: Progress = no_progress,
 ) -> Iterator[Run]:
-    """The runs in order. A few are parsed ahead, on other threads."""
-    paths = run_files(sources)
-
-    def read(path: Path) -> tuple[Run, list[str]]:
-        own_notes: list[str] = []
-        return read_run(path, options, own_notes, known_topics), own_notes
-
-    progress("Reading runs", 0.0)
-    for done, (run, own_notes) in enumerate(map_ahead(read, paths), 1):
-        notes += own_notes
-        progress("Reading runs", done / len(paths))
+    for _, run in labelled_runs(run_inputs(sources, options), notes, known_topics, progress):
         yield run
 
 
-def read_run(path: Source, options: ReadOptions, notes: list[str], known_topics: Sequence[Topic] = ()) -> Run:
-    file, *others = input_files([path], "runs", options)
-    if others:
-        raise InputError(path, "The folder holds several files, where one run is expected.", "Choose one of them.")
-    return fast_run(file) or general_run(file, notes, known_topics)
+def labelled_runs(
+    inputs: Sequence[RunInput], notes: list[str], known_topics: Sequence[Topic], progress: Progress
+) -> Iterator[tuple[str, Run]]:
+    """The runs in order, each with what messages call its input. A few are parsed ahead, on other threads."""
+
+    def read(given: RunInput) -> tuple[str, Run, list[str]]:
+        file, own_notes = given.file, list[str]()
+        quick = _fast_frame(file, own_notes, known_topics) if file.in_memory else fast_run(file)
+        run = quick or general_run(file, own_notes, known_topics)
+        return given.label, run if given.name is None else replace(run, name=storable(given.name)), own_notes
+
+    progress("Reading runs", 0.0)
+    for done, (label, run, own_notes) in enumerate(map_ahead(read, inputs), 1):
+        notes += own_notes
+        progress("Reading runs", done / len(inputs))
+        yield label, run
+
+
+def check_run(origin: str, run: Run) -> None:
+    """Refuse a run that other code has made, if its file would be refused."""
+    file = Origin(origin, "runs")
+    if not len(run.documents):
+        raise file.error("The run is empty.", "Check how it was made.")
+    check_ids(file, run.topics, _unusual_ids(run.documents))
+    if not np.isfinite(run.scores).all():
+        raise file.error("A score is not a finite number.", "Give every document a score.")
+    if topic := _topic_with_repeat(run):
+        raise file.error(f"Topic {topic} has a document twice.", "Remove one.")
+
+
+def _unusual_ids(ids: pa.StringArray) -> list[str]:
+    """Those that need a closer look: any but printable ASCII."""
+    unusual: list[str] = ids.filter(pc.match_substring_regex(ids, "^$|[^!-~]")).unique().to_pylist()
+    return unusual
+
+
+def _topic_with_repeat(run: Run) -> str | None:
+    spans = zip(run.topics, pairwise(run.offsets.tolist()), strict=True)
+    return next((topic for topic, (start, end) in spans if len(run.documents[start:end].unique()) < end - start), None)
+
+
+def _own_name(file: InputFile, tag: str) -> str:
+    return (tag or "run") if file.in_memory else run_name(file.path)
+
+
+def _fast_frame(file: InputFile, notes: list[str], known_topics: Sequence[Topic]) -> Run | None:
+    """The same as `general_run`, for a frame with numbers as scores and nothing to remark on."""
+    from assessor.formats.parsers.frames import run_columns
+
+    given = run_columns(file)
+    if given is None or given.columns == _BEIR_QRELS or not np.isfinite(given.scores).all():
+        return None
+    if given.ranks is not None and not _are_whole(given.ranks):
+        return None
+    if any(not each or NOT_IN_IDS.search(each) for each in _unusual_ids(given.documents)):
+        return None
+    encoded, own_notes = given.topics.dictionary_encode(), list[str]()
+    _, first_rows = np.unique(to_numpy(encoded.indices, np.int64), return_index=True)
+    first_lines = dict(zip(encoded.dictionary.to_pylist(), (first_rows + 1).tolist(), strict=True))
+    ids = resolve_topics(file, given.topic_column, first_lines, known_topics, own_notes)
+    topics = to_strings(map(ids.__getitem__, first_lines)).take(encoded.indices)
+    ranks = None if given.ranks is None else _unless_constant(given.ranks.astype(np.int64))
+    run = Run.from_lines(_own_name(file, given.tag), given.tag, topics, given.documents, given.scores, ranks)
+    if _topic_with_repeat(run):
+        return None
+    notes += own_notes
+    return run
+
+
+def _are_whole(ranks: Floats) -> bool:
+    return bool((np.abs(ranks) < 1e15).all() and (ranks == np.floor(ranks)).all())
 
 
 def fast_run(file: InputFile) -> Run | None:
     """The same as `general_run`, for a file with fixed columns and nothing to remark on."""
-    layout = headerless_layout(file)
+    layout = fixed_layout(file, recognise(file))
     lines = fast_runs.parse_lines(file, layout) if layout and not file.options.replace_prefix else None
     if lines is None:
         return None
     ranks = to_numpy(lines["rank"].chunk(0), np.float64)
     scores = to_numpy(lines["score"].chunk(0), np.float64) if "score" in layout else -ranks
-    if not (np.isfinite(scores).all() and (np.abs(ranks) < 1e15).all() and (ranks == np.floor(ranks)).all()):
+    if not (np.isfinite(scores).all() and _are_whole(ranks)):
         return None
     topics, documents = lines["topic"].chunk(0), lines["document"].chunk(0)
     tag = _first_tag(file) if "tag" in layout else ""
-    run = Run.from_lines(run_name(file.path), tag, topics, documents, scores, _telling(ranks.astype(np.int64)))
-    for start, end in pairwise(run.offsets.tolist()):
-        if len(run.documents[start:end].unique()) < end - start:
+    run = Run.from_lines(run_name(file.path), tag, topics, documents, scores, _unless_constant(ranks.astype(np.int64)))
+    if "score" not in layout:
+        shares_rank = not all(np.diff(run.scores[start:end]).all() for start, end in pairwise(run.offsets.tolist()))
+        if shares_rank or _mostly_falls(ranks, topics):
             return None
-        if "score" not in layout and not np.diff(run.scores[start:end]).all():
-            return None
-    return None if "score" not in layout and _mostly_falls(ranks, topics) else run
+    return None if _topic_with_repeat(run) else run
 
 
 def _first_tag(file: InputFile) -> str:
@@ -100,19 +224,19 @@ def general_run(file: InputFile, notes: list[str], known_topics: Sequence[Topic]
     scores, ranks = scores_and_ranks(file, pairs, notes)
     if pairs.names and len(tags := dict.fromkeys(pairs.cells.get("tag", ()))) > 1:
         notes.append(
-            f"{file.path.name}: the column {quoted(pairs.names['tag'])} names several runs "
+            f"{file.name}: the column {quoted(pairs.names['tag'])} names several runs "
             f"({examples(map(quoted, tags))}), but a file is read as one. Give each run its own file."
         )
     rows = _distinct_rows(file, pairs, scores, notes)
     topics, documents = (to_strings([pairs.cells[role][row] for row in rows]) for role in ("topic", "document"))
     tag = storable(pairs.cells.get("tag", [""])[0])
-    ranks = None if ranks is None else _telling(ranks[rows])
-    return Run.from_lines(run_name(file.path), tag, topics, documents, scores[rows], ranks)
+    ranks = None if ranks is None else _unless_constant(ranks[rows])
+    return Run.from_lines(_own_name(file, tag), tag, topics, documents, scores[rows], ranks)
 
 
 def scores_and_ranks(file: InputFile, pairs: PairColumns, notes: list[str]) -> tuple[Floats, Ints | None]:
     """Without scores, a document's score is its negated position."""
-    if file.columns == ("query-id", "corpus-id", "score") and not file.options.score_column:
+    if pairs.columns == _BEIR_QRELS and not file.options.score_column:
         cause = "These are BEIR's columns for grades. This looks like qrels, not a run."
         raise file.error(cause, Message("If it is a run, say so with ", Option("score_column", "score"), "."))
     ranks = list(map(whole_number, pairs.cells.get("rank", ())))
@@ -121,11 +245,13 @@ def scores_and_ranks(file: InputFile, pairs: PairColumns, notes: list[str]) -> t
     scores = list(map(number, pairs.cells["score"]))
     if None in scores:
         row = scores.index(None)
+        if not pairs.cells["score"][row]:
+            raise file.error("The score is missing.", "Give every document a score.", pairs.lines[row])
         cause = f"The score {quoted(pairs.cells['score'][row])} is not a finite number."
         raise file.error(cause, "Write it with a decimal point and no other marks, like 0.9.", pairs.lines[row])
     if None in ranks:
         notes.append(
-            f"{file.path.name}: the rank on line {pairs.lines[ranks.index(None)]} is not a whole number. "
+            f"{file.name}: the rank on {file.place(pairs.lines[ranks.index(None)])} is not a whole number. "
             "Documents are ordered by score, so check that the two columns are not swapped."
         )
     return np.array(scores, np.float64), np.array(ranks, np.int64) if ranks and None not in ranks else None
@@ -140,7 +266,7 @@ def _scores_of_positions(file: InputFile, pairs: PairColumns, ranks: list[int | 
             raise file.error(cause, "Mend the line." if pairs.names else if_scores, line)
         earlier = seen.setdefault((topic, rank), row)
         if pairs.cells["document"][earlier] != pairs.cells["document"][row]:
-            cause = f"Topic {topic} has two documents at rank {rank}, here and on line {pairs.lines[earlier]}."
+            cause = f"Topic {topic} has two documents at rank {rank}, here and on {file.place(pairs.lines[earlier])}."
             raise file.error(cause, "Give each its own rank, or check that these are not qrels.", line)
     positions = np.array(ranks, np.float64)
     if not pairs.names and not file.options.format and _mostly_falls(positions, to_strings(pairs.cells["topic"])):
@@ -157,7 +283,7 @@ def _mostly_falls(ranks: Floats, topics: pa.StringArray) -> bool:
     return len(steps) > 1 and float(np.mean(steps < 0)) > 0.75
 
 
-def _telling(ranks: Ints) -> Ints | None:
+def _unless_constant(ranks: Ints) -> Ints | None:
     """A rank column that never changes is filler, and contradicts nothing."""
     return ranks if ranks.min() < ranks.max() else None
 
@@ -170,7 +296,7 @@ def _distinct_rows(file: InputFile, pairs: PairColumns, scores: Floats, notes: l
         if earlier == row:
             continue
         if not file.options.keep_higher:
-            cause = f"Topic {topic} has document {document} twice, here and on line {pairs.lines[earlier]}."
+            cause = f"Topic {topic} has document {document} twice, here and on {file.place(pairs.lines[earlier])}."
             raise file.error(
                 cause, Message("Remove one, or keep the higher with ", Option("keep_higher"), "."), pairs.lines[row]
             )
@@ -178,5 +304,5 @@ def _distinct_rows(file: InputFile, pairs: PairColumns, scores: Floats, notes: l
             of_topic[document] = row
     rows = sorted(row for of_topic in kept.values() for row in of_topic.values())
     if dropped := len(scores) - len(rows):
-        notes.append(f"{file.path.name}: dropped {counted(dropped, 'line')} for a document that is also ranked higher.")
+        notes.append(f"{file.name}: dropped {counted(dropped, 'line')} for a document that is also ranked higher.")
     return rows

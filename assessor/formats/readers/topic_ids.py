@@ -47,7 +47,7 @@ def resolve_topics(
     if not _holds_text(plain_name(column), [cell.strip() for cell in cells], known, by_text):
         return {cell: topic_id(file, cell, line) for cell, line in cells.items()}
     ids = {cell: _id_of_text(file, cell, line, by_text[_normalised(cell)]) for cell, line in cells.items()}
-    # Later messages know only the ids that were made from the words, which tell the user nothing.
+    # Unknown queries are named here, because later messages have only their hashed ids.
     known_ids = {topic.id for topic in known}
     if any(topic.title for topic in known) and (unmatched := [cell for cell in cells if ids[cell] not in known_ids]):
         if len(unmatched) == len(cells):
@@ -57,7 +57,7 @@ def resolve_topics(
             )
             remedy = Message("Import its topics first, or name another column with ", Option("topic_column"), ".")
             raise file.error(cause, remedy, cells[unmatched[0]])
-        notes.append(f"{file.path.name}: no topic has the title {examples(map(quoted, unmatched))}.")
+        notes.append(f"{file.name}: no topic has the title {examples(map(quoted, unmatched))}.")
     return ids
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
-from assessor.formats.options import FORMATS, Kind, ReadOptions, parse_grade_map, parse_prefix
+from assessor.formats.options import Kind, ReadOptions, parse_grade_map, parse_prefix
+from assessor.formats.registry import format_names
 from assessor.gui.widgets import column, label, named
 
 _ENCODINGS = ("utf-8", "cp1252", "utf-16", "latin-1", "mac-roman", "cp1251", "cp1256", "gb18030", "big5", "shift_jis")
@@ -33,7 +34,7 @@ class OptionsPanel(QWidget):
 
     def __init__(self, kind: Kind) -> None:
         super().__init__()
-        self._format = _chooser([_AUTOMATIC, *FORMATS[kind]])
+        self._format = _chooser([_AUTOMATIC, *format_names(kind)])
         self._encoding = _chooser(_ENCODINGS)
         self._encoding.setEditable(True)
         self._columns = {role: _chooser([_AUTOMATIC]) for role in _COLUMNS[kind]}

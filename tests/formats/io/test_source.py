@@ -100,7 +100,7 @@ def test_nothing_to_read_is_refused_saying_why(write, tmp_path, kind):
 
 
 def test_an_unknown_format_is_refused_with_the_known_ones(write):
-    assert "one of trec, msmarco" in refusal("runs", write("x"), format="dbase")
+    assert "one of csv, json, jsonl, msmarco" in refusal("runs", write("x"), format="dbase")
 
 
 @pytest.mark.parametrize(

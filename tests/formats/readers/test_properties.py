@@ -9,10 +9,11 @@ import pytest
 from assessor.errors import AssessorError
 from assessor.formats.io import source
 from assessor.formats.io.source import InputFile
-from assessor.formats.options import FORMATS, ReadOptions
+from assessor.formats.options import ReadOptions
+from assessor.formats.parsers.id_filter import IdFilter
 from assessor.formats.preview import guess_kind
-from assessor.formats.readers.id_filter import IdFilter
 from assessor.formats.readers.runs import fast_run, general_run
+from assessor.formats.registry import format_names, recognise
 from tests.formats.readers.test_documents import PAGE, response
 from tests.formats.reading import rankings, read
 from tests.formats.samples import KINDS, SAMPLES
@@ -92,9 +93,8 @@ def test_pooled_only_gives_what_reading_everything_would(write, monkeypatch, hea
 def test_the_id_filter_drops_the_unwanted_lines_of_a_sound_corpus(write, monkeypatch, name, line):
     monkeypatch.setattr(source, "CHUNK", 100)
     file = InputFile(write("".join(map(line.format, range(500)))), "documents", ReadOptions(name))
-    file.columns = ("id", "text")
     id_filter = IdFilter(file, {"400"})
-    id_filter.id_column = "id"
+    id_filter.start(recognise(file).table(file, []))
     assert [kept for kept in id_filter if kept[0] > 20] == [(401, line.format(400).rstrip())]
 
 
@@ -119,7 +119,7 @@ def test_any_bytes_give_storable_values_or_our_own_error(write, workbook, kind):
         data = mutated(rng, rng.choice(rng.choice([own, own, others])), rng.randrange(5))
         path = write(data, "x" + rng.choice(["", ".txt", ".csv", ".tsv", ".json", ".xlsx"]))
         options = {
-            "format": rng.choice(FORMATS[kind]) if rng.random() < 0.2 else None,
+            "format": rng.choice(format_names(kind)) if rng.random() < 0.2 else None,
             "encoding": rng.choice([None] * 12 + ["utf-16", "cp1252", "utf-7"]),
             "skip_broken": rng.random() < 0.3,
         }

@@ -7,10 +7,10 @@ import pytest
 from assessor.errors import AssessorError, Cancelled
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
-from assessor.formats.readers.runs import fast_run, read_run, read_runs, run_name
+from assessor.formats.readers.runs import fast_run, read_runs, run_name
 from assessor.formats.readers.topic_ids import stable_id
 from assessor.model import Topic
-from tests.formats.reading import read, refusal
+from tests.formats.reading import read, read_run, refusal
 from tests.formats.samples import RUN
 
 GOOD = "1 Q0 a 1 3 t\n\n# remark\n1 Q0 b 2 2 t\n"

@@ -1,47 +1,36 @@
-"""Rows from Excel workbooks and Parquet files. Their libraries are slow to import, so each loads when needed."""
+"""Excel workbooks. openpyxl is slow to import, so it loads only when one is read."""
 
-import io
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import Any
 
 from assessor.formats.cells import cell_text, quoted
-from assessor.formats.columns import Header
+from assessor.formats.columns import Header, header_for
 from assessor.formats.io import source
-from assessor.formats.io.source import MB, InputFile
-from assessor.formats.parsers.delimited import HEADER_SEARCH, Row, header_index
-from assessor.formats.parsers.json_records import Record, flat_record
+from assessor.formats.io.source import MAX_UNPACKED, MB, InputFile
+from assessor.formats.tables import HEADER_SEARCH, Dialect, Row, Table, headed_table, header_index
 from assessor.model import examples
 
-MAX_UNPACKED = 1000 * MB
 _BATCH = 1000
 _SHEET_ROWS = 1 << 20
 
 
-def _seekable(file: InputFile) -> BinaryIO:
-    """Both formats are read from the end, so a compressed one is unpacked in memory."""
-    with file.open() as raw:
-        packed = raw.read(4) != file.start[:4]
-    if not packed:
-        return file.open()
-    file.check_size(MAX_UNPACKED)
-    return io.BytesIO(b"".join(file.chunks()))
+def is_workbook(file: InputFile) -> bool:
+    return file.start.startswith(b"PK\x03\x04") and (file.suffix in (".xlsx", ".xlsm") or b"xl/" in file.start)
 
 
-def _checked(file: InputFile, cells: list[str], row: int) -> list[str]:
-    if sum(map(len, cells)) > source.MAX_RECORD:
-        raise file.too_long(row)
-    return cells
+def table(file: InputFile, notes: list[str]) -> Table:
+    return headed_table(file, _rows(file, header_for(file.kind, file.options), notes), Dialect(), notes)
 
 
-def workbook_rows(file: InputFile, header: Header, notes: list[str]) -> Iterator[Row]:
+def _rows(file: InputFile, header: Header, notes: list[str]) -> Iterator[Row]:
     """The rows of the first sheet that has the columns needed, or else of the first that has any rows."""
     import openpyxl
 
-    with _seekable(file) as stream, file.parsing("workbook"):
+    with file.seekable() as stream, file.parsing("workbook"):
         with zipfile.ZipFile(stream) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
                 cause = f"The workbook unpacks to more than the limit of {MAX_UNPACKED // MB:,} MB."
@@ -61,10 +50,10 @@ def workbook_rows(file: InputFile, header: Header, notes: list[str]) -> Iterator
             fits = {sheet.title: fitness(sheet) for sheet in sheets}
             chosen = max(fits, key=fits.__getitem__)
             if others := [quoted(title) for title, (headed, _) in fits.items() if headed and title != chosen]:
-                notes.append(f"{file.path.name}: only the sheet {quoted(chosen)} was read, and not {examples(others)}.")
+                notes.append(f"{file.name}: only the sheet {quoted(chosen)} was read, and not {examples(others)}.")
             for number, cells in _sheet_rows(file, workbook[chosen]):
                 if number % _BATCH == 0:
-                    file.advance(stream.tell())
+                    file.watcher.advance(stream.tell())
                 yield number, cells
 
 
@@ -83,29 +72,11 @@ def _sheet_rows(file: InputFile, sheet: Any) -> Iterator[Row]:
     for number, row in enumerate(islice(sheet.iter_rows(), _SHEET_ROWS), 1):
         cells = [_shown(cell) for cell in row]
         if any(map(str.strip, cells)):
-            yield number, _checked(file, cells, number)
+            file.check_record_size(cells, number)
+            yield number, cells
 
 
 def _shown(cell: Any) -> str:
     """The number 7 in the format `000` is the id `007` to whoever looks at the sheet."""
     text = cell_text(cell.value)
     return text.zfill(len(cell.number_format)) if text.isdigit() and set(cell.number_format) == {"0"} else text
-
-
-def parquet_records(file: InputFile) -> Iterator[Record]:
-    import pyarrow.parquet as pq
-
-    with _seekable(file) as stream, file.parsing("Parquet file"):
-        parquet = pq.ParquetFile(stream, buffer_size=MB, pre_buffer=False)
-        for group in map(parquet.metadata.row_group, range(parquet.num_row_groups)):
-            if group.total_byte_size > source.MAX_RECORD * max(group.num_rows, 1):
-                raise file.too_long(None)
-        size, done = file.path.stat().st_size, 0
-        for batch in parquet.iter_batches(_BATCH, use_threads=False):
-            for values in batch.to_pylist():
-                done += 1
-                values.pop("__index_level_0__", None)  # pandas' row numbers
-                record = flat_record(values)
-                _checked(file, list(record.values()), done)
-                yield done, record
-            file.advance(size * done // max(parquet.metadata.num_rows, 1))

@@ -17,6 +17,7 @@ from assessor.arrays import ranges
 from assessor.formats.cells import NOT_IN_IDS
 from assessor.formats.io.parallel import map_ahead
 from assessor.formats.io.source import InputFile, Line
+from assessor.formats.tables import Table
 
 _TAB, _LINE_FEED, _RETURN, _OPEN, _CLOSE = b"\t\n\r{}"
 _SLICE = 1 << 18
@@ -30,7 +31,7 @@ Codes = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
-class _Sifted:
+class _Filtered:
     line_count: int
     kept: list[tuple[int, bytes]]
     """Lines, each with its index in the block."""
@@ -38,7 +39,7 @@ class _Sifted:
 
 @dataclass(frozen=True)
 class _Ids:
-    """Ids end to end, because making a string of each would cost as much as the rest of the sifting."""
+    """Ids end to end, because making a string of each would cost as much as the rest of the filtering."""
 
     packed: bytes
     lengths: Positions
@@ -71,29 +72,35 @@ class _Wanted:
 
 
 class IdFilter:
-    """The lines of a TSV or JSON Lines file. Once `id_column` is set, those that are not needed are left out."""
+    """The lines of a TSV or JSON Lines file. After `start`, those that are not needed are left out."""
 
     def __init__(self, file: InputFile, wanted: Set[str]) -> None:
         self._file = file
         self._wanted_ids = wanted
-        self.id_column: str | None = None
+        self._id_column = ""
+        self._columns: tuple[str, ...] = ()
+        self._is_tabbed = False
+
+    def start(self, table: Table) -> None:
+        """Begin to filter, now that the first lines have shown where the ids are."""
+        self._id_column, self._columns, self._is_tabbed = table.roles["id"], table.columns, table.delimiter == "\t"
 
     def __iter__(self) -> Iterator[Line]:
         blocks, first = self._file.blocks(), 1
         for block in blocks:
             yield from self._file.lines_of(block, first, one_per_record=True)
             first += block.count(b"\n")
-            if self.id_column is not None:
+            if self._id_column:
                 break
-        for sifted in map_ahead(self._sift, blocks):
-            if isinstance(sifted, bytes):
-                yield from self._file.lines_of(sifted, first, one_per_record=True)
-                first += sifted.count(b"\n")
+        for filtered in map_ahead(self._filter, blocks):
+            if isinstance(filtered, bytes):
+                yield from self._file.lines_of(filtered, first, one_per_record=True)
+                first += filtered.count(b"\n")
             else:
-                yield from ((first + index, line.decode().removesuffix("\r")) for index, line in sifted.kept)
-                first += sifted.line_count
+                yield from ((first + index, line.decode().removesuffix("\r")) for index, line in filtered.kept)
+                first += filtered.line_count
 
-    def _sift(self, block: bytes) -> _Sifted | bytes:
+    def _filter(self, block: bytes) -> _Filtered | bytes:
         codes = np.frombuffer(block, np.uint8)
         controls = _controls(codes)
         kinds = codes[controls]
@@ -101,7 +108,7 @@ class IdFilter:
         starts = np.concatenate([[0], ends[:-1] + 1])
         if not kinds.all() or not _is_utf8(block):
             return block
-        if self._file.format == "tsv":
+        if self._is_tabbed:
             ids = self._tabbed_ids(codes, controls, kinds, starts)
         else:
             ids = self._json_ids(block, codes, starts, ends)
@@ -109,15 +116,15 @@ class IdFilter:
             return block
         found = self._wanted.rows_of(ids)
         spans = zip(found, starts[found].tolist(), ends[found].tolist(), strict=True)
-        return _Sifted(len(ends), [(row, block[start:end]) for row, start, end in spans])
+        return _Filtered(len(ends), [(row, block[start:end]) for row, start, end in spans])
 
     @cached_property
     def _wanted(self) -> _Wanted:
-        """Made on first use, because a corpus may be thousands of files too small to sift."""
+        """Made on first use, because a corpus may be thousands of files too small to filter."""
         return _Wanted(self._wanted_ids)
 
     def _tabbed_ids(self, codes: Codes, controls: Positions, kinds: Codes, starts: Positions) -> _Ids | None:
-        columns = self._file.columns
+        columns = self._columns
         separating = (kinds == _TAB) | (kinds == _LINE_FEED)
         separators = controls[separating]
         if len(separators) != len(starts) * len(columns):
@@ -125,7 +132,7 @@ class IdFilter:
         grid = separators.reshape(len(starts), len(columns))
         if (codes[grid[:, -1]] != _LINE_FEED).any():
             return None
-        place = columns.index(self.id_column)
+        place = columns.index(self._id_column)
         id_starts = grid[:, place - 1] + 1 if place else starts
         lengths = grid[:, place] - id_starts
         if place == len(columns) - 1:
@@ -134,13 +141,13 @@ class IdFilter:
         return None if b'"' in packed else _Ids(packed, lengths)
 
     def _json_ids(self, block: bytes, codes: Codes, starts: Positions, ends: Positions) -> _Ids | None:
-        # With these, and as many rows as lines, each line is exactly one object.
+        # If each line is in braces and Arrow finds as many rows as lines, each line is exactly one object.
         lasts = ends - 1 - (codes[ends - 1] == _RETURN)
         if (ends == starts).any() or (codes[starts] != _OPEN).any() or (codes[lasts] != _CLOSE).any():
             return None
         read = pyarrow.json.ReadOptions(use_threads=False, block_size=len(block) + 1)
         for id_type in (pa.string(), pa.int64()):
-            schema = pa.schema([(self.id_column, id_type)])
+            schema = pa.schema([(self._id_column, id_type)])
             parse = pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
             try:
                 column = pyarrow.json.read_json(pa.BufferReader(block), read, parse).column(0)

@@ -1,0 +1,51 @@
+"""Text and HTML files that are one document each."""
+
+import re
+from collections.abc import Iterator
+
+from assessor.errors import InputError, Message, Option
+from assessor.formats.cells import checked_id
+from assessor.formats.io.source import COMPRESSION_SUFFIX, InputFile, Placed
+from assessor.formats.parsers.web_pages import page_text
+from assessor.model import Document
+
+_DOCUMENT_SUFFIX = re.compile(r"\.(txt|text|md|html?|xhtml)$", re.IGNORECASE)
+
+
+def is_named_html(file: InputFile) -> bool:
+    return file.suffix in (".html", ".htm", ".xhtml")
+
+
+def begins_as_html(file: InputFile) -> bool:
+    return bool(re.match(r"(?i)(<\?xml[^>]*>\s*)?<(!doctype html|html)", file.head.lstrip()))
+
+
+def html_document(file: InputFile) -> Iterator[Placed]:
+    return _file_as_document(file, is_html=True)
+
+
+def text_document(file: InputFile) -> Iterator[Placed]:
+    return _file_as_document(file, is_html=False)
+
+
+def _file_as_document(file: InputFile, *, is_html: bool) -> Iterator[Placed]:
+    """Its id is its path within the folder, less the suffix."""
+    given_alone = file.folder is None
+    name = COMPRESSION_SUFFIX.sub("", file.path.relative_to(file.folder).as_posix() if file.folder else file.path.name)
+    try:
+        data = file.whole(file.utf8_chunks())
+        page = data if is_html and not file.options.encoding else file.decode(data, 1)
+        if given_alone and not page.strip():
+            raise file.error("The file is empty.", "Check that it was saved or copied in full.")
+        if given_alone and not is_html and not file.options.format and not _DOCUMENT_SUFFIX.search(name):
+            remedy = Message("Name it with ", Option("format"), "; text makes one document of the whole file.")
+            raise file.error("The format is not recognised.", remedy)
+        identifier = checked_id(file, "document", _DOCUMENT_SUFFIX.sub("", name), None)
+        if isinstance(page, str) and not is_html:
+            yield None, Document(identifier, "", re.sub(r"\r\n?", "\n", page).strip())
+        else:
+            yield None, Document(identifier, *page_text(file, page, None))
+    except InputError as error:
+        if given_alone:
+            raise
+        file.broken(error)

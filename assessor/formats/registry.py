@@ -1,0 +1,134 @@
+"""Every format: its name, the kinds of input it can hold, how it is recognised, and its reader."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any, cast
+
+from assessor.errors import Message, Option
+from assessor.formats.io.source import InputFile, Placed
+from assessor.formats.options import KINDS, Kind
+from assessor.formats.tables import Table
+
+
+@dataclass(frozen=True)
+class Format:
+    """Its functions are named as `module:function` within `parsers`, so that a parser loads only when it is asked."""
+
+    name: str
+    kinds: tuple[Kind, ...]
+    recogniser: str | None
+    """`(file) -> bool`. `ANY` takes whatever is left, and a format with None is only read when the user names it."""
+    reader: str
+    """`(file, notes) -> Table`, or `(file) -> Iterator[Placed]` if it `gives_documents`."""
+    gives_documents: bool = False
+    layout: tuple[str, ...] = ()
+    """The columns of a run, qrels or pool that has no header. The reader is for a file that has one."""
+    binary: bool = False
+    whole_file: bool = False
+    """Each file is one document."""
+    web_pages: bool = False
+    tells_kind: bool = False
+    """A dropped file that can be read in this format is surely of this kind."""
+
+    @property
+    def is_last_resort(self) -> bool:
+        return self.recogniser == ANY
+
+    def recognises(self, file: InputFile) -> bool:
+        return self.is_last_resort or bool(self.recogniser and _function(self.recogniser)(file))
+
+    def table(self, file: InputFile, notes: list[str]) -> Table:
+        return cast(Table, _function(self.reader)(file, notes))
+
+    def documents(self, file: InputFile) -> Iterator[Placed]:
+        return cast(Iterator[Placed], _function(self.reader)(file))
+
+
+ANY = "any"
+_TOPICS: tuple[Kind] = ("topics",)
+_DOCUMENTS: tuple[Kind] = ("documents",)
+_SPACED = "delimited:spaced_table"
+_THREE_COLUMNS = "delimited:has_three_columns"
+_PAGES: dict[str, Any] = {"gives_documents": True, "web_pages": True, "tells_kind": True}
+
+FORMATS = (
+    Format("xlsx", KINDS, "xlsx:is_workbook", "xlsx:table", binary=True),
+    Format("parquet", KINDS, "parquet:is_parquet", "parquet:table", binary=True),
+    Format("warc", _DOCUMENTS, "warc:is_warc", "warc:documents", binary=True, **_PAGES),
+    Format("html", _DOCUMENTS, "whole_files:is_named_html", "whole_files:html_document", whole_file=True, **_PAGES),
+    Format("jsonl", KINDS, "json_records:is_json_lines", "json_records:json_lines_table"),
+    Format("json", KINDS, "json_records:is_json", "json_records:json_table"),
+    Format("smart", ("topics", "documents"), "smart:is_smart", "smart:table"),
+    Format("trec", _TOPICS, "topic_markup:is_classic", "topic_markup:classic_table", tells_kind=True),
+    Format("xml", _TOPICS, "topic_markup:is_xml", "topic_markup:xml_table", tells_kind=True),
+    Format("trec", _DOCUMENTS, "trec_documents:has_doc_tags", "trec_documents:documents", **_PAGES),
+    # Again, because TRECWEB records hold HTML too.
+    Format("html", _DOCUMENTS, "whole_files:begins_as_html", "whole_files:html_document", whole_file=True, **_PAGES),
+    Format("tsv", KINDS, "delimited:is_tsv", "delimited:tsv_table"),
+    Format("csv", KINDS, "delimited:is_csv", "delimited:csv_table"),
+    Format("msmarco", ("runs",), _THREE_COLUMNS, _SPACED, layout=("topic", "document", "rank")),
+    Format("ntcir", ("qrels",), _THREE_COLUMNS, _SPACED, layout=("topic", "document", "grade")),
+    Format("beir", ("qrels",), None, "delimited:tsv_table", layout=("topic", "document", "grade")),
+    Format("trec", ("runs",), ANY, _SPACED, layout=("topic", "Q0", "document", "rank", "score", "tag")),
+    Format("trec", ("qrels",), ANY, _SPACED, layout=("topic", "iteration", "document", "grade")),
+    Format("trec", ("pool",), ANY, _SPACED, layout=("topic", "document")),
+    Format("plain", ("groups",), ANY, _SPACED),
+    Format("lines", _TOPICS, ANY, "query_lines:table"),
+    Format("text", _DOCUMENTS, ANY, "whole_files:text_document", gives_documents=True, whole_file=True),
+)
+"""A file has the first format of its kind that recognises it. Binary formats are asked first."""
+
+_FRAME = Format("data frame", KINDS, None, "frames:table", binary=True)
+_UNREADABLE = (
+    (rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x1f\x9d|.{257}ustar[\0 ]", "an archive", "Unpack it and give the folder."),
+    (rb"\xd0\xcf\x11\xe0", "an old or encrypted Office file", "Save it as .xlsx or CSV."),
+    (rb"%PDF-", "a PDF file", "Save its text as a text file."),
+    (rb"SQLite format 3\0", "a database, such as a campaign", "Export its content and give that."),
+)
+
+
+@cache
+def _function(name: str) -> Any:
+    module, function = name.split(":")
+    return getattr(import_module(f"assessor.formats.parsers.{module}"), function)
+
+
+def format_names(kind: Kind) -> list[str]:
+    return sorted({format.name for format in FORMATS if kind in format.kinds})
+
+
+def recognise(file: InputFile) -> Format:
+    """The format to read the file in. Text that is empty, or not text at all, is refused."""
+    format = format_of(file)
+    if not (format.binary or format.whole_file):
+        _check_text(file)
+    return format
+
+
+def format_of(file: InputFile) -> Format:
+    """The format that the user named, or else the one that the content shows."""
+    if file.in_memory:
+        return _FRAME
+    formats = [format for format in FORMATS if file.kind in format.kinds]
+    if named := file.options.format:
+        if found := next((format for format in formats if format.name == named.lower()), None):
+            return found
+        remedy = Message("Give ", Option("format"), f" one of {', '.join(format_names(file.kind))}.")
+        raise file.error(f'"{named}" is not a format of {file.kind}.', remedy)
+    if found := next((format for format in formats if format.binary and format.recognises(file)), None):
+        return found
+    for signature, what, how in _UNREADABLE:
+        if re.match(signature, file.start, re.DOTALL):
+            raise file.error(f"This is {what}, which cannot be read as {file.kind}.", how)
+    return next(format for format in formats if not format.binary and format.recognises(file))
+
+
+def _check_text(file: InputFile) -> None:
+    """An empty file, or one in the wrong encoding, is refused as that, before its content can mislead."""
+    if file.head.count("\0") * 10 > len(file.head) or file.head.startswith("\ufffd"):
+        next(file.lines(), None)
+    if not file.head.strip() and not any(file.decode(block, 1).strip() for block in file.blocks()):
+        raise file.error("The file is empty.", "Check that it was saved or copied in full.")
