@@ -5,13 +5,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 from assessor.formats.columns import header_for
 from assessor.formats.io import source
 from assessor.formats.io.output import unguarded
 from assessor.formats.io.source import MAX_RECORD, InputFile, Line
 from assessor.formats.tables import HEADER_SEARCH, Dialect, Row, Table, headed_table, header_index
+
+Found = TypeVar("Found")
 
 DELIMITERS = "\t,;|"
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
@@ -20,6 +23,12 @@ _TREC_WIDTHS = {"runs": 6, "qrels": 4, "pool": 2}
 _JUDGMENTS_EXPORT = ("topic", "document", "assessor", "grade")
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
+
+
+def _once_per_file(function: Callable[[InputFile], Found]) -> Callable[[InputFile], Found]:
+    """Several formats ask the same about a file. Unlike `functools.cache`, this does not keep the file alive."""
+    known: WeakKeyDictionary[InputFile, Found] = WeakKeyDictionary()
+    return lambda file: known[file] if file in known else known.setdefault(file, function(file))
 
 
 def is_tsv(file: InputFile) -> bool:
@@ -102,7 +111,7 @@ def _has_chosen_columns(file: InputFile) -> bool:
     return any(role.chosen for role in header_for(file.kind, file.options).roles)
 
 
-@lru_cache(maxsize=8)
+@_once_per_file
 def _widths(file: InputFile) -> Counter[int]:
     """How many of the first lines have each number of words."""
     return Counter(map(len, split_head(file, " ")))
@@ -120,7 +129,7 @@ def _is_comment(file: InputFile, line: str) -> bool:
     return file.kind in ("runs", "qrels") and line.lstrip().startswith("#")
 
 
-@lru_cache(maxsize=8)  # Several formats ask about the same file.
+@_once_per_file
 def best_delimiter(file: InputFile) -> str | None:
     """The one that gives a recognised header of several columns, and the most rows of its width."""
     header = header_for(file.kind, file.options)
