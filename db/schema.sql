@@ -96,7 +96,7 @@ CREATE TABLE judgment (
 	created_at TEXT NOT NULL,
 	replaces TEXT NOT NULL,
 	saw TEXT NOT NULL,
-	checksum BIGINT NOT NULL,
+	checksum BIGINT NOT NULL, made_in TEXT DEFAULT '' NOT NULL,
 	CONSTRAINT pk_judgment PRIMARY KEY (sequence),
 	CONSTRAINT fk_judgment_assessor_id FOREIGN KEY(assessor_id) REFERENCES assessor (id) ON DELETE RESTRICT,
 	CONSTRAINT fk_judgment_grade FOREIGN KEY(grade) REFERENCES grade (value) ON DELETE RESTRICT,

@@ -13,7 +13,7 @@ from assessor.store.bulk import BATCH_SIZE
 from assessor.store.database import Database, Location, Transaction, renew_revision
 from assessor.store.failures import explaining
 from assessor.store.opening import create_database
-from assessor.store.recovery.integrity import checked_entry
+from assessor.store.queries.log import checked_entry
 
 
 def copy_database(source: Database, destination: Location, progress: Progress) -> str:

@@ -18,7 +18,7 @@ from assessor.store.queries.settings import load_settings
 from assessor.store.recovery.backups import back_up, put_in_place
 
 APPLICATION_ID = 0x41535352
-SCHEMA_VERSION = "0001"
+SCHEMA_VERSION = "0002"
 """The newest migration. Stated here because loading Alembic would slow every start."""
 
 Fill = Callable[[Transaction], None]

@@ -11,7 +11,6 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from assessor.errors import Damaged, InputError
 from assessor.model import Topic
-from assessor.store import tables
 from assessor.store.database import Database, Transaction
 from assessor.store.opening import APPLICATION_ID, SCHEMA_VERSION, open_database, schema_version
 from assessor.store.queries import documents, log, settings, team, topics
@@ -47,10 +46,11 @@ def read_returned(file: Path) -> Returned:
         if transaction.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
             raise damaged(file)
         assessors, entries = team.load_assessors(transaction), []
-        for row in transaction.execute(log.ENTRIES.add_columns(tables.judgment.c.checksum)).all():
-            entries.append(entry := log.entry_from(row))
-            if entry.checksum() != row.checksum or entry.assessor_id not in assessors:
+        for row in transaction.execute(log.ENTRIES).all():
+            entry = log.checked_entry(row)
+            if entry is None or entry.assessor_id not in assessors:
                 raise damaged(file)
+            entries.append(entry)
         if not {entry.id for entry in entries}.issuperset(each for entry in entries for each in entry.replaces):
             raise damaged(file)
         notes = {who: load_editions(transaction, who) for who in assessors}

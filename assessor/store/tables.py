@@ -12,6 +12,7 @@ from sqlalchemy import (
     LargeBinary,
     MetaData,
     Table,
+    text,
 )
 
 from assessor.store.text_type import Text
@@ -177,6 +178,8 @@ judgment = Table(
     Column("replaces", Text, nullable=False),
     Column("saw", Text, nullable=False),
     Column("checksum", BigInteger, nullable=False),
+    # Later formats add columns only here, at the end and with an empty default, so that older checksums still fit.
+    Column("made_in", Text, nullable=False, server_default=text("''")),
     Index(None, "topic_id", "document_id"),
 )
 

@@ -20,10 +20,13 @@ class NewEntry:
     note: str = ""
     evidence: str = ""
     saw: tuple[str, ...] = ()
+    made_in: str = ""
 
     @classmethod
     def of(cls, entry: Entry | None) -> "NewEntry":
-        return cls(entry.answer, entry.grade, entry.note, entry.evidence, entry.saw) if entry else cls(WITHDRAWN)
+        if entry is None:
+            return cls(WITHDRAWN)
+        return cls(entry.answer, entry.grade, entry.note, entry.evidence, entry.saw, entry.made_in)
 
     def is_same_as(self, answer: Answer) -> bool:
         return all(self == NewEntry.of(entry) for entry in answer.entries or [None])
@@ -39,6 +42,7 @@ class NewEntry:
             evidence=storable(self.evidence),
             seconds=seconds,
             saw=self.saw,
+            made_in=self.made_in,
         )
 
 

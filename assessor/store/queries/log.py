@@ -1,11 +1,11 @@
 """The append-only log of judgments."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from secrets import token_hex
 from typing import Any, Final, NamedTuple
 from zlib import crc32
 
-from sqlalchemy import Row, bindparam, select
+from sqlalchemy import bindparam, select
 
 from assessor.model import Pair, timestamp
 from assessor.store.bulk import batches, insert_rows
@@ -17,6 +17,9 @@ GRADE: Final = "grade"
 LATER: Final = "later"
 CANNOT_JUDGE: Final = "cannot judge"
 WITHDRAWN: Final = "withdrawn"
+
+IN_SEARCH: Final = "search"
+IN_ORGANIZERS_PAGE: Final = "organizer's page"
 
 
 class Entry(NamedTuple):
@@ -36,6 +39,8 @@ class Entry(NamedTuple):
     replaces: tuple[str, ...]
     saw: tuple[str, ...]
     """For an adjudication, the entries that it decided between."""
+    made_in: str = ""
+    """Where ranks or other grades were in view, if anywhere: `IN_SEARCH` or `IN_ORGANIZERS_PAGE`."""
 
     @property
     def pair(self) -> Pair:
@@ -44,6 +49,8 @@ class Entry(NamedTuple):
     def checksum(self) -> int:
         """SQLite's integrity check does not notice a changed value, so each entry carries its own."""
         parts = (*self[:8], round(self.seconds * 1000), self.created_at, *self.replaces, "", *self.saw)
+        if self.made_in:
+            parts += ("", self.made_in)
         return crc32("\0".join(map(str, parts)).encode())
 
 
@@ -58,6 +65,7 @@ def new_entry(
     evidence: str = "",
     seconds: float = 0.0,
     saw: Iterable[str] = (),
+    made_in: str = "",
 ) -> Entry:
     replaced = tuple(sorted(entry.id for entry in replaces))
     return Entry(
@@ -72,22 +80,33 @@ def new_entry(
         timestamp(),
         replaced,
         tuple(sorted(saw)),
+        made_in,
     )
 
 
-ENTRIES = select(*(table.c[name] for name in Entry._fields)).order_by(table.c.sequence)
+_COLUMNS = [column.name for column in table.c if column is not table.c.sequence]
+ENTRIES = select(*(table.c[name] for name in _COLUMNS)).order_by(table.c.sequence)
 _AFTER = ENTRIES.where(table.c.sequence > bindparam("sequence"))
 _OF_PAIR = ENTRIES.where(table.c.topic_id == bindparam("topic"), table.c.document_id == bindparam("document"))
 
 
-def entry_from(row: Row[*tuple[Any, ...]]) -> Entry:
-    """From a row that begins with the columns of `ENTRIES`."""
-    return Entry._make((*row[:10], tuple(row[10].split()), tuple(row[11].split())))
+def entry_from(row: Sequence[Any]) -> Entry:
+    """From a row of `ENTRIES`, which in an older format is shorter."""
+    return Entry(*row[:10], tuple(row[10].split()), tuple(row[11].split()), *row[13:])  # type: ignore[call-arg]
+
+
+def checked_entry(row: Sequence[Any]) -> Entry | None:
+    """None if the row does not fit its checksum."""
+    try:
+        entry = entry_from(row)
+        return entry if entry.checksum() == row[12] else None
+    except (AttributeError, IndexError, TypeError, ValueError, OverflowError):
+        return None
 
 
 def append(transaction: Transaction, entries: Iterable[Entry]) -> None:
-    rows = ((*entry[:10], " ".join(entry.replaces), " ".join(entry.saw), entry.checksum()) for entry in entries)
-    insert_rows(transaction, table, (*Entry._fields, "checksum"), rows)
+    rows = ((*each[:10], " ".join(each.replaces), " ".join(each.saw), each.checksum(), *each[12:]) for each in entries)
+    insert_rows(transaction, table, _COLUMNS, rows)
 
 
 def entries_of_pair(transaction: Transaction, pair: Pair) -> list[Entry]:

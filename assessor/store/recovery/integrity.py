@@ -1,27 +1,15 @@
 """Whether a campaign file is sound."""
 
 import sqlite3
-from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from assessor.errors import Cancelled, Damaged
 from assessor.model import Progress
 from assessor.store.engines import connect_file
-from assessor.store.queries.log import Entry
+from assessor.store.queries.log import checked_entry
 
 _STEPS_BETWEEN_REPORTS = 20_000
-_ENTRIES = f"SELECT {', '.join(Entry._fields)}, checksum FROM judgment"
-
-
-def checked_entry(values: Sequence[Any]) -> Entry | None:
-    """From an entry's columns and then its checksum; None if they do not fit together."""
-    try:
-        entry = Entry._make((*values[:10], tuple(values[10].split()), tuple(values[11].split())))
-        return entry if entry.checksum() == values[12] else None
-    except (AttributeError, TypeError, ValueError, OverflowError):
-        return None
 
 
 def lenient_text(stored: bytes) -> str:
@@ -45,7 +33,8 @@ def check_file(copy: Path, name: str, progress: Progress, *, entries: bool = Tru
         connection.set_progress_handler(should_stop, _STEPS_BETWEEN_REPORTS)
         try:
             sound = connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
-            sound = sound and not (entries and None in map(checked_entry, connection.execute(_ENTRIES)))
+            rows = connection.execute("SELECT * FROM judgment")
+            sound = sound and not (entries and None in (checked_entry(row[1:]) for row in rows))
         except sqlite3.DatabaseError as error:
             if cancelled:
                 raise Cancelled from None

@@ -16,11 +16,13 @@ from assessor.store.engines import connect_file
 from assessor.store.queries import log, notes, team
 from assessor.store.queries.settings import load_identity
 from assessor.store.recovery.carving import carve
-from assessor.store.recovery.integrity import checked_entry, lenient_text
+from assessor.store.recovery.integrity import lenient_text
 
 Rows = list[Any]
 
 _KINDS = (team.PERSON, team.MODEL, team.BASE)
+# SQLite leaves old rows as they are when a table gains a column, so a row may be as short as in the first format.
+_FEWEST_COLUMNS = {"judgment": 14, "campaign": 13}
 
 
 @dataclass
@@ -45,7 +47,7 @@ def salvage(transaction: Transaction, source: Path, progress: Progress) -> tuple
         return 0, was_sound
     # A packet must stay one person's, even if somebody else's was saved under its name.
     own = (row for row in remains.judgment if identity.packet_for in (None, row[2]))
-    checked = {row[0]: entry for row in own if (entry := checked_entry(row[1:]))}
+    checked = {row[0]: entry for row in own if (entry := log.checked_entry(row[1:]))}
     known = set(transaction.scalars(select(tables.judgment.c.id)))
     entries = {entry.id: entry for _, entry in sorted(checked.items()) if entry.id not in known}.values()
     _add_assessors(transaction, {entry.assessor_id for entry in entries}, remains.assessor)
@@ -62,9 +64,8 @@ def _read_sound(source: Path) -> _Remains | None:
     with suppress(sqlite3.DatabaseError, UnicodeError), closing(connect_file(source)) as connection:
         connection.text_factory = lenient_text
         if connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]:
-            columns = {name: ", ".join(tables.metadata.tables[name].c.keys()) for name in vars(_Remains())}
-            rows = {name: connection.execute(f"SELECT {columns[name]} FROM {name}").fetchall() for name in columns}
-            if all(checked_entry(row[1:]) for row in rows["judgment"]):
+            rows = {name: connection.execute(f"SELECT * FROM {name}").fetchall() for name in vars(_Remains())}
+            if all(log.checked_entry(row[1:]) for row in rows["judgment"]):
                 return _Remains(**rows)
     return None
 
@@ -72,14 +73,14 @@ def _read_sound(source: Path) -> _Remains | None:
 def _carve(source: Path, page_size: int, progress: Progress) -> _Remains:
     """A page does not say which table it belongs to, so rows are told apart by their shape."""
     remains = _Remains()
-    widths = {len(table.c) for table in (tables.campaign, tables.judgment, tables.assessor, tables.grade)}
+    widths = range(len(tables.grade.c), max(len(tables.campaign.c), len(tables.judgment.c)) + 1)
     for row_id, values in carve(source, page_size, widths, progress):
         match values:
-            case [None, *rest] if len(values) == len(tables.judgment.c):
+            case [None, *rest] if len(values) >= _FEWEST_COLUMNS["judgment"]:
                 remains.judgment.append([row_id, *rest])
-            case [str(), int(), str(), *_] if len(values) == len(tables.campaign.c):
+            case [str(), int(), str(), *_] if len(values) >= _FEWEST_COLUMNS["campaign"]:
                 remains.campaign.append(values)
-            case [str(), str(), kind, int() | float(), int(), _] if kind in _KINDS:
+            case [str(), str(), kind, int() | float(), int(), _, *_] if kind in _KINDS:
                 remains.assessor.append(values)
             case [None, str(label), str(description)]:
                 remains.grade.append([row_id, label, description])
