@@ -107,6 +107,26 @@ CREATE INDEX ix_judgment_assessor_id ON judgment (assessor_id);
 
 CREATE INDEX ix_judgment_topic_id_document_id ON judgment (topic_id, document_id);
 
+CREATE TABLE model_pair (
+	topic_id TEXT NOT NULL,
+	document_id TEXT NOT NULL,
+	round_number INTEGER NOT NULL,
+	CONSTRAINT pk_model_pair PRIMARY KEY (topic_id, document_id),
+	CONSTRAINT fk_model_pair_topic_id FOREIGN KEY(topic_id) REFERENCES topic (id) ON DELETE RESTRICT,
+	CONSTRAINT fk_model_pair_round_number FOREIGN KEY(round_number) REFERENCES pool_round (number) ON DELETE RESTRICT
+)
+ WITHOUT ROWID;
+
+CREATE TABLE model_prompt (
+	assessor_id TEXT NOT NULL,
+	model TEXT NOT NULL,
+	endpoint TEXT NOT NULL,
+	prompt TEXT NOT NULL,
+	max_characters INTEGER NOT NULL,
+	CONSTRAINT pk_model_prompt PRIMARY KEY (assessor_id),
+	CONSTRAINT fk_model_prompt_assessor_id FOREIGN KEY(assessor_id) REFERENCES assessor (id) ON DELETE RESTRICT
+);
+
 CREATE TABLE pool_pair (
 	topic_id TEXT NOT NULL,
 	document_id TEXT NOT NULL,
@@ -124,7 +144,7 @@ CREATE TABLE pool_round (
 	budget INTEGER,
 	runs JSON NOT NULL,
 	topics JSON NOT NULL,
-	created_at TEXT NOT NULL,
+	created_at TEXT NOT NULL, models_only BOOLEAN DEFAULT 0 NOT NULL,
 	CONSTRAINT pk_pool_round PRIMARY KEY (number)
 );
 

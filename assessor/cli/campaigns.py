@@ -54,12 +54,17 @@ def status(
 
 
 def _status_lines(status: "Status") -> list[str]:
+    for_models = (
+        f"For models only: {counted(status.models_only, 'pair')}, "
+        f"{status.models_only_without_text:,} waiting for their text"
+    )
     return [
         f"Topics: {status.topics:,} in use, {status.topics_set_aside:,} set aside, {status.finished_topics:,} finished",
         f"Documents: {status.documents:,}",
         f"Runs: {status.runs:,} from {counted(status.groups, 'group')}",
         f"Pool: {counted(status.pooled, 'pair')}, {status.pooled_graded:,} graded, "
         f"{status.pooled_without_text:,} waiting for their text",
+        *([for_models] if status.models_only else []),
         f"Qrels: {counted(status.grades, 'grade')} for {counted(status.graded_topics, 'topic')}",
         f"Assessors: {counted(status.people, 'person', 'people')}, {counted(status.models, 'model')}",
     ]

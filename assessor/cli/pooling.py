@@ -47,6 +47,9 @@ def pool(
     base_sample: Annotated[
         float | None, Option(metavar="SHARE", help="Judge this share of the pairs with a base grade again, blind.")
     ] = None,
+    models_only: Annotated[
+        bool, Option("--models-only", help="With --depth: only models judge these pairs, not people.")
+    ] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Print the cost, and add nothing.")] = False,
     withdraw: Annotated[bool, Option("--withdraw", help="Withdraw the last round. Its judgments stay.")] = False,
 ) -> None:
@@ -64,6 +67,8 @@ def pool(
         raise AssessorError("--strategy and --budget go together. For a budget in all, give --hours or --pairs.")
     if narrowed and (everything or withdraw):
         raise AssessorError(f"{ways[0]} cannot be narrowed like this. Give --depth instead.")
+    if models_only and ways != ["--depth"]:
+        raise AssessorError("--models-only goes with --depth K, and with no other way to pool.")
     if dry_run and (withdraw or base_sample is not None):
         raise AssessorError("--withdraw and --base-sample have no dry run.")
     with open_campaign(campaign) as opened:
@@ -82,6 +87,9 @@ def pool(
                     strategy, budget, depth=depth, dry_run=dry_run, progress=progress, **chosen
                 )
             tell(summary, *summary.notes)
+        elif models_only and depth is not None:
+            with progress_bar() as progress:
+                tell(opened.pool.add_depth(depth, models_only=True, dry_run=dry_run, progress=progress, **chosen))
         elif ways or narrowed or dry_run:
             if (hours, pairs) != (None, None):
                 depth = opened.pool.plan(**chosen).deepest(hours=hours, pairs=pairs)

@@ -31,12 +31,14 @@ class Sidebar(QListWidget):
 
 
 def _states(status: Status) -> dict[str, str]:
-    waiting = f"{status.pooled_without_text:,} without text" if status.pooled_without_text else ""
+    without_text = status.pooled_without_text + status.models_only_without_text
+    waiting = f"{without_text:,} without text" if without_text else ""
+    pooled = status.pooled + status.models_only
     scored = f"over {counted(status.graded_topics, 'topic')}" if status.graded_topics else ""
     return {
         "Collection": counted(status.topics, "topic") if status.topics else "Start here",
         "Runs": counted(status.runs, "run") if status.runs else "None yet",
-        "Pool": (waiting or counted(status.pooled, "pair")) if status.pooled else "Not built yet",
+        "Pool": (waiting or counted(pooled, "pair")) if pooled else "Not built yet",
         "Team": counted(status.people, "assessor") if status.people else "Nobody yet",
         "Judge": f"{status.pooled_graded:,} of {status.pooled:,} graded" if status.pooled else "Needs a pool",
         "Quality": f"{status.finished_topics:,} of {status.topics:,} finished" if status.grades else "Needs grades",

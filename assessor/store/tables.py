@@ -12,6 +12,7 @@ from sqlalchemy import (
     LargeBinary,
     MetaData,
     Table,
+    false,
     text,
 )
 
@@ -117,10 +118,21 @@ pool_round = Table(
     Column("runs", JSON, nullable=False),
     Column("topics", JSON, nullable=False),
     Column("created_at", Text, nullable=False),
+    Column("models_only", Boolean, nullable=False, server_default=false()),
 )
 
 pool_pair = Table(
     "pool_pair",
+    metadata,
+    Column("topic_id", Text, ForeignKey("topic.id", ondelete="RESTRICT"), primary_key=True),
+    Column("document_id", Text, primary_key=True),
+    Column("round_number", Integer, ForeignKey("pool_round.number", ondelete="RESTRICT"), nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Of the rounds for models only. A pair stays here when a round for people takes it, so withdrawing that gives it back.
+model_pair = Table(
+    "model_pair",
     metadata,
     Column("topic_id", Text, ForeignKey("topic.id", ondelete="RESTRICT"), primary_key=True),
     Column("document_id", Text, primary_key=True),
@@ -137,6 +149,17 @@ assessor = Table(
     Column("share", Double, nullable=False),
     Column("set_aside", Boolean, nullable=False),
     Column("current_topic_id", Text),
+)
+
+# How a model is asked. One whose grades were imported has no row.
+model_prompt = Table(
+    "model_prompt",
+    metadata,
+    Column("assessor_id", Text, _assessor(), primary_key=True),
+    Column("model", Text, nullable=False),
+    Column("endpoint", Text, nullable=False),
+    Column("prompt", Text, nullable=False),
+    Column("max_characters", Integer, nullable=False),
 )
 
 # Who gets the pairs that later rounds add to a topic.

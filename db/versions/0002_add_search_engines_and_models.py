@@ -11,3 +11,21 @@ TEXT = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
 def upgrade() -> None:
     op.add_column("judgment", sa.Column("made_in", TEXT, nullable=False, server_default=""))
+    op.add_column("pool_round", sa.Column("models_only", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.create_table(
+        "model_pair",
+        sa.Column("topic_id", TEXT, sa.ForeignKey("topic.id", ondelete="RESTRICT"), primary_key=True),
+        sa.Column("document_id", TEXT, primary_key=True),
+        sa.Column(
+            "round_number", sa.Integer(), sa.ForeignKey("pool_round.number", ondelete="RESTRICT"), nullable=False
+        ),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "model_prompt",
+        sa.Column("assessor_id", TEXT, sa.ForeignKey("assessor.id", ondelete="RESTRICT"), primary_key=True),
+        sa.Column("model", TEXT, nullable=False),
+        sa.Column("endpoint", TEXT, nullable=False),
+        sa.Column("prompt", TEXT, nullable=False),
+        sa.Column("max_characters", sa.Integer(), nullable=False),
+    )

@@ -90,6 +90,8 @@ class RoundSummary:
     """The new pairs that take an assessor's time: not those with a grade already, and no duplicates."""
     rate: Rate
     notes: Sequence[str] = ()
+    models_only: bool = False
+    """Then `pool_size` counts the pairs for models too."""
 
     @property
     def new_pairs(self) -> int:
@@ -104,6 +106,8 @@ class RoundSummary:
         if not self.new_pairs:
             return f"There is nothing new to add. The pool has {size}."
         added = f"{counted(self.new_pairs, 'new pair')}: {self.rate.describe(self.to_judge)}"
+        if self.models_only:
+            added = f"{counted(self.new_pairs, 'new pair')} for models only, which nobody has to judge"
         if self.number is None:
             return f"This would add {added}. The pool would have {size}."
         return f"Round {self.number} added {added}. The pool has {size}."

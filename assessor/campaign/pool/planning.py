@@ -9,7 +9,7 @@ import numpy as np
 
 from assessor.arrays import positions_in, to_strings
 from assessor.campaign.pool.cost import Rate, RoundSummary, new_to_judge, still_to_judge
-from assessor.campaign.pool.pooled_runs import mask_of, pairs_of, pool_mask
+from assessor.campaign.pool.pooled_runs import mask_of, pairs_of, pool_mask, whole_pool_mask
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.errors import AssessorError
@@ -37,6 +37,8 @@ class Plan:
     rate: Rate
     _runs: RunSet
     _groups: tuple[str, ...]
+    _new_to_models: DepthCurve
+    _models_only: int
 
     @property
     def runs(self) -> tuple[str, ...]:
@@ -60,10 +62,13 @@ class Plan:
         rows = [(depth, self.pooled + new, new, judged, self.rate.hours(judged)) for depth, new, judged in costs]
         return frame(("depth", "pool_size", "new_pairs", "to_judge", "hours"), rows)
 
-    def describe(self, depth: int) -> str:
+    def describe(self, depth: int, *, models_only: bool = False) -> str:
         """What `add_depth` would do, in a sentence or two."""
-        new = dict(zip(self._runs.topics, self.new.per_topic(depth).tolist(), strict=True))
+        curve = self._new_to_models if models_only else self.new
+        new = dict(zip(self._runs.topics, curve.per_topic(depth).tolist(), strict=True))
         size, to_judge = self.pooled + sum(new.values()), self.to_judge.pairs_at(depth)
+        if models_only:
+            return str(RoundSummary(None, new, size + self._models_only, 0, self.rate, models_only=True))
         text = str(RoundSummary(None, new, size, to_judge, self.rate))
         return f"{text} Earlier rounds leave {self.rate.describe(self.waiting)}." if self.waiting else text
 
@@ -84,14 +89,17 @@ def make_plan(
 ) -> Plan:
     new = ~pool_mask(runs, snapshot)
     states = snapshot.states.values()
+    curve, models_only = depth_curve(runs, new), sum(len(state.models_only) for state in states)
     return Plan(
-        depth_curve(runs, new),
+        curve,
         depth_curve(runs, _to_judge(snapshot, runs, new, duplicates)),
         sum(len(state.pooled) for state in states),
         sum(len(still_to_judge(state)) for state in states),
         rate,
         runs,
         tuple(record.group_name for record in records),
+        depth_curve(runs, ~whole_pool_mask(runs, snapshot)) if models_only else curve,
+        models_only,
     )
 
 

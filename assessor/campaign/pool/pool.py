@@ -64,17 +64,22 @@ class Pool:
         runs: Sequence[str] | None = None,
         runs_per_group: int | None = None,
         topics: Collection[str] | None = None,
+        models_only: bool = False,
         dry_run: bool = False,
         progress: Progress = no_progress,
     ) -> RoundSummary:
-        """Pool the top `depth` of the chosen runs, or of all. Only pairs that are new make up the round."""
+        """Pool the top `depth` of the chosen runs, or of all. Only pairs that are new make up the round.
+
+        With `models_only`, people are not asked for them, until a later round for people takes them.
+        """
         check_depth(depth)
         progress("Loading runs", None)
         records, snapshot = choose_runs(self._context, runs, runs_per_group), self._context.snapshots.current()
         chosen = only(self._context.run_cache.run_set(snapshot.setup.topics_in_use), records)
         pairs = pairs_of(chosen, np.flatnonzero(depth_pool(chosen, depth)))
         progress("Saving the pool", None)
-        return self._add(Round(0, "depth", depth, runs=chosen.names, topics=_covered(snapshot, topics)), pairs, dry_run)
+        covered = _covered(snapshot, topics)
+        return self._add(Round(0, "depth", depth, None, chosen.names, covered, models_only=models_only), pairs, dry_run)
 
     def add_by_strategy(
         self,
@@ -152,26 +157,26 @@ class Pool:
     def withdraw_last_round(self) -> None:
         """Take its pairs out of the pool. Their judgments stay, and go on counting."""
         with self._context.change() as transaction:
-            rounds = stored.load_rounds(transaction)
+            rounds = stored.load_rounds(transaction, with_models_only=True)
             if not rounds:
                 raise AssessorError("There is no round to withdraw.")
             stored.delete_round(transaction, rounds[-1].number)
 
     def pairs(self) -> list[Pair]:
-        """The pool of the topics in use."""
+        """People's pool, of the topics in use."""
         states = self._context.snapshots.current().states
         return [(topic, document) for topic, state in states.items() for document in sorted(state.pooled)]
 
     def rounds(self) -> "DataFrame":
         with self._context.database.read() as transaction:
-            rounds, sizes = stored.load_rounds(transaction), stored.round_sizes(transaction)
+            rounds, sizes = stored.load_rounds(transaction, with_models_only=True), stored.round_sizes(transaction)
         rows = [
             (
                 r.number,
                 r.strategy,
                 r.depth,
                 r.budget,
-                _describe(r),
+                _describe(r) + ", for models only" * r.models_only,
                 len(r.runs),
                 len(r.topics),
                 sizes.get(r.number, 0),
@@ -182,7 +187,7 @@ class Pool:
         return frame(("round", "strategy", "depth", "budget", "description", "runs", "topics", "pairs", "added"), rows)
 
     def table(self) -> "DataFrame":
-        """Per topic: the pairs pooled, how many of those have a grade, and how many lack their text."""
+        """Per topic: the pairs pooled for people, how many have a grade or lack their text, and those for models."""
         snapshot = self._context.snapshots.current()
         rows = [
             (
@@ -191,10 +196,11 @@ class Pool:
                 len(state.pooled),
                 len(state.pooled) - len(state.ungraded),
                 len(state.without_text),
+                len(state.models_only),
             )
             for topic, state in snapshot.states.items()
         ]
-        return frame(("topic", "title", "pooled", "graded", "no_text"), rows)
+        return frame(("topic", "title", "pooled", "graded", "no_text", "models_only"), rows)
 
     def late_runs(self) -> "DataFrame":
         """The runs that the pool does not hold to its depth, and what pooling each one alone would cost."""
@@ -222,19 +228,24 @@ class Pool:
         with self._context.database.read() if dry_run else self._context.change() as transaction:
             snapshot = self._context.snapshots.within(transaction)
             new: dict[str, list[str]] = {topic: [] for topic in new_round.topics if topic in snapshot.states}
+            models_only = new_round.models_only
+            known = {topic: s.whole_pool if models_only else s.pooled for topic, s in snapshot.states.items()}
             for topic, document in pairs:
-                if topic in new and document not in snapshot.states[topic].pooled:
+                if topic in new and document not in known[topic]:
                     new[topic].append(document)
             counts = {topic: len(documents) for topic, documents in new.items()}
-            size = sum(counts.values()) + sum(len(state.pooled) for state in snapshot.states.values())
-            judged = _count_to_judge(snapshot, new, load_fingerprints(transaction, set().union(*new.values())))
-            summary = RoundSummary(None, counts, size, judged, load_rate(transaction, snapshot.setup))
+            size = sum(counts.values()) + sum(map(len, known.values()))
+            for_people = {} if models_only else new
+            fingerprints = load_fingerprints(transaction, set().union(*for_people.values()))
+            judged, rate = _count_to_judge(snapshot, for_people, fingerprints), load_rate(transaction, snapshot.setup)
+            summary = RoundSummary(None, counts, size, judged, rate, models_only=models_only)
             if dry_run or not summary.new_pairs:
                 return summary
-            number = max((each.number for each in stored.load_rounds(transaction)), default=0) + 1
+            rounds = stored.load_rounds(transaction, with_models_only=True)
+            number = max((each.number for each in rounds), default=0) + 1
             added = ((topic, document) for topic, documents in new.items() for document in documents)
             stored.insert_round(transaction, replace(new_round, number=number), added)
-            for topic, documents in new.items():
+            for topic, documents in for_people.items():
                 assign_to_owners(transaction, snapshot.states[topic], documents)
         return replace(summary, number=number)
 

@@ -94,6 +94,11 @@ def pool_mask(runs: RunSet, snapshot: Snapshot) -> Mask:
     return mask_of(runs, {topic: state.pooled for topic, state in snapshot.states.items()})
 
 
+def whole_pool_mask(runs: RunSet, snapshot: Snapshot) -> Mask:
+    """With the pairs that are pooled for models only."""
+    return mask_of(runs, {topic: state.whole_pool for topic, state in snapshot.states.items()})
+
+
 def graded_runs(context: Context, snapshot: Snapshot) -> tuple[RunSet, Grades]:
     """All runs with the campaign's qrels, which hold no model's grades."""
     return context.run_cache.graded(snapshot.setup.topics_in_use, snapshot.qrels())

@@ -35,7 +35,7 @@ class Snapshot:
             grades = {topic: state.qrels for topic, state in self.states.items()}
         else:
             who = self.assessor(assessor).id
-            grades = {topic: state.with_duplicates(state.own_grades(who)) for topic, state in self.states.items()}
+            grades = {topic: state.grades_of(who) for topic, state in self.states.items()}
         return {topic: of_topic for topic, of_topic in grades.items() if of_topic}
 
 

@@ -24,6 +24,9 @@ class Status:
     finished_topics: int
     people: int
     models: int
+    models_only: int
+    """Pairs that are pooled for models only, which `pooled` does not count."""
+    models_only_without_text: int
 
 
 def load_status(context: Context) -> Status:
@@ -45,4 +48,6 @@ def load_status(context: Context) -> Status:
         finished_topics=sum(bool(state.qrels) and not state.ungraded for state in states),
         people=len(setup.counting(PERSON)),
         models=len(setup.counting(MODEL)),
+        models_only=sum(len(state.models_only) for state in states),
+        models_only_without_text=sum(not pair.has_text for state in states for pair in state.models_only.values()),
     )

@@ -7,7 +7,7 @@ from functools import cached_property
 from statistics import median_low
 
 from assessor.campaign.state.answers import NO_ANSWER, WITHDRAWN, Answer, current_answers
-from assessor.campaign.state.assessors import ADJUDICATION, BASE, PERSON, Assessor
+from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON, Assessor
 from assessor.model import Topic
 from assessor.pooling.order import sampled
 from assessor.store.database import Transaction
@@ -39,11 +39,22 @@ class TopicState:
     id: str
     setup: Setup
     pooled: dict[str, pool.PooledPair] = field(default_factory=dict)
+    """People's pool."""
     assignments: dict[str, team.Assignment] = field(default_factory=dict)
     by_assessor: dict[str, dict[str, Answer]] = field(default_factory=dict)
     """Current answers by assessor id, then by document, oldest first."""
     fingerprints: dict[str, str] = field(default_factory=dict)
     """Of pooled and judged documents; empty where duplicates are judged separately."""
+    models_only: dict[str, pool.PooledPair] = field(default_factory=dict)
+    """Pooled for models, and not in `pooled`."""
+
+    @cached_property
+    def whole_pool(self) -> dict[str, pool.PooledPair]:
+        """What a model judges: people's pool, and the pairs for models only."""
+        return self.pooled | self.models_only if self.models_only else self.pooled
+
+    def pool_of(self, assessor_id: str) -> dict[str, pool.PooledPair]:
+        return self.whole_pool if self.setup.assessors[assessor_id].kind == MODEL else self.pooled
 
     def answer(self, document: str, assessor_id: str) -> Answer:
         return self.by_assessor.get(assessor_id, {}).get(document, NO_ANSWER)
@@ -52,6 +63,10 @@ class TopicState:
         """What one assessor graded, with nothing derived."""
         answers = self.by_assessor.get(assessor_id, {})
         return {document: answer.grade for document, answer in answers.items() if answer.grade is not None}
+
+    def grades_of(self, assessor_id: str) -> dict[str, int]:
+        """One assessor's grades, and the same for their duplicates."""
+        return self.with_duplicates(self.own_grades(assessor_id), self.pool_of(assessor_id))
 
     @cached_property
     def base_grades(self) -> dict[str, int]:
@@ -78,12 +93,12 @@ class TopicState:
         """Pooled documents that wait outside every queue until their text is imported."""
         return frozenset(document for document, pair in self.pooled.items() if not pair.has_text)
 
-    def with_duplicates(self, grades: dict[str, int]) -> dict[str, int]:
-        """These grades, and the same for each pooled duplicate that has none."""
-        derived = {}
+    def with_duplicates(self, grades: dict[str, int], among: Collection[str] | None = None) -> dict[str, int]:
+        """These grades, and the same for each duplicate that has none, in people's pool or `among` other documents."""
+        derived, among = {}, self.pooled if among is None else among
         for group in self.duplicates:
             if given := [grades[document] for document in group if document in grades]:
-                derived.update({document: median_low(given) for document in group if document in self.pooled})
+                derived.update({document: median_low(given) for document in group if document in among})
         return derived | grades if derived else grades
 
     @cached_property
@@ -145,6 +160,10 @@ def load_states(transaction: Transaction, setup: Setup, topic_ids: Collection[st
     pooled = pool.load_pooled(transaction, topic_ids)
     for pair in pooled:
         states[pair.topic].pooled[pair.document] = pair
+    for pair in pool.load_model_pairs(transaction, topic_ids):
+        if pair.document not in states[pair.topic].pooled:
+            states[pair.topic].models_only[pair.document] = pair
+            pooled.append(pair)
     for assignment in team.load_assignments(transaction, topic_ids):
         states[assignment.topic_id].assignments[assignment.document_id] = assignment
     for (topic, document, who), answer in current_answers(log.entries_of_topics(transaction, topic_ids)).items():

@@ -95,7 +95,8 @@ class PoolPage(Page):
             self._body.show_content()
 
     def _add(self) -> None:
-        add = partial(self.campaign.pool.add_depth, self.planner.chosen_depth, **self.planner.scope.options())
+        options = {**self.planner.scope.options(), "models_only": self.planner.models_only.isChecked()}
+        add = partial(self.campaign.pool.add_depth, self.planner.chosen_depth, **options)
         with self.acting():
             self.notice.tell(run_task(self, "Pooling", lambda progress: add(progress=progress)))
 

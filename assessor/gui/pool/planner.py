@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFrame, QSlider, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFrame, QSlider, QSpinBox
 
 from assessor.campaign.pool.planning import Plan
 from assessor.campaign.pool.pool import MAX_DEPTH
@@ -13,6 +13,8 @@ from assessor.gui.pool.scope import Scope
 from assessor.gui.widgets import button, column, label, named, row
 
 FIRST_DEPTH = 10
+
+_NEXT_WITH_MODELS = "Add a model on the Team page to judge them. A later round can give some of them to people."
 
 # The slider's steps are finer at small depths, where one more rank changes the pool most.
 _STOPS = (*range(1, 30), *range(30, 100, 5), *range(100, 300, 10), *range(300, 1000, 50), *range(1000, 10_000, 500))
@@ -39,7 +41,11 @@ class Planner(QFrame):
         self._fit = button("Find the deepest", self._fit_budget)
         self._fit.setEnabled(False)
         self._slider.setEnabled(False)
-        depth = row(label("Depth"), self._depth, self._slider, button("Add to pool", add, "primary"), spacing=12)
+        self.models_only = QCheckBox("For models only")
+        self.models_only.setToolTip("A model judges these pairs. They stay out of people's queues and hours.")
+        self.models_only.toggled.connect(self._show_depth)
+        add_button = button("Add to pool", add, "primary")
+        depth = row(label("Depth"), self._depth, self._slider, self.models_only, add_button, spacing=12)
         choices = row(self.scope, None, label("Budget"), self._budget, self._unit, self._fit)
         self.setLayout(column(choices, depth, column(self._cost, self._rate, spacing=2), spacing=10, margin=12))
 
@@ -59,19 +65,21 @@ class Planner(QFrame):
             self._slider.setMaximum(len(self._stops) - 1)
         self._slider.setEnabled(True)
         self._fit.setEnabled(True)
-        self._rate.setText(str(plan.rate))
         self._show_depth()
 
     def _show_depth(self) -> None:
         if self.plan:
             with QSignalBlocker(self._slider):
                 self._slider.setValue(bisect_right(self._stops, self.chosen_depth) - 1)
-            self._cost.setText(self.plan.describe(self.chosen_depth))
+            models_only = self.models_only.isChecked()
+            self._cost.setText(self.plan.describe(self.chosen_depth, models_only=models_only))
+            self._rate.setText(_NEXT_WITH_MODELS if models_only else str(self.plan.rate))
             self.depth_changed.emit(self.chosen_depth)
 
     def _fit_budget(self) -> None:
         if self.plan is None:
             return
+        self.models_only.setChecked(False)  # A budget is of people's time.
         budget, in_hours = self._budget.value(), self._unit.currentText() == "hours"
         try:
             self._depth.setValue(self.plan.deepest(hours=budget) if in_hours else self.plan.deepest(pairs=int(budget)))

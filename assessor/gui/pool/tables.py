@@ -42,10 +42,12 @@ class PoolTables(QTabWidget):
         self._add_tab("Late runs", self._late, self._late_note, self._add_late)
 
     def show_pool(self, topics: "DataFrame", rounds: "DataFrame", late: "DataFrame", depth: int | None) -> None:
-        self._by_topic, self._depth = topics, depth
+        models_only = int(topics["models_only"].sum())
+        self._by_topic, self._depth = topics if models_only else topics.drop(columns="models_only"), depth
         pooled, graded, no_text = (int(topics[name].sum()) for name in ("pooled", "graded", "no_text"))
         waiting = f", {no_text:,} waiting for their text" if no_text else ""
-        self._totals.setText(f"{counted(pooled, 'pair')} pooled, {graded:,} graded{waiting}.")
+        more = f" {models_only:,} more for models only." if models_only else ""
+        self._totals.setText(f"{counted(pooled, 'pair')} pooled, {graded:,} graded{waiting}.{more}")
         shown = rounds.drop(columns=["strategy", "depth", "budget"])
         self._rounds.set_frame(shown.assign(added=[added[:10] for added in rounds["added"]]))
         self._withdraw.setEnabled(not rounds.empty)

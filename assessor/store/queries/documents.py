@@ -114,10 +114,12 @@ def remember_corpus(transaction: Transaction, source: str, options: Mapping[str,
 
 
 def _pooled(transaction: Transaction, condition: ColumnElement[bool]) -> list[str]:
-    pair, topic = tables.pool_pair, tables.topic
-    joined = pair.join(topic).outerjoin(table, table.c.id == pair.c.document_id)
-    query = select(pair.c.document_id).select_from(joined).where(~topic.c.set_aside, condition)
-    return sorted(transaction.scalars(query.distinct()))
+    found: set[str] = set()
+    for pair in (tables.pool_pair, tables.model_pair):
+        joined = pair.join(tables.topic).outerjoin(table, table.c.id == pair.c.document_id)
+        query = select(pair.c.document_id).select_from(joined).where(~tables.topic.c.set_aside, condition)
+        found.update(transaction.scalars(query.distinct()))
+    return sorted(found)
 
 
 def _fingerprint(document: Document, shown_fields: Sequence[str]) -> str | None:

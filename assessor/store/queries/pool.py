@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import Table, delete, func, insert, select, union
 
 from assessor.model import Pair, timestamp
 from assessor.store.bulk import batches, insert_rows
 from assessor.store.database import Transaction
-from assessor.store.tables import document, pool_pair, pool_round
+from assessor.store.tables import document, model_pair, pool_pair, pool_round
+
+_PAIR_TABLES = (pool_pair, model_pair)
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Round:
     runs: tuple[str, ...] = ()
     topics: tuple[str, ...] = ()
     created_at: str = field(default_factory=timestamp)
+    models_only: bool = False
 
     @property
     def whole_depth(self) -> int:
@@ -36,42 +39,55 @@ class PooledPair(NamedTuple):
     fingerprint: str | None
 
 
-def load_rounds(transaction: Transaction) -> list[Round]:
+def load_rounds(transaction: Transaction, *, with_models_only: bool = False) -> list[Round]:
+    """The rounds for people, unless the others are asked for too."""
     rows = transaction.execute(select(pool_round).order_by(pool_round.c.number))
-    return [
-        Round(row.number, row.strategy, row.depth, row.budget, tuple(row.runs), tuple(row.topics), row.created_at)
-        for row in rows
-    ]
+    rounds = (Round(**{**row._asdict(), "runs": tuple(row.runs), "topics": tuple(row.topics)}) for row in rows)
+    return [each for each in rounds if with_models_only or not each.models_only]
 
 
 def round_sizes(transaction: Transaction) -> dict[int, int]:
-    number = pool_pair.c.round_number
-    return {row[0]: row[1] for row in transaction.execute(select(number, func.count()).group_by(number))}
+    queries = (select(number, func.count()).group_by(number) for number in (t.c.round_number for t in _PAIR_TABLES))
+    return {row[0]: row[1] for query in queries for row in transaction.execute(query)}
 
 
 def insert_round(transaction: Transaction, new_round: Round, pairs: Iterable[Pair]) -> None:
     transaction.execute(insert(pool_round).values(asdict(new_round)))
     # Sorted, so that not even the file's layout tells how the pairs were ranked.
     rows = ((*pair, new_round.number) for pair in sorted(pairs))
-    insert_rows(transaction, pool_pair, ("topic_id", "document_id", "round_number"), rows)
+    table = model_pair if new_round.models_only else pool_pair
+    insert_rows(transaction, table, ("topic_id", "document_id", "round_number"), rows)
 
 
 def delete_round(transaction: Transaction, number: int) -> None:
-    transaction.execute(delete(pool_pair).where(pool_pair.c.round_number == number))
+    for table in _PAIR_TABLES:
+        transaction.execute(delete(table).where(table.c.round_number == number))
     transaction.execute(delete(pool_round).where(pool_round.c.number == number))
 
 
 def load_pooled(transaction: Transaction, topics: Collection[str]) -> list[PooledPair]:
-    query = select(*pool_pair.c, document.c.id.is_not(None), document.c.fingerprint).outerjoin(
-        document, document.c.id == pool_pair.c.document_id
-    )
-    ordered = query.order_by(*pool_pair.primary_key)
-    return [
-        PooledPair._make(row)
-        for batch in batches(topics)
-        for row in transaction.execute(ordered.where(pool_pair.c.topic_id.in_(batch))).all()
-    ]
+    """The pairs of the rounds for people."""
+    return _load_pairs(transaction, pool_pair, topics)
+
+
+def load_model_pairs(transaction: Transaction, topics: Collection[str]) -> list[PooledPair]:
+    """The pairs of the rounds for models only, also those that a later round gave to people."""
+    return _load_pairs(transaction, model_pair, topics)
 
 
 def pooled_documents(transaction: Transaction) -> set[str]:
-    return set(transaction.scalars(select(pool_pair.c.document_id).distinct()))
+    """For people or for models."""
+    return set(transaction.scalars(union(*(select(table.c.document_id) for table in _PAIR_TABLES))))
+
+
+def _load_pairs(transaction: Transaction, table: Table, topics: Collection[str]) -> list[PooledPair]:
+    columns = table.c["topic_id", "document_id", "round_number"]
+    query = select(*columns, document.c.id.is_not(None), document.c.fingerprint).outerjoin(
+        document, document.c.id == table.c.document_id
+    )
+    ordered = query.order_by(*table.primary_key)
+    return [
+        PooledPair._make(row)
+        for batch in batches(topics)
+        for row in transaction.execute(ordered.where(table.c.topic_id.in_(batch))).all()
+    ]
