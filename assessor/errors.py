@@ -115,3 +115,15 @@ class Cancelled(AssessorError):
 
 class ConnectionLost(StorageError):
     """The server went away, perhaps in the middle of a commit. Repeating an answer at the desk is safe."""
+
+
+class ServiceError(AssessorError):
+    """A search engine or a model's endpoint is out of reach, refused, or gave an answer that is of no use."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class LoginNeeded(ServiceError):
+    """The service wants a login, or refused the one given."""

@@ -80,6 +80,16 @@ def small(campaign, tmp_path):
 
 
 @pytest.fixture
+def service(monkeypatch):
+    """A `MockService`, whose failures are tried again without a pause."""
+    from tests.mock_service import mock_service
+
+    monkeypatch.setattr("assessor.services.client.FIRST_PAUSE", 0)
+    with mock_service() as service:
+        yield service
+
+
+@pytest.fixture
 def no_charts(monkeypatch):
     """Reports without their charts, which take most of the time."""
     monkeypatch.setattr("assessor.reports.page.Picture.of", lambda caption, *_: caption)

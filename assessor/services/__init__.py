@@ -1,0 +1,1 @@
+"""Clients of search engines and model endpoints: the only code that speaks HTTP."""
