@@ -19,7 +19,7 @@ def test_pairs_for_models_are_no_work_for_people(small, tmp_path):
     assert small.team.progress().assessors["left"].tolist() == [12]
     assert small.pool.rounds()[["description", "pairs"]].values.tolist()[1] == ["Depth 5, for models only", 8]
     assert small.pool.plan().describe(5, models_only=True).startswith("There is nothing new")
-    with Campaign.open(small.packets.write("ana", tmp_path / "ana.assessor").path) as packet:
+    with Campaign.open(small.packets.write("ana", tmp_path / "ana.assessor").file) as packet:
         assert not {document.id for document in packet.documents}.intersection(FOR_MODELS)
     small.qrels.add(write_qrels(tmp_path / "q", {"1": {d: 1 for t, d in small.pool.pairs()}}), assessor="ana")
     assert small.status().finished_topics == 1
