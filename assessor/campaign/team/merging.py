@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, GRADE, NO_ANSWER, WITHDRAWN, Entry, current_answers
 from assessor.campaign.state.assessors import ADJUDICATION, PERSON, Assessor, assessor_id
 from assessor.campaign.state.topic_state import Setup, load_setup
+from assessor.campaign.team.uncounted import listed, uncounted
 from assessor.errors import InputError
-from assessor.model import counted, examples, id_order
+from assessor.model import counted, examples
 from assessor.store.database import Transaction
 from assessor.store.packets import Returned, damaged
 from assessor.store.queries import log, team
@@ -32,7 +33,8 @@ class MergeSummary:
 
     def __str__(self) -> str:
         if not self.entries and not self.topic_notes:
-            return f"Nothing was new in {'that file' if self.files == 1 else 'these files'}."
+            nothing = f"Nothing was new in {'that file' if self.files == 1 else 'these files'}."
+            return "\n".join([nothing, *self.notes])
         lines = [f"Merged {counted(self.files, 'file')}."]
         for name in sorted({*self.new, *self.changed, *self.withdrawn}, key=str.casefold):
             counts = {"changed": self.changed.get(name), "withdrawn": self.withdrawn.get(name)}
@@ -69,7 +71,7 @@ def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
         if any(known.get(entry.id, entry) != entry for entry in entries):
             raise damaged(returned.file)
         fresh = [entry for entry in entries if entry.id not in known]
-        news.notes += _changes_meanwhile(transaction, setup, returned, fresh)
+        news.notes += [*_changes_meanwhile(transaction, setup, returned, fresh), *_left_behind(setup, returned)]
         news.entries |= {entry.id: entry for entry in fresh}
         for who, assessor in people.items():
             here = setup.assessors.get(who) or news.assessors.setdefault(who, replace(assessor, set_aside=False))
@@ -94,16 +96,17 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
     earlier = [entry for who in authors for entry in log.entries_of_assessor(transaction, who)]
     log.append(transaction, entries)
     before, counts = current_answers(earlier), defaultdict[str, Counter[str]](Counter)
+    merged = []
     for key, answer in current_answers([*earlier, *entries]).items():
         was, name = before.get(key, NO_ANSWER), assessors[key[2]].name
         if was[:2] != answer[:2]:
             counts["new" if was.kind == WITHDRAWN else WITHDRAWN if answer.kind == WITHDRAWN else "changed"][name] += 1
             counts[answer.kind][name] += answer.kind in (CONFLICT, CANNOT_JUDGE)
-    remarks = list(news.notes)
+            if answer.kind != WITHDRAWN:
+                merged.append(key)
+    remarks = [*uncounted(transaction, merged), *news.notes]
     if unable := counts[CANNOT_JUDGE].total():
         remarks.append(f'"Cannot judge" is the answer to {counted(unable, "pair")}.')
-    if aside := sorted(assessors[who].name for who in authors if assessors[who].set_aside):
-        remarks.append(f"The answers of {examples(aside)}, who is set aside, do not count until restored.")
     new, changed, withdrawn = (dict(+counts[what]) for what in ("new", "changed", WITHDRAWN))
     conflicts = counts[CONFLICT].total()
     return MergeSummary(files, new, changed, withdrawn, conflicts, len(entries), len(news.topic_notes), remarks)
@@ -137,7 +140,6 @@ def _changes_meanwhile(
         *_scale(setup, returned, answers),
         *_texts(transaction, setup, returned, answers),
         *_moved(transaction, setup, answers),
-        *_not_in_use(setup, answers),
     ]
 
 
@@ -163,7 +165,7 @@ def _texts(transaction: Transaction, setup: Setup, returned: Returned, answers: 
     ):
         if concerned:
             yield (
-                f"The text of {_listed(noun, concerned)} was different in {returned.file.name}. "
+                f"The text of {listed(noun, concerned)} was different in {returned.file.name}. "
                 f"That concerns {counted(len(concerned), 'answer')}, which may no longer fit."
             )
     if returned.settings.guidelines != setup.settings.guidelines:
@@ -186,12 +188,12 @@ def _moved(transaction: Transaction, setup: Setup, answers: Collection[Entry]) -
         )
 
 
-def _not_in_use(setup: Setup, answers: Collection[Entry]) -> Iterator[str]:
-    aside = setup.topics.keys() - setup.topics_in_use
-    if topics := aside & {entry.topic_id for entry in answers}:
-        yield f"The answers to {_listed('topic', topics)} are kept, but do not count while set aside."
-
-
-def _listed(noun: str, ids: Collection[str]) -> str:
-    distinct = sorted(set(ids), key=id_order)
-    return f"{noun}{'s' if len(distinct) > 1 else ''} {examples(distinct, 10)}"
+def _left_behind(setup: Setup, returned: Returned) -> Iterator[str]:
+    """A copy's own topics stay in it, since another copy may have given the same ids to other topics."""
+    if returned.identity.packet_for or setup.identity.packet_for:
+        return
+    if topics := returned.topics.keys() - setup.topics.keys():
+        yield (
+            f"Only {returned.file.name} has {listed('topic', topics)}. A merge takes no topics, runs or rounds that "
+            "an organizer added to a copy: export them there, and import them here."
+        )

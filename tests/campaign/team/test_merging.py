@@ -326,3 +326,29 @@ def test_merging_is_order_independent_and_idempotent_whatever_the_clocks(small, 
                 expected = {pair: min(each) for pair, each in said.items() if len(each) == 1 and None not in each}
                 assert flat(merged.qrels.grades(name)) == expected
     assert outcomes[0] == outcomes[1] == outcomes[2]
+
+
+def test_answers_to_a_topic_that_only_a_copy_has_are_said_not_to_count(small, tmp_path):
+    with Campaign.open(small.copy_to(tmp_path / "copy")) as copy:
+        copy.topics.write(Topic("3", "kites"))
+        assert "Only copy has topic 3" in str(small.packets.merge(copy.path))
+        for document in ("d1", "d2", "d3"):
+            copy.desk("ana").grade(2, pair=("3", document))
+        copy.desk("ana").grade(1, pair=PAIR)
+        copy.export("topics", tmp_path / "topics.jsonl")
+    said = str(small.packets.merge(tmp_path / "copy"))
+    assert "topic 3 are kept, but do not count, because the campaign has no such topic (3 answers)" in said
+    assert flat(small.qrels.grades()) == {PAIR: 1}
+    small.topics.add(tmp_path / "topics.jsonl")
+    assert small.qrels.grades()["3"] == {"d1": 2, "d2": 2, "d3": 2}
+
+
+def test_a_models_grades_and_overruled_ones_are_said_not_to_count(small, tmp_path):
+    small.qrels.add(write_qrels(tmp_path / "base", {"1": {"d0": 0, "d1": 2}}), assessor="nist", base=True)
+    with Campaign.open(small.copy_to(tmp_path / "copy")) as copy:
+        copy.qrels.add(write_qrels(tmp_path / "model", {"2": {"d0": 1, "d1": 2}}), assessor="llm", model=True)
+        for document in ("d0", "d1", "d2"):
+            copy.desk("ana").grade(2, pair=("1", document))
+    said = str(small.packets.merge(tmp_path / "copy"))
+    assert "llm are a model's, and count only when asked for by name (2 answers)" in said
+    assert "topic 1 do not count, because an adjudication or the base qrels give those pairs another (1 answer)" in said
