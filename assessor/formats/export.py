@@ -12,11 +12,11 @@ from assessor.model import Document, Pair, Qrels, Topic, id_order
 
 
 def qrels_lines(qrels: Qrels, layout: Literal["trec", "beir"] = "trec") -> Iterator[str]:
+    rows = ((topic, *graded) for topic in sorted(qrels, key=id_order) for graded in sorted(qrels[topic].items()))
     if layout == "beir":
-        yield "query-id\tcorpus-id\tscore\n"
-    for topic in sorted(qrels, key=id_order):
-        for document, grade in sorted(qrels[topic].items()):
-            yield f"{topic}\t{document}\t{grade}\n" if layout == "beir" else f"{topic} 0 {document} {grade}\n"
+        # BEIR reads these with Python's csv module, to which a quote in an id is not literal.
+        return _delimited_lines(chain([("query-id", "corpus-id", "score")], rows), "\t")
+    return (f"{topic} 0 {document} {grade}\n" for topic, document, grade in rows)
 
 
 def pool_lines(pairs: Iterable[Pair]) -> Iterator[str]:
@@ -36,11 +36,22 @@ def document_lines(documents: Iterable[Document]) -> Iterator[str]:
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    for row in chain([header], rows):
-        line = io.StringIO()
-        # With both CR and LF in the terminator, the writer quotes a cell that holds either.
-        csv.writer(line).writerow(spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row)
+    """Every CSV output is written here, so that no cell splits its row or runs as a formula."""
+    return _delimited_lines(
+        ([spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row] for row in chain([header], rows)),
+        ",",
+    )
+
+
+def _delimited_lines(rows: Iterable[Sequence[object]], delimiter: str) -> Iterator[str]:
+    line = io.StringIO()
+    # With both CR and LF in the terminator, the writer quotes a cell that holds either.
+    writer = csv.writer(line, delimiter=delimiter, lineterminator="\r\n")
+    for row in rows:
+        writer.writerow(row)
         yield line.getvalue().removesuffix("\r\n") + "\n"
+        line.seek(0)
+        line.truncate()
 
 
 def _json_line(own: Mapping[str, str], others: Mapping[str, str]) -> str:

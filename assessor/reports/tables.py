@@ -1,7 +1,5 @@
 """Tables as text: for the terminal, for spreadsheets and scripts, and for papers."""
 
-import csv
-import io
 import json
 import math
 import re
@@ -11,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from assessor.errors import AssessorError
-from assessor.formats.io.output import spreadsheet_safe
+from assessor.formats.export import csv_lines
 from assessor.formats.options import Source
 from assessor.scoring.evaluate import ALL_TOPICS, COLUMNS, Scores
 from assessor.scoring.measures import in_trec_order
@@ -70,7 +68,7 @@ def table_text(
     _check(format, TABLE_FORMATS)
     cells = [[_cell(value) for value in row] for row in rows]
     if format == "csv":
-        return _csv([list(header), *cells])
+        return "".join(csv_lines(header, cells))
     if format == "json":
         return _json(header, cells)
     numeric = [not any(isinstance(row[column], str) for row in cells) for column in range(len(header))]
@@ -92,13 +90,6 @@ def _cell(value: object) -> Cell:
     if isinstance(value, float):
         return None if math.isnan(value) else value
     return value if value is None or isinstance(value, int) else str(value)
-
-
-def _csv(rows: Sequence[Sequence[Cell]]) -> str:
-    text = io.StringIO()
-    safe = ([spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows(safe)
-    return text.getvalue()
 
 
 def _json(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str:

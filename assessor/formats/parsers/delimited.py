@@ -17,7 +17,8 @@ from assessor.formats.tables import HEADER_SEARCH, Dialect, Row, Table, headed_t
 Found = TypeVar("Found")
 
 DELIMITERS = "\t,;|"
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+_TABBED_CELL = re.compile(rf"(?:^|(?<=\t))(?:{_QUOTED.pattern}(?=\t|\Z)|[^\t]*+)")
 _ID_AND_TAB = re.compile(r" *\S+ *\t")
 _TREC_WIDTHS = {"runs": 6, "qrels": 4, "pool": 2}
 _JUDGMENTS_EXPORT = ("topic", "document", "assessor", "grade")
@@ -50,7 +51,7 @@ def lacks_header(file: InputFile) -> bool:
 
 
 def tsv_table(file: InputFile, notes: list[str]) -> Table:
-    return table_of_lines(file, lambda lines: headed_table(file, _tabbed_rows(lines), Dialect("\t"), notes))
+    return table_of_lines(file, lambda lines: headed_table(file, _tabbed_rows(file, lines), Dialect("\t"), notes))
 
 
 def csv_table(file: InputFile, notes: list[str]) -> Table:
@@ -164,22 +165,35 @@ def spaced_rows(file: InputFile) -> Iterator[Row]:
             yield number, cells
 
 
-def _tabbed_rows(lines: Iterable[Line]) -> Iterator[Row]:
-    """Quotes cannot span lines. They are part of the text, unless a spreadsheet has clearly added them."""
+def _tabbed_rows(file: InputFile, lines: Iterable[Line]) -> Iterator[Row]:
+    """Quotes cannot span lines. They are part of the text, unless a CSV writer has clearly added them."""
     all_quoted = None
     for number, line in lines:
         if not line or line.isspace():
             continue
         cells = line.split("\t")
+        if '"' in line and len(joined := _TABBED_CELL.findall(line)) < len(cells) != _plain_width(file):
+            cells = joined
         if all_quoted is None and len(cells) > 1:
             all_quoted = all(_QUOTED.fullmatch(cell) for cell in cells if cell)
         if '"' in line:
-            cells = [_unquoted(cell) if all_quoted or ('""' in cell and " " in cell) else cell for cell in cells]
+            cells = [_unquoted(cell, always=bool(all_quoted)) for cell in cells]
         yield number, cells
 
 
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
+@_once_per_file
+def _plain_width(file: InputFile) -> int:
+    """That of the first rows with no tab between quotes. In a row that has this width anyway, such quotes are lone."""
+    widths = Counter(
+        width for line in file.head_lines if (width := line.count("\t") + 1) == len(_TABBED_CELL.findall(line)) > 1
+    )
+    return max(widths, key=widths.__getitem__, default=0)
+
+
+def _unquoted(cell: str, *, always: bool = False) -> str:
+    """A writer quotes a cell that holds a quote or a tab. Quotes around any other may mark a phrase, and so stay."""
+    is_written = (always or '""' in cell or "\t" in cell) and _QUOTED.fullmatch(cell)
+    return cell[1:-1].replace('""', '"') if is_written else cell
 
 
 def _csv_rows(file: InputFile, delimiter: str) -> Iterator[Row]:
