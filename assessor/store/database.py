@@ -17,6 +17,12 @@ from assessor.store.failures import explaining
 Location = str | PathLike[str]
 Transaction = Connection
 
+CAMPAIGN_SCHEMA = """coalesce(
+    (SELECT nspname FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+     WHERE pg_class.oid = to_regclass('judgment')),
+    current_schema())"""
+"""Where the campaign's tables are. An account that has a schema of its own has that as its `current_schema()`."""
+
 _TAKE_TURN_ON_SERVER = f"""
     SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s';
     SET LOCAL synchronous_commit = on;
@@ -25,7 +31,7 @@ _TAKE_TURN_ON_SERVER = f"""
     SET LOCAL tcp_keepalives_interval = 2;
     SET LOCAL tcp_keepalives_count = {SILENCE_SECONDS // 4};
     SET LOCAL tcp_user_timeout = '{SILENCE_SECONDS}s';
-    SELECT pg_advisory_xact_lock({0x41535352}, hashtext(current_schema()))
+    SELECT pg_advisory_xact_lock({0x41535352}, hashtext({CAMPAIGN_SCHEMA}))
 """
 
 
@@ -89,3 +95,8 @@ class Database:
 def renew_revision(transaction: Transaction) -> None:
     # Random, not a counter, so that a restored or copied file is never mistaken for the one that a cache saw.
     transaction.execute(update(tables.campaign).values(revision=uuid4().hex))
+
+
+def create_beside_campaign(transaction: Transaction) -> None:
+    """For the rest of a transaction on a server, new tables and views go into the campaign's schema."""
+    transaction.exec_driver_sql(f"SELECT set_config('search_path', quote_ident({CAMPAIGN_SCHEMA}), true)")

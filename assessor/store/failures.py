@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
@@ -89,8 +90,16 @@ def _of_server(error: BaseException, location: str | Path) -> StorageError | Non
     reason = str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip().rstrip(".")
     if cause := _POSTGRES_CAUSES.get(state, _UNFIT if kind == "DataError" and not state else None):
         return StorageError(f"{location} {cause}")
+    if not state and "certificate" in reason:
+        # libpq's advice is on the lines that follow, and trying again would not help.
+        advice = [line.strip() for line in takewhile(_is_advice, str(error).splitlines()[1:])]
+        return StorageError(" ".join([f"{location} cannot be opened: {reason}.", *advice]))
     if not state and ("connection option" in reason or _REFUSED_ACCOUNT.search(reason)):
         return StorageError(f"{location} cannot be opened: {reason}. Check the address and the password.")
     if state.startswith(_POSTGRES_CONNECTION_STATES) if state else kind != "ProgrammingError":
         return ConnectionLost(f"{location} cannot be reached: {reason}.")
     return None
+
+
+def _is_advice(line: str) -> bool:
+    return not line.startswith(("connection to server", "Multiple connection"))

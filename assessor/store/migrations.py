@@ -7,7 +7,7 @@ from sqlalchemy.exc import DBAPIError
 
 from assessor import paths
 from assessor.errors import StorageError
-from assessor.store.database import Database, Transaction
+from assessor.store.database import Database, Transaction, create_beside_campaign
 
 
 def alembic_config(transaction: Transaction) -> Config:
@@ -29,6 +29,7 @@ def migrate(database: Database, version: str) -> None:
                 connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
             database.take_turn(connection)
             if not database.path:
+                create_beside_campaign(connection)
                 _keep_old_tables(connection, version)
             upgrade(connection)
             if database.path and connection.exec_driver_sql("PRAGMA foreign_key_check").first():

@@ -1,17 +1,23 @@
 import sys
 import traceback
+from contextlib import closing
 from multiprocessing.connection import wait
 from pathlib import Path
 
 import psycopg
 import pytest
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy.exc import DBAPIError
 
 from assessor import AssessorError, Campaign
 from assessor.campaign.servers import reachable_url
 from assessor.errors import ConnectionLost, StorageError, without_secrets
 from assessor.store.addresses import without_password
+from assessor.store.database import Database
+from assessor.store.engines import server_engine
+from assessor.store.failures import explaining
 from tests.building import write, write_documents
-from tests.postgres import running_server
+from tests.postgres import free_port, running_server
 from tests.store.inspecting import log_of, sql
 from tests.store.workers import judge_through_failures, received
 
@@ -196,3 +202,48 @@ def test_an_account_with_the_manuals_grants_can_judge_but_not_rewrite_the_log(sm
 def test_the_missing_extra_is_named(server, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     assert "needs Assessor's `postgres` extra" in refusal(Campaign.open, server.url())
+
+
+def test_an_account_with_a_schema_of_its_own_waits_for_the_same_lock(campaign, server, location):
+    schema = location.rpartition("%3D")[2]
+    server.execute(f"CREATE SCHEMA own_{schema} AUTHORIZATION organizer")
+    locks = "SELECT objid FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()"
+    taken = []
+    for url in (location, location.replace(schema, f"own_{schema},{schema}")):
+        with closing(Database(url)) as database, database.write() as transaction:
+            taken.append(transaction.exec_driver_sql(locks).scalar_one())
+    assert taken[0] == taken[1]
+
+
+def test_a_url_may_list_several_hosts(campaign, server, location):
+    url = location.replace("@127.0.0.1", f"@127.0.0.1:{free_port()},127.0.0.1")
+    with Campaign.open(url) as opened, Campaign.open(opened.location) as again:
+        assert again.settings == campaign.settings
+        assert "s3cret" not in opened.location
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://ana:p%40ss@%2Fvar%2Frun%2Fpostgresql/news",
+        "postgresql://%2Ftmp:5433/news?user=ana",
+        "postgresql://ana@[::1]:5432,db.example:5433/news?target_session_attrs=any",
+        "postgresql://one,two:5433/news",
+        "postgresql://one,two",
+    ],
+)
+def test_a_url_means_what_it_means_to_libpq(url):
+    engine = server_engine(url)
+    ours = engine.dialect.create_connect_args(engine.url)[1]
+    theirs = conninfo_to_dict(url)
+    assert {key: str(ours.get(key, "")).strip(",") for key in theirs} == {key: theirs[key].strip(",") for key in theirs}
+
+
+def test_a_certificate_error_keeps_its_advice():
+    error = psycopg.OperationalError(
+        'connection failed: connection to server at "db", port 5432 failed: root certificate file "root.crt" does not '
+        "exist\nEither provide the file or change sslmode to disable server certificate verification."
+    )
+    with pytest.raises(StorageError, match=r"does not exist\. Either provide the file") as refused, explaining("db"):
+        raise DBAPIError(None, None, error)
+    assert not isinstance(refused.value, ConnectionLost)
