@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QWidget
 
 from assessor.gui.preferences import recent_campaigns
@@ -51,6 +52,11 @@ class StartScreen(QWidget):
             item.setData(Qt.ItemDataRole.UserRole, location)
             recent.addItem(item)
         recent.setFixedHeight(len(locations) * (recent.sizeHintForRow(0) + 6) + 6)
+        # On macOS, Qt does not activate an item on Enter.
+        enter = QShortcut(recent)
+        enter.setContext(Qt.ShortcutContext.WidgetShortcut)
+        enter.setKeys([QKeySequence("Return"), QKeySequence("Enter")])
+        enter.activated.connect(lambda: recent.itemActivated.emit(recent.currentItem() or recent.item(0)))
         recent.itemActivated.connect(lambda item: self.recent_chosen.emit(item.data(Qt.ItemDataRole.UserRole)))
         return recent
 

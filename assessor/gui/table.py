@@ -156,6 +156,10 @@ class Table(QTableView):
         if event.matches(QKeySequence.StandardKey.Copy):
             rows = ([_copied(cell) for cell in self.content.rows[row]] for row in self._selected_rows())
             QApplication.clipboard().setText("\n".join("\t".join(cells) for cells in rows))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            # Qt itself does this everywhere but on macOS.
+            self.activated.emit(self.currentIndex())
+            event.ignore()
         elif event.key() == Qt.Key.Key_S and event.modifiers() == Qt.KeyboardModifier.AltModifier:
             name = self.content.header[max(self.currentIndex().column(), 0)] if self.content.header else None
             if name:

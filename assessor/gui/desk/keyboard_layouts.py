@@ -40,6 +40,13 @@ def combination(event: QKeyEvent) -> QKeyCombination:
     return QKeyCombination(modifiers, Qt.Key.Key_Enter if key == Qt.Key.Key_Return else Qt.Key(key))
 
 
+def letter_in_place(event: QKeyEvent) -> QKeyCombination:
+    """For a key that types a symbol where a US keyboard has a letter, as W does in Hebrew: that letter."""
+    place, typed = _us_key(event), combination(event)
+    is_symbol = Qt.Key.Key_Space < event.key() <= Qt.Key.Key_AsciiTilde and not chr(event.key()).isalnum()
+    return QKeyCombination(typed.keyboardModifiers(), Qt.Key(ord(place))) if is_symbol and place.isalpha() else typed
+
+
 def _us_key(event: QKeyEvent) -> str:
     """What a US keyboard has in the place of this key."""
     platform = QGuiApplication.platformName()

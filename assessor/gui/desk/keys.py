@@ -10,7 +10,7 @@ from shiboken6 import isValid
 
 from assessor.gui.desk.actions import ACTIONS, Action
 from assessor.gui.desk.grade_bar import GradeBar
-from assessor.gui.desk.keyboard_layouts import combination, typed_digit
+from assessor.gui.desk.keyboard_layouts import combination, letter_in_place, typed_digit
 
 Handlers = Mapping[str, Callable[[], object]]
 
@@ -85,7 +85,7 @@ class Keys(QObject):
         unseen = held or event.timestamp() in self._stall
         if grades and not typing and (digit := typed_digit(event, minus=min(grades.buttons, default=0) < 0)):
             return _nothing if unseen else lambda: grades.type_character(digit)
-        action = _BY_KEY.get(combination(event).toCombined())
+        action = _action_of(event)
         if isinstance(focus, QAbstractButton | QComboBox) and event.key() in _OWN_KEYS_OF_CONTROLS:
             return _nothing if unseen else focus.click if isinstance(focus, QAbstractButton) else None
         if action is None or (typing and not _works_while_typing(action, event)):
@@ -96,6 +96,14 @@ class Keys(QObject):
             return None
         dropped = unseen if action.answers else held and not action.repeats
         return _nothing if dropped else handlers[action.name]
+
+
+def _action_of(event: QKeyEvent) -> Action | None:
+    if action := _BY_KEY.get(combination(event).toCombined()):
+        return action
+    # Never an answer, because on a Latin keyboard such as Dvorak the same key is plain punctuation.
+    by_place = _BY_KEY.get(letter_in_place(event).toCombined())
+    return None if by_place is None or by_place.answers else by_place
 
 
 def _works_while_typing(action: Action, event: QKeyEvent) -> bool:

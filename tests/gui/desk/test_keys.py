@@ -76,6 +76,17 @@ def test_letter_keys_work_on_a_russian_keyboard(ana):
     assert [each.answer for each in ana.history(first)] == ["later"]
 
 
+def test_w_works_on_a_hebrew_keyboard_where_it_types_an_apostrophe(ana):
+    ana.send(Qt.Key.Key_Apostrophe, scan_code=25, text="'")
+    assert ana.focus.accessibleName() == "My notes"
+
+
+def test_punctuation_in_the_place_of_an_answers_key_answers_nothing(ana):
+    first = ana.shown
+    ana.send(Qt.Key.Key_Period, scan_code=46, text=".")
+    assert (ana.shown, ana.history(first)) == (first, [])
+
+
 def test_negative_and_long_grades_are_typed_as_numbers(sit, small):
     small.configure(scale=Scale.parse("-2=Junk,0=No,1=A,2=B,4=C,6=D,8=E,16=F"))
     ana, order = sit(small), []
