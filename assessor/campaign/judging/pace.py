@@ -1,12 +1,11 @@
 """How long judging takes."""
 
 import time
-from collections.abc import Callable
-from statistics import fmean
+from collections.abc import Callable, Sequence
 
 from assessor.model import counted
 from assessor.store.database import Transaction
-from assessor.store.queries.desk import latest_seconds
+from assessor.store.queries.log import latest_times
 
 IDLE_SECONDS = 120.0
 """Longer than it takes to read a screen. Whoever touches nothing for longer was away."""
@@ -41,10 +40,15 @@ class Stopwatch:
         return self._seconds
 
 
-def recent_pace(transaction: Transaction, assessor_id: str) -> float | None:
+def seconds_per_grade(times: Sequence[tuple[float, bool]], fewest: int) -> float | None:
+    """All the time counts, that of *later* too, and only grades are divided into it. None with too few of those."""
+    grades = sum(is_grade for _, is_grade in times)
     # The mean, because the time left is a sum: the median would leave out the slow documents.
-    timed = [seconds for seconds in latest_seconds(transaction, assessor_id, _RECENT) if seconds > 0]
-    return fmean(timed) if len(timed) >= FEWEST_TIMED else None
+    return sum(min(seconds, LONGEST_SECONDS) for seconds, _ in times) / grades if grades >= fewest else None
+
+
+def recent_pace(transaction: Transaction, assessor_id: str) -> float | None:
+    return seconds_per_grade(latest_times(transaction, assessor_id, _RECENT), FEWEST_TIMED)
 
 
 def time_left(documents: int, pace: float | None) -> str:

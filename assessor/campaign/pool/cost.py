@@ -3,20 +3,19 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
 
-from assessor.campaign.judging.pace import LONGEST_SECONDS
+from assessor.campaign.judging.pace import seconds_per_grade
 from assessor.campaign.state.answers import CANNOT_JUDGE
 from assessor.campaign.state.assessors import ADJUDICATION, PERSON
 from assessor.campaign.state.topic_state import Setup, TopicState
 from assessor.model import counted
 from assessor.store.database import Transaction
-from assessor.store.queries.log import recent_seconds
+from assessor.store.queries.log import latest_times
 from assessor.store.queries.pool import PooledPair
 
 ASSUMED_SECONDS = 10.0
 FEWEST_TIMED = 50
-"""With fewer timed judgments, the team's own pace is not known."""
+"""With fewer timed grades, the team's own pace is not known."""
 
 _RECENT = 1000
 
@@ -50,11 +49,9 @@ class Rate:
 
 
 def load_rate(transaction: Transaction, setup: Setup) -> Rate:
-    timed = [seconds for who in setup.counting(PERSON) for seconds in recent_seconds(transaction, who, _RECENT)]
-    measured = len(timed) >= FEWEST_TIMED
-    # The mean, because hours are a sum: the median would leave out the slow documents.
-    seconds = fmean(min(each, LONGEST_SECONDS) for each in timed) if measured else ASSUMED_SECONDS
-    return Rate(seconds, measured, setup.settings.overlap)
+    times = [each for who in setup.counting(PERSON) for each in latest_times(transaction, who, _RECENT)]
+    seconds = seconds_per_grade(times, FEWEST_TIMED)
+    return Rate(seconds or ASSUMED_SECONDS, seconds is not None, setup.settings.overlap)
 
 
 def still_to_judge(state: TopicState) -> frozenset[str]:

@@ -66,7 +66,7 @@ class _Tally:
             counts["pairs"],
             1 - (counts["left"] + counts["no_text"]) / counts["pairs"] if counts["pairs"] else None,
             *(counts[name] for name in ("left", "no_text", LATER, CANNOT_JUDGE)),
-            round(sum(each.answers for each in self.timed) / hours) if hours else None,
+            round(sum(each.grades for each in self.timed) / hours) if hours else None,
             hours or None,
             *(self.grades[value] for value in values),
         )

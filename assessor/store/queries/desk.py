@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, delete, func, insert, select, update
 from assessor.model import Document
 from assessor.store.bulk import batches
 from assessor.store.database import Transaction
-from assessor.store.tables import assessor, desk_step, document, judgment
+from assessor.store.tables import assessor, desk_step, document
 
 
 class Change(NamedTuple):
@@ -62,12 +62,6 @@ def flip_step(transaction: Transaction, step: Step) -> bool:
     """Mark a step undone or redone. False if that had already happened."""
     unchanged = (desk_step.c.number == step.number) & (desk_step.c.undone == step.undone)
     return bool(transaction.execute(update(desk_step).where(unchanged).values(undone=not step.undone)).rowcount)
-
-
-def latest_seconds(transaction: Transaction, assessor_id: str, limit: int) -> list[float]:
-    """Of the last entries, timed or not: looking further back for timed ones could mean reading a whole import."""
-    own = select(judgment.c.seconds).where(judgment.c.assessor_id == assessor_id)
-    return list(transaction.scalars(own.order_by(judgment.c.sequence.desc()).limit(limit)))
 
 
 def load_openings(transaction: Transaction, ids: Iterable[str], length: int) -> dict[str, Document]:

@@ -142,10 +142,14 @@ def judged_fingerprints(transaction: Transaction, topics: Collection[str]) -> li
     ]
 
 
-def recent_seconds(transaction: Transaction, assessor_id: str, limit: int) -> list[float]:
-    """The times of an assessor's last timed entries, oldest first."""
-    timed = select(table.c.seconds).where(table.c.assessor_id == assessor_id, table.c.seconds > 0)
-    return list(transaction.scalars(timed.order_by(table.c.sequence.desc()).limit(limit)))[::-1]
+def latest_times(transaction: Transaction, assessor_id: str, limit: int) -> list[tuple[float, bool]]:
+    """Of an assessor's last entries, the timed ones: their seconds, and whether they are grades.
+
+    The limit counts untimed entries too, or looking for timed ones could mean reading a whole import.
+    """
+    own = select(table.c.seconds, table.c.answer).where(table.c.assessor_id == assessor_id)
+    rows = transaction.execute(own.order_by(table.c.sequence.desc()).limit(limit))
+    return [(seconds, answer == GRADE) for seconds, answer in rows if seconds > 0]
 
 
 def used_grades(transaction: Transaction) -> set[int]:

@@ -42,7 +42,7 @@ class TopicOwner(NamedTuple):
 
 
 class Activity(NamedTuple):
-    answers: int
+    grades: int
     seconds: float
     last_at: str
 
@@ -102,5 +102,7 @@ def load_activity(transaction: Transaction, longest_seconds: float) -> dict[tupl
     """By assessor id and topic, from the entries that a desk timed. None counts for more than `longest_seconds`."""
     key, seconds = (judgment.c.assessor_id, judgment.c.topic_id), judgment.c.seconds
     capped = case((seconds > longest_seconds, longest_seconds), else_=seconds)
-    query = select(*key, func.count(), func.sum(capped), func.max(judgment.c.created_at)).where(seconds > 0)
-    return {(row[0], row[1]): Activity(*row[2:]) for row in transaction.execute(query.group_by(*key))}
+    query = select(*key, func.count(judgment.c.grade), func.sum(capped), func.max(judgment.c.created_at))
+    return {
+        (row[0], row[1]): Activity(*row[2:]) for row in transaction.execute(query.where(seconds > 0).group_by(*key))
+    }

@@ -1,6 +1,7 @@
 import pytest
 
 from assessor.campaign.judging.pace import time_left
+from tests.teamwork import fill_topics
 
 
 def test_terms_are_tidied_and_saving_the_same_again_changes_nothing(small):
@@ -51,3 +52,15 @@ def test_the_review_searches_notes_and_leaves_out_what_was_withdrawn(small):
     assert [each.document_id for each in desk.review.answers()] == [noted]
     assert [each.document_id for each in desk.review.answers(words="STRASSE text")] == [noted]
     assert desk.review.answers(words="%") == desk.review.answers(topic="2") == []
+
+
+def test_putting_off_takes_time_but_judges_nothing(campaign, tmp_path):
+    fill_topics(campaign, tmp_path, [50])
+    desk = campaign.desk("ana")
+    for _ in range(50):
+        desk.later(seconds=2)
+    assert desk.pace() is None
+    while desk.document:
+        desk.grade(1, seconds=10)
+    assert (desk.pace(), campaign.team.table()["per_hour"].item()) == (12, 300)
+    assert campaign.pool.add_all(dry_run=True).rate.seconds == 12
