@@ -122,7 +122,9 @@ def team(
 @commands.command()
 def agreement(
     campaign: CampaignArgument,
-    assessor: Annotated[list[str] | None, Option(metavar="NAME", help="Only these assessors; repeatable.")] = None,
+    assessor: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only these, the truth first; repeatable.")
+    ] = None,
     per_topic: Annotated[bool, Option("--per-topic", help="Give the figures of each topic.")] = False,
     confusion: Annotated[bool, Option("--confusion", help="Give the confusion matrices.")] = False,
     measure: Annotated[str, Option("--measure", "-m", help="Ranks the runs, for Kendall's tau.")] = "MAP",
@@ -148,6 +150,8 @@ def agreement(
             tables = [report.table(per_topic=per_topic)]
     _print(tables, format, output, digits=3, after=f"{report.summary}\n" if for_reading else "")
     tell(*([] if for_reading or report.overall.pairs else [report.summary]), *report.warnings)
+    if report.truth and not confusion:
+        tell(report.truth)
 
 
 def _print(tables: "list[DataFrame]", format: str, output: Path | None, *, digits: int, after: str = "") -> None:

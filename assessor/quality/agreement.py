@@ -88,9 +88,12 @@ class Agreement:
 
 
 def agreement(grades: GradesByAssessor, values: Sequence[int], level: int) -> Agreement:
-    """Compare assessors on a scale with these grades. Weighted kappas count the steps between two grades."""
+    """Compare assessors on a scale with these grades. Of any two, the one who comes first in `grades` is the truth.
+
+    Weighted kappas count the steps between two grades.
+    """
     scale = sorted(set(values).union(*(given.values() for given in grades.values())))
-    names = sorted(grades)
+    names = list(grades)
     columns = {pair: column for column, pair in enumerate({pair: 0 for name in names for pair in grades[name]})}
     steps = np.full((len(names), len(columns)), -1)
     for row, name in zip(steps, names, strict=True):

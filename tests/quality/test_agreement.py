@@ -31,7 +31,7 @@ def panel(seed, copying=0.5):
 @pytest.mark.parametrize("name", ["pairs", "panel"])
 def test_the_first_rows_are_those_expected_for_dl19(data, name):
     grades = {}
-    for file in (data / "dl19" / "assessors" / name).iterdir():
+    for file in sorted((data / "dl19" / "assessors" / name).iterdir()):
         qrels = read_qrels(file, ReadOptions(), [])
         grades[file.stem] = {(topic, document): grade for topic in qrels for document, grade in qrels[topic].items()}
     lines = csv.reader((data / "dl19" / "expected" / "agreement.csv").read_text().splitlines())

@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from assessor.campaign.results.tables import MAIN_MEASURE
-from assessor.campaign.state.assessors import ADJUDICATION, MODEL
+from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON, Assessor
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.model import Pair, counted, examples
@@ -33,7 +33,10 @@ class CampaignAgreement:
     def report(
         self, *, assessors: Collection[str] | None = None, level: int | None = None, measure: str = MAIN_MEASURE
     ) -> "AgreementReport":
-        """Of the named assessors, or of all who are not set aside. Runs are ranked by `measure`."""
+        """Of the named assessors, or of all who are not set aside. Runs are ranked by `measure`.
+
+        Of any two, the truth is the one named first; with no names, base qrels before people before models.
+        """
         return AgreementReport(self._context, assessors, level, measure)
 
     def table(
@@ -50,7 +53,7 @@ class _Grades:
     level: int
 
     def of(self, names: Collection[str]) -> "_Grades":
-        return replace(self, by_name={name: self.by_name[name] for name in names})
+        return replace(self, by_name={name: given for name, given in self.by_name.items() if name in names})
 
     def agreement(self) -> Agreement:
         return agreement(self.by_name, self.values, self.level)
@@ -69,8 +72,11 @@ class AgreementReport:
         self.level = replace(self.scale, level=self.scale.level if level is None else level).level
         if names is None:
             chosen = [each for each in snapshot.setup.assessors.values() if each != ADJUDICATION and not each.set_aside]
+            chosen.sort(key=_precedence)
         else:
             chosen = [snapshot.assessor(name) for name in ([names] if isinstance(names, str) else names)]
+            if isinstance(names, Set):
+                chosen.sort(key=_precedence)
         states = snapshot.states.values()
         given = {
             each.name: {(s.id, document): grade for s in states for document, grade in s.own_grades(each.id).items()}
@@ -98,6 +104,17 @@ class AgreementReport:
             f"{counted(self.overall.pairs, 'pair')} graded more than once{apart}. "
             "An alpha near 0.4 is normal for relevance."
         )
+
+    @property
+    def truth(self) -> str:
+        """Whose grades precision and recall are measured against."""
+        match self.overall.between:
+            case []:
+                return ""
+            case [two]:
+                return f"Precision and recall are those of {two.second}, with {two.first} as the truth."
+        firsts = examples(dict.fromkeys(two.first for two in self.overall.between), 5)
+        return f"Precision and recall take the first of each two as the truth: {firsts}."
 
     @property
     def warnings(self) -> list[str]:
@@ -177,6 +194,10 @@ class AgreementReport:
         graded = self._context.run_cache.graded(self._topics, dict(qrels))
         scores: Floats = evaluate(*graded, [self.measure], ScoreOptions(self.level)).overall[0]
         return scores
+
+
+def _precedence(assessor: Assessor) -> tuple[int, str]:
+    return (BASE, PERSON, MODEL).index(assessor.kind), assessor.name
 
 
 def _figures(two: TwoAssessors) -> list[float]:

@@ -90,3 +90,21 @@ def test_what_is_set_aside_does_not_count(small, tmp_path):
     assert "No pair has been graded by two" in small.agreement.report().summary
     with pytest.raises(AssessorError, match="level 9"):
         small.agreement.report(level=9)
+
+
+@pytest.mark.engines("file")
+def test_the_truth_is_the_first_named_or_else_base_then_people_then_models(small, tmp_path, location, cli):
+    give(small, tmp_path, "human", {"1": {"d0": 1, "d1": 1, "d2": 0}})
+    give(small, tmp_path, "GPT", {"1": {"d0": 1, "d1": 0, "d2": 0}}, model=True)
+    give(small, tmp_path, "old", {"1": {"d0": 1, "d1": 1, "d2": 1}}, base=True)
+    between = small.agreement.report().between()
+    assert list(zip(between["first"], between["second"], strict=True)) == [
+        ("old", "human"),
+        ("old", "GPT"),
+        ("human", "GPT"),
+    ]
+    for truth, other, precision, recall in (("human", "GPT", 1, 0.5), ("GPT", "human", 0.5, 1)):
+        printed = cli("agreement", location, "--assessor", truth, "--assessor", other, "--format", "csv")
+        values = {row["statistic"]: row["value"] for row in csv.DictReader(printed.out.splitlines())}
+        assert (float(values["precision"]), float(values["recall"])) == (precision, recall)
+        assert f"those of {other}, with {truth} as the truth" in printed.err
