@@ -166,10 +166,11 @@ class Campaign:
         assessor: str | None = None,
         layout: "QrelsLayout" = "trec",
         additions_only: bool = False,
+        fill_from: str | None = None,
     ) -> Iterator[str]:
         from assessor.campaign.release.exports import export_lines
 
-        return export_lines(self._context, kind, assessor, layout, additions_only)
+        return export_lines(self._context, kind, assessor, layout, additions_only, fill_from)
 
     def export(
         self,
@@ -179,11 +180,15 @@ class Campaign:
         assessor: str | None = None,
         layout: "QrelsLayout" = "trec",
         additions_only: bool = False,
+        fill_from: str | None = None,
     ) -> None:
         """Write qrels, pool, judgments, topics or documents. If that fails, an older file stays whole."""
         from assessor.formats.io.output import write_text
 
-        write_text(file, self.export_lines(kind, assessor=assessor, layout=layout, additions_only=additions_only))
+        lines = self.export_lines(
+            kind, assessor=assessor, layout=layout, additions_only=additions_only, fill_from=fill_from
+        )
+        write_text(file, lines)
 
     @cached_property
     def topics(self) -> "Topics":

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option, Typer
 
 from assessor.cli.console import emit, open_campaign, tell
-from assessor.cli.options import CampaignArgument, GradesOf, Output
+from assessor.cli.options import CampaignArgument, FillFrom, GradesOf, Output
 from assessor.model import SCALE_PRESETS, counted
 
 if TYPE_CHECKING:
@@ -76,6 +76,7 @@ def export(
     campaign: CampaignArgument,
     output: Output = None,
     assessor: GradesOf = None,
+    fill_from: FillFrom = None,
     layout: Annotated[Literal["trec", "beir"], Option(help="The layout of qrels.")] = "trec",
     additions_only: Annotated[bool, Option("--additions-only", help="Leave out what the base qrels have.")] = False,
 ) -> None:
@@ -84,6 +85,11 @@ def export(
     Example: assessor export qrels news.assessor -o qrels.txt
     """
     with open_campaign(campaign) as opened:
-        emit(opened.export_lines(kind, assessor=assessor, layout=layout, additions_only=additions_only), output)
-        if kind == "qrels" and assessor is None:
-            tell(*opened.qrels.caveats())
+        emit(
+            opened.export_lines(
+                kind, assessor=assessor, layout=layout, additions_only=additions_only, fill_from=fill_from
+            ),
+            output,
+        )
+        if kind == "qrels":
+            tell(*opened.qrels.caveats(assessor, additions_only=additions_only, fill_from=fill_from))

@@ -16,6 +16,9 @@ Replace = Annotated[bool, Option("--replace", help="Replace what is there under 
 GradesOf = Annotated[
     str | None, Option("--assessor", metavar="NAME", help="Use only this assessor's or model's grades.")
 ]
+FillFrom = Annotated[
+    str | None, Option("--fill-from", metavar="NAME", help="Where there is no grade, take this model's.")
+]
 
 Command = Callable[..., None]
 

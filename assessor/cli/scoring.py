@@ -12,7 +12,7 @@ from typer import Argument, Option, Typer
 from typer.core import TyperCommand
 
 from assessor.cli.console import emit, open_campaign, progress_bar, tell
-from assessor.cli.options import CampaignArgument, GradesOf, Output, reading
+from assessor.cli.options import CampaignArgument, FillFrom, GradesOf, Output, reading
 from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions
 from assessor.model import counted
@@ -60,6 +60,7 @@ def evaluate(
     format: ScoreFormat = None,
     output: Output = None,
     assessor: GradesOf = None,
+    fill_from: FillFrom = None,
     level: Level = None,
     judged_only: JudgedOnly = False,
     max_depth: MaxDepth = None,
@@ -81,7 +82,7 @@ def evaluate(
         raise AssessorError("A forecast is of whole runs over all topics. Give it only -m, --level and --assessor.")
     if format == "trec" and (forecast or before_after):
         raise AssessorError("trec_eval's layout is for the scores alone. Choose another format, such as csv.")
-    options = _options(assessor, level, judged_only, max_depth, topics, finished_only)
+    options = _options(assessor, fill_from, level, judged_only, max_depth, topics, finished_only)
     with _evaluating(campaign, **options) as evaluation:
         if forecast:
             with progress_bar() as progress:
@@ -168,6 +169,7 @@ def compare(
     format: TableFormat = None,
     output: Output = None,
     assessor: GradesOf = None,
+    fill_from: FillFrom = None,
     level: Level = None,
     judged_only: JudgedOnly = False,
     max_depth: MaxDepth = None,
@@ -180,7 +182,7 @@ def compare(
     """
     from assessor.campaign.results.tables import MAIN_MEASURE, comparisons, significant_note
 
-    options = _options(assessor, level, judged_only, max_depth, topics, finished_only)
+    options = _options(assessor, fill_from, level, judged_only, max_depth, topics, finished_only)
     with _evaluating(campaign, **options) as evaluation:
         with progress_bar() as progress:
             scores = evaluation.scores(measures or [MAIN_MEASURE])
@@ -191,6 +193,7 @@ def compare(
 
 def _options(
     assessor: str | None,
+    fill_from: str | None,
     level: int | None,
     judged_only: bool,
     max_depth: int | None,
@@ -199,6 +202,7 @@ def _options(
 ) -> "Options":
     return {
         "assessor": assessor,
+        "fill_from": fill_from,
         "level": level,
         "judged_only": judged_only,
         "max_depth": max_depth,
@@ -213,9 +217,10 @@ def _evaluating(campaign: str, **options: "Unpack[Options]") -> Iterator["Evalua
     with open_campaign(campaign) as opened:
         evaluation = opened.results.evaluation(**options)
         advice = []
-        if evaluation.assessor is None and evaluation.models and evaluation.mostly_ungraded:
+        if not (evaluation.assessor or evaluation.fill_from) and evaluation.models and evaluation.mostly_ungraded:
             flags = " or ".join(f"--assessor {shlex.quote(name)}" for name in evaluation.models)
             advice.append(f"A model's grades are here too, but count only when asked for: add {flags}.")
+            advice += ["With --fill-from instead, they fill the holes in people's."] if evaluation.has_grades else []
         if obstacle := evaluation.obstacle():
             raise AssessorError(" ".join([obstacle, *advice]))
         yield evaluation

@@ -5,7 +5,7 @@ from typing import get_args
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from assessor.campaign.release.exports import ExportKind, QrelsLayout
-from assessor.campaign.state.assessors import BASE
+from assessor.campaign.state.assessors import BASE, MODEL
 from assessor.errors import Cancelled
 from assessor.gui.dialogs import Form, choose_save_path
 from assessor.gui.page import Page
@@ -37,11 +37,16 @@ class _ExportForm(Form):
         self._assessor.addItem("The whole campaign", None)
         for assessor in assessors:
             self._assessor.addItem(f"{assessor.name} only", assessor.name)
+        self._filling = QComboBox()
+        self._filling.addItem("Leave them out", None)
+        for model in (each for each in assessors if each.kind == MODEL and not each.set_aside):
+            self._filling.addItem(f"Fill from {model.name} (a model)", model.name)
         self._layout.addItem("TREC: topic 0 document grade", "trec")
         self._layout.addItem("BEIR: query-id, corpus-id, score", "beir")
         self._additions = QCheckBox("Only what is added to the base qrels")
         self.add_field("What", self._kind)
         self.add_field("From", self._assessor)
+        self.add_field("Ungraded pairs", self._filling)
         self.add_field("Layout", self._layout)
         self.add_field("", self._additions)
         self._kind.setCurrentIndex(self._kind.findData(kind))
@@ -51,6 +56,7 @@ class _ExportForm(Form):
     def _show_what_applies(self) -> None:
         kind = self._kind.currentData()
         self.fields.setRowVisible(self._assessor, kind in ("qrels", "judgments"))
+        self.fields.setRowVisible(self._filling, kind == "qrels" and self._filling.count() > 1)
         self.fields.setRowVisible(self._layout, kind == "qrels")
         self.fields.setRowVisible(self._additions, kind == "qrels" and self._has_base)
 
@@ -59,12 +65,15 @@ class _ExportForm(Form):
         assessor = None if self._assessor.isHidden() else self._assessor.currentData()
         layout: QrelsLayout = "trec" if self._layout.isHidden() else self._layout.currentData()
         additions = self._additions.isChecked() and not self._additions.isHidden()
+        fill_from = None if self._filling.isHidden() else self._filling.currentData()
         path = choose_save_path(self, f"Export {kind}", "qrels.tsv" if layout == "beir" else _FILE_NAMES[kind])
         if path is None:
             raise Cancelled
 
         def write(progress: object) -> list[str]:
-            campaign.export(kind, path, assessor=assessor, layout=layout, additions_only=additions)
-            return campaign.qrels.caveats() if kind == "qrels" and assessor is None else []
+            campaign.export(kind, path, assessor=assessor, layout=layout, additions_only=additions, fill_from=fill_from)
+            if kind != "qrels":
+                return []
+            return campaign.qrels.caveats(assessor, additions_only=additions, fill_from=fill_from)
 
         self._page.notice.tell(f"Saved {path}.", *run_task(self, f"Exporting {kind}", write))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids, unknown_topics_note
 from assessor.campaign.state.answers import CONFLICT, GRADE, NO_ANSWER, WITHDRAWN, Answer, current_answers
-from assessor.campaign.state.assessors import BASE, MODEL, PERSON, Assessor, ensure_assessor
+from assessor.campaign.state.assessors import BASE, MODEL, PERSON, Assessor, ensure_assessor, filling_words
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.disputes import count_open
 from assessor.campaign.state.frames import frame
@@ -85,30 +85,47 @@ class CampaignQrels:
         unchanged = len(grades) - len(added) - len(changed)
         return ImportSummary("grade", len(added), len(changed), unchanged, unknown_topics_note("grades", unknown))
 
-    def grades(self, assessor: str | None = None, *, additions_only: bool = False) -> Qrels:
-        """By topic and document. `additions_only` leaves out the pairs that the base qrels have."""
+    def grades(
+        self, assessor: str | None = None, *, additions_only: bool = False, fill_from: str | None = None
+    ) -> Qrels:
+        """By topic and document. `additions_only` leaves out the pairs that the base qrels have.
+
+        `fill_from` names a model, whose grades stand in where there is no other.
+        """
         snapshot = self._context.snapshots.current()
         grades = {}
-        for topic, of_topic in snapshot.qrels(assessor).items():
+        for topic, of_topic in snapshot.qrels(assessor, fill_from).items():
             left_out = snapshot.states[topic].base_grades if additions_only else {}
             if kept := {document: grade for document, grade in of_topic.items() if document not in left_out}:
                 grades[topic] = kept
         return grades
 
-    def caveats(self) -> list[str]:
-        """What somebody who takes the qrels now should know."""
-        states = self._context.snapshots.current().states.values()
-        notes = []
-        if not any(state.qrels for state in states):
+    def caveats(
+        self, assessor: str | None = None, *, additions_only: bool = False, fill_from: str | None = None
+    ) -> list[str]:
+        """What somebody who takes these `grades` now should know."""
+        snapshot, notes = self._context.snapshots.current(), []
+        states = snapshot.states.values()
+        if fill_from is not None:
+            own, filled = (self.grades(assessor, additions_only=additions_only, fill_from=m) for m in (None, fill_from))
+            total = sum(map(len, filled.values()))
+            notes.append(f"{filling_words(total - sum(map(len, own.values())), total, snapshot.model(fill_from))}.")
+            graded = snapshot.qrels(assessor, fill_from)
+            ungraded = sum(len(state.whole_pool.keys() - graded.get(state.id, ())) for state in states)
+        else:
+            ungraded = sum(len(state.ungraded) for state in states)
+        if assessor is not None:
+            return notes
+        if fill_from is None and not any(state.qrels for state in states):
             notes.append("There are no grades yet. A model's count only when asked for by name.")
-        elif ungraded := sum(len(state.ungraded) for state in states):
+        elif ungraded:
             notes.append(f"{counted(ungraded, 'pooled pair')} without a grade: left out, and so not relevant.")
         if disputes := count_open(states):
             notes.append(f"{counted(disputes, 'disagreement')} still open for adjudication.")
         return notes
 
-    def table(self, assessor: str | None = None) -> "DataFrame":
-        grades = self.grades(assessor)
+    def table(self, assessor: str | None = None, *, fill_from: str | None = None) -> "DataFrame":
+        grades = self.grades(assessor, fill_from=fill_from)
         rows = [(topic, document, grade) for topic in grades for document, grade in sorted(grades[topic].items())]
         return frame(("topic", "document", "grade"), rows)
 

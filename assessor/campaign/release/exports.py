@@ -20,15 +20,23 @@ JUDGMENT_COLUMNS = ("topic", "document", "assessor", "grade", "answer", "note", 
 
 
 def export_lines(
-    context: Context, kind: ExportKind, assessor: str | None, layout: QrelsLayout, additions_only: bool
+    context: Context,
+    kind: ExportKind,
+    assessor: str | None,
+    layout: QrelsLayout,
+    additions_only: bool,
+    fill_from: str | None,
 ) -> Iterator[str]:
     if assessor is not None and kind not in ("qrels", "judgments"):
         raise AssessorError("Only qrels and judgments can be exported for one assessor.")
     if kind != "qrels" and (additions_only or layout != "trec"):
         raise AssessorError("Only qrels have a layout or additions.")
+    if kind != "qrels" and fill_from is not None:
+        raise AssessorError("Only qrels can be filled with a model's grades.")
     match kind:
         case "qrels":
-            return export.qrels_lines(CampaignQrels(context).grades(assessor, additions_only=additions_only), layout)
+            grades = CampaignQrels(context).grades(assessor, additions_only=additions_only, fill_from=fill_from)
+            return export.qrels_lines(grades, layout)
         case "pool":
             states = context.snapshots.current().states
             return export.pool_lines([(topic, document) for topic in states for document in states[topic].pooled])

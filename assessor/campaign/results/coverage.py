@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assessor.campaign.state.assessors import BASE, MODEL, Assessor
+from assessor.campaign.state.assessors import BASE, MODEL, Assessor, filling_words
 from assessor.model import counted, examples
 from assessor.ranking import Ints, Mask, RunSet
 from assessor.scoring.evaluate import ScoreOptions
@@ -58,6 +58,11 @@ class Coverage:
     """Whose grades these are; None for the campaign's qrels."""
     from_duplicates: int
     """Grades in the scored topics that nobody gave: each is that of a document that reads the same."""
+    grades: int
+    """In the scored topics."""
+    filled: int
+    """How many of those are the model `fill_from`'s."""
+    fill_from: Assessor | None
 
     @property
     def level(self) -> int:
@@ -70,6 +75,8 @@ class Coverage:
         if self.unfinished_topics:
             unfinished += f" ({self.pooled_graded:,} of {self.pooled:,} pooled pairs graded)"
         whose = f"; {grades_label(self.assessor)}" if self.assessor else ""
+        if self.fill_from:
+            whose += f"; {filling_words(self.filled, self.grades, self.fill_from)}"
         copied = f"; {counted(self.from_duplicates, 'grade')} taken from duplicates" if self.from_duplicates else ""
         return f"{topics}, {unfinished}; {self.depth}; {self.options}{whose}{copied}."
 

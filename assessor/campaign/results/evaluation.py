@@ -24,6 +24,8 @@ Lack = Literal["runs", "topics", "pool", "grades", "options"]
 class Options(TypedDict, total=False):
     assessor: str | None
     """One assessor's or model's grades, in place of the campaign's qrels."""
+    fill_from: str | None
+    """A model, whose grades stand in where there is no other."""
     level: int | None
     """The lowest grade that counts as relevant, in place of the scale's."""
     judged_only: bool
@@ -53,7 +55,13 @@ class Evaluation:
         self.version = snapshot.version
         self.scale = snapshot.setup.settings.scale
         self.assessor = None if name is None else snapshot.assessor(name)
-        self._qrels = snapshot.qrels(name)
+        filler = options.get("fill_from")
+        self.fill_from = None if filler is None else snapshot.model(filler)
+        self._unfilled = snapshot.qrels(name)
+        self._qrels = self._unfilled if filler is None else snapshot.qrels(name, filler)
+        self._by_model = any(each and each.kind == MODEL for each in (self.assessor, self.fill_from))
+        self._pool = {topic: s.whole_pool if self._by_model else s.pooled for topic, s in snapshot.states.items()}
+        """What these grades are meant to cover."""
         asked = snapshot.states if asked is None else [asked] if isinstance(asked, str) else asked
         self._asked = topics = frozenset(snapshot.state(str(topic)).id for topic in asked)
         if options.get("finished_only"):
@@ -68,7 +76,7 @@ class Evaluation:
     @property
     def has_base(self) -> bool:
         """Whether these grades extend base qrels."""
-        return self.assessor is None and bool(self._snapshot.setup.counting(BASE))
+        return not (self.assessor or self.fill_from) and bool(self._snapshot.setup.counting(BASE))
 
     @property
     def additions(self) -> tuple[int, int]:
@@ -84,8 +92,7 @@ class Evaluation:
     @property
     def mostly_ungraded(self) -> bool:
         """Whether so little of the pool has a grade that the scores say more about the judging than about the runs."""
-        pooled = sum(len(state.pooled) for state in self._snapshot.states.values())
-        return not self._qrels or 2 * self.ungraded_pairs > pooled
+        return not self._qrels or 2 * self.ungraded_pairs > sum(map(len, self._pool.values()))
 
     @cached_property
     def models(self) -> list[str]:
@@ -108,7 +115,8 @@ class Evaluation:
     def coverage(self) -> Coverage:
         states = self._snapshot.states
         scored = [topic for topic in self._qrels if self.options.covers(topic)]
-        ungraded, pooled = [self._ungraded(topic) for topic in scored], sum(len(states[t].pooled) for t in scored)
+        ungraded, pooled = [self._ungraded(topic) for topic in scored], sum(len(self._pool[t]) for t in scored)
+        grades = sum(len(self._qrels[topic]) for topic in scored)
         runs, _, in_pool = self._with_pool
         return Coverage(
             topics=len(scored),
@@ -120,6 +128,9 @@ class Evaluation:
             options=self.options,
             assessor=self.assessor,
             from_duplicates=sum(map(self._from_duplicates, scored)),
+            grades=grades,
+            filled=grades - sum(len(self._unfilled.get(topic, ())) for topic in scored),
+            fill_from=self.fill_from,
         )
 
     @property
@@ -131,7 +142,7 @@ class Evaluation:
 
     def base_scores(self, measures: Sequence[str] | None = None) -> Scores:
         """The scores under the base qrels alone."""
-        if self.assessor:
+        if self.assessor or self.fill_from:
             raise AssessorError("Before and after compares the base qrels with the campaign's, not one assessor's.")
         if not self.has_base:
             raise AssessorError("This campaign has no base qrels. Import them with `assessor import qrels --base`.")
@@ -140,6 +151,8 @@ class Evaluation:
 
     def forecast(self, measure: Measure, progress: Progress = no_progress) -> tuple[tuple[str, ...], Forecast]:
         """The runs, and their expected scores when the whole pool is graded. Of the options, only the level applies."""
+        if self.fill_from:
+            raise AssessorError("A forecast estimates the grades that are missing, so it cannot fill them too.")
         runs, grades, pooled = self._with_pool
         if not pooled.any():
             raise AssessorError("A forecast is of the scores when the pool is graded, and nothing is pooled yet.")
@@ -149,7 +162,7 @@ class Evaluation:
 
     def ranking(self, run: str, topic: str) -> list[RankedDocument]:
         """In the order in which it is scored, down to the maximum depth."""
-        runs, pooled, grades = self.graded[0], self._snapshot.state(topic).pooled, self._qrels.get(topic, {})
+        runs, pooled, grades = self.graded[0], self._pool[self._snapshot.state(topic).id], self._qrels.get(topic, {})
         if run not in runs.names:
             raise AssessorError(f'There is no run named "{run}".')
         numbers = runs.ranking(runs.names.index(run), runs.topics.index(topic))[: self.options.max_depth]
@@ -178,7 +191,7 @@ class Evaluation:
             return "topics"
         if self._qrels:
             return "options"
-        return "grades" if any(state.pooled for state in self._snapshot.states.values()) else "pool"
+        return "grades" if any(state.whole_pool for state in self._snapshot.states.values()) else "pool"
 
     def obstacle(self) -> str | None:
         """Why there are no scores, if there are none."""
@@ -198,12 +211,11 @@ class Evaluation:
     @cached_property
     def _rounds(self) -> list[Round]:
         with self._context.database.read() as transaction:
-            return load_rounds(transaction)
+            return load_rounds(transaction, with_models_only=self._by_model)
 
     @cached_property
     def _with_pool(self) -> tuple[RunSet, Grades, Mask]:
-        pool = {topic: state.pooled for topic, state in self._snapshot.states.items()}
-        return self._context.run_cache.graded_with_pool(self._snapshot.setup.topics_in_use, self._qrels, pool)
+        return self._context.run_cache.graded_with_pool(self._snapshot.setup.topics_in_use, self._qrels, self._pool)
 
     def _grade(self, qrels: Qrels) -> tuple[RunSet, Grades]:
         return self._context.run_cache.graded(self._snapshot.setup.topics_in_use, qrels)
@@ -213,9 +225,11 @@ class Evaluation:
         givers = (
             [self.assessor.id] if self.assessor else [ADJUDICATION.id, *setup.counting(PERSON), *setup.counting(BASE)]
         )
+        givers += [self.fill_from.id] if self.fill_from else []
         graded = (document for group in state.duplicates for document in group if document in self._qrels[topic])
         return sum(all(state.answer(document, who).grade is None for who in givers) for document in graded)
 
     def _ungraded(self, topic: str) -> int:
-        state = self._snapshot.states[topic]
-        return len(state.pooled.keys() - self._qrels.get(topic, {}).keys() if self.assessor else state.ungraded)
+        if self.assessor or self.fill_from:
+            return len(self._pool[topic].keys() - self._qrels.get(topic, {}).keys())
+        return len(self._snapshot.states[topic].ungraded)

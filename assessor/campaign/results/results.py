@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """The options are `assessor`, `level`, `judged_only`, `max_depth`, `topics` and `finished_only`."""
+    """The options are `assessor`, `fill_from`, `level`, `judged_only`, `max_depth`, `topics` and `finished_only`."""
 
     def __init__(self, context: Context) -> None:
         self._context = context

@@ -71,6 +71,8 @@ def forecast_obstacle(evaluation: Evaluation) -> str | None:
     """Why a forecast would not be of the scores that this evaluation gives, or would add nothing to them."""
     if not evaluation.ungraded_pairs:
         return "No pooled pair is waiting for a grade, so there is nothing to estimate."
+    if evaluation.fill_from:
+        return "A forecast estimates the grades that are missing, so it cannot fill them too. Choose the plain qrels."
     if evaluation.is_narrowed:
         return "A forecast is of whole runs over all topics. Of the options, it takes only the relevance level."
     return None

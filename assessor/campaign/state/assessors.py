@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from hashlib import blake2b
 
 from assessor.errors import AssessorError
+from assessor.model import counted
 from assessor.store.database import Transaction
 from assessor.store.queries import team
 from assessor.store.queries.settings import Identity
@@ -51,6 +52,11 @@ def ensure_assessor(transaction: Transaction, identity: Identity, name: str, kin
             f"not {_KIND_NAMES[kind]}. Choose another name."
         )
     return assessor
+
+
+def filling_words(filled: int, grades: int, model: Assessor) -> str:
+    """What must be said wherever a model's grades fill the holes in people's."""
+    return f"{filled:,} of {counted(grades, 'grade')} {'is' if filled == 1 else 'are'} model-labelled ({model.name})"
 
 
 def _tidy(name: str) -> str:

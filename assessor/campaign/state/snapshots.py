@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from threading import Lock
 
-from assessor.campaign.state.assessors import Assessor, find_assessor
+from assessor.campaign.state.assessors import MODEL, Assessor, find_assessor
 from assessor.campaign.state.topic_state import Setup, TopicState, load_setup, load_states
 from assessor.errors import AssessorError
 from assessor.store.database import Database, Transaction
@@ -23,19 +23,34 @@ class Snapshot:
     def assessor(self, name: str) -> Assessor:
         return find_assessor(self.setup.identity, self.setup.assessors, name)
 
+    def model(self, name: str) -> Assessor:
+        found = self.assessor(name)
+        if found.kind != MODEL:
+            names = ", ".join(each.name for each in self.setup.assessors.values() if each.kind == MODEL)
+            raise AssessorError(
+                f"{found.name} is not a model. " + (f"There are: {names}." if names else "There is none.")
+            )
+        return found
+
     def state(self, topic: str) -> TopicState:
         if topic not in self.states:
             cause = "is set aside" if topic in self.setup.topics else "is not in the campaign"
             raise AssessorError(f'Topic "{topic}" {cause}.')
         return self.states[topic]
 
-    def qrels(self, assessor: str | None = None) -> dict[str, dict[str, int]]:
-        """The campaign's qrels or one named assessor's, for the topics that have a grade. Do not change them."""
+    def qrels(self, assessor: str | None = None, fill_from: str | None = None) -> dict[str, dict[str, int]]:
+        """The campaign's qrels or one named assessor's, for the topics that have a grade. Do not change them.
+
+        Where they have no grade, that of the model `fill_from` stands in.
+        """
         if assessor is None:
             grades = {topic: state.qrels for topic, state in self.states.items()}
         else:
             who = self.assessor(assessor).id
             grades = {topic: state.grades_of(who) for topic, state in self.states.items()}
+        if fill_from is not None:
+            model = self.model(fill_from).id
+            grades = {topic: state.grades_of(model) | grades[topic] for topic, state in self.states.items()}
         return {topic: of_topic for topic, of_topic in grades.items() if of_topic}
 
 

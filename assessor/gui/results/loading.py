@@ -69,6 +69,8 @@ def load_results(campaign: Campaign, choices: Choices) -> LoadedResults:
 
 
 def _caution(evaluation: Evaluation, by_default: bool) -> str:
+    if model := evaluation.fill_from:
+        return f"These scores use a model's grades ({model.name}) wherever people have given none."
     if (whose := evaluation.assessor) and whose.kind == MODEL:
         reason = "No person has graded anything yet, so these" if by_default else "These"
         return f"{reason} scores use a model's grades ({whose.name}). Those are never part of the campaign's qrels."

@@ -23,6 +23,8 @@ from assessor.gui.widgets import button, column, label, named, panel, row, toolt
 from assessor.scoring.measures import DEFAULT_MEASURES, parse_measure
 
 _STEP_THAT_GIVES = {"runs": "Runs", "topics": "Collection", "pool": "Pool", "grades": "Judge"}
+_FILLED = "\n"
+"""In the list of grades, it comes before the name of a model that fills the qrels. No assessor's name holds it."""
 
 
 class ResultsPage(Page):
@@ -33,7 +35,7 @@ class ResultsPage(Page):
         self._whose = Options()
         self._scored: Scored | None = None
         self._grades, self._measure = Chooser("Grades", 22), Chooser("Measure", 10)
-        self._grades.currentIndexChanged.connect(lambda: self._use_grades_of(self._grades.value))
+        self._grades.currentIndexChanged.connect(self._use_chosen_grades)
         self._measure.offer(self._measures, MAIN_MEASURE)
         self._measure.currentIndexChanged.connect(self.refresh)
         self._caution = label(role="warning", wrap=True)
@@ -73,7 +75,11 @@ class ResultsPage(Page):
 
     def _show(self, loaded: LoadedResults) -> None:
         names = {each.name: _listed(each) for each in loaded.assessors}
-        self._grades.offer({"": "The campaign's qrels"} | names, loaded.assessor or "")
+        models = [each.name for each in loaded.assessors if each.kind == MODEL and not each.set_aside]
+        filled = {_FILLED + name: f"Qrels, filled from {name}" for name in models}
+        filler = self._whose.get("fill_from")
+        chosen = _FILLED + filler if filler else loaded.assessor or ""
+        self._grades.offer({"": "The campaign's qrels"} | filled | names, chosen)
         self._scored = scored = loaded.scored
         if scored is None:
             self._show_obstacle(loaded)
@@ -115,8 +121,9 @@ class ResultsPage(Page):
             self._tabs.setCurrentWidget(self._came_from)
             self._came_from = None
 
-    def _use_grades_of(self, name: str) -> None:
-        self._whose = Options(assessor=name or None)
+    def _use_chosen_grades(self) -> None:
+        assessor, _, filler = self._grades.value.partition(_FILLED)
+        self._whose = Options(assessor=assessor or None, fill_from=filler or None)
         self.refresh()
 
     def _pick_measures(self) -> None:
