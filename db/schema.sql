@@ -130,7 +130,7 @@ CREATE TABLE model_prompt (
 CREATE TABLE pool_pair (
 	topic_id TEXT NOT NULL,
 	document_id TEXT NOT NULL,
-	round_number INTEGER NOT NULL,
+	round_number INTEGER NOT NULL, was_answered BOOLEAN DEFAULT 0 NOT NULL,
 	CONSTRAINT pk_pool_pair PRIMARY KEY (topic_id, document_id),
 	CONSTRAINT fk_pool_pair_round_number FOREIGN KEY(round_number) REFERENCES pool_round (number) ON DELETE RESTRICT,
 	CONSTRAINT fk_pool_pair_topic_id FOREIGN KEY(topic_id) REFERENCES topic (id) ON DELETE RESTRICT

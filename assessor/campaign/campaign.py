@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from assessor.campaign.release.exports import ExportKind, QrelsLayout
     from assessor.campaign.release.release import Release
     from assessor.campaign.results.results import Results
+    from assessor.campaign.team.accounts import Accounts
     from assessor.campaign.team.packets import Packets
     from assessor.campaign.team.team import Team
 
@@ -139,12 +140,20 @@ class Campaign:
         owner = self._context.identity.packet_for
         return next(each.name for each in self.assessors() if each.id == owner) if owner else None
 
+    @property
+    def account_owner(self) -> str | None:
+        """The name of the assessor to whose rights this database account is limited, if it is."""
+        owner = self._context.account_for
+        return next(each.name for each in self.assessors() if each.id == owner) if owner else None
+
     def desk(self, name: str) -> Desk:
         """An assessor's desk, at the place where they left it. A new name creates the assessor."""
         identity = self._context.identity
         wanted = assessor_id(identity, name)
         if identity.packet_for not in (None, wanted):
             raise AssessorError(f"This packet is for {self.packet_owner}. Ask the organizer for one of your own.")
+        if self._context.account_for not in (None, wanted):
+            raise AssessorError(f"This account may judge only as {self.account_owner}. Ask the organizer for your own.")
         assessor = next((each for each in self.assessors() if each.id == wanted and each.kind == PERSON), None)
         if assessor is None:
             with self._context.change() as transaction:
@@ -225,6 +234,12 @@ class Campaign:
         from assessor.campaign.team.team import Team
 
         return Team(self._context)
+
+    @cached_property
+    def accounts(self) -> "Accounts":
+        from assessor.campaign.team.accounts import Accounts
+
+        return Accounts(self._context)
 
     @cached_property
     def packets(self) -> "Packets":

@@ -120,6 +120,28 @@ def team(
 
 
 @commands.command()
+def accounts(
+    campaign: CampaignArgument,
+    grant: Annotated[str | None, Option(metavar="ROLE", help="Let this database role judge, and no more.")] = None,
+    assessor: Annotated[str | None, Option(metavar="NAME", help="With --grant: as whom. By default, ROLE.")] = None,
+    revoke: Annotated[list[str] | None, Option(metavar="ROLE", help="Take this role's rights away.")] = None,
+) -> None:
+    """On a server, list the PostgreSQL roles that have an assessor's rights, or change them.
+
+    Example: assessor accounts postgresql://olga@db/news --grant ana --assessor "Ana Lima"
+    """
+    if assessor and not grant:
+        raise AssessorError("--assessor goes with --grant.")
+    with open_campaign(campaign) as opened:
+        for role in revoke or []:
+            opened.accounts.revoke(role)
+        if grant:
+            opened.accounts.grant(grant, assessor=assessor or grant)
+        table = opened.accounts.table()
+    tell("No role has an assessor's rights.") if table.empty else _print([table], "table", None, digits=0)
+
+
+@commands.command()
 def agreement(
     campaign: CampaignArgument,
     assessor: Annotated[

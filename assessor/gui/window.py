@@ -48,8 +48,8 @@ class Window(QMainWindow):
         self._fill_menu_bar()
 
     def show_campaign(self, campaign: Campaign, assessor: str | None = None, step: str = "Collection") -> None:
-        """If an assessor is named, or the campaign is a packet, the window shows only the desk."""
-        self._assessor = assessor = assessor or campaign.packet_owner
+        """If an assessor is named, or the packet or the account is one's own, the window shows only the desk."""
+        self._assessor = assessor = assessor or campaign.packet_owner or campaign.account_owner
         self._close_campaign()
         self.view = view = CampaignView(campaign, desk_only=assessor is not None)
         view.page_shown.connect(self._follow_page)

@@ -7,6 +7,7 @@ from sqlalchemy.exc import DBAPIError
 
 from assessor import paths
 from assessor.errors import StorageError
+from assessor.store.accounts import extend_rights
 from assessor.store.database import Database, Transaction, create_beside_campaign
 
 
@@ -31,7 +32,10 @@ def migrate(database: Database, version: str) -> None:
             if not database.path:
                 create_beside_campaign(connection)
                 _keep_old_tables(connection, version)
+            before = inspect(connection).get_table_names()
             upgrade(connection)
+            if not database.path:
+                extend_rights(connection, set(inspect(connection).get_table_names()).difference(before))
             if database.path and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise StorageError(f"{database.location} could not be upgraded without loss, and is unchanged.")
             connection.commit()

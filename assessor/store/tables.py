@@ -127,6 +127,7 @@ pool_pair = Table(
     Column("topic_id", Text, ForeignKey("topic.id", ondelete="RESTRICT"), primary_key=True),
     Column("document_id", Text, primary_key=True),
     Column("round_number", Integer, ForeignKey("pool_round.number", ondelete="RESTRICT"), nullable=False),
+    Column("was_answered", Boolean, nullable=False, server_default=false()),
     sqlite_with_rowid=False,
 )
 

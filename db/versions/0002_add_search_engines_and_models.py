@@ -29,3 +29,4 @@ def upgrade() -> None:
         sa.Column("prompt", TEXT, nullable=False),
         sa.Column("max_characters", sa.Integer(), nullable=False),
     )
+    op.add_column("pool_pair", sa.Column("was_answered", sa.Boolean(), nullable=False, server_default=sa.false()))

@@ -83,7 +83,7 @@ class Desk:
 
     def topics(self) -> list[TopicProgress]:
         """Every topic in which the assessor has pairs."""
-        queues = (Queue.of(state, self.assessor.id) for state in self._context.snapshots.current().states.values())
+        queues = (Queue.of(state, self.assessor.id) for state in self._context.snapshots.for_desk().states.values())
         return [queue.progress() for queue in queues if queue.order or queue.waiting]
 
     def next_topic(self) -> Topic | None:

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from assessor.campaign.judging.pace import seconds_per_grade
-from assessor.campaign.state.answers import CANNOT_JUDGE
-from assessor.campaign.state.assessors import ADJUDICATION, PERSON
+from assessor.campaign.state.assessors import PERSON
 from assessor.campaign.state.topic_state import Setup, TopicState
 from assessor.model import counted
 from assessor.store.database import Transaction
@@ -56,25 +55,23 @@ def load_rate(transaction: Transaction, setup: Setup) -> Rate:
 
 def still_to_judge(state: TopicState) -> frozenset[str]:
     """The pooled documents that take an assessor's time, and that nobody has answered."""
-    answers = (state.by_assessor.get(who, {}) for who in (*state.setup.counting(PERSON), ADJUDICATION.id))
-    answered = {
-        document: 0
-        for of_assessor in answers
-        for document, answer in of_assessor.items()
-        if answer.grade is not None or answer.kind == CANNOT_JUDGE
-    }
-    return state.to_judge.difference(state.with_duplicates(answered))
+    return state.to_judge - state.answered
 
 
 def new_to_judge(
     state: TopicState, entering: Mapping[str, int], fingerprints: Mapping[str, str | None]
 ) -> frozenset[str]:
     """Which of these unpooled documents would be judged. Of duplicates, that is the one with the lowest number."""
+    return still_to_judge(with_pooled(state, entering, fingerprints)).intersection(entering)
+
+
+def with_pooled(state: TopicState, entering: Mapping[str, int], fingerprints: Mapping[str, str | None]) -> TopicState:
+    """The topic as it would be with these documents in the pool, in the order of their numbers."""
     last = max((pair.round for pair in state.pooled.values()), default=0)
     added = {each: PooledPair(state.id, each, last + turn, True, None) for each, turn in entering.items()}
     prints = {each: found for each in entering if (found := fingerprints.get(each))}
     known = state.fingerprints | prints if state.setup.settings.judge_duplicates_once else {}
-    return still_to_judge(replace(state, pooled=state.pooled | added, fingerprints=known)).intersection(entering)
+    return replace(state, pooled=state.pooled | added, fingerprints=known)
 
 
 @dataclass(frozen=True)

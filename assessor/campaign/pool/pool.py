@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids
-from assessor.campaign.pool.cost import Rate, RoundSummary, load_rate, new_to_judge
+from assessor.campaign.pool.cost import Rate, RoundSummary, load_rate, new_to_judge, with_pooled
 from assessor.campaign.pool.planning import Plan, late_pairs, make_plan
 from assessor.campaign.pool.pooled_runs import choose_runs, graded_runs, on_topics, only, pairs_of, pool_mask
 from assessor.campaign.state.context import Context
@@ -244,7 +244,13 @@ class Pool:
             rounds = stored.load_rounds(transaction, with_models_only=True)
             number = max((each.number for each in rounds), default=0) + 1
             added = ((topic, document) for topic, documents in new.items() for document in documents)
-            stored.insert_round(transaction, replace(new_round, number=number), added)
+            answered = {
+                (topic, document)
+                for topic, documents in for_people.items()
+                if snapshot.states[topic].by_assessor
+                for document in with_pooled(snapshot.states[topic], dict.fromkeys(documents, 1), fingerprints).answered
+            }
+            stored.insert_round(transaction, replace(new_round, number=number), added, answered)
             for topic, documents in for_people.items():
                 assign_to_owners(transaction, snapshot.states[topic], documents)
         return replace(summary, number=number)

@@ -4,9 +4,10 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from assessor.campaign.state.snapshots import Snapshots
+from assessor.campaign.state.snapshots import Snapshots, refuse_account
 from assessor.campaign.state.topic_state import Setup, load_setup
 from assessor.errors import AssessorError
+from assessor.store.accounts import own_assessor
 from assessor.store.database import Database, Transaction
 from assessor.store.queries.settings import load_identity
 
@@ -20,6 +21,7 @@ class Context:
         self.snapshots = Snapshots(database)
         with database.read() as transaction:
             self.identity = load_identity(transaction)
+            self.account_for = own_assessor(transaction)
 
     @cached_property
     def run_cache(self) -> "RunCache":
@@ -35,6 +37,7 @@ class Context:
     def change(self) -> AbstractContextManager[Transaction]:
         """An organizer's write."""
         self.refuse_packet()
+        refuse_account(self.database, self.account_for)
         return self.database.change()
 
     def refuse_packet(self) -> None:

@@ -63,6 +63,12 @@ class Snapshots:
         self._loading_all = Lock()
 
     def current(self) -> Snapshot:
+        snapshot = self.for_desk()
+        refuse_account(self._database, snapshot.setup.account_for)
+        return snapshot
+
+    def for_desk(self) -> Snapshot:
+        """Also with an assessor's database account, where it lacks other people's grades."""
         with self._database.read() as transaction:
             latest, version = self._latest, load_version(transaction)
             # After a change, the page and the sidebar ask at once. One loads everything, and the other waits for that.
@@ -72,7 +78,9 @@ class Snapshots:
 
     def within(self, transaction: Transaction) -> Snapshot:
         """For a write that depends on the state. Call it before that write changes anything."""
-        return self._at(transaction, load_version(transaction))
+        snapshot = self._at(transaction, load_version(transaction))
+        refuse_account(self._database, snapshot.setup.account_for)
+        return snapshot
 
     def _at(self, transaction: Transaction, version: Version) -> Snapshot:
         latest = self._latest
@@ -84,3 +92,9 @@ class Snapshots:
         touched = {entry.topic_id for entry in log.entries_after(transaction, latest.version.last_entry)}
         reloaded = load_states(transaction, latest.setup, touched & latest.states.keys())
         return Snapshot(version, latest.setup, {**latest.states, **reloaded})
+
+
+def refuse_account(database: Database, account_for: str | None) -> None:
+    """An assessor's account sees only its own entries, so any figure of the whole campaign would be wrong."""
+    if account_for:
+        raise AssessorError(f"This account may only judge in {database.location}. Use the organizer's.")

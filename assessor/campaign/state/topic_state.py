@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median_low
 
-from assessor.campaign.state.answers import NO_ANSWER, WITHDRAWN, Answer, current_answers
+from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, NO_ANSWER, WITHDRAWN, Answer, current_answers
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON, Assessor
 from assessor.model import Topic
 from assessor.pooling.order import sampled
+from assessor.store import accounts
 from assessor.store.database import Transaction
 from assessor.store.queries import log, pool, settings, team, topics
 
@@ -26,6 +27,8 @@ class Setup:
     assessors: Mapping[str, Assessor]
     owners: Mapping[str, team.TopicOwner]
     """Empty while nothing is assigned."""
+    account_for: str | None = None
+    """On a server, the id of the assessor whose entries are the only ones that this account may read."""
 
     def counting(self, kind: str) -> frozenset[str]:
         """The ids of the assessors of a kind who are not set aside."""
@@ -45,6 +48,8 @@ class TopicState:
     """Current answers by assessor id, then by document, oldest first."""
     fingerprints: dict[str, str] = field(default_factory=dict)
     """Of pooled and judged documents; empty where duplicates are judged separately."""
+    hidden: dict[str, list[accounts.HiddenAnswer]] = field(default_factory=dict)
+    """What an assessor's database account learns of answers, in place of other people's entries."""
     models_only: dict[str, pool.PooledPair] = field(default_factory=dict)
     """Pooled for models, and not in `pooled`."""
 
@@ -112,11 +117,19 @@ class TopicState:
     @cached_property
     def to_judge(self) -> frozenset[str]:
         """Pooled documents that take an assessor's time, whether or not that is done or their text is here."""
-        rechecked = {document for document in self.base_grades if self.is_rechecked(document)}
-        documents = self.pooled.keys() - (self.with_duplicates(self.base_grades).keys() - rechecked)
+        base = dict.fromkeys(self._hidden_of(BASE), 0) | self.base_grades
+        rechecked = {document for document in base if self.is_rechecked(document)}
+        documents = self.pooled.keys() - (self.with_duplicates(base).keys() - rechecked)
         for group in self.duplicates:
             documents -= set(sorted(documents.intersection(group), key=self._duplicate_precedence)[1:])
         return frozenset(documents)
+
+    @cached_property
+    def answered(self) -> frozenset[str]:
+        """Documents that a person has graded or cannot judge, or that are adjudicated; and their duplicates."""
+        answers = (self.by_assessor.get(who, {}) for who in (*self.setup.counting(PERSON), ADJUDICATION.id))
+        found = [document for own in answers for document, each in own.items() if each.kind in (GRADE, CANNOT_JUDGE)]
+        return frozenset(self.with_duplicates(dict.fromkeys(found + self._hidden_of(PERSON, ADJUDICATION.kind), 0)))
 
     def is_rechecked(self, document: str) -> bool:
         """Whether a pair with a base grade falls in the blind sample that is judged again."""
@@ -124,12 +137,22 @@ class TopicState:
         return share > 0 and sampled(self.setup.identity.seed, "base", self.id, document, share)
 
     def share_of(self, assessor_id: str) -> frozenset[str]:
-        """The part of `to_judge` that is this assessor's: all of it while nothing in the campaign is assigned."""
+        """The part of `to_judge` that is this assessor's.
+
+        While nothing is assigned, that is all of it but the pairs that others had answered before they were pooled.
+        """
         if not self.setup.owners:
-            return self.to_judge
+            earlier = {document for document, pair in self.pooled.items() if pair.was_answered}
+            earlier.difference_update(self.by_assessor.get(assessor_id, ()))
+            return self.to_judge - (earlier & self.answered) if earlier else self.to_judge
         return self.to_judge.intersection(
             document for document, each in self.assignments.items() if assessor_id in (each.primary_id, each.second_id)
         )
+
+    def _hidden_of(self, *kinds: str) -> list[str]:
+        return [
+            document for document, found in self.hidden.items() if any(a.kind in kinds and a.is_final for a in found)
+        ]
 
     def _median_grades(self, assessor_ids: Collection[str]) -> dict[str, int]:
         given = defaultdict(list)
@@ -141,6 +164,7 @@ class TopicState:
     def _duplicate_precedence(self, document: str) -> tuple[bool, int, str]:
         """The duplicate that somebody has begun on stands for the group, so later rounds never ask again."""
         begun = any(self.answer(document, who).kind != WITHDRAWN for who in self.setup.counting(PERSON))
+        begun = begun or any(each.kind == PERSON for each in self.hidden.get(document, ()))
         return not begun, self.pooled[document].round, document
 
 
@@ -152,6 +176,7 @@ def load_setup(transaction: Transaction) -> Setup:
         tuple(topics.ids_in_use(transaction)),
         team.load_assessors(transaction),
         team.load_owners(transaction),
+        accounts.own_assessor(transaction),
     )
 
 
@@ -160,7 +185,10 @@ def load_states(transaction: Transaction, setup: Setup, topic_ids: Collection[st
     pooled = pool.load_pooled(transaction, topic_ids)
     for pair in pooled:
         states[pair.topic].pooled[pair.document] = pair
-    for pair in pool.load_model_pairs(transaction, topic_ids):
+    hidden = accounts.load_hidden(transaction, topic_ids) if setup.account_for else []
+    for each in hidden:
+        states[each.topic].hidden.setdefault(each.document, []).append(each)
+    for pair in [] if setup.account_for else pool.load_model_pairs(transaction, topic_ids):
         if pair.document not in states[pair.topic].pooled:
             states[pair.topic].models_only[pair.document] = pair
             pooled.append(pair)
@@ -169,7 +197,8 @@ def load_states(transaction: Transaction, setup: Setup, topic_ids: Collection[st
     for (topic, document, who), answer in current_answers(log.entries_of_topics(transaction, topic_ids)).items():
         states[topic].by_assessor.setdefault(who, {})[document] = answer
     if setup.settings.judge_duplicates_once:
-        of_pool = [(pair.topic, pair.document, pair.fingerprint) for pair in pooled if pair.fingerprint]
+        known: list[pool.PooledPair | accounts.HiddenAnswer] = [*pooled, *hidden]
+        of_pool = [(pair.topic, pair.document, pair.fingerprint) for pair in known if pair.fingerprint]
         for topic, document, fingerprint in of_pool + log.judged_fingerprints(transaction, topic_ids):
             states[topic].fingerprints[document] = fingerprint
     return states

@@ -71,7 +71,7 @@ class ByHandForm(Form):
     def __init__(self, page: Page, topics: Sequence[str]) -> None:
         super().__init__(page, f"Assign {counted(len(topics), 'topic')}", "Assign", self._assign)
         self._page, self._topics = page, topics
-        self._name, self._second = _name_box(page.campaign), _name_box(page.campaign, "Anybody who has topics")
+        self._name, self._second = name_box(page.campaign), name_box(page.campaign, "Anybody who has topics")
         self._overlap = _overlap_box(page.campaign)
         self._again = QCheckBox(_AGAIN)
         self.add_field("Topics", label(examples(topics, 12), wrap=True))
@@ -81,7 +81,11 @@ class ByHandForm(Form):
         self.add_field("", self._again)
 
     def _assign(self) -> None:
-        team, name, second = self._page.campaign.team, _chosen(self._name), self._second.currentText().strip() or None
+        team, name, second = (
+            self._page.campaign.team,
+            chosen_name(self._name),
+            self._second.currentText().strip() or None,
+        )
         overlap, again = self._overlap.value() / 100, self._again.isChecked()
         self._page.notice.tell(
             run_task(
@@ -95,11 +99,11 @@ class ByHandForm(Form):
 class ReassignForm(Form):
     def __init__(self, page: Page, pairs: Sequence[Pair]) -> None:
         super().__init__(page, f"Reassign {counted(len(pairs), 'pair')}", "Reassign", self._reassign)
-        self._page, self._pairs, self._name = page, pairs, _name_box(page.campaign)
+        self._page, self._pairs, self._name = page, pairs, name_box(page.campaign)
         self.add_field("Assessor", self._name)
 
     def _reassign(self) -> None:
-        name = _chosen(self._name)
+        name = chosen_name(self._name)
         self._page.campaign.team.reassign(self._pairs, name)
         self._page.notice.tell(f"{name} gets {counted(len(self._pairs), 'pair')}, at the desk or in their next packet.")
 
@@ -148,7 +152,7 @@ def _people(campaign: Campaign) -> list[Assessor]:
     return [each for each in campaign.assessors() if each.kind == PERSON and not each.set_aside]
 
 
-def _name_box(campaign: Campaign, hint: str = "Choose, or type a new name") -> QComboBox:
+def name_box(campaign: Campaign, hint: str = "Choose, or type a new name") -> QComboBox:
     box = QComboBox()
     box.setLineEdit(QLineEdit(placeholderText=hint))
     box.addItems([person.name for person in _people(campaign)])
@@ -156,7 +160,7 @@ def _name_box(campaign: Campaign, hint: str = "Choose, or type a new name") -> Q
     return box
 
 
-def _chosen(box: QComboBox) -> str:
+def chosen_name(box: QComboBox) -> str:
     if not box.currentText().strip():
         raise AssessorError("Choose an assessor, or type a new name.")
     return box.currentText().strip()

@@ -10,6 +10,7 @@ from assessor.campaign.team.progress import SET_ASIDE, TeamProgress
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_files, confirm
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.table import Table
+from assessor.gui.team.accounts import AccountsForm
 from assessor.gui.team.forms import AssignForm, ByHandForm, PacketsForm, ReassignForm
 from assessor.gui.team.progress_table import ProgressTable
 from assessor.gui.widgets import button, column, label, named, panel, row
@@ -30,7 +31,8 @@ class TeamPage(Page):
         self._clear = button("Clear assignments", self._clear_assignments)
         self._for_unable = [button("Requeue", self._requeue), button("Reassign…", self._reassign)]
         self._write = button("Write packets…", self._write_packets)
-        self._assessors_tab = _tab(self._assessors, self._set_aside, self._restore, below=self._grades)
+        on_server = [] if campaign.path else [button("Accounts…", self._give_account)]
+        self._assessors_tab = _tab(self._assessors, *on_server, self._set_aside, self._restore, below=self._grades)
         self._topics_tab = _tab(self._topics, self._clear, self._by_hand)
         self._unable_tab = _tab(self._unable, *self._for_unable)
         self.tabs = named(QTabWidget(), "Team")
@@ -121,6 +123,9 @@ class TeamPage(Page):
     def _write_packets(self) -> None:
         left = self._with_pairs()
         self._ask(lambda: PacketsForm(self, left, self._selected_names() or [name for name in left if left[name]]))
+
+    def _give_account(self) -> None:
+        self._ask(lambda: AccountsForm(self, *self._selected_names()[:1]))
 
     def _reassign(self) -> None:
         self._ask(lambda: ReassignForm(self, self._selected_pairs()))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
-from sqlalchemy import Table, delete, func, insert, select, union
+from sqlalchemy import Table, delete, false, func, insert, select, union
 
 from assessor.model import Pair, timestamp
 from assessor.store.bulk import batches, insert_rows
@@ -37,6 +37,8 @@ class PooledPair(NamedTuple):
     round: int
     has_text: bool
     fingerprint: str | None
+    was_answered: bool = False
+    """Whether somebody had judged it before it was pooled."""
 
 
 def load_rounds(transaction: Transaction, *, with_models_only: bool = False) -> list[Round]:
@@ -51,12 +53,17 @@ def round_sizes(transaction: Transaction) -> dict[int, int]:
     return {row[0]: row[1] for query in queries for row in transaction.execute(query)}
 
 
-def insert_round(transaction: Transaction, new_round: Round, pairs: Iterable[Pair]) -> None:
+def insert_round(
+    transaction: Transaction, new_round: Round, pairs: Iterable[Pair], answered: Collection[Pair] = ()
+) -> None:
     transaction.execute(insert(pool_round).values(asdict(new_round)))
     # Sorted, so that not even the file's layout tells how the pairs were ranked.
-    rows = ((*pair, new_round.number) for pair in sorted(pairs))
-    table = model_pair if new_round.models_only else pool_pair
-    insert_rows(transaction, table, ("topic_id", "document_id", "round_number"), rows)
+    rows = ((*pair, new_round.number, pair in answered) for pair in sorted(pairs))
+    columns = ("topic_id", "document_id", "round_number", "was_answered")
+    if new_round.models_only:
+        insert_rows(transaction, model_pair, columns[:3], (row[:3] for row in rows))
+    else:
+        insert_rows(transaction, pool_pair, columns, rows)
 
 
 def delete_round(transaction: Transaction, number: int) -> None:
@@ -82,7 +89,8 @@ def pooled_documents(transaction: Transaction) -> set[str]:
 
 def _load_pairs(transaction: Transaction, table: Table, topics: Collection[str]) -> list[PooledPair]:
     columns = table.c["topic_id", "document_id", "round_number"]
-    query = select(*columns, document.c.id.is_not(None), document.c.fingerprint).outerjoin(
+    was_answered = table.c.get("was_answered", false())
+    query = select(*columns, document.c.id.is_not(None), document.c.fingerprint, was_answered).outerjoin(
         document, document.c.id == table.c.document_id
     )
     ordered = query.order_by(*table.primary_key)

@@ -1,0 +1,35 @@
+"""Database accounts for assessors, in a campaign on a server."""
+
+from typing import TYPE_CHECKING
+
+from assessor.campaign.state.assessors import ensure_assessor
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.frames import frame
+from assessor.errors import AssessorError
+from assessor.store import accounts as stored
+from assessor.store.queries.team import load_assessors
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Accounts:
+    def __init__(self, context: Context) -> None:
+        if context.database.path:
+            raise AssessorError("Only a campaign on a server has accounts. For a file, give each assessor a packet.")
+        self._context = context
+
+    def grant(self, role: str, *, assessor: str) -> None:
+        """Let a PostgreSQL role judge as this assessor, and nothing else. A new name creates the assessor."""
+        with self._context.change() as transaction:
+            stored.grant(transaction, role, ensure_assessor(transaction, self._context.identity, assessor).id)
+
+    def revoke(self, role: str) -> None:
+        """Take away all of a role's rights in the campaign. The assessor and their judgments stay."""
+        with self._context.change() as transaction:
+            stored.revoke(transaction, role)
+
+    def table(self) -> "DataFrame":
+        with self._context.database.read() as transaction:
+            accounts, assessors = stored.load_accounts(transaction), load_assessors(transaction)
+        return frame(("role", "assessor"), ((role, assessors[who].name) for role, who in accounts.items()))
