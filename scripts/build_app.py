@@ -30,12 +30,21 @@ from PySide6.QtGui import QGuiApplication, QIcon
 application = QGuiApplication(["icon", "-platform", "offscreen"])
 sys.exit(not QIcon(sys.argv[1]).pixmap(512).save(sys.argv[2]))
 """
+# Ancient Greek and Latin, which Assessor does not offer, are licensed for non-commercial use only.
+DROP_WORD_LISTS = """
+import pathlib, simplemma
+for language in ("grc", "la"):
+    for file in pathlib.Path(simplemma.__file__).parent.rglob(f"{language}.plzma"):
+        file.unlink()
+"""
 
 
 def freeze(python: Path) -> None:
     WORK.mkdir(parents=True, exist_ok=True)
     icon = WORK / "icon.png"
     subprocess.run([python, "-c", DRAW_ICON, ROOT / "resources" / "icon.svg", icon], check=True)
+    subprocess.run([python, ROOT / "scripts" / "licences.py", WORK / "licences"], check=True)
+    subprocess.run([python, "-c", DROP_WORD_LISTS], check=True)
     options = [
         *("--name=Assessor", "--windowed", "--noconfirm", "--log-level=WARN", f"--icon={icon}"),
         *(f"--paths={ROOT}", f"--workpath={WORK}", f"--specpath={WORK}", f"--distpath={DIST}"),
@@ -44,6 +53,7 @@ def freeze(python: Path) -> None:
         *(f"--hidden-import={name}" for name in HIDDEN),
         *(f"--add-data={ROOT / name}{os.pathsep}assessor/_data/{name}" for name in ("db", "resources")),
         f"--add-data={ROOT / 'LICENSE'}{os.pathsep}.",
+        f"--add-data={WORK / 'licences'}{os.pathsep}licences",
     ]
     subprocess.run([python, "-m", "PyInstaller", *options, ROOT / "scripts" / "app.py"], check=True)
 
