@@ -2,11 +2,19 @@
 
 import csv
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from alembic import command
+from sqlalchemy import MetaData, insert, select
 
 from assessor import Campaign, Topic
+from assessor.store.database import Database
+from assessor.store.migrations import alembic_config
+from tests.store.inspecting import log_of, sql
+
+pytestmark = pytest.mark.engines("file", "server")
 
 
 @pytest.fixture
@@ -15,8 +23,29 @@ def folder(tmp_path):
 
 
 @pytest.fixture
-def stored(folder):
-    with Campaign.open(folder / "campaign.assessor") as campaign:
+def released(folder, location):
+    """Where the released campaign is: its file, or a server that holds the same rows in the same format."""
+    if "://" not in str(location):
+        return folder / "campaign.assessor"
+    with (
+        closing(Database(folder / "campaign.assessor")) as file,
+        closing(Database(location)) as server,
+        file.read() as reading,
+        server.write() as writing,
+    ):
+        command.upgrade(alembic_config(writing), "0001")
+        (tables := MetaData()).reflect(reading)
+        for table in tables.sorted_tables:
+            counter = table.c.get({"judgment": "sequence", "desk_step": "number"}.get(table.name, ""))
+            rows = reading.execute(select(*(each for each in table.c if each is not counter)).order_by(counter))
+            if table.name != "alembic_version" and (listed := [dict(row) for row in rows.mappings()]):
+                writing.execute(insert(table), listed)
+    return location
+
+
+@pytest.fixture
+def stored(released):
+    with Campaign.open(released) as campaign:
         yield campaign
 
 
@@ -70,3 +99,22 @@ def test_the_packet_merges_unopened_and_can_be_judged_further(stored, folder):
             desk.grade(0)
     stored.packets.merge(folder / "packet.assessor")
     assert stored.qrels.grades()["007"] == {"a": 0, "b": 2, "c": 0, "d": 2}
+
+
+@pytest.mark.engines("server")
+def test_an_account_with_the_grants_of_the_released_manual_still_judges_after_the_upgrade(released, server):
+    schema = released.rpartition("%3D")[2]
+    server.execute(f"CREATE ROLE first LOGIN PASSWORD '{server.password}'")
+    for rights in (
+        f"USAGE ON SCHEMA {schema}",
+        f"SELECT ON ALL TABLES IN SCHEMA {schema}",
+        f"USAGE ON ALL SEQUENCES IN SCHEMA {schema}",
+        "INSERT ON judgment",
+        "INSERT, UPDATE, DELETE ON desk_step, topic_notes",
+        "UPDATE (current_topic_id) ON assessor",
+    ):
+        sql(released, f"GRANT {rights} TO first")
+    Campaign.open(released).close()
+    with Campaign.open(released.replace("organizer", "first")) as campaign:
+        campaign.desk("first").grade(2)
+    assert log_of(released)[-1][1:4] == ("1", "d", 2)

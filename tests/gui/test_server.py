@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget
 
@@ -81,3 +82,21 @@ def test_the_organizer_sees_judgments_arrive(user, small, server):
     with Campaign.open(url) as elsewhere:
         elsewhere.desk("ana").grade(1)
     user.wait_until(lambda: "1 of 12" in str(shown()))
+
+
+@pytest.mark.engines("server")
+def test_a_role_gets_an_assessors_rights_on_the_team_page_and_then_opens_on_their_desk(user, small, server, location):
+    def give(dialog):
+        user.find("Assessor").setCurrentText("Ana")
+        user.type("Database role", "in_the_window")
+        user.find("Give the rights").click()
+
+    server.execute(f"CREATE ROLE in_the_window LOGIN PASSWORD '{server.password}'")
+    small.desk("Ana")
+    user.open(small, "Team")
+    user.on_dialog(give)
+    user.click("Accounts…")
+    assert "can now judge as Ana" in user.text()
+    user.open(Campaign.open(location.replace("organizer", "in_the_window")))
+    assert user.window.view.desk_only
+    assert user.window.view.page.workspace.writer.state.document.text.startswith("Text of")

@@ -2,7 +2,6 @@ import sys
 import traceback
 from contextlib import closing
 from multiprocessing.connection import wait
-from pathlib import Path
 
 import psycopg
 import pytest
@@ -174,29 +173,6 @@ def test_a_database_with_other_tables_is_left_alone(location):
 def test_a_database_that_cannot_hold_all_text_is_refused(server):
     url = server.new_database("TEMPLATE template0 ENCODING 'LATIN1' LOCALE_PROVIDER libc")
     assert "encoding UTF8" in refusal(Campaign.create, url)
-
-
-def test_an_account_with_the_manuals_grants_can_judge_but_not_rewrite_the_log(small, server, location):
-    schema = location.rpartition("%3D")[2]
-    manual = (Path(__file__).parents[2] / "docs" / "server.md").read_text(encoding="utf-8")
-    grants = [line for line in manual.splitlines() if line.startswith("GRANT")]
-    server.execute(f"CREATE ROLE ana LOGIN PASSWORD '{server.password}'")
-    for grant in grants:
-        sql(location, grant.replace("public", schema))
-    small.desk("ana")
-    limited = location.replace("organizer", "ana")
-    with Campaign.open(limited) as campaign:
-        desk = campaign.desk("ana")
-        desk.grade(1)
-        desk.undo()
-        desk.grade(2)
-        desk.open_topic("2")
-        with pytest.raises(StorageError, match="may not be used in this way by this account"):
-            campaign.runs.remove("up")
-    assert [entry[3] for entry in log_of(location)] == [1, None, 2]
-    for statement in ("DELETE FROM judgment", "UPDATE judgment SET grade = 0"):
-        with pytest.raises(psycopg.errors.InsufficientPrivilege):
-            sql(limited, statement)
 
 
 def test_the_missing_extra_is_named(server, monkeypatch):
