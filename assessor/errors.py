@@ -7,7 +7,11 @@ from os import PathLike
 from typing import Self
 
 # One slash or a backslash too, because a URL that was taken for a path has lost the other.
-_SECRET = re.compile(r"(postgres[\w+]*:[/\\]+[^:/\s]*:).*(?=@)|(password['\"]?\s*=\s*|'password': ).+", re.IGNORECASE)
+_SECRET = re.compile(
+    r"((?:postgres[\w+]*|https?):[/\\]+[^:/\s]*:).*(?=@)"
+    r"|(password['\"]?\s*=\s*|'password': |[?&][\w-]*(?:key|token|secret)=).+",
+    re.IGNORECASE,
+)
 
 
 def without_secrets(text: str) -> str:

@@ -28,7 +28,7 @@ class Login:
     password: str = field(default="", repr=False)
     key: str = field(default="", repr=False)
     key_as: str = "Bearer"
-    """`Bearer` or `ApiKey`, which go in the Authorization header, or the name of another header."""
+    """`Bearer` or `ApiKey`, which go in the Authorization header, or the name of another header; empty for none."""
 
     def completed(self, prefix: str) -> "Login":
         """With what it lacks taken from the environment's PREFIX_USER, PREFIX_PASSWORD and PREFIX_KEY."""
@@ -40,7 +40,7 @@ class Login:
         return replace(self, user=user, password=self.password or password, key=key)
 
     def headers(self) -> dict[str, str]:
-        if not self.key:
+        if not (self.key and self.key_as):
             return {"Authorization": f"Basic {self._basic}"} if self.user else {}
         key = self.key.strip()
         if not (key.isascii() and key.isprintable()):
@@ -79,7 +79,7 @@ def split_address(address: str, login: Login = NO_LOGIN) -> tuple[str, Login]:
     if len(keys) > 1:
         raise AssessorError("The address holds more than one key or password. It can have only one.")
     if keys:
-        login = replace(login, key=keys.pop())
+        login = replace(login, key=keys.pop(), key_as="")
         address = _SECRET_PARAMETER.sub(rf"\1{KEY}", address)
     try:
         parts = urlsplit(address)

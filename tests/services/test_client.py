@@ -130,7 +130,11 @@ def test_a_key_in_the_address_is_sent_but_not_logged(service, caplog):
         ("https://me:p@ss@host/i", "https://host/i", Login("me", "p@ss")),
         ("https://me:a#b/c@host/i", "https://host/i", Login("me", "a#b/c")),
         ("http://host:8983/s?fq=by:a@b.org", "http://host:8983/s?fq=by:a@b.org", Login()),
-        ("http://host/s?q=1&token=abc&sort_key=x", "http://host/s?q=1&token={{key}}&sort_key=x", Login(key="abc")),
+        (
+            "http://host/s?q=1&token=abc&sort_key=x",
+            "http://host/s?q=1&token={{key}}&sort_key=x",
+            Login("", "", "abc", ""),
+        ),
     ],
 )
 def test_secrets_are_taken_out_of_an_address(given, address, login):
