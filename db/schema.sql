@@ -40,7 +40,7 @@ CREATE TABLE campaign (
 	shown_fields JSON NOT NULL,
 	judge_duplicates_once BOOLEAN NOT NULL,
 	overlap DOUBLE NOT NULL,
-	base_sample DOUBLE NOT NULL,
+	base_sample DOUBLE NOT NULL, allow_search BOOLEAN DEFAULT 0 NOT NULL, allow_topics BOOLEAN DEFAULT 0 NOT NULL,
 	CONSTRAINT pk_campaign PRIMARY KEY (id)
 );
 
@@ -174,8 +174,21 @@ CREATE TABLE topic (
 	description TEXT NOT NULL,
 	narrative TEXT NOT NULL,
 	fields JSON NOT NULL,
-	set_aside BOOLEAN NOT NULL,
+	set_aside BOOLEAN NOT NULL, author_id TEXT,
 	CONSTRAINT pk_topic PRIMARY KEY (id)
+);
+
+CREATE TABLE topic_edit (
+	id TEXT NOT NULL,
+	assessor_id TEXT NOT NULL,
+	topic_id TEXT NOT NULL,
+	part TEXT NOT NULL,
+	text TEXT NOT NULL,
+	by_organizer BOOLEAN NOT NULL,
+	number INTEGER NOT NULL,
+	replaces TEXT NOT NULL,
+	CONSTRAINT pk_topic_edit PRIMARY KEY (id),
+	CONSTRAINT fk_topic_edit_assessor_id FOREIGN KEY(assessor_id) REFERENCES assessor (id) ON DELETE RESTRICT
 );
 
 CREATE TABLE topic_notes (

@@ -146,8 +146,13 @@ class Campaign:
         owner = self._context.account_for
         return next(each.name for each in self.assessors() if each.id == owner) if owner else None
 
-    def desk(self, name: str) -> Desk:
-        """An assessor's desk, at the place where they left it. A new name creates the assessor."""
+    def desk(self, name: str, *, as_organizer: bool = False) -> Desk:
+        """An assessor's desk, at the place where they left it. A new name creates the assessor.
+
+        `as_organizer` lets it grade what a search finds, whether or not assessors may search.
+        """
+        if as_organizer:
+            self._context.refuse_assessors()
         identity = self._context.identity
         wanted = assessor_id(identity, name)
         if identity.packet_for not in (None, wanted):
@@ -160,7 +165,7 @@ class Campaign:
                 assessor = ensure_assessor(transaction, identity, name)
         if assessor.set_aside:
             raise AssessorError(f"{assessor.name} is set aside. An organizer can restore them on the Team page.")
-        return Desk(self._context, assessor)
+        return Desk(self._context, assessor, as_organizer=as_organizer)
 
     def soundness(self, measure: str = "MAP", *, depth: int | None = None, assessor: str | None = None) -> "Soundness":
         """Checks of the qrels as they are now. With `depth`, the pool is taken to be every run's top `depth`."""

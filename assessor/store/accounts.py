@@ -32,6 +32,7 @@ _OWN_ROWS = {
     tables.judgment: "SELECT",
     tables.desk_step: "SELECT, UPDATE (undone), DELETE",
     tables.topic_notes: "SELECT, DELETE",
+    tables.topic_edit: "SELECT",
 }
 """Tables in which an account sees only its assessor's rows, and what it may do with those besides adding some."""
 
@@ -124,6 +125,7 @@ def grant(transaction: Transaction, role: str, assessor_id: str) -> None:
         written = ", ".join(name.name for name in each.c if name is not each.autoincrement_column)
         _run(transaction, f"GRANT {rights}, INSERT ({written}) ON {each.name} TO {who}")
         _restrict(transaction, each, policy, f"TO {who} USING (assessor_id {own})")
+    _let_write_topics(transaction, who, f"assessor {assessor_id} {number}", own)
     for counter in _counters(transaction, _OWN_ROWS):
         _run(transaction, f"GRANT USAGE ON SEQUENCE {counter} TO {who}")
 
@@ -168,6 +170,18 @@ def extend_rights(transaction: Transaction, new_tables: Iterable[str]) -> None:
             _run(transaction, f"GRANT {right} ON {listed} TO {who}")
     for role, assessor_id in load_accounts(transaction).items():
         grant(transaction, role, assessor_id)
+
+
+def _let_write_topics(transaction: Transaction, who: str, policy: str, own: str) -> None:
+    """Only their own, and only while the campaign allows it."""
+    allowed, adding = "(SELECT allow_topics FROM campaign)", _quoted(f"{policy} i")
+    _run(transaction, f"GRANT UPDATE (revision) ON campaign TO {who}")
+    _run(transaction, f"GRANT INSERT, UPDATE (title, description, narrative, set_aside, author_id) ON topic TO {who}")
+    _restrict(transaction, tables.topic, _quoted(policy), f"FOR UPDATE TO {who} USING (author_id {own} AND {allowed})")
+    _restrict(transaction, tables.topic, adding, f"FOR INSERT TO {who} WITH CHECK (author_id {own} AND {allowed})")
+    foreign = f"EXISTS (SELECT FROM topic WHERE topic.id = topic_id AND (author_id {own}) IS NOT TRUE)"
+    check = f"NOT by_organizer AND NOT {foreign} AND {allowed}"
+    _restrict(transaction, tables.topic_edit, adding, f"FOR INSERT TO {who} WITH CHECK ({check})")
 
 
 def _restrict(transaction: Transaction, target: Table, policy: str, rule: str) -> None:

@@ -1,7 +1,7 @@
 """Reading the files that come back, without changing them and without trusting them."""
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +12,10 @@ from sqlalchemy.exc import SQLAlchemyError
 from assessor.errors import Damaged, InputError
 from assessor.model import Topic
 from assessor.store.database import Database, Transaction
-from assessor.store.opening import APPLICATION_ID, SCHEMA_VERSION, open_database, schema_version
+from assessor.store.opening import APPLICATION_ID, SCHEMA_VERSION, create_database, open_database, schema_version
 from assessor.store.queries import documents, log, settings, team, topics
 from assessor.store.queries.notes import Edition, load_editions
+from assessor.store.queries.topic_edits import TopicEdit, load_edits
 
 _APPLICATION_ID_PLACE = slice(68, 72)
 _ASK_AGAIN = "Ask for the file again."
@@ -34,6 +35,7 @@ class Returned:
     topics: Mapping[str, Topic]
     fingerprints: Mapping[str, str | None]
     """Of the documents that have an entry."""
+    topic_edits: list[TopicEdit]
 
 
 def read_identity(file: Path) -> settings.Identity:
@@ -53,6 +55,9 @@ def read_returned(file: Path) -> Returned:
             entries.append(entry)
         if not {entry.id for entry in entries}.issuperset(each for entry in entries for each in entry.replaces):
             raise damaged(file)
+        edits = load_edits(transaction)
+        if not {edit.id for edit in edits}.issuperset(each for edit in edits for each in edit.replaces.split()):
+            raise damaged(file)
         notes = {who: load_editions(transaction, who) for who in assessors}
         return Returned(
             file,
@@ -63,7 +68,23 @@ def read_returned(file: Path) -> Returned:
             notes,
             topics.load_topics(transaction),
             documents.load_fingerprints(transaction, {entry.document_id for entry in entries}),
+            edits,
         )
+
+
+def bytes_taken(fill: Callable[[Transaction], None]) -> tuple[int, int]:
+    """The size of an empty packet, and how much `fill` adds to it."""
+    sizes = []
+
+    def measure(transaction: Transaction) -> None:
+        size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        sizes.append(transaction.exec_driver_sql(size).scalar_one())
+        fill(transaction)
+        sizes.append(transaction.exec_driver_sql(size).scalar_one())
+
+    with TemporaryDirectory() as folder:
+        create_database(Path(folder, "sample"), measure).close()
+    return sizes[0], sizes[1] - sizes[0]
 
 
 def damaged(file: Path) -> InputError:

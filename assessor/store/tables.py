@@ -49,6 +49,8 @@ campaign = Table(
     Column("judge_duplicates_once", Boolean, nullable=False),
     Column("overlap", Double, nullable=False),
     Column("base_sample", Double, nullable=False),
+    Column("allow_search", Boolean, nullable=False, server_default=false()),
+    Column("allow_topics", Boolean, nullable=False, server_default=false()),
 )
 
 grade = Table(
@@ -68,6 +70,8 @@ topic = Table(
     Column("narrative", Text, nullable=False),
     Column("fields", JSON, nullable=False),
     Column("set_aside", Boolean, nullable=False),
+    # The assessor who wrote it, if one did. Then `topic_edit` has its history.
+    Column("author_id", Text),
 )
 
 document = Table(
@@ -227,6 +231,20 @@ topic_notes = Table(
     Column("edits", JSON, nullable=False),
     Column("terms", JSON, nullable=False),
     Column("notes", Text, nullable=False),
+)
+
+# Append-only.
+topic_edit = Table(
+    "topic_edit",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("assessor_id", Text, _assessor(), nullable=False),
+    Column("topic_id", Text, nullable=False),
+    Column("part", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("by_organizer", Boolean, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("replaces", Text, nullable=False),
 )
 
 release = Table(

@@ -30,3 +30,17 @@ def upgrade() -> None:
         sa.Column("max_characters", sa.Integer(), nullable=False),
     )
     op.add_column("pool_pair", sa.Column("was_answered", sa.Boolean(), nullable=False, server_default=sa.false()))
+    for setting in ("allow_search", "allow_topics"):
+        op.add_column("campaign", sa.Column(setting, sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("topic", sa.Column("author_id", TEXT))
+    op.create_table(
+        "topic_edit",
+        sa.Column("id", TEXT, primary_key=True),
+        sa.Column("assessor_id", TEXT, sa.ForeignKey("assessor.id", ondelete="RESTRICT"), nullable=False),
+        sa.Column("topic_id", TEXT, nullable=False),
+        sa.Column("part", TEXT, nullable=False),
+        sa.Column("text", TEXT, nullable=False),
+        sa.Column("by_organizer", sa.Boolean(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("replaces", TEXT, nullable=False),
+    )

@@ -16,6 +16,7 @@ from assessor.errors import AssessorError, ReplaceNeeded
 from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.model import Progress, Topic, counted, no_progress
 from assessor.store.queries import topics as stored
+from assessor.store.queries.topic_edits import record_organizers_changes
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -53,6 +54,7 @@ class Topics:
             stored.insert_topics(transaction, new)
             for topic in changed.values():
                 stored.update_topic(transaction, topic)
+            record_organizers_changes(transaction, changed)
         return ImportSummary("topic", len(new), len(changed), len(topics) - len(new) - len(changed), notes)
 
     def write(self, topic: Topic) -> None:
@@ -77,6 +79,7 @@ class Topics:
                         "They stay, but may no longer fit if its meaning changes."
                     )
             stored.update_topic(transaction, topic)
+            record_organizers_changes(transaction, [topic.id])
 
     def set_aside(self, *ids: str) -> None:
         """Stop counting these topics. Their pairs and judgments stay."""
@@ -95,19 +98,24 @@ class Topics:
         return [setup.topics[topic] for topic in setup.topics_in_use]
 
     def table(self) -> "DataFrame":
-        """Every topic, with how many pairs it has pooled and how many grades in the qrels."""
+        """Every topic, with its pooled pairs, its grades in the qrels, how many are relevant, and its author."""
         snapshot = self._context.snapshots.current()
-        rows = []
-        for topic in snapshot.setup.topics.values():
+        setup, rows = snapshot.setup, []
+        for topic in setup.topics.values():
             state = snapshot.states.get(topic.id)
             counts = (len(state.pooled), len(state.qrels)) if state else (None, None)
-            rows.append((topic.id, topic.title, topic.description, topic.narrative, *counts, state is None))
-        return frame(("topic", "title", "description", "narrative", "pooled", "graded", "set_aside"), rows)
+            relevant = sum(grade >= setup.settings.scale.level for grade in state.qrels.values()) if state else None
+            author = setup.assessors[setup.authors[topic.id]].name if topic.id in setup.authors else None
+            texts = topic.title, topic.description, topic.narrative
+            rows.append((topic.id, *texts, *counts, state is None, relevant, author))
+        columns = ("topic", "title", "description", "narrative", "pooled", "graded", "set_aside", "relevant", "author")
+        return frame(columns, rows)
 
     def _mark(self, ids: Sequence[str], *, set_aside: bool) -> None:
         with self._context.change() as transaction:
             _require(ids, stored.load_topics(transaction))
             stored.mark_set_aside(transaction, ids, set_aside)
+            record_organizers_changes(transaction, ids)
 
 
 def _check(topic: Topic) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from assessor.campaign.judging.notes import Notes
+from assessor.campaign.judging.own_topics import OwnTopics
 from assessor.campaign.judging.pace import recent_pace
 from assessor.campaign.judging.queue import Queue, TopicProgress
 from assessor.campaign.judging.review import Review
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Answer, Entry
 from assessor.campaign.state.assessors import Assessor
 from assessor.campaign.state.context import Context
-from assessor.campaign.state.recording import NewEntry, check_grade, record, reverse
+from assessor.campaign.state.recording import NewEntry, check_grade, is_from_search, record, reverse, stored_answer
 from assessor.campaign.state.topic_state import Setup, load_setup, load_states
 from assessor.errors import AssessorError
 from assessor.model import Document, Pair, Topic
@@ -38,12 +39,14 @@ class _Reversal:
 class Desk:
     """The place moves on only after a write is on disk. If a call raises, the same document is still up."""
 
-    def __init__(self, context: Context, assessor: Assessor) -> None:
+    def __init__(self, context: Context, assessor: Assessor, *, as_organizer: bool = False) -> None:
         self._context = context
+        self._as_organizer = as_organizer
         self._database = context.database
         self._unconfirmed: _Reversal | None = None
         self.assessor = assessor
         self.notes = Notes(context.database, assessor.id)
+        self.own_topics = OwnTopics(context.database, assessor.id)
         self.review = Review(context, assessor.id)
         with self._database.read() as transaction:
             self._place = self._resume(transaction)
@@ -73,6 +76,10 @@ class Desk:
         """Whether an organizer set this assessor aside while the desk was open."""
         return self.assessor.id not in self._place.setup.counting(self.assessor.kind)
 
+    @property
+    def may_search(self) -> bool:
+        return self._as_organizer or self.settings.allow_search
+
     def pace(self) -> float | None:
         """The seconds that this assessor has lately taken for a document; None until there are a few."""
         with self._database.read() as transaction:
@@ -82,9 +89,9 @@ class Desk:
         return self._place.queue.progress() if self._place.queue else None
 
     def topics(self) -> list[TopicProgress]:
-        """Every topic in which the assessor has pairs."""
+        """Every topic in which the assessor has pairs, or which they wrote."""
         queues = (Queue.of(state, self.assessor.id) for state in self._context.snapshots.for_desk().states.values())
-        return [queue.progress() for queue in queues if queue.order or queue.waiting]
+        return [queue.progress() for queue in queues if queue.is_theirs]
 
     def next_topic(self) -> Topic | None:
         """The next other topic that has something to judge."""
@@ -118,6 +125,24 @@ class Desk:
     ) -> None:
         """Grade the document that is up, or with `pair` any other."""
         self._answer([(pair or self._pair(), NewEntry(GRADE, int(grade), note, evidence))], seconds)
+
+    def grade_found(self, pair: Pair, grade: int, *, evidence: str = "") -> None:
+        """Grade a document that a search brought up. Its pair joins the pool, and counts as not judged blind."""
+        with self._database.read() as transaction:
+            setup, before = load_setup(transaction), stored_answer(transaction, self.assessor.id, pair)
+            if not (self._as_organizer or setup.settings.allow_search):
+                raise AssessorError("The organizer has not allowed assessors to search.")
+            if pair[0] not in setup.topics_in_use:
+                raise AssessorError(f'Topic "{pair[0]}" is not in use in this campaign.')
+            if load_document(transaction, pair[1]) is None:
+                raise AssessorError(f'Document "{pair[1]}" is not in this campaign.')
+        if before.grade == grade and evidence in ("", before.evidence):
+            # A blind grade that is only confirmed stays a blind one.
+            self.refresh(stay=True)
+            return
+        note = before.note if before.kind != CANNOT_JUDGE else ""
+        new = NewEntry(GRADE, int(grade), note, evidence or before.evidence, made_in=log.IN_SEARCH)
+        self._answer([(pair, new)], 0.0)
 
     def later(self, *, pair: Pair | None = None, note: str = "", evidence: str = "", seconds: float = 0.0) -> None:
         """Put the document off until the end of the topic."""
@@ -180,7 +205,7 @@ class Desk:
         for queue in self._queues(transaction, setup, stored.load_place(transaction, self.assessor.id)):
             if queue.next_document():
                 return _at(transaction, _Place(load_version(transaction), setup, queue))
-            if finished is None and (queue.order or queue.waiting):
+            if finished is None and queue.is_theirs:
                 finished = queue
         return _Place(load_version(transaction), setup, finished)
 
@@ -202,10 +227,13 @@ class Desk:
             return place if version == place.version else self._resume(transaction)
         if version.revision != place.version.revision or version < place.version:
             loaded = self._load(transaction, place.queue.topic.id, document_id)
-            still_theirs = loaded.queue and (loaded.queue.order or loaded.queue.waiting)
-            return loaded if still_theirs else self._resume(transaction)
-        queue = place.queue.after(log.entries_after(transaction, place.version.last_entry))
-        return _at(transaction, _Place(version, place.setup, queue), document_id)
+            return loaded if loaded.queue and loaded.queue.is_theirs else self._resume(transaction)
+        entries = log.entries_after(transaction, place.version.last_entry)
+        own = (e for e in entries if (e.assessor_id, e.topic_id) == (self.assessor.id, place.queue.topic.id))
+        # An answer in a search can add a pair to the queue, and undoing it takes that away.
+        if any(e.made_in == log.IN_SEARCH or is_from_search(place.queue.answer(e.document_id)) for e in own):
+            return self._load(transaction, place.queue.topic.id, document_id)
+        return _at(transaction, _Place(version, place.setup, place.queue.after(entries)), document_id)
 
     def _load(self, transaction: Transaction, topic_id: str, document_id: str | None) -> _Place:
         setup = load_setup(transaction)

@@ -22,6 +22,8 @@ class TopicProgress:
     grade_counts: Mapping[int, int]
     waiting: int
     """Their pairs outside the queue, because the text has not been imported."""
+    is_own: bool = False
+    """Whether the assessor wrote the topic."""
 
     @property
     def left(self) -> int:
@@ -37,6 +39,7 @@ class Queue:
     answers: Mapping[str, Answer]
     """By document id. What they put off last comes last."""
     waiting: int
+    is_own: bool
 
     @classmethod
     def of(cls, state: TopicState, assessor_id: str) -> "Queue":
@@ -50,7 +53,13 @@ class Queue:
             tuple(judging_order(state.setup.identity.seed, name, state.id, readable)),
             state.by_assessor.get(assessor_id, {}),
             len(share) - len(readable),
+            state.setup.authors.get(state.id) == assessor_id,
         )
+
+    @property
+    def is_theirs(self) -> bool:
+        """Whether the topic is at the assessor's desk at all."""
+        return bool(self.order or self.waiting or self.is_own)
 
     def answer(self, document: str) -> Answer:
         return self.answers.get(document, NO_ANSWER)
@@ -85,4 +94,5 @@ class Queue:
             cannot_judge=kinds[CANNOT_JUDGE],
             grade_counts=Counter([answer.grade for answer in answers if answer.grade is not None]),
             waiting=self.waiting,
+            is_own=self.is_own,
         )

@@ -10,6 +10,7 @@ from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummar
 from assessor.campaign.pool.cost import Rate, RoundSummary, load_rate, new_to_judge, with_pooled
 from assessor.campaign.pool.planning import Plan, late_pairs, make_plan
 from assessor.campaign.pool.pooled_runs import choose_runs, graded_runs, on_topics, only, pairs_of, pool_mask
+from assessor.campaign.pool.search_rounds import open_pairs, store_open_round, with_open_round
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.pool_depth import PoolDepth
@@ -22,7 +23,7 @@ from assessor.pooling.depth import depth_pool
 from assessor.pooling.strategies import STRATEGIES, next_round, strategy_named
 from assessor.store.queries import pool as stored
 from assessor.store.queries.documents import document_ids, load_fingerprints, shared_fingerprints
-from assessor.store.queries.pool import Round
+from assessor.store.queries.pool import SEARCH, Round
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -155,11 +156,16 @@ class Pool:
         return ImportSummary("pair", added, 0, sum(topic not in left_out for topic, _ in pairs) - added, notes)
 
     def withdraw_last_round(self) -> None:
-        """Take its pairs out of the pool. Their judgments stay, and go on counting."""
+        """Take its pairs out of the pool. Their judgments stay, and go on counting.
+
+        A round of pairs found by searching is passed over, because it is their judgments that pool them.
+        """
         with self._context.change() as transaction:
-            rounds = stored.load_rounds(transaction, with_models_only=True)
+            rounds = [r for r in stored.load_rounds(transaction, with_models_only=True) if r.strategy != SEARCH]
             if not rounds:
-                raise AssessorError("There is no round to withdraw.")
+                found = any(state.finders for state in self._context.snapshots.within(transaction).states.values())
+                kept = " Pairs that were found by searching stay in the pool with their grades." if found else ""
+                raise AssessorError(f"There is no round to withdraw.{kept}")
             stored.delete_round(transaction, rounds[-1].number)
 
     def pairs(self) -> list[Pair]:
@@ -170,6 +176,10 @@ class Pool:
     def rounds(self) -> "DataFrame":
         with self._context.database.read() as transaction:
             rounds, sizes = stored.load_rounds(transaction, with_models_only=True), stored.round_sizes(transaction)
+            snapshot = self._context.snapshots.within(transaction)
+        if found := open_pairs(snapshot):
+            rounds = with_open_round(rounds, snapshot)
+            sizes[rounds[-1].number] = sizes.get(rounds[-1].number, 0) + sum(map(len, found.values()))
         rows = [
             (
                 r.number,
@@ -241,6 +251,7 @@ class Pool:
             summary = RoundSummary(None, counts, size, judged, rate, models_only=models_only)
             if dry_run or not summary.new_pairs:
                 return summary
+            found = store_open_round(transaction, snapshot)
             rounds = stored.load_rounds(transaction, with_models_only=True)
             number = max((each.number for each in rounds), default=0) + 1
             added = ((topic, document) for topic, documents in new.items() for document in documents)
@@ -251,8 +262,8 @@ class Pool:
                 for document in with_pooled(snapshot.states[topic], dict.fromkeys(documents, 1), fingerprints).answered
             }
             stored.insert_round(transaction, replace(new_round, number=number), added, answered)
-            for topic, documents in for_people.items():
-                assign_to_owners(transaction, snapshot.states[topic], documents)
+            for topic in for_people.keys() | found.keys():
+                assign_to_owners(transaction, snapshot.states[topic], for_people.get(topic, []) + found.get(topic, []))
         return replace(summary, number=number)
 
 
@@ -277,4 +288,5 @@ def _describe(of_round: Round) -> str:
     if of_round.budget is not None:
         top = f", from the top {of_round.depth:,}" if of_round.depth else ""
         return f"{STRATEGIES[of_round.strategy].title}, {of_round.budget:,} per topic{top}"
-    return {"all": "Every document", "list": "Listed pairs"}.get(of_round.strategy) or f"Depth {of_round.depth:,}"
+    names = {"all": "Every document", "list": "Listed pairs", SEARCH: "Found by searching, not judged blind"}
+    return names.get(of_round.strategy) or f"Depth {of_round.depth:,}"

@@ -36,9 +36,13 @@ class Context:
 
     def change(self) -> AbstractContextManager[Transaction]:
         """An organizer's write."""
+        self.refuse_assessors()
+        return self.database.change()
+
+    def refuse_assessors(self) -> None:
+        """Raises in a packet, and for an assessor's database account."""
         self.refuse_packet()
         refuse_account(self.database, self.account_for)
-        return self.database.change()
 
     def refuse_packet(self) -> None:
         if self.identity.packet_for:

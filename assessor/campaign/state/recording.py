@@ -1,7 +1,7 @@
 """Answers as steps that can be undone and redone. Both only ever add entries to the log."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assessor.campaign.state.answers import LATER, WITHDRAWN, Answer, Entry, current_answer
 from assessor.errors import AssessorError
@@ -50,6 +50,10 @@ def stored_answer(transaction: Transaction, assessor_id: str, pair: Pair) -> Ans
     return current_answer([e for e in log.entries_of_pair(transaction, pair) if e.assessor_id == assessor_id])
 
 
+def is_from_search(answer: Answer) -> bool:
+    return any(entry.made_in == log.IN_SEARCH for entry in answer.entries)
+
+
 def check_grade(transaction: Transaction, grade: int) -> None:
     values = load_settings(transaction).scale.values
     if grade not in values:
@@ -68,8 +72,10 @@ def record(
     Only *later* can be said again, to a *later* that was `seen`: that moves the pair to the end once more.
     """
     entries, changes = [], []
-    for pair, new in dict(new_entries).items():
+    for pair, given in dict(new_entries).items():
         before = stored_answer(transaction, assessor_id, pair)
+        # Whoever has met a document in a search does not judge it blind on a second look.
+        new = replace(given, made_in=log.IN_SEARCH) if is_from_search(before) and not given.made_in else given
         if new.is_same_as(before) and not (new.kind == LATER and before.entries[0] in seen):
             continue
         entries.append(new.entry(assessor_id, pair, before, seconds / len(new_entries)))

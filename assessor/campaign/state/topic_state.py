@@ -12,7 +12,8 @@ from assessor.model import Topic
 from assessor.pooling.order import sampled
 from assessor.store import accounts
 from assessor.store.database import Transaction
-from assessor.store.queries import log, pool, settings, team, topics
+from assessor.store.queries import documents as stored_documents
+from assessor.store.queries import log, pool, settings, team, topic_edits, topics
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +28,14 @@ class Setup:
     assessors: Mapping[str, Assessor]
     owners: Mapping[str, team.TopicOwner]
     """Empty while nothing is assigned."""
+    authors: Mapping[str, str]
+    """The assessors' ids, by the topics that they wrote."""
     account_for: str | None = None
     """On a server, the id of the assessor whose entries are the only ones that this account may read."""
+
+    def is_open_to_all(self, topic: str) -> bool:
+        """Whether anyone may judge the topic's pool. A topic that has gone to its author closes no other."""
+        return topic not in self.owners and self.owners.keys() <= self.authors.keys()
 
     def counting(self, kind: str) -> frozenset[str]:
         """The ids of the assessors of a kind who are not set aside."""
@@ -52,6 +59,8 @@ class TopicState:
     """What an assessor's database account learns of answers, in place of other people's entries."""
     models_only: dict[str, pool.PooledPair] = field(default_factory=dict)
     """Pooled for models, and not in `pooled`."""
+    finders: dict[str, list[str]] = field(default_factory=dict)
+    """The ids of the people who answered in a search. Every such document is in `pooled`."""
 
     @cached_property
     def whole_pool(self) -> dict[str, pool.PooledPair]:
@@ -141,13 +150,12 @@ class TopicState:
 
         While nothing is assigned, that is all of it but the pairs that others had answered before they were pooled.
         """
-        if not self.setup.owners:
+        if self.setup.is_open_to_all(self.id):
             earlier = {document for document, pair in self.pooled.items() if pair.was_answered}
             earlier.difference_update(self.by_assessor.get(assessor_id, ()))
             return self.to_judge - (earlier & self.answered) if earlier else self.to_judge
-        return self.to_judge.intersection(
-            document for document, each in self.assignments.items() if assessor_id in (each.primary_id, each.second_id)
-        )
+        assigned = [d for d, each in self.assignments.items() if assessor_id in (each.primary_id, each.second_id)]
+        return self.to_judge.intersection(assigned + [d for d, who in self.finders.items() if assessor_id in who])
 
     def _hidden_of(self, *kinds: str) -> list[str]:
         return [
@@ -176,6 +184,7 @@ def load_setup(transaction: Transaction) -> Setup:
         tuple(topics.ids_in_use(transaction)),
         team.load_assessors(transaction),
         team.load_owners(transaction),
+        topic_edits.load_authors(transaction),
         accounts.own_assessor(transaction),
     )
 
@@ -194,11 +203,27 @@ def load_states(transaction: Transaction, setup: Setup, topic_ids: Collection[st
             pooled.append(pair)
     for assignment in team.load_assignments(transaction, topic_ids):
         states[assignment.topic_id].assignments[assignment.document_id] = assignment
-    for (topic, document, who), answer in current_answers(log.entries_of_topics(transaction, topic_ids)).items():
+    entries = log.entries_of_topics(transaction, topic_ids)
+    for (topic, document, who), answer in current_answers(entries).items():
         states[topic].by_assessor.setdefault(who, {})[document] = answer
+    _pool_found_pairs(transaction, setup, states, [entry for entry in entries if entry.made_in == log.IN_SEARCH])
     if setup.settings.judge_duplicates_once:
         known: list[pool.PooledPair | accounts.HiddenAnswer] = [*pooled, *hidden]
         of_pool = [(pair.topic, pair.document, pair.fingerprint) for pair in known if pair.fingerprint]
         for topic, document, fingerprint in of_pool + log.judged_fingerprints(transaction, topic_ids):
             states[topic].fingerprints[document] = fingerprint
     return states
+
+
+def _pool_found_pairs(
+    transaction: Transaction, setup: Setup, states: Mapping[str, TopicState], in_search: Collection[log.Entry]
+) -> None:
+    people = setup.counting(PERSON)
+    with_text = stored_documents.load_fingerprints(transaction, {entry.document_id for entry in in_search})
+    for entry in in_search:
+        state, document, who = states[entry.topic_id], entry.document_id, entry.assessor_id
+        if who in people and entry in state.answer(document, who).entries:
+            state.finders.setdefault(document, []).append(who)
+            state.models_only.pop(document, None)
+            text = document in with_text, with_text.get(document)
+            state.pooled.setdefault(document, pool.PooledPair(state.id, document, pool.NOT_STORED, *text, True))

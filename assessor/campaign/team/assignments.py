@@ -17,9 +17,12 @@ from assessor.store.queries.team import Assignment, TopicOwner, save_assignments
 
 
 def assign_to_owners(transaction: Transaction, state: TopicState, documents: Iterable[str]) -> None:
-    """Give a round's new pairs to the assessors who have their topic, if it has any."""
-    if owner := state.setup.owners.get(state.id):
-        people = state.setup.counting(PERSON)
+    """Give a round's new pairs to the assessors who have their topic. One that nobody has goes to its author."""
+    owner, people, documents = state.setup.owners.get(state.id), state.setup.counting(PERSON), list(documents)
+    if owner is None and documents and (author := state.setup.authors.get(state.id, "")) in people:
+        owner, documents = TopicOwner(state.id, author, None), list({*documents, *state.pooled})
+        stored.save_owner(transaction, owner)
+    if owner:
         save_assignments(transaction, placed(state, documents, owner, state.setup.settings.overlap, people, people))
 
 
@@ -75,7 +78,9 @@ def unassigned(state: TopicState) -> frozenset[str]:
     """The documents to judge that have no grade, and are in the queue of nobody who counts."""
     people = state.setup.counting(PERSON)
     held = {document for document, each in state.assignments.items() if each.primary_id in people}
-    return frozenset(document for document in state.to_judge - held if not is_judged(state, document))
+    return frozenset(
+        document for document in state.to_judge - held - state.finders.keys() if not is_judged(state, document)
+    )
 
 
 def is_judged(state: TopicState, document: str) -> bool:

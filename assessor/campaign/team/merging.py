@@ -8,6 +8,7 @@ from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, GRADE, NO_AN
 from assessor.campaign.state.assessors import ADJUDICATION, PERSON, Assessor, assessor_id
 from assessor.campaign.state.topic_state import Setup, load_setup
 from assessor.campaign.team.uncounted import listed, uncounted
+from assessor.campaign.team.written_topics import new_topics, topic_changes
 from assessor.errors import InputError
 from assessor.model import counted, examples
 from assessor.store.database import Transaction
@@ -16,6 +17,7 @@ from assessor.store.queries import log, team
 from assessor.store.queries.documents import load_fingerprints
 from assessor.store.queries.notes import Edition, latest, load_editions, save_editions
 from assessor.store.queries.team import load_assignments
+from assessor.store.queries.topic_edits import TopicEdit, load_edits, take_in_edits
 
 
 @dataclass(frozen=True)
@@ -30,16 +32,20 @@ class MergeSummary:
     """Added to the log, those that were already replaced included."""
     topic_notes: int
     notes: Sequence[str] = ()
+    topics: Mapping[str, int] = field(default_factory=dict)
+    """New topics, by their author's name."""
+    topic_edits: int = 0
 
     def __str__(self) -> str:
-        if not self.entries and not self.topic_notes:
+        if not (self.entries or self.topic_notes or self.topic_edits):
             nothing = f"Nothing was new in {'that file' if self.files == 1 else 'these files'}."
             return "\n".join([nothing, *self.notes])
         lines = [f"Merged {counted(self.files, 'file')}."]
-        for name in sorted({*self.new, *self.changed, *self.withdrawn}, key=str.casefold):
+        for name in sorted({*self.new, *self.changed, *self.withdrawn, *self.topics}, key=str.casefold):
             counts = {"changed": self.changed.get(name), "withdrawn": self.withdrawn.get(name)}
             further = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
-            lines.append(f"{name}: {counted(self.new.get(name, 0), 'new answer')}{further}.")
+            written = f"{counted(self.topics[name], 'new topic')}, " if name in self.topics else ""
+            lines.append(f"{name}: {written}{counted(self.new.get(name, 0), 'new answer')}{further}.")
         if self.topic_notes:
             lines.append(f"Terms and notes for {counted(self.topic_notes, 'topic')}.")
         if self.conflicts:
@@ -55,17 +61,23 @@ class News:
     assessors: dict[str, Assessor] = field(default_factory=dict)
     entries: dict[str, Entry] = field(default_factory=dict)
     topic_notes: dict[tuple[str, str], list[Edition]] = field(default_factory=dict)
+    topic_edits: set[TopicEdit] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
     def __bool__(self) -> bool:
-        return bool(self.entries or self.topic_notes)
+        return bool(self.entries or self.topic_notes or self.topic_edits)
 
 
 def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
     """Raises an error that names the first file that cannot be merged."""
     setup, news = load_setup(transaction), News()
+    known_edits, authors = set(load_edits(transaction)), dict(setup.authors)
     for returned in files:
         people = _assessors(setup, returned)
+        edits = [edit for edit in returned.topic_edits if edit.assessor_id in people]
+        if any(authors.setdefault(edit.topic_id, edit.assessor_id) != edit.assessor_id for edit in edits):
+            raise damaged(returned.file)
+        news.topic_edits |= set(edits) - known_edits
         entries = [entry for entry in returned.entries if entry.assessor_id in people]
         known = log.entries_by_id(transaction, [entry.id for entry in entries]) | news.entries
         if any(known.get(entry.id, entry) != entry for entry in entries):
@@ -92,6 +104,9 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
     for (who, topic), editions in news.topic_notes.items():
         save_editions(transaction, who, topic, editions)
     assessors, entries = team.load_assessors(transaction), news.entries.values()
+    known_edits = load_edits(transaction)
+    take_in_edits(transaction, news.topic_edits)
+    edits = set(load_edits(transaction)).difference(known_edits)
     authors = {entry.assessor_id for entry in entries}
     earlier = [entry for who in authors for entry in log.entries_of_assessor(transaction, who)]
     log.append(transaction, entries)
@@ -104,12 +119,23 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
             counts[answer.kind][name] += answer.kind in (CONFLICT, CANNOT_JUDGE)
             if answer.kind != WITHDRAWN:
                 merged.append(key)
-    remarks = [*uncounted(transaction, merged), *news.notes]
+    remarks = [*topic_changes(known_edits, edits, assessors), *uncounted(transaction, merged), *news.notes]
     if unable := counts[CANNOT_JUDGE].total():
         remarks.append(f'"Cannot judge" is the answer to {counted(unable, "pair")}.')
     new, changed, withdrawn = (dict(+counts[what]) for what in ("new", "changed", WITHDRAWN))
     conflicts = counts[CONFLICT].total()
-    return MergeSummary(files, new, changed, withdrawn, conflicts, len(entries), len(news.topic_notes), remarks)
+    return MergeSummary(
+        files,
+        new,
+        changed,
+        withdrawn,
+        conflicts,
+        len(entries),
+        len(news.topic_notes),
+        remarks,
+        new_topics(known_edits, edits, assessors),
+        len(edits),
+    )
 
 
 def _assessors(setup: Setup, returned: Returned) -> Mapping[str, Assessor]:
@@ -157,7 +183,9 @@ def _scale(setup: Setup, returned: Returned, answers: Collection[Entry]) -> Iter
 def _texts(transaction: Transaction, setup: Setup, returned: Returned, answers: Collection[Entry]) -> Iterator[str]:
     pairs = {entry.pair for entry in answers}
     here = load_fingerprints(transaction, {document for _, document in pairs})
-    topics = {key for key, topic in returned.topics.items() if setup.topics.get(key, topic) != topic}
+    # What an author changed in that file comes in with it, and is told as an edit.
+    edited = {edit.topic_id for edit in set(returned.topic_edits).difference(load_edits(transaction))}
+    topics = {key for key, topic in returned.topics.items() if setup.topics.get(key, topic) != topic} - edited
     documents = {key for key, fingerprint in returned.fingerprints.items() if here.get(key, fingerprint) != fingerprint}
     for noun, concerned in (
         ("topic", [topic for topic, _ in pairs if topic in topics]),
@@ -192,7 +220,7 @@ def _left_behind(setup: Setup, returned: Returned) -> Iterator[str]:
     """A copy's own topics stay in it, since another copy may have given the same ids to other topics."""
     if returned.identity.packet_for or setup.identity.packet_for:
         return
-    if topics := returned.topics.keys() - setup.topics.keys():
+    if topics := returned.topics.keys() - setup.topics.keys() - {edit.topic_id for edit in returned.topic_edits}:
         yield (
             f"Only {returned.file.name} has {listed('topic', topics)}. A merge takes no topics, runs or rounds that "
             "an organizer added to a copy: export them there, and import them here."

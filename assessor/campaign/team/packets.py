@@ -1,7 +1,7 @@
 """Packets going out, and files coming back."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -10,16 +10,18 @@ from assessor.campaign.state.answers import WITHDRAWN, Entry
 from assessor.campaign.state.assessors import Assessor, assessor_id, ensure_assessor, find_assessor
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.snapshots import Snapshot
+from assessor.campaign.state.topic_state import Setup
 from assessor.campaign.team.merging import MergeSummary, find_news, take_in
 from assessor.errors import AssessorError
 from assessor.formats.io.output import atomic_path
 from assessor.formats.options import Source
 from assessor.model import Document, Pair, Progress, Topic, counted, no_progress
 from assessor.pooling.order import order_seed
+from assessor.store.bulk import BATCH_SIZE
 from assessor.store.database import Transaction, renew_revision
 from assessor.store.opening import create_database
-from assessor.store.packets import read_identity, read_returned
-from assessor.store.queries import documents, log, notes, pool, settings, team, topics
+from assessor.store.packets import bytes_taken, read_identity, read_returned
+from assessor.store.queries import documents, log, notes, pool, settings, team, topic_edits, topics
 from assessor.store.queries.settings import Identity
 
 
@@ -31,11 +33,29 @@ class PacketSummary:
     left: int
     """The pairs that can be judged in it."""
     without_text: int
+    size: int = 0
+    """Of the file, in bytes."""
+    corpus: int = 0
+    """How many documents it has to search; 0 unless searching is allowed."""
 
     def __str__(self) -> str:
         waiting = f" {self.without_text:,} more wait for their text." if self.without_text else ""
         work = f"{counted(self.left, 'pair')} to judge in {counted(self.topics, 'topic')}"
-        return f"Wrote {self.file} for {self.assessor}: {work}.{waiting}"
+        corpus = f", and {counted(self.corpus, 'document')} to search ({_size_text(self.size)})" if self.corpus else ""
+        return f"Wrote {self.file} for {self.assessor}: {work if self.topics else 'no pairs yet'}{corpus}.{waiting}"
+
+
+@dataclass(frozen=True)
+class CorpusSize:
+    documents: int
+    size: int
+    """Of a packet that carries them, in bytes."""
+
+    def __str__(self) -> str:
+        return (
+            f"Assessors may search, so each packet carries the shown fields of {counted(self.documents, 'document')}, "
+            f"and takes about {_size_text(self.size)}."
+        )
 
 
 class Packets:
@@ -48,16 +68,43 @@ class Packets:
         progress(f"Packing for {person.name}", None)
         with self._context.database.read() as transaction:
             contents = _gather(transaction, self._context.snapshots.within(transaction), person)
-        if not contents.pairs and not contents.entries:
+        if not (contents.pairs or contents.entries or contents.edits or contents.settings.allow_topics):
             raise AssessorError(f"{person.name} has nothing to judge. Pool some pairs, and assign them some topics.")
         if not path.parent.is_dir():
             raise AssessorError(f"{path} cannot be written, because there is no folder {path.parent}.")
+        corpus = 0
+
+        def fill(transaction: Transaction) -> None:
+            nonlocal corpus
+            contents.fill(transaction)
+            if contents.settings.allow_search:
+                packed, shown = {each.id for each in contents.documents}, contents.settings.shown_fields
+                for page in self._corpus(f"Packing the documents for {person.name}", progress):
+                    documents.insert_documents(
+                        transaction, [_as_shown(e, shown) for e in page if e.id not in packed], shown
+                    )
+                corpus = documents.count_documents(transaction)
+
         with atomic_path(path, over_database=True) as draft:
-            create_database(draft, contents.fill).close()
+            create_database(draft, fill).close()
             progress(f"Packing for {person.name}", 1)
             # Last of all, so that an answer given while this packet was being built is noticed.
             self._check_replaceable(path, person)
-        return PacketSummary(path, person.name, len(contents.topics), contents.left, contents.without_text)
+        return PacketSummary(
+            path, person.name, contents.topic_count, contents.left, contents.without_text, path.stat().st_size, corpus
+        )
+
+    def corpus_size(self) -> CorpusSize | None:
+        """How large a packet will be, going by a sample of the documents. None if packets do not carry the corpus."""
+        chosen = _packed_settings(self._context.setup())
+        if not chosen.allow_search:
+            return None
+        with self._context.database.read() as transaction:
+            ids = documents.document_ids(transaction)
+            sample = documents.load_documents(transaction, ids[:: len(ids) // BATCH_SIZE + 1])
+        shown = [_as_shown(sample[key], chosen.shown_fields) for key in sorted(sample)]
+        empty, added = bytes_taken(lambda new: documents.insert_documents(new, shown, chosen.shown_fields))
+        return CorpusSize(len(ids), empty + added * len(ids) // max(len(shown), 1))
 
     def file_name(self, name: str) -> str:
         """With the time in it, so that saving a newer packet does not overwrite the answers in an older one."""
@@ -65,7 +112,7 @@ class Packets:
         return f"{words}-{datetime.now():%Y%m%d-%H%M%S}.assessor"
 
     def merge(self, *files: Source, progress: Progress = no_progress) -> MergeSummary:
-        """Take in the answers, terms and notes of packets, or of copies of the campaign: all or nothing."""
+        """Take in the answers, topics, terms and notes of packets, or of copies of the campaign: all or nothing."""
         returned = []
         for index, file in enumerate(files):
             progress(f"Reading {Path(file).name}", index / len(files))
@@ -93,6 +140,17 @@ class Packets:
                     found.append(path)
         return found
 
+    def _corpus(self, step: str, progress: Progress) -> Iterator[list[Document]]:
+        """A page at a time, because nobody can commit to a file while it is being read."""
+        with self._context.database.read() as transaction:
+            total, page, done = documents.count_documents(transaction), documents.documents_after(transaction, ""), 0
+        while page:
+            progress(step, min(done / total, 1))
+            yield page
+            done += len(page)
+            with self._context.database.read() as transaction:
+                page = documents.documents_after(transaction, page[-1].id)
+
     def _has_news(self, path: Path) -> bool:
         returned = read_returned(path)
         with self._context.database.read() as transaction:
@@ -100,7 +158,7 @@ class Packets:
 
     def _person(self, name: str) -> Assessor:
         identity, setup = self._context.identity, self._context.setup()
-        if setup.owners or identity.packet_for:
+        if identity.packet_for or (setup.owners and not setup.settings.allow_topics):
             # Here a new name could have no pairs, so it is a slip.
             find_assessor(identity, setup.assessors, name)
         is_known = assessor_id(identity, name) in setup.assessors
@@ -137,6 +195,9 @@ class _Contents:
     settings: settings.Settings
     assessor: Assessor
     topics: list[Topic]
+    """Not their own, which come with the edits."""
+    edits: list[topic_edits.TopicEdit]
+    """Of their own topics, those set aside too."""
     pairs: list[Pair]
     documents: list[Document]
     entries: list[Entry]
@@ -145,10 +206,16 @@ class _Contents:
     """The pairs that have their text and no answer."""
     without_text: int
 
+    @property
+    def topic_count(self) -> int:
+        written = {edit.topic_id for edit in self.edits}
+        return len({*(topic.id for topic in self.topics), *(topic for topic, _ in self.pairs if topic in written)})
+
     def fill(self, transaction: Transaction) -> None:
         settings.initialize(transaction, self.identity, self.settings)
         team.save_assessor(transaction, self.assessor)
         topics.insert_topics(transaction, self.topics)
+        topic_edits.take_in_edits(transaction, self.edits)
         documents.insert_documents(transaction, self.documents, self.settings.shown_fields)
         # One round and no assignments: rounds would reveal ranks, and roles which pairs are judged twice.
         pool.insert_round(transaction, pool.Round(1, "packet"), self.pairs)
@@ -166,12 +233,18 @@ def _gather(transaction: Transaction, snapshot: Snapshot, person: Assessor) -> _
         left += sum(state.answer(document, person.id).is_open for document in share - state.without_text)
         without_text += len(share & state.without_text)
     topic_ids = {topic for topic, _ in pairs + answered}
+    edits = topic_edits.load_edits(transaction, person.id)
     texts = documents.load_documents(transaction, {document for _, document in pairs + answered})
     return _Contents(
         settings.Identity(setup.identity.id, order_seed(setup.identity.seed), packet_for=person.id),
-        replace(setup.settings, overlap=0.0, base_sample=0.0),
+        _packed_settings(setup),
         Assessor(person.id, person.name),
-        [setup.topics[topic] for topic in snapshot.states if topic in topic_ids],
+        [
+            setup.topics[topic]
+            for topic in snapshot.states
+            if topic in topic_ids and setup.authors.get(topic) != person.id
+        ],
+        edits,
         pairs,
         [_as_shown(texts[document], setup.settings.shown_fields) for document in sorted(texts)],
         log.entries_of_assessor(transaction, person.id),
@@ -179,6 +252,16 @@ def _gather(transaction: Transaction, snapshot: Snapshot, person: Assessor) -> _
         left,
         without_text,
     )
+
+
+def _packed_settings(setup: Setup) -> settings.Settings:
+    # What is written from a packet goes back by mail, so it leaves the corpus behind.
+    allow_search = setup.settings.allow_search and not setup.identity.packet_for
+    return replace(setup.settings, overlap=0.0, base_sample=0.0, allow_search=allow_search)
+
+
+def _size_text(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.{int(size < 1e8)}f} MB"
 
 
 def _as_shown(document: Document, shown: tuple[str, ...]) -> Document:

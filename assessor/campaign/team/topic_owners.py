@@ -1,4 +1,6 @@
-"""Which assessor has which topic. Topics stay where they are if they can, because packets may be out."""
+"""Which assessor has which topic. Topics stay with their authors, and otherwise where they are if they can, because
+packets may be out.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -30,15 +32,16 @@ def share_out(
     held = {}
     for topic, state in states.items():
         owner = state.setup.owners.get(topic)
-        begun = [who for who, _ in done[topic].most_common() if who in shares]
-        if who := owner.primary_id if owner and owner.primary_id in shares else next(iter(begun), None):
+        claims = (owner and owner.primary_id, state.setup.authors.get(topic), *dict(done[topic].most_common()))
+        if who := next((each for each in claims if each in shares), None):
             held[topic] = who
             loads[who] += sizes[topic]
     if rebalance:
         work = sum(loads[who] for who in shares) + sum(sizes[topic] for topic in sizes.keys() - held.keys())
         for topic in sorted(held, key=lambda topic: (bool(done[topic]), -sizes[topic])):
             who = held[topic]
-            if loads[who] - sizes[topic] / 2 > work * shares[who] / sum(shares.values()):
+            is_authors = who == states[topic].setup.authors.get(topic)
+            if not is_authors and loads[who] - sizes[topic] / 2 > work * shares[who] / sum(shares.values()):
                 loads[held.pop(topic)] -= sizes[topic]
     # By name, so that ties fall the same way in every campaign.
     ids = {person.name: who for who, person in people.items()}

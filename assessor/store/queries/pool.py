@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from sqlalchemy import Table, delete, false, func, insert, select, union
 
@@ -10,6 +10,11 @@ from assessor.model import Pair, timestamp
 from assessor.store.bulk import batches, insert_rows
 from assessor.store.database import Transaction
 from assessor.store.tables import document, model_pair, pool_pair, pool_round
+
+SEARCH: Final = "search"
+"""The strategy of a round whose pairs people found by searching."""
+NOT_STORED: Final = 0
+"""The round of a pair that only its grade in a search puts in the pool."""
 
 _PAIR_TABLES = (pool_pair, model_pair)
 
@@ -51,6 +56,11 @@ def load_rounds(transaction: Transaction, *, with_models_only: bool = False) -> 
 def round_sizes(transaction: Transaction) -> dict[int, int]:
     queries = (select(number, func.count()).group_by(number) for number in (t.c.round_number for t in _PAIR_TABLES))
     return {row[0]: row[1] for query in queries for row in transaction.execute(query)}
+
+
+def pairs_of_round(transaction: Transaction, number: int) -> list[Pair]:
+    rows = transaction.execute(select(pool_pair).where(pool_pair.c.round_number == number))
+    return [(row.topic_id, row.document_id) for row in rows]
 
 
 def insert_round(

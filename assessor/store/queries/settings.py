@@ -34,6 +34,10 @@ class Settings:
     """The share of assigned pairs that also go to a second assessor."""
     base_sample: float = 0.0
     """The share of pooled pairs with a base grade that are judged again, to measure agreement."""
+    allow_search: bool = False
+    """Whether assessors may search the documents, and grade what they find. Packets then carry the corpus."""
+    allow_topics: bool = False
+    """Whether assessors may write topics."""
 
 
 class Version(NamedTuple):

@@ -162,3 +162,25 @@ def test_a_roles_name_stays_text(small, server):
     server.execute(f'CREATE ROLE "Ana ""%s"" :x; {(tail := uuid4().hex[:8])}"')
     small.accounts.grant(role := f'Ana "%s" :x; {tail}', assessor="ana")
     assert small.accounts.table().to_numpy().tolist() == [[role, "ana"]]
+
+
+def test_an_account_writes_and_searches_only_for_its_own_topics_and_only_when_allowed(small, as_ana):
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
+        sql(as_ana, "INSERT INTO topic SELECT 'x', '', '', '', '{}', false, id FROM assessor WHERE name = 'Ana'")
+    small.configure(allow_search=True, allow_topics=True)
+    small.desk("ben").own_topics.write("boats")
+    with Campaign.open(as_ana) as campaign:
+        desk = campaign.desk("ana")
+        kites = desk.own_topics.write("kites")
+        desk.own_topics.edit(Topic(kites.id, "box kites"))
+        desk.open_topic(kites.id)
+        desk.grade_found((kites.id, "d5"), 2)
+        assert desk.progress().answered == 1
+    assert small.qrels.grades()[kites.id] == {"d5": 2}
+    sql(as_ana, "UPDATE topic SET title = 'mine'")
+    assert {topic.title for topic in small.topics.in_use()} == {"garden ponds", "bread ovens", "boats", "mine"}
+    assert len({row[0] for row in sql(as_ana, "SELECT topic_id FROM topic_edit")}) == 1
+    for topic, by_organizer in ((kites.id, "true"), ("1", "false")):
+        values = f"'x', assessor_id, '{topic}', part, 'forged', {by_organizer}, 9, ''"
+        with pytest.raises(psycopg.errors.InsufficientPrivilege):
+            sql(as_ana, f"INSERT INTO topic_edit SELECT {values} FROM topic_edit LIMIT 1")

@@ -1,0 +1,72 @@
+"""The topics that an assessor writes."""
+
+from dataclasses import replace
+from secrets import token_hex
+
+from assessor.errors import AssessorError
+from assessor.model import Topic
+from assessor.store.database import Database, Transaction
+from assessor.store.queries import topic_edits, topics
+from assessor.store.queries.settings import load_settings
+from assessor.store.queries.topic_edits import SET_ASIDE, YES, parts_of
+
+
+class OwnTopics:
+    def __init__(self, database: Database, assessor_id: str) -> None:
+        self._database = database
+        self._assessor_id = assessor_id
+
+    def all(self) -> list[Topic]:
+        """Those that were dropped too."""
+        with self._database.read() as transaction:
+            return list(self._load(transaction).values())
+
+    def write(self, title: str, description: str = "", narrative: str = "") -> Topic:
+        """Add a topic, with a random id. Writing the same one again adds nothing, so a retry is safe."""
+        # No name in the id: it goes into the qrels, and a release names no assessor.
+        written = _tidy(Topic(f"t{token_hex(6)}", title, description, narrative))
+        with self._database.change() as transaction:
+            self._require_permission(transaction)
+            same = (each.id for each in self._load(transaction).values() if parts_of(each) == parts_of(written))
+            written = replace(written, id=next(same, written.id))
+            self._edit(transaction, written.id, parts_of(written) | {SET_ASIDE: ""})
+            return self._load(transaction)[written.id]
+
+    def edit(self, topic: Topic) -> None:
+        self._change(topic.id, parts_of(_tidy(topic)))
+
+    def drop(self, topic_id: str) -> None:
+        """Set the topic aside. It keeps its grades, and `keep` brings it back."""
+        self._change(topic_id, {SET_ASIDE: YES})
+
+    def keep(self, topic_id: str) -> None:
+        self._change(topic_id, {SET_ASIDE: ""})
+
+    def _change(self, topic_id: str, texts: dict[str, str]) -> None:
+        with self._database.change() as transaction:
+            self._require_permission(transaction)
+            if topic_id not in self._load(transaction):
+                raise AssessorError(f'Topic "{topic_id}" is not one that you wrote. Only the organizer can change it.')
+            self._edit(transaction, topic_id, texts)
+
+    def _edit(self, transaction: Transaction, topic_id: str, texts: dict[str, str]) -> None:
+        current = topic_edits.current_edits(topic_edits.load_edits(transaction, self._assessor_id))
+        if any(each.by_organizer and each.text for each in current.get((topic_id, SET_ASIDE), [])[:1]):
+            raise AssessorError(f"The organizer has set topic {topic_id} aside, and only they can restore it.")
+        topic_edits.edit_topic(transaction, self._assessor_id, topic_id, texts)
+
+    def _load(self, transaction: Transaction) -> dict[str, Topic]:
+        authors = topic_edits.load_authors(transaction)
+        return {
+            key: each for key, each in topics.load_topics(transaction).items() if authors.get(key) == self._assessor_id
+        }
+
+    def _require_permission(self, transaction: Transaction) -> None:
+        if not load_settings(transaction).allow_topics:
+            raise AssessorError("The organizer has not allowed assessors to write topics.")
+
+
+def _tidy(topic: Topic) -> Topic:
+    if not topic.title.strip():
+        raise AssessorError("A topic needs a title: the query, as somebody would type it.")
+    return Topic(topic.id, " ".join(topic.title.split()), topic.description.strip(), topic.narrative.strip())

@@ -1,0 +1,45 @@
+"""What a merge does to the topics that assessors wrote, in words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+
+from assessor.campaign.state.assessors import Assessor
+from assessor.campaign.team.uncounted import listed
+from assessor.store.queries.topic_edits import SET_ASIDE, TopicEdit, current_edits, text_of
+
+
+def new_topics(
+    known: Collection[TopicEdit], new: Collection[TopicEdit], people: Mapping[str, Assessor]
+) -> dict[str, int]:
+    """How many each one has written, by name, without those that they dropped."""
+    old, current = {edit.topic_id for edit in known}, current_edits([*known, *new])
+    authors = {edit.topic_id: edit.assessor_id for edit in new if edit.topic_id not in old}
+    return dict(Counter(people[who].name for key, who in authors.items() if not text_of(current, (key, SET_ASIDE))))
+
+
+def topic_changes(
+    known: Collection[TopicEdit], new: Collection[TopicEdit], people: Mapping[str, Assessor]
+) -> Iterator[str]:
+    """Every change to a topic that was here, and every text that lost to another."""
+    before, after, old = current_edits(known), current_edits([*known, *new]), {edit.topic_id for edit in known}
+    changed = defaultdict[tuple[str, str], list[str]](list)
+    for part, (holding, *others) in sorted(after.items()):
+        (topic, name), earlier, was = part, before.get(part, []), text_of(before, part)
+        editor = "The organizer" if holding.by_organizer else people[holding.assessor_id].name
+        if name == SET_ASIDE:
+            if holding.text != was:
+                changed[editor, "dropped" if holding.text else "restored"].append(topic)
+            continue
+        if holding.text != was and earlier and earlier[0].by_organizer and earlier[0] not in others:
+            yield f'{editor} changed the {name} of topic {topic} after the organizer had made it "{was}".'
+        elif holding.text != was and topic in old:
+            changed[editor, "edited"].append(topic)
+        for other in others:
+            if other.text != holding.text and (other in new or holding in new):
+                whose = "The organizer's" if holding.by_organizer and not other.by_organizer else "One"
+                yield (
+                    f"The {name} of topic {topic} was edited in two places. {whose} wording stands: "
+                    f'"{holding.text}". The other was: "{other.text}".'
+                )
+    for (editor, verb), topics in sorted(changed.items()):
+        yield f"{editor} {verb} {listed('topic', topics)}."
