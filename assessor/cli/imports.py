@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from assessor.cli.console import open_campaign, progress_bar, tell
-from assessor.cli.options import CampaignArgument, Replace, reading
+from assessor.cli.options import GRADE_READING, PAIR_READING, RUN_READING, CampaignArgument, Replace, reading
 from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions
 
@@ -60,7 +60,7 @@ def documents(
 
 
 @commands.command()
-@reading("topic_column", "document_column", "score_column", "rank_column", "replace_prefix", "keep_higher")
+@reading(*PAIR_READING, *RUN_READING)
 def runs(
     campaign: CampaignArgument,
     sources: Sources,
@@ -82,7 +82,7 @@ def runs(
 
 
 @commands.command()
-@reading("topic_column", "document_column", "grade_column", "replace_prefix", "grade_map")
+@reading(*PAIR_READING, *GRADE_READING)
 def qrels(
     campaign: CampaignArgument,
     source: OneSource,
@@ -105,7 +105,7 @@ def qrels(
 
 
 @commands.command()
-@reading("topic_column", "document_column", "replace_prefix")
+@reading(*PAIR_READING)
 def pool(campaign: CampaignArgument, source: OneSource, *, options: ReadOptions) -> None:
     """Pool a list of topic and document pairs.
 

@@ -22,6 +22,10 @@ FillFrom = Annotated[
 
 Command = Callable[..., None]
 
+PAIR_READING = ("topic_column", "document_column", "replace_prefix")
+RUN_READING = ("score_column", "rank_column", "run_column", "keep_higher", "skip_broken")
+GRADE_READING = ("grade_column", "assessor_column", "grade_map", "highest_grade", "skip_off_scale")
+
 
 def _text(flag: str, help_text: str, metavar: str = "NAME") -> object:
     return Annotated[str | None, Option(flag, metavar=metavar, help=help_text)]
@@ -45,11 +49,15 @@ _READING: dict[str, tuple[object, object]] = {
     "score_column": (_text("--score-column", "The column with the score."), None),
     "rank_column": (_text("--rank-column", "The column with the position."), None),
     "grade_column": (_text("--grade-column", "The column with the grade."), None),
+    "run_column": (_text("--run-column", "The column that names each row's run."), None),
+    "assessor_column": (_text("--assessor-column", "The column that says who gave each grade."), None),
     "replace_prefix": (_text("--replace-prefix", "Change how topic ids start; =NEW adds a prefix.", "OLD=NEW"), None),
-    "grade_map": (_text("--map-grades", 'Renumber grades: "1=4,2=3".', "OLD=NEW,..."), None),
+    "grade_map": (_text("--map-grades", 'Renumber grades, or number labels: "1=4,Exact=2".', "OLD=NEW,..."), None),
     "number_by_position": (_switch("--number-by-position", "Number the topics 1, 2, 3 in file order."), False),
     "keep_higher": (_switch("--keep-higher", "Where a run has a document twice, keep the higher."), False),
-    "skip_broken": (_switch("--skip-broken", "Skip and count broken records."), False),
+    "skip_broken": (_switch("--skip-broken", "Skip and count broken records, or broken files of runs."), False),
+    "highest_grade": (_switch("--highest-grade", "Where a pair has several grades, take the highest."), False),
+    "skip_off_scale": (_switch("--skip-off-scale", "Skip and count grades that are outside the scale."), False),
 }
 
 

@@ -12,9 +12,18 @@ from typer import Argument, Option, Typer
 from typer.core import TyperCommand
 
 from assessor.cli.console import emit, open_campaign, progress_bar, tell
-from assessor.cli.options import CampaignArgument, FillFrom, GradesOf, Output, reading
+from assessor.cli.options import (
+    GRADE_READING,
+    PAIR_READING,
+    RUN_READING,
+    CampaignArgument,
+    FillFrom,
+    GradesOf,
+    Output,
+    reading,
+)
 from assessor.errors import AssessorError
-from assessor.formats.options import ReadOptions
+from assessor.formats.options import ReadOptions, about_grades
 from assessor.model import counted
 
 if TYPE_CHECKING:
@@ -97,10 +106,7 @@ def evaluate(
 
 
 @commands.command(cls=_ListingMeasures)
-@reading(
-    "topic_column", "document_column", "score_column", "rank_column", "replace_prefix", "keep_higher",
-    "grade_column", "grade_map",
-)  # fmt: skip
+@reading(*PAIR_READING, *RUN_READING, *GRADE_READING)
 def score(
     qrels: Annotated[str, Argument(metavar="QRELS", help="A qrels file.")],
     runs: Annotated[list[str], Argument(metavar="RUN...", help="Run files, or folders of them.")],
@@ -124,8 +130,8 @@ def score(
 ) -> None:
     """Score run files against a qrels file, as trec_eval -c does.
 
-    --grade-column, --map-grades and the --qrels options say how to read the qrels. The other reading options are for
-    the runs.
+    The options about grades and assessors, and the --qrels options, say how to read the qrels. The other reading
+    options are for the runs.
 
     Example: assessor score qrels.txt runs/ -m MAP -m P@10 --format trec
     """
@@ -138,18 +144,16 @@ def score(
 
     parsed, notes = parse_measures(measures), list[str]()
     scoring = ScoreOptions(1 if level is None else level, judged_only, max_depth, _topic_ids(topics))
-    of_qrels = ReadOptions(
-        qrels_format,
-        qrels_encoding,
+    of_qrels = replace(
+        about_grades(options),
+        format=qrels_format,
+        encoding=qrels_encoding,
         topic_column=qrels_topic_column,
         document_column=qrels_document_column,
-        grade_column=options.grade_column,
-        grade_map=options.grade_map,
         assessor=assessor,
     )
-    of_runs = replace(options, grade_column=None, grade_map={})
     with progress_bar() as progress:
-        scores = score_files(qrels, runs, parsed, scoring, of_runs, notes, progress, read_qrels_as=of_qrels)
+        scores = score_files(qrels, runs, parsed, scoring, options, notes, progress, read_qrels_as=of_qrels)
     emit([score_text(scores, _format(format, output), per_topic)], output)
     covered = f"{counted(len(scores.topics), 'topic')} of the qrels; {scoring}."
     tell(*notes, f"{covered} The files do not say how deep the pool was, or whether it is finished.")

@@ -144,10 +144,14 @@ def _pair_header(kind: Kind, options: ReadOptions) -> Header:
     needs = (("topic",), ("document",))
     ranks = ("rank", "position", "docposition", "pos", "ranking")
     if kind == "runs":
-        score = Role("score", ("score", "sim", "similarity", "rsv"), Option("score_column"), options.score_column)
+        # A rank column that the user names decides the order, unless they name a score column too.
+        scores = () if options.rank_column else ("score", "sim", "similarity", "rsv")
+        score = Role("score", scores, Option("score_column"), options.score_column)
         rank = Role("rank", ranks, Option("rank_column"), options.rank_column)
-        return Header((*pair, score, rank, Role("tag", ("tag", "runtag", "runid", "run"))), (*needs, ("score", "rank")))
+        tag = Role("tag", ("tag", "runtag", "runid", "run"), Option("run_column"), options.run_column)
+        return Header((*pair, score, rank, tag), (*needs, ("score", "rank")))
     if kind == "qrels":
         grade = Role("grade", (*GRADES, "score"), Option("grade_column"), options.grade_column)
-        return Header((*pair, grade, Role("assessor", ("assessor",)), Role("rank", ranks)), (*needs, ("grade",)))
+        assessor = Role("assessor", ("assessor",), Option("assessor_column"), options.assessor_column)
+        return Header((*pair, grade, assessor, Role("rank", ranks)), (*needs, ("grade",)))
     return Header(pair, needs)

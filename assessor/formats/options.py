@@ -38,9 +38,15 @@ class ReadOptions:
     number_by_position: bool = False
     keep_higher: bool = False
     skip_broken: bool = False
-    grade_map: Mapping[int, int] = field(default_factory=dict)
+    grade_map: Mapping[Any, int] = field(default_factory=dict)
+    """New grades by the old ones, which are numbers or labels."""
     assessor: str | None = None
     """Whose rows to take from a table that holds several assessors' grades."""
+    run_column: str | None = None
+    assessor_column: str | None = None
+    highest_grade: bool = False
+    """Of a pair that has several grades, as in subtopic qrels."""
+    skip_off_scale: bool = False
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "ReadOptions":
@@ -48,8 +54,14 @@ class ReadOptions:
         known = {option.name: values[option.name] for option in fields(cls) if option.name in values}
         known["text_columns"] = tuple(known.get("text_columns") or ())
         known["replace_prefix"] = tuple(known.get("replace_prefix") or ()) or None
-        known["grade_map"] = {int(old): int(new) for old, new in (known.get("grade_map") or {}).items()}
+        known["grade_map"] = {_old_grade(old): int(new) for old, new in (known.get("grade_map") or {}).items()}
         return cls(**known)
+
+
+def about_grades(options: ReadOptions) -> ReadOptions:
+    """Where one set of options serves both runs and qrels, those that can only mean the qrels."""
+    names = ("grade_column", "grade_map", "assessor", "assessor_column", "highest_grade", "skip_off_scale")
+    return ReadOptions(**{name: getattr(options, name) for name in names})
 
 
 def is_path(source: object) -> TypeGuard[Source]:
@@ -70,13 +82,23 @@ def label_of(source: object, kind: Kind, name: str | None = None) -> str:
     return f'The {form} of the run "{name}"' if name else f"The {form} of the {kind}"
 
 
-def parse_grade_map(text: str) -> dict[int, int]:
-    """Read `1=4,2=3`."""
+def parse_grade_map(text: str) -> dict[int | str, int]:
+    """Read `1=4,2=3` or `Exact=2,Partial=1`."""
     try:
-        pairs = [part.split("=") for part in text.split(",") if part.strip()]
-        return {int(old): int(new) for old, new in pairs}
+        pairs = [part.rsplit("=", 1) for part in text.split(",") if part.strip()]
+        grades = [(_old_grade(old), int(new)) for old, new in pairs]
     except ValueError:
-        raise AssessorError(f'"{text}" does not map grades. Write OLD=NEW with commas between: "1=4,2=3".') from None
+        remedy = 'Write OLD=NEW with commas between: "1=4,2=3" or "Exact=2,Partial=1".'
+        raise AssessorError(f'"{text}" does not map grades. {remedy}') from None
+    if len(dict(grades)) < len(set(grades)):
+        raise AssessorError(f'"{text}" gives one grade two new ones. Map each only once.')
+    return dict(grades)
+
+
+def _old_grade(given: int | str) -> int | str:
+    if not (text := str(given).strip()):
+        raise ValueError("No grade")
+    return int(text) if text.removeprefix("-").isdecimal() else text
 
 
 def parse_prefix(text: str) -> tuple[str, str]:

@@ -6,21 +6,23 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 
-from assessor.errors import AssessorError, InputError, Message
+from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.cells import one_line
-from assessor.formats.columns import DOCUMENT_IDS, PRODUCT_IDS, QUERY_TEXTS, TOPIC_IDS, plain_name
+from assessor.formats.columns import DOCUMENT_IDS, GRADES, PRODUCT_IDS, QUERY_TEXTS, TOPIC_IDS, plain_name
 from assessor.formats.io.datasets import is_dataset
 from assessor.formats.io.inputs import input_files
 from assessor.formats.io.source import InputFile, Watcher
 from assessor.formats.options import Kind, ReadOptions, Source
 from assessor.formats.readers.documents import document_files, file_documents
 from assessor.formats.readers.groups import group_lines
+from assessor.formats.readers.judges import Recipient
 from assessor.formats.readers.pairs import read_pairs
-from assessor.formats.readers.qrels import graded_lines
+from assessor.formats.readers.qrels import graded_rows
 from assessor.formats.readers.runs import scores_and_ranks
+from assessor.formats.readers.systems import doubt_about_one_run, split_runs
 from assessor.formats.readers.topics import topic_lines
 from assessor.formats.registry import format_of, recognise
-from assessor.model import Topic, storable
+from assessor.model import Scale, Topic, storable
 
 _CELL = 300
 _PAIRS = 2000
@@ -71,7 +73,13 @@ class _Looking(Watcher):
 
 
 def preview(
-    source: Source, kind: Kind, options: ReadOptions, known_topics: Sequence[Topic] = (), limit: int = 20
+    source: Source,
+    kind: Kind,
+    options: ReadOptions,
+    known_topics: Sequence[Topic] = (),
+    limit: int = 20,
+    *,
+    scale: Scale | None = None,
 ) -> Preview:
     rows: list[_Row] = []
     first, format, problem, notes = None, None, "", list[str]()
@@ -83,7 +91,7 @@ def preview(
         ):
             first = first or file
             format = format or format_of(file)
-            for row in islice(_rows(file, known_topics, notes), limit - len(rows)):
+            for row in islice(_rows(file, known_topics, scale, notes), limit - len(rows)):
                 rows.append(row)  # One by one, to keep those that come before a problem.
             if len(rows) == limit:
                 break
@@ -102,7 +110,7 @@ def _shortened(text: str) -> str:
     return one_line(text[:_CELL]) + "…" * (len(text) > _CELL)
 
 
-def _rows(file: InputFile, known_topics: Sequence[Topic], notes: list[str]) -> Iterator[_Row]:
+def _rows(file: InputFile, known_topics: Sequence[Topic], scale: Scale | None, notes: list[str]) -> Iterator[_Row]:
     if file.kind == "topics":
         for _, topic in topic_lines(file, notes):
             own = {"id": topic.id, "title": topic.title, "description": topic.description, "narrative": topic.narrative}
@@ -114,21 +122,29 @@ def _rows(file: InputFile, known_topics: Sequence[Topic], notes: list[str]) -> I
     elif file.kind == "groups":
         yield from ({"run": run, "group": group} for _, run, group in group_lines(file))
     else:
-        yield from _pair_rows(file, known_topics)
+        yield from _pair_rows(file, known_topics, scale, notes)
 
 
-def _pair_rows(file: InputFile, known_topics: Sequence[Topic]) -> Iterator[_Row]:
-    # Notes are dropped, because they would count only the lines that are looked at.
+def _pair_rows(file: InputFile, known_topics: Sequence[Topic], scale: Scale | None, notes: list[str]) -> Iterator[_Row]:
+    # The readers' notes are dropped, because they would count only the lines that are looked at.
     pairs = read_pairs(file, [], known_topics, _PAIRS)
     if file.kind == "qrels":
-        for _, topic, document, grade in graded_lines(file, pairs, []):
-            yield {"topic": topic, "document": document, "grade": str(grade)}
+        recipient = Recipient(file.options.assessor or "", scale)
+        for graded in graded_rows([(file, pairs)], recipient, []):
+            yield from ({"topic": topic, "document": id_, "grade": str(grade)} for topic, id_, grade in graded.rows())
         return
+    runs = {"": pairs}
     if file.kind == "runs":
-        scores_and_ranks(file, pairs, [])
+        runs = split_runs(file, pairs, []) or runs
+        notes += filter(None, dict.fromkeys(map(doubt_about_one_run, runs.values())))
+        for run in runs.values():
+            scores_and_ranks(file, run, [])
     roles = [role for role in ("topic", "document", "rank", "score") if role in pairs.cells]
+    # A row of each run in turn, so that all of them show.
     for row in range(len(pairs.lines)):
-        yield {role: storable(pairs.cells[role][row]) for role in roles}
+        for name, run in runs.items():
+            if row < len(run.lines):
+                yield ({"run": name} if name else {}) | {role: storable(run.cells[role][row]) for role in roles}
 
 
 def guess_kind(source: Source, options: ReadOptions) -> Kind | None:
@@ -140,7 +156,7 @@ def guess_kind(source: Source, options: ReadOptions) -> Kind | None:
     named = [kind for kind, hint in _HINTS.items() if re.search(hint, Path(source).name, re.IGNORECASE)]
     if "documents" in fitting and fitting["documents"].format == "text" and not Path(source).is_dir():
         del fitting["documents"]  # Any text file can be read so, which tells nothing.
-    if {"assessor", "grade"} <= set(views["qrels"].columns):
+    if _has_grades_that_need_a_choice(views["qrels"]):
         return "qrels"
     for tell in (_by_format, _by_pairs, _by_columns):
         if kinds := tell(fitting):
@@ -149,6 +165,13 @@ def guess_kind(source: Source, options: ReadOptions) -> Kind | None:
         return kind
     # A file that cannot be read as it stands, as in another encoding, has only its name to go by.
     return _by_text(fitting, source) or (named[0] if named and _TEXT_NAME.search(Path(source).name) else None)
+
+
+def _has_grades_that_need_a_choice(as_qrels: Preview) -> bool:
+    """A table of several assessors' grades, or of labels, is qrels although it cannot be read as it stands."""
+    needs_choice = {Option("assessor"), Option("grade_map")} & set(Message(as_qrels.problem).options)
+    has_grades = not set(GRADES).isdisjoint(map(plain_name, as_qrels.columns))
+    return {"assessor", "grade"} <= set(as_qrels.columns) or (has_grades and bool(needs_choice))
 
 
 def _by_width(as_run: Preview, source: Source) -> Kind | None:
@@ -168,7 +191,7 @@ def _by_format(fitting: dict[Kind, Preview]) -> list[Kind]:
 def _by_pairs(fitting: dict[Kind, Preview]) -> list[Kind]:
     """Whole numbers beside pairs are taken for grades, unless they can be the ranks of an MS MARCO run."""
     kinds: list[Kind] = [kind for kind in ("qrels", "runs") if kind in fitting]
-    if len(kinds) == 2 and fitting["runs"].format == "msmarco":
+    if len(kinds) == 2 and fitting["runs"].format in ("msmarco", "msmarco-scores"):
         return ["runs", "qrels"]
     return kinds
 

@@ -52,6 +52,7 @@ _TOPICS: tuple[Kind] = ("topics",)
 _DOCUMENTS: tuple[Kind] = ("documents",)
 _SPACED = "delimited:spaced_table"
 _THREE_COLUMNS = "delimited:has_three_columns"
+_ITERATED = ("topic", "iteration", "document")
 _PAGES: dict[str, Any] = {"gives_documents": True, "web_pages": True, "tells_kind": True}
 
 FORMATS = (
@@ -60,20 +61,25 @@ FORMATS = (
     Format("warc", _DOCUMENTS, "warc:is_warc", "warc:documents", binary=True, **_PAGES),
     Format("html", _DOCUMENTS, "whole_files:is_named_html", "whole_files:html_document", whole_file=True, **_PAGES),
     Format("jsonl", KINDS, "json_records:is_json_lines", "json_records:json_lines_table"),
-    Format("json", KINDS, "json_records:is_json", "json_records:json_table"),
+    Format("json", ("runs", "qrels", "pool", "groups"), "json_pairs:is_json", "json_pairs:table"),
+    Format("json", ("topics", "documents"), "json_records:is_json", "json_records:json_table"),
     Format("smart", ("topics", "documents"), "smart:is_smart", "smart:table"),
     Format("trec", _TOPICS, "topic_markup:is_classic", "topic_markup:classic_table", tells_kind=True),
     Format("xml", _TOPICS, "topic_markup:is_xml", "topic_markup:xml_table", tells_kind=True),
     Format("trec", _DOCUMENTS, "trec_documents:has_doc_tags", "trec_documents:documents", **_PAGES),
     # Again, because TRECWEB records hold HTML too.
     Format("html", _DOCUMENTS, "whole_files:begins_as_html", "whole_files:html_document", whole_file=True, **_PAGES),
+    Format("ranklib", ("qrels",), "ranklib:is_ranklib", "ranklib:table", tells_kind=True),
     Format("tsv", KINDS, "delimited:is_tsv", "delimited:tsv_table"),
     Format("csv", KINDS, "delimited:is_csv", "delimited:csv_table"),
     Format("msmarco", ("runs",), _THREE_COLUMNS, _SPACED, layout=("topic", "document", "rank")),
     Format("ntcir", ("qrels",), _THREE_COLUMNS, _SPACED, layout=("topic", "document", "grade")),
+    Format("msmarco-scores", ("runs",), "delimited:is_colbert", _SPACED, layout=("topic", "document", "rank", "score")),
+    Format("sampled", ("qrels",), "delimited:has_strata", _SPACED, layout=(*_ITERATED, "stratum", "grade")),
+    Format("ungraded", ("pool",), "delimited:is_ungraded", _SPACED, layout=_ITERATED),
     Format("beir", ("qrels",), None, "delimited:tsv_table", layout=("topic", "document", "grade")),
     Format("trec", ("runs",), ANY, _SPACED, layout=("topic", "Q0", "document", "rank", "score", "tag")),
-    Format("trec", ("qrels",), ANY, _SPACED, layout=("topic", "iteration", "document", "grade")),
+    Format("trec", ("qrels",), ANY, _SPACED, layout=(*_ITERATED, "grade")),
     Format("trec", ("pool",), ANY, _SPACED, layout=("topic", "document")),
     Format("plain", ("groups",), ANY, _SPACED),
     Format("lines", _TOPICS, ANY, "query_lines:table"),

@@ -10,7 +10,7 @@ from typing import Any
 
 from assessor.errors import Message, Option
 from assessor.formats.cells import cell_text, quoted
-from assessor.formats.columns import Header, header_for
+from assessor.formats.columns import QUERY_TEXTS, Header, header_for, plain_name
 from assessor.formats.io.source import InputFile
 from assessor.model import counted, storable
 
@@ -224,7 +224,8 @@ def _records(
             cells = [cells[0], "\t".join(cells[1:]).rstrip("\t")]
         if len(cells) > width and not dialect.delimiter:
             cells = cells[:width]  # Notes beside a table are harmless, unlike a stray comma in CSV.
-        if len(cells) < least or (len(cells) > width and _filled(cells) > width):
+        is_short = len(cells) < least and not _is_unfinished_pair(file, columns, cells, dialect)
+        if is_short or (len(cells) > width and _filled(cells) > width):
             cause = f"The row has {counted(len(cells), 'column')}, not {width} ({', '.join(columns[:10])})."
             may_be_quoted = dialect.is_tsv and bool(names) and file.kind != "groups"
             as_csv = Message(" If cells hold line breaks, use ", Option("format", "csv"), ".")
@@ -232,3 +233,13 @@ def _records(
             file.broken(file.error(cause, remedy, line))
         else:
             yield line, dict(zip(columns, cells, strict=False))
+
+
+def _is_unfinished_pair(file: InputFile, columns: tuple[str, ...], cells: list[str], dialect: Dialect) -> bool:
+    """Quepid ends a row after its query, if that found nothing. A row that was merely split wrongly is not such."""
+    if file.kind not in ("runs", "qrels", "pool") or dialect.delimiter == " ":
+        return False
+    text = " ".join(cells)
+    if "\t" in text or (dialect.is_tsv and '"' in text) or max(map(text.count, ",;|")) + len(cells) >= len(columns):
+        return False
+    return plain_name(columns[0]) in QUERY_TEXTS or len(text.split()) < len(columns)

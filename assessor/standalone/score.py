@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from assessor.errors import AssessorError, InputError, Message, Option
-from assessor.formats.options import Input, ReadOptions, Source
+from assessor.formats.options import Input, ReadOptions, Source, about_grades
 from assessor.formats.readers.qrels import read_qrels
 from assessor.formats.readers.runs import read_runs
 from assessor.model import Progress, Qrels, Topic, counted, examples, id_order, no_progress
@@ -70,21 +70,25 @@ def score(
     holds the grades; `qrels_options` how to read the qrels otherwise. The topic `all` holds the mean. Notes on the
     input are issued as warnings.
     """
-    from assessor.standalone.score_frames import as_qrels, as_runs
+    from assessor.standalone.score_frames import as_qrels, as_runs, named_as_given
 
     chosen = None if topics is None else frozenset(map(str, [topics] if isinstance(topics, str) else topics))
     parsed, scoring = parse_measures(measures), ScoreOptions(level, judged_only, max_depth, chosen)
     options = options or ReadOptions()
-    qrels_options = qrels_options or ReadOptions(
-        grade_column=options.grade_column, grade_map=options.grade_map, assessor=options.assessor
-    )
+    qrels_options = _with_grade_options(qrels_options or ReadOptions(), options)
     notes: list[str] = []
     graded = read_qrels(as_qrels(qrels, qrels_options), qrels_options, notes)
     read = read_runs(as_runs(runs, options), options, notes, [Topic(topic, "") for topic in graded])
-    scores = _score(graded, read, parsed, scoring, notes)
+    scores = _score(graded, named_as_given(read, runs), parsed, scoring, notes)
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return scores.frame(per_topic)
+
+
+def _with_grade_options(own: ReadOptions, shared: ReadOptions) -> ReadOptions:
+    """The qrels' own options, and where those are silent, what the shared ones say about grades."""
+    given = {name: value for name, value in vars(about_grades(shared)).items() if value and not getattr(own, name)}
+    return replace(own, **given)
 
 
 def _score(
@@ -107,6 +111,7 @@ def _checked(
 ) -> Iterator[Run]:
     """Pass the runs on. Those that call for the same note share it."""
     remarks: defaultdict[str, list[str]] = defaultdict(list)
+    unshared: list[tuple[str, tuple[str, str]]] = []
     for run in runs:
         if qrels.keys().isdisjoint(run.topics):
             raise _no_shared_topic(f'The run "{run.name}"', run.topics, qrels)
@@ -116,8 +121,30 @@ def _checked(
             remarks[f"no lines for {_some(missing)} of the qrels, scored as 0."].append(run.name)
         if extra := [topic for topic in run.topics if topic not in qrels and options.covers(topic)]:
             remarks[f"left out {_some(extra)} that the qrels lack."].append(run.name)
+        if not _shares_document(run, qrels):
+            unshared.append((run.name, _document_examples(run, qrels)))
         yield run
     notes += [f"{examples(names)}: {remark}" for remark, names in remarks.items()]
+    if unshared:
+        own, graded = unshared[0][1]
+        notes.append(
+            f"{examples(name for name, _ in unshared)}: no document id is shared with the qrels, so nothing counts as "
+            f'relevant. The run has ids such as "{own}", and the qrels have "{graded}".'
+        )
+
+
+def _shares_document(run: Run, qrels: Qrels) -> bool:
+    """The first document of some topic nearly always settles it."""
+    firsts = zip(run.topics, run.offsets[:-1].tolist(), strict=True)
+    if any(run.documents[start].as_py() in qrels.get(topic, ()) for topic, start in firsts):
+        return True
+    return not set().union(*qrels.values()).isdisjoint(run.documents.unique().to_pylist())
+
+
+def _document_examples(run: Run, qrels: Qrels) -> tuple[str, str]:
+    """An id from each, for the same topic."""
+    place, topic = next((place, topic) for place, topic in enumerate(run.topics) if topic in qrels)
+    return run.documents[int(run.offsets[place])].as_py(), next(iter(qrels[topic]))
 
 
 def _some(topics: Collection[str]) -> str:

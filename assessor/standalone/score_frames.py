@@ -3,13 +3,15 @@
 The argument says whether a frame is the qrels or a run, and released programs rely on that.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from assessor.formats.columns import TOPIC_IDS, header_for, plain_name
 from assessor.formats.options import Input, Kind, ReadOptions
+from assessor.ranking import Run
 
 
 def as_qrels(qrels: Input, options: ReadOptions) -> Input:
@@ -17,7 +19,7 @@ def as_qrels(qrels: Input, options: ReadOptions) -> Input:
     if not isinstance(qrels, pd.DataFrame):
         return qrels
     roles = _roles(qrels, "qrels", options)
-    ignored = [roles.get("rank"), None if options.assessor else roles.get("assessor")]
+    ignored = [roles.get("rank"), None if options.assessor or options.assessor_column else roles.get("assessor")]
     frame = qrels.loc[:, [str(name) not in ignored for name in qrels.columns]]
     if "topic" in roles and plain_name(roles["topic"]) not in TOPIC_IDS and not options.topic_column:
         cells = _column(qrels, roles["topic"]).astype(str).drop_duplicates()
@@ -28,12 +30,20 @@ def as_qrels(qrels: Input, options: ReadOptions) -> Input:
 
 def as_runs(runs: Input, options: ReadOptions) -> list[Input]:
     if isinstance(runs, pd.DataFrame):
-        runs = {"run": runs}
+        return [_as_run(runs, options)]
     if isinstance(runs, Mapping):
         runs = {name: _as_run(run, options) if isinstance(run, pd.DataFrame) else run for name, run in runs.items()}
     elif isinstance(runs, Iterator):
         runs = list(runs)
     return [] if isinstance(runs, Mapping | list | tuple) and not runs else [runs]
+
+
+def named_as_given(runs: Iterable[Run], given: Input) -> Iterable[Run]:
+    """A lone frame is called "run" whatever its tag, unless it holds several."""
+    if not isinstance(given, pd.DataFrame):
+        return runs
+    runs = list(runs)
+    return runs if len(runs) > 1 else [replace(runs[0], name="run")]
 
 
 def _as_run(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:

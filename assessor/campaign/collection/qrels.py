@@ -1,6 +1,5 @@
 """Grades coming in from outside, and the qrels that the judgments give."""
 
-import dataclasses
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
@@ -42,7 +41,7 @@ class CampaignQrels:
             raise AssessorError("Grades are a model's or the base qrels, not both. Choose one.")
         notes: list[str] = []
         progress("Reading qrels", None)
-        origin, grades = label_of(source, "qrels"), self._read(source, assessor, options, notes)
+        origin, grades = label_of(source, "qrels"), self._read(source, assessor, base, options, notes)
         with self._context.change() as transaction:
             who = self._grader(transaction, origin, grades, assessor, MODEL if model else BASE if base else PERSON)
             answers = _by_pair(log.entries_of_assessor(transaction, who.id))
@@ -136,13 +135,15 @@ class CampaignQrels:
         _check_scale(origin, set(grades.values()), load_settings(transaction).scale)
         return ensure_assessor(transaction, self._context.identity, name, kind)
 
-    def _read(self, source: Input, assessor: str, options: ReadOptions, notes: list[str]) -> dict[Pair, int]:
+    def _read(
+        self, source: Input, assessor: str, base: bool, options: ReadOptions, notes: list[str]
+    ) -> dict[Pair, int]:
+        from assessor.formats.readers.judges import Recipient
         from assessor.formats.readers.qrels import read_qrels
 
-        topics = self._context.setup().topics
-        qrels = read_qrels(
-            source, dataclasses.replace(options, assessor=options.assessor or assessor), notes, list(topics.values())
-        )
+        setup = self._context.setup()
+        topics, recipient = setup.topics, Recipient(assessor, setup.settings.scale, base)
+        qrels = read_qrels(source, options, notes, list(topics.values()), recipient)
         unknown = check_topic_ids(label_of(source, "qrels"), qrels, topics)
         notes += unknown_topics_note("grades", unknown)
         if unknown and (ungraded := [topic for topic in topics if topic not in qrels]):

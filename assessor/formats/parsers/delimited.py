@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from assessor.formats.cells import number, whole_number
 from assessor.formats.columns import header_for
 from assessor.formats.io import source
 from assessor.formats.io.output import unguarded
@@ -21,6 +22,7 @@ _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _TABBED_CELL = re.compile(rf"(?:^|(?<=\t))(?:{_QUOTED.pattern}(?=\t|\Z)|[^\t]*+)")
 _ID_AND_TAB = re.compile(r" *\S+ *\t")
 _TREC_WIDTHS = {"runs": 6, "qrels": 4, "pool": 2}
+_FILLERS = ("0", "Q0")
 _JUDGMENTS_EXPORT = ("topic", "document", "assessor", "grade")
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
@@ -42,7 +44,36 @@ def is_csv(file: InputFile) -> bool:
 
 def has_three_columns(file: InputFile) -> bool:
     """Whether more lines of a run or of qrels have three columns than have TREC's."""
-    return lacks_header(file) and _widths(file)[3] > _widths(file)[_TREC_WIDTHS[file.kind]]
+    return bool(_usual_rows(file, 3))
+
+
+def is_colbert(file: InputFile) -> bool:
+    """`topic document rank score` is as wide as TREC's qrels, but its third column counts."""
+    rows = _usual_rows(file, 4)
+    ranks = [rank for row in rows if (rank := whole_number(row[2])) is not None]
+    if 2 * len(ranks) <= len(rows) or all(row[1] in _FILLERS for row in rows):
+        return False
+    if any(whole_number(row[3]) is None and number(row[3]) is not None for row in rows):
+        return True
+    return min(ranks) in (0, 1) and all(len({(row[0], row[place]) for row in rows}) == len(rows) for place in (1, 2))
+
+
+def has_strata(file: InputFile) -> bool:
+    """`topic 0 document stratum grade`, from which inferred measures are worked out."""
+    rows = _usual_rows(file, 5)
+    return bool(rows) and all(row[1] in _FILLERS and whole_number(row[3]) is not None for row in rows)
+
+
+def is_ungraded(file: InputFile) -> bool:
+    """`topic 0 document`: qrels that still lack their grades."""
+    rows = _usual_rows(file, 3)
+    return bool(rows) and all(row[1] in _FILLERS for row in rows)
+
+
+def _usual_rows(file: InputFile, width: int) -> list[list[str]]:
+    """The first rows of this width, if there is no header and they outnumber those of TREC's width."""
+    is_usual = lacks_header(file) and _widths(file)[width] > _widths(file)[_TREC_WIDTHS[file.kind]]
+    return [row for row in split_head(file, " ") if len(row) == width] if is_usual else []
 
 
 def lacks_header(file: InputFile) -> bool:
@@ -115,7 +146,9 @@ def _has_chosen_columns(file: InputFile) -> bool:
 @_once_per_file
 def _widths(file: InputFile) -> Counter[int]:
     """How many of the first lines have each number of words."""
-    return Counter(map(len, split_head(file, " ")))
+    rows = split_head(file, " ")
+    # Any words may follow the tag of a TREC run.
+    return Counter(6 if file.kind == "runs" and len(row) > 6 and row[3].isdecimal() else len(row) for row in rows)
 
 
 def split_head(file: InputFile, delimiter: str) -> list[list[str]]:
@@ -127,7 +160,7 @@ def split_head(file: InputFile, delimiter: str) -> list[list[str]]:
 
 
 def _is_comment(file: InputFile, line: str) -> bool:
-    return file.kind in ("runs", "qrels") and line.lstrip().startswith("#")
+    return file.kind in ("runs", "qrels") and line.lstrip().startswith(("#", "<SYSDESC>"))
 
 
 @_once_per_file
@@ -159,16 +192,24 @@ def _csv_delimiter(file: InputFile) -> str:
 def spaced_rows(file: InputFile) -> Iterator[Row]:
     """Columns with any white space between them, as in TREC's files."""
     comments = file.kind in ("runs", "qrels")
-    for number, line in file.lines():
+    in_description = False
+    for place, line in file.lines():
         cells = line.split()
-        if cells and not (comments and cells[0][0] == "#"):
-            yield number, cells
+        # An NTCIR run begins by describing its system.
+        if in_description or (place <= HEADER_SEARCH and file.kind == "runs" and _begins_description(file, line)):
+            in_description = "</SYSDESC>" not in line
+        elif cells and not (comments and cells[0][0] == "#"):
+            yield place, list(map(_unquoted, cells)) if '""' in line and "\t" in line else cells
+
+
+def _begins_description(file: InputFile, line: str) -> bool:
+    return line.lstrip().startswith("<SYSDESC>") and "</SYSDESC>" in file.head
 
 
 def _tabbed_rows(file: InputFile, lines: Iterable[Line]) -> Iterator[Row]:
     """Quotes cannot span lines. They are part of the text, unless a CSV writer has clearly added them."""
     all_quoted = None
-    for number, line in lines:
+    for place, line in lines:
         if not line or line.isspace():
             continue
         cells = line.split("\t")
@@ -178,7 +219,7 @@ def _tabbed_rows(file: InputFile, lines: Iterable[Line]) -> Iterator[Row]:
             all_quoted = all(_QUOTED.fullmatch(cell) for cell in cells if cell)
         if '"' in line:
             cells = [_unquoted(cell, always=bool(all_quoted)) for cell in cells]
-        yield number, cells
+        yield place, cells
 
 
 @_once_per_file

@@ -1,7 +1,7 @@
 """Data frames, as the tables that their CSV files would be."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -11,15 +11,17 @@ import pyarrow as pa
 from pandas.api import types
 
 from assessor.formats.cells import cell_text, quoted
-from assessor.formats.columns import header_for
+from assessor.formats.columns import QUERY_TEXTS, header_for, plain_name
 from assessor.formats.io.memory import GivenFrame
 from assessor.formats.io.source import InputFile
+from assessor.formats.parsers.name_columns import MOST_NAMES, has_known_heading
 from assessor.formats.tables import Record, Table, distinct_names, flat_record
 from assessor.model import storable
 from assessor.ranking import Floats
 
 _BATCH = 1000
 _ID_ROLES = ("id", "topic", "document")
+_NAME_TYPES = ("string", "integer", "categorical")
 
 
 class _Columns:
@@ -77,6 +79,20 @@ class _Columns:
         whole = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
         return whole.cast(pa.string()).fill_null("")
 
+    def value_counts(self) -> dict[str, int]:
+        """How many values each column has that has no role, and may name a system or a judge."""
+        counts = {}
+        for name, column in self.by_name.items():
+            if name in self.roles.values():
+                continue
+            is_known = has_known_heading(name)
+            with suppress(TypeError, NotImplementedError):  # Cells such as arrays of features cannot be counted.
+                if is_known or column.iloc[:_BATCH].nunique() <= MOST_NAMES:
+                    count = column.nunique(dropna=False)
+                    if is_known or (count <= MOST_NAMES and types.infer_dtype(column) in _NAME_TYPES):
+                        counts[name] = count
+        return counts
+
     def records(self) -> Iterator[Record]:
         for start in range(0, self.length, _BATCH):
             self.file.watcher.advance(0)
@@ -109,6 +125,10 @@ def table(file: InputFile, notes: list[str]) -> Table:
     return Table(columns.header, columns.names, columns.records(), whole_column=columns.texts)
 
 
+def name_columns(file: InputFile) -> list[str]:
+    return list(_Columns(file).value_counts())
+
+
 @dataclass(frozen=True)
 class RunColumns:
     columns: tuple[str, ...]
@@ -121,7 +141,7 @@ class RunColumns:
 
 
 def run_columns(file: InputFile) -> RunColumns | None:
-    """A run as arrays, unchecked. None unless its scores and ranks are numbers and it has one tag at most."""
+    """A run as arrays, unchecked. None unless its scores and ranks are numbers, and no column may name several runs."""
     columns = _Columns(file)
     roles = columns.roles
     numbers = {role: columns.by_name[roles[role]] for role in ("score", "rank") if role in roles}
@@ -132,7 +152,8 @@ def run_columns(file: InputFile) -> RunColumns | None:
         tags = columns.strings(roles["tag"]).unique().to_pylist() if "tag" in roles else [""]
     except UnicodeError:
         return None
-    if len(tags) > 1:
+    varying = [name for name, count in columns.value_counts().items() if count > 1]
+    if len(tags) > 1 or file.options.run_column or any(plain_name(name) not in QUERY_TEXTS for name in varying):
         return None
     ranks = _floats(numbers["rank"]) if "rank" in numbers else None
     tag = storable(tags[0].strip())

@@ -12,6 +12,8 @@ from assessor.formats.io.source import InputFile
 _SPACE = ord(" ")
 _ODD_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]")
 _COMMENT = re.compile(rb"^[ \t\r]*#.*\n", re.MULTILINE)
+_DESCRIPTION = re.compile(rb"<SYSDESC>.*</SYSDESC>[ \t\r]*\n")
+_TAGS_SAMPLED = 100
 _TYPES = {"topic": pa.string(), "document": pa.string(), "rank": pa.float64(), "score": pa.float64()}
 _SLICE = 1 << 16
 """Small enough for NumPy's temporary arrays to stay in the processor's cache."""
@@ -19,10 +21,15 @@ _SLICE = 1 << 16
 
 def parse_lines(file: InputFile, layout: tuple[str, ...]) -> pa.Table | None:
     """The topics, documents, ranks and scores, unless some line is not plainly right."""
-    tables = []
+    tables: list[pa.Table] = []
+    tags: set[bytes] = set()
     for raw in file.blocks():
         block = raw.removeprefix(codecs.BOM_UTF8)
         if not block.isascii() and not _is_plain_utf8(block):
+            return None
+        if not tables and (description := _DESCRIPTION.match(block)):
+            block = block[description.end() :]
+        if b'"' in block and b'""' in block:
             return None
         if b"#" in block:
             block = _COMMENT.sub(b"", block)
@@ -35,7 +42,16 @@ def parse_lines(file: InputFile, layout: tuple[str, ...]) -> pa.Table | None:
             # Any further gap is white space or a control character inside a column.
             if tables[-1] is None or gaps != len(tables[-1]) * len(layout):
                 return None
+            if "tag" in layout and len(tags := tags | _some_tags(block)) > 1:
+                return None
     return pa.concat_tables(tables).combine_chunks() if tables else None
+
+
+def _some_tags(block: bytes) -> set[bytes]:
+    """Of lines at even distances, since parsing every tag would slow all runs for the few files that hold several."""
+    ends = {block.find(b"\n", start) for start in range(0, len(block), len(block) // _TAGS_SAMPLED + 1)}
+    gap = b"\t" if b"\t" in block else b" "
+    return {block[block.rfind(gap, 0, end) + 1 : end] for end in (*ends, len(block) - 1)}
 
 
 def _parse(block: bytes, layout: tuple[str, ...]) -> pa.Table | None:

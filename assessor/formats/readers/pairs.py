@@ -2,19 +2,22 @@
 
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import compress, islice
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
-from assessor.formats.cells import NOT_IN_IDS, checked_id, quoted
+from assessor.formats.cells import NOT_IN_IDS, checked_id, number, quoted
 from assessor.formats.io.source import InputFile
 from assessor.formats.parsers.delimited import lacks_header, spaced_rows, split_head
+from assessor.formats.parsers.name_columns import NameColumns
 from assessor.formats.readers.topic_ids import resolve_topics, topic_id
 from assessor.formats.registry import Format, recognise
 from assessor.formats.tables import Table
 from assessor.model import Topic, counted
 
 _KINDS_BY_WIDTH = {6: ("runs", "a run"), 4: ("qrels", "qrels"), 2: ("pool", "a pool")}
+_MARKUP = re.compile(r"\s*<(?!SYSDESC>)(\?xml|!doctype|[a-z][\w:.-]*(\s+[\w:.-]+=|>\s*<))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,27 @@ class PairColumns:
     """The file's name for each role's column; empty if it has no header."""
     columns: tuple[str, ...] = ()
     """All of its columns, if it has a header."""
+    others: dict[str, list[str]] = field(default_factory=dict)
+    """The columns with no role that may name a system or a judge."""
+
+    def take(self, rows: Sequence[int]) -> "PairColumns":
+        def taken(columns: Mapping[str, list[str]]) -> dict[str, list[str]]:
+            return {name: [cells[row] for row in rows] for name, cells in columns.items()}
+
+        lines = [self.lines[row] for row in rows]
+        return replace(self, lines=lines, cells=taken(self.cells), others=taken(self.others))
+
+
+def repeats(*columns: Sequence[str]) -> int:
+    """How many rows equal an earlier one in all these columns."""
+    return len(columns[0]) - len(set(zip(*columns, strict=True)))
+
+
+def rows_by_value(cells: Sequence[str]) -> dict[str, list[int]]:
+    rows = defaultdict(list)
+    for row, cell in enumerate(cells):
+        rows[cell].append(row)
+    return dict(rows)
 
 
 def fixed_layout(file: InputFile, format: Format) -> tuple[str, ...]:
@@ -35,16 +59,20 @@ def fixed_layout(file: InputFile, format: Format) -> tuple[str, ...]:
 
 def read_pairs(file: InputFile, notes: list[str], known: Sequence[Topic], limit: int | None = None) -> PairColumns:
     format = recognise(file)
-    layout = fixed_layout(file, format)
-    pairs = (
-        _fixed_columns(file, layout, limit) if layout else _named_columns(file, format.table(file, notes), notes, limit)
-    )
+    if not format.binary and _MARKUP.match(file.head):
+        raise file.error(f"This is XML or HTML, which cannot be read as {file.kind}.", "Save it as CSV or JSON.")
+    if layout := fixed_layout(file, format):
+        pairs = _fixed_columns(file, layout, notes, limit)
+    else:
+        pairs = _named_columns(file, format.table(file, notes), notes, limit)
     if not pairs.lines:
         raise file.error("The file holds no pairs.", "Check that it was saved or copied in full.")
     topics, documents = pairs.cells["topic"], pairs.cells["document"]
     first_lines = dict(zip(reversed(topics), reversed(pairs.lines), strict=True))
     in_order = dict(sorted(first_lines.items(), key=lambda item: item[1]))
     ids = resolve_topics(file, pairs.names.get("topic", "qid"), in_order, known, notes)
+    if (prefix := file.options.replace_prefix) and all(cell == topic for cell, topic in ids.items()):
+        notes.append(f"{file.name}: no topic id was changed, since none starts with {quoted(prefix[0])}.")
     topics[:] = map(ids.__getitem__, topics)
     if not all(documents) or NOT_IN_IDS.search("".join(documents)):
         documents[:] = [checked_id(file, "document", *cell) for cell in zip(documents, pairs.lines, strict=True)]
@@ -59,19 +87,35 @@ def check_ids(file: InputFile, topics: Iterable[str], documents: Iterable[str]) 
                 raise file.error(f"The {noun} id {quoted(given)} has white space around it.", "Change the id.")
 
 
-def _fixed_columns(file: InputFile, layout: tuple[str, ...], limit: int | None) -> PairColumns:
+def _fixed_columns(file: InputFile, layout: tuple[str, ...], notes: list[str], limit: int | None) -> PairColumns:
     width = len(layout)
     if limit is None and (plain := _plain_cells(file, width)):
         by_role = {role: plain[place::width] for place, role in enumerate(layout)}
         return PairColumns(list(range(1, len(plain) // width + 1)), by_role, {})
     lines: list[int] = []
     flat: list[str] = []
+    wordy = 0
     for line, cells in islice(spaced_rows(file), limit):
         if len(cells) != width:
-            raise _wrong_width(file, layout, len(cells), line, first=not lines)
+            if not _has_words_after_tag(layout, cells):
+                raise _wrong_width(file, layout, len(cells), line, first=not lines)
+            wordy += 1
+            del cells[width:]
         lines.append(line)
         flat += cells
+    if wordy:
+        notes.append(f"{file.name}: ignored the words after the tag on {counted(wordy, 'line')}, as trec_eval does.")
     return PairColumns(lines, {role: flat[place::width] for place, role in enumerate(layout)}, {})
+
+
+def _has_words_after_tag(layout: tuple[str, ...], cells: list[str]) -> bool:
+    """Where the rank is no number or the tag is one, an id with a space has shifted the columns instead."""
+    if layout[-1] != "tag" or len(cells) < len(layout):
+        return False
+    by_role = dict(zip(layout, cells, strict=False))
+    # Two lines that have lost the line end between them would pass otherwise.
+    joined = cells[1] in cells[len(layout) :] and len(cells) >= 2 * len(layout) - 1
+    return number(by_role["rank"]) is not None and number(by_role["tag"]) is None and not joined
 
 
 def _plain_cells(file: InputFile, width: int) -> list[str] | None:
@@ -79,7 +123,7 @@ def _plain_cells(file: InputFile, width: int) -> list[str] | None:
     lines = re.compile(rb"(?:(?!#)(?:[!-~]++[ \t]){%d}[!-~]++\r?\n)*+" % (width - 1))
     cells: list[str] = []
     for block in file.blocks():
-        if not lines.fullmatch(block):
+        if not lines.fullmatch(block) or b'""' in block or block.startswith(b"<"):
             return None
         cells += block.decode().split()
     return cells
@@ -95,31 +139,45 @@ def _wrong_width(file: InputFile, layout: tuple[str, ...], width: int, line: int
 
 
 def _named_columns(file: InputFile, table: Table, notes: list[str], limit: int | None) -> PairColumns:
-    lines, cells = _cells_by_role(table, limit)
-    values = [cells[role] for role in ("document", "score", "rank", "grade") if role in cells]
-    if file.kind != "pool" and not all(cells["document"]):
+    pairs = _frame_columns(file, table, limit) if table.whole_column else _record_columns(table, limit)
+    if not all(pairs.cells["document"]):
         # Quepid gives a query that found nothing a row of its own.
-        filled = list(map(any, zip(*values, strict=True)))
-        if without_result := filled.count(False):
+        values = [pairs.cells[role] for role in ("document", "score", "rank", "grade") if role in pairs.cells]
+        rows = [row for row, cells in enumerate(zip(*values, strict=True)) if any(cells)]
+        if without_result := len(pairs.lines) - len(rows):
             notes.append(f"{file.name}: skipped {counted(without_result, 'row')} with no document.")
-        lines = list(compress(lines, filled))
-        cells = {role: list(compress(column, filled)) for role, column in cells.items()}
+        pairs = pairs.take(rows)
     if table.delimiter == ";":
-        for role in cells.keys() & {"score", "rank", "grade"}:
+        for role in pairs.cells.keys() & {"score", "rank", "grade"}:
             # Spreadsheets use semicolons where the comma is the decimal mark. A column that has points is left alone.
-            if not any("." in cell for cell in cells[role]):
-                cells[role] = [cell.replace(",", ".") for cell in cells[role]]
-    return PairColumns(lines, cells, table.roles, table.columns)
+            if not any("." in cell for cell in pairs.cells[role]):
+                pairs.cells[role] = [_with_point(cell) for cell in pairs.cells[role]]
+    return pairs
 
 
-def _cells_by_role(table: Table, limit: int | None) -> tuple[list[int], dict[str, list[str]]]:
-    if table.whole_column:
-        cells = {role: list(map(str.strip, table.whole_column(name)[:limit])) for role, name in table.roles.items()}
-        return list(range(1, len(cells["topic"]) + 1)), cells
+def _with_point(cell: str) -> str:
+    """A grade's label keeps its commas."""
+    return pointed if "," in cell and number(pointed := cell.replace(",", ".")) is not None else cell
+
+
+def _frame_columns(file: InputFile, table: Table, limit: int | None) -> PairColumns:
+    from assessor.formats.parsers.frames import name_columns
+
+    def cells_of(column: str) -> list[str]:
+        return list(map(str.strip, table.whole_column(column)[:limit])) if table.whole_column else []
+
+    cells = {role: cells_of(column) for role, column in table.roles.items()}
+    others = {column: cells_of(column) for column in name_columns(file)}
+    return PairColumns(list(range(1, len(cells["topic"]) + 1)), cells, table.roles, table.columns, others)
+
+
+def _record_columns(table: Table, limit: int | None) -> PairColumns:
     lines: list[int] = []
-    cells = {role: [] for role in table.roles}
+    cells: dict[str, list[str]] = {role: [] for role in table.roles}
+    others = NameColumns(table.roles.values())
     for line, record in islice(table.records, limit):
+        others.add(len(lines), record)
         lines.append(line)
         for role, column in table.roles.items():
             cells[role].append(sys.intern(record.get(column, "").strip()))
-    return lines, cells
+    return PairColumns(lines, cells, table.roles, table.columns, others.columns(len(lines)))

@@ -1,43 +1,76 @@
 """Reading qrels."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
-from assessor.errors import Message, Option
-from assessor.formats.cells import quoted, whole_number
-from assessor.formats.columns import plain_name
+from assessor.errors import InputError, Message, Option
+from assessor.formats.cells import number, quoted, whole_number
+from assessor.formats.columns import GRADES, plain_name
 from assessor.formats.io.inputs import input_files
 from assessor.formats.io.source import InputFile, Origin
 from assessor.formats.options import Input, ReadOptions
+from assessor.formats.readers.grades import check_map_applies, with_grades
+from assessor.formats.readers.judges import Read, Recipient, chosen_rows, conflict_remedy
 from assessor.formats.readers.pairs import PairColumns, check_ids, read_pairs
-from assessor.model import MAX_GRADE, Pair, Topic, counted
+from assessor.model import Pair, Topic, counted, storable
 
-GradedLine = tuple[int, str, str, int]
-"""A line's number, topic, document and grade."""
+_SUBTOPICS = ("subtopic", "subtopicid", "intent", "intentid", "aspect", "aspectid", "facet", "iteration", "iter")
+
+
+@dataclass(frozen=True)
+class Graded:
+    """The rows of a file that count, with the grade of each."""
+
+    file: InputFile
+    pairs: PairColumns
+    grades: list[int]
+
+    def rows(self) -> Iterator[tuple[str, str, int]]:
+        return zip(self.pairs.cells["topic"], self.pairs.cells["document"], self.grades, strict=True)
 
 
 def read_qrels(
-    source: Input, options: ReadOptions, notes: list[str], known_topics: Sequence[Topic] = ()
+    source: Input,
+    options: ReadOptions,
+    notes: list[str],
+    known_topics: Sequence[Topic] = (),
+    recipient: Recipient | None = None,
 ) -> dict[str, dict[str, int]]:
+    read = [(file, read_pairs(file, notes, known_topics)) for file in input_files([source], "qrels", options)]
+    check_map_applies(read[0][0], (pairs.cells["grade"] for _, pairs in read), notes)
+    return one_grade_per_pair(graded_rows(read, recipient, notes), notes)
+
+
+def graded_rows(read: Sequence[Read], recipient: Recipient | None, notes: list[str]) -> list[Graded]:
+    for file, pairs in read:
+        _refuse_run(file, pairs)
+        _refuse_shifted_documents(file, pairs)
+        notes += _other_columns_notes(file, pairs)
+    scale = recipient.scale if recipient else None
+    chosen = chosen_rows(read, recipient, notes)
+    return [Graded(file, *with_grades(file, pairs, scale, notes)) for file, pairs in chosen]
+
+
+def one_grade_per_pair(files: Sequence[Graded], notes: list[str]) -> dict[str, dict[str, int]]:
     qrels: dict[str, dict[str, int]] = {}
-    read: list[tuple[InputFile, PairColumns]] = []
-    for file in input_files([source], "qrels", options):
-        pairs = read_pairs(file, notes, known_topics)
-        read.append((file, pairs))
-        repeats = 0
-        for line, topic, document, grade in graded_lines(file, pairs, notes):
+    for graded in files:
+        repeats = differing = 0
+        for row, (topic, document, grade) in enumerate(graded.rows()):
             grades = qrels.get(topic) or qrels.setdefault(topic, {})
             if document not in grades:
                 grades[document] = grade
             elif grades[document] == grade:
                 repeats += 1
+            elif graded.file.options.highest_grade:
+                grades[document] = max(grades[document], grade)
+                differing += 1
             else:
-                cause = (
-                    f"Topic {topic}, document {document} has grade {grade} here "
-                    f"and grade {grades[document]} on {_first_place(read, topic, document)}."
-                )
-                raise file.error(cause, "Remove one of the two.", line)
+                raise _conflict(files, graded, row)
+        name = graded.file.name
         if repeats:
-            notes.append(f"{file.name}: {counted(repeats, 'line')} repeated a pair with the same grade.")
+            notes.append(f"{name}: {counted(repeats, 'line')} repeated a pair with the same grade.")
+        if differing:
+            notes.append(f"{name}: {counted(differing, 'line')} gave a pair another grade, and the highest was taken.")
     return qrels
 
 
@@ -53,86 +86,71 @@ def checked_grades(origin: str, grades: Mapping[Pair, int]) -> dict[Pair, int]:
     return checked
 
 
-def _first_place(read: list[tuple[InputFile, PairColumns]], topic: str, document: str) -> str:
-    return next(
-        file.place(line) if file is read[-1][0] else f"{file.place(line)} of {file.path}"
-        for file, pairs in read
-        for line, *pair, _ in graded_lines(file, pairs, [])
-        if pair == [topic, document]
+def _conflict(files: Sequence[Graded], graded: Graded, row: int) -> InputError:
+    file, pairs = graded.file, graded.pairs
+    topic, document = pairs.cells["topic"][row], pairs.cells["document"][row]
+    other, earlier = next(
+        (each, place) for each in files for place, found in enumerate(each.rows()) if found[:2] == (topic, document)
     )
+    where = other.file.place(other.pairs.lines[earlier]) + ("" if other is graded else f" of {other.file.path}")
+    cause = (
+        f"Topic {topic}, document {document} has grade {graded.grades[row]} here "
+        f"and grade {other.grades[earlier]} on {where}."
+    )
+    remedy = ""
+    if other is graded:
+        subtopics = (cells for name, cells in (pairs.cells | pairs.others).items() if plain_name(name) in _SUBTOPICS)
+        if any(cells[row] != cells[earlier] for cells in subtopics):
+            cause += " These look like subtopic qrels, which grade a document for each aspect of its topic."
+            remedy = Message("To give each pair the highest of its grades, use ", Option("highest_grade"), ".")
+        else:
+            remedy = conflict_remedy(pairs, (earlier, row))
+    return file.error(cause, remedy or "Remove one of the two.", pairs.lines[row])
 
 
-def graded_lines(file: InputFile, pairs: PairColumns, notes: list[str]) -> Iterator[GradedLine]:
-    _refuse_run(file, pairs)
-    _refuse_shifted_documents(file, pairs)
-    lines, topics, documents, cells = _chosen_rows(file, pairs, notes)
-    grades: dict[str, int] = {}
-    for cell in dict.fromkeys(cells):
-        grade = whole_number(cell.removeprefix("L"))  # NTCIR writes its levels as L0, L1, L2.
-        if grade is None:
-            or_name = Message(", or name their column with ", Option("grade_column")) if pairs.names else ""
-            remedy = "Use whole numbers as grades" + or_name
-            raise file.error(f"The grade {quoted(cell)} is not a whole number.", remedy + ".", lines[cells.index(cell)])
-        grades[cell] = file.options.grade_map.get(grade, grade)
-        if abs(grades[cell]) > MAX_GRADE:
-            cause = f"The grade {grades[cell]} is not between {-MAX_GRADE} and {MAX_GRADE}."
-            raise file.error(
-                cause,
-                Message("Check the order of the columns, or use ", Option("grade_map"), "."),
-                lines[cells.index(cell)],
-            )
-    return zip(lines, topics, documents, map(grades.__getitem__, cells), strict=True)
+def _other_columns_notes(file: InputFile, pairs: PairColumns) -> Iterator[str]:
+    if "stratum" in pairs.cells:
+        yield (
+            f"{file.name}: these are sampled qrels. The strata in the fourth column are not used, "
+            "so scores are the plain ones and not inferred."
+        )
+    others = [column for column in pairs.columns if plain_name(column) in GRADES and column != pairs.names["grade"]]
+    if others and not file.options.grade_column:
+        yield Message(
+            f"{file.name}: the grades are those in {quoted(pairs.names['grade'])}. For another column's, use ",
+            Option("grade_column", storable(others[0])),
+            ".",
+        )
 
 
 def _refuse_run(file: InputFile, pairs: PairColumns) -> None:
     if "rank" in pairs.names and plain_name(pairs.names["grade"]) == "score" and not file.options.grade_column:
         cause = "The table has ranks and scores. This looks like a run, not qrels."
         raise file.error(cause, Message("If a column does hold grades, name it with ", Option("grade_column"), "."))
+    if pairs.names or file.options.format:
+        return
+    # Where the runs of MS MARCO and ColBERT, and TREC's without a tag, have their ranks.
+    place, role, format = {3: ("third", "grade", "ntcir"), 4: ("third", "document", "trec")}.get(
+        len(pairs.cells), ("fourth", "stratum", "sampled")
+    )
     ranks = [str(rank) for rank in range(11)]
-    has_three_columns = not pairs.names and len(pairs.cells) == 3
-    if has_three_columns and not file.options.format and pairs.cells["grade"][:10] in (ranks[:-1], ranks[1:]):
-        cause = "The third column counts 1, 2, 3 and so on. This looks like a run, not qrels."
+    may_be_run = role != "document" or len(set(pairs.cells["iteration"][:10])) == 10
+    if may_be_run and pairs.cells[role][:10] in (ranks[:-1], ranks[1:]):
+        cause = f"The {place} column counts 1, 2, 3 and so on. This looks like a run, not qrels."
         raise file.error(
-            cause, Message("If those are grades, say so with ", Option("format", "ntcir"), "."), pairs.lines[0]
+            cause, Message("If these are qrels, say so with ", Option("format", format), "."), pairs.lines[0]
         )
 
 
 def _refuse_shifted_documents(file: InputFile, pairs: PairColumns) -> None:
     """CACM's and CISI's qrels are `topic document 0 0`, which has the width of TREC's."""
     documents, iterations = pairs.cells["document"], pairs.cells.get("iteration", ())
-    if all(document == "0" for document in documents) and len(set(iterations)) > 2:
+    if not all(document in ("0", "Q0") for document in documents):
+        return
+    if len(set(iterations)) > 2:
         cause = "Every document id is 0, and the second column seems to hold the documents."
         raise file.error(cause, "Write each line as: topic 0 document grade.", pairs.lines[0])
-
-
-def _chosen_rows(
-    file: InputFile, pairs: PairColumns, notes: list[str]
-) -> tuple[list[int], list[str], list[str], list[str]]:
-    """The lines, topics, documents and grades of the rows that have a grade and are the right assessor's."""
-    topics, documents, grades = (pairs.cells[role] for role in ("topic", "document", "grade"))
-    if not pairs.names:
-        return pairs.lines, topics, documents, grades
-    own = _rows_of_assessor(file, pairs, notes)
-    rows = [row for row in own if grades[row]]
-    if not rows:
-        raise file.error(
-            "No row has a grade.",
-            Message("Fill in the grades, or name their column with ", Option("grade_column"), "."),
-        )
-    if len(rows) < len(own):
-        notes.append(f"{file.name}: skipped {counted(len(own) - len(rows), 'row')} with no grade.")
-    topics, documents, grades = ([column[row] for row in rows] for column in (topics, documents, grades))
-    return [pairs.lines[row] for row in rows], topics, documents, grades
-
-
-def _rows_of_assessor(file: InputFile, pairs: PairColumns, notes: list[str]) -> Sequence[int]:
-    column = pairs.cells.get("assessor", [])
-    names, chosen = sorted(set(column)), file.options.assessor
-    if len(names) < 2:
-        return range(len(pairs.lines))
-    if chosen not in names:
-        cause = f"The table has the grades of several assessors: {', '.join(map(quoted, names[:20]))}."
-        raise file.error(cause, Message("Name one of them with ", Option("assessor"), "."))
-    rows = [row for row, name in enumerate(column) if name == chosen]
-    notes.append(f"{file.name}: left out {counted(len(column) - len(rows), 'row')} of other assessors.")
-    return rows
+    is_plain = not pairs.names and len(pairs.cells) == 3 and not file.options.format
+    if is_plain and (len(documents) > 1 or number(pairs.cells["grade"][0].removeprefix("L")) is None):
+        cause = "The lines are `topic 0 document`, with no grade. This looks like a pool, not qrels."
+        raise file.error(cause, "Write each line as: topic 0 document grade.", pairs.lines[0])

@@ -1,7 +1,7 @@
 """Reading runs."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from os import PathLike
@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assessor.arrays import to_numpy, to_strings
-from assessor.errors import AssessorError, InputError, Message, Option
+from assessor.errors import AssessorError, InputError, Message, Option, sentences
 from assessor.formats.cells import NOT_IN_IDS, number, quoted, whole_number
 from assessor.formats.io.inputs import input_files
 from assessor.formats.io.parallel import map_ahead
@@ -22,12 +22,15 @@ from assessor.formats.options import Input, ReadOptions, Source, is_list, is_pat
 from assessor.formats.parsers.delimited import spaced_rows
 from assessor.formats.readers import fast_runs
 from assessor.formats.readers.pairs import PairColumns, check_ids, fixed_layout, read_pairs
+from assessor.formats.readers.systems import doubt_about_one_run, split_runs
 from assessor.formats.readers.topic_ids import resolve_topics
 from assessor.formats.registry import recognise
 from assessor.model import Progress, Topic, counted, examples, no_progress, storable
 from assessor.ranking import Floats, Ints, Run
 
 _BEIR_QRELS = ("query-id", "corpus-id", "score")
+_EXPLAINED = 9
+"""How many further broken runs get a message of their own."""
 _SUFFIXES = re.compile(r"(\.(gz|bz2|xz|zst|run|txt|dat|res|trec|out|tsv|csv|json|jsonl|xlsx|parquet))+$", re.IGNORECASE)
 
 
@@ -122,21 +125,71 @@ def read_runs(
 
 
 def labelled_runs(
-    inputs: Sequence[RunInput], notes: list[str], known_topics: Sequence[Topic], progress: Progress
+    inputs: Sequence[RunInput],
+    notes: list[str],
+    known_topics: Sequence[Topic],
+    progress: Progress,
+    check: Callable[[str, Run], object] = lambda label, run: None,
 ) -> Iterator[tuple[str, Run]]:
-    """The runs in order, each with what messages call its input. A few are parsed ahead, on other threads."""
+    """The runs in order, each with what messages call its input. A few are parsed ahead, on other threads.
 
-    def read(given: RunInput) -> tuple[str, Run, list[str]]:
-        file, own_notes = given.file, list[str]()
-        quick = _fast_frame(file, own_notes, known_topics) if file.in_memory else fast_run(file)
-        run = quick or general_run(file, own_notes, known_topics)
-        return given.label, run if given.name is None else replace(run, name=storable(given.name)), own_notes
+    Reading goes on after a broken input, so that all of them are named at once. `check` may refuse a run as one.
+    """
+
+    def read(given: RunInput) -> tuple[list[Run], list[str]] | InputError:
+        own_notes: list[str] = []
+        try:
+            runs = _runs_of(given, own_notes, known_topics)
+            for run in runs:
+                check(given.label, run)
+        except InputError as error:
+            return error
+        return runs, own_notes
 
     progress("Reading runs", 0.0)
-    for done, (label, run, own_notes) in enumerate(map_ahead(read, inputs), 1):
-        notes += own_notes
+    may_skip = any(given.file.options.skip_broken for given in inputs)
+    broken: list[InputError] = []
+    labels: dict[str, str] = {}
+    for done, (given, found) in enumerate(zip(inputs, map_ahead(read, inputs), strict=True), 1):
         progress("Reading runs", done / len(inputs))
-        yield label, run
+        if isinstance(found, InputError):
+            broken.append(found)
+        elif may_skip or not broken:
+            runs, own_notes = found
+            notes += own_notes
+            for run in runs:
+                # Runs in memory are named by the caller, who has a better message for this.
+                if not given.file.in_memory and labels.setdefault(run.name, given.label) != given.label:
+                    cause = f"This file and {labels[run.name]} both hold a run called {quoted(run.name)}."
+                    raise given.file.error(cause, "Rename one of the two runs.")
+                yield given.label, run
+    if broken and not (may_skip and len(broken) < len(inputs)):
+        raise _all_broken(broken, len(inputs))
+    if broken:
+        notes.append(f"Skipped {counted(len(broken), 'broken run')}:")
+        notes += [error.message for error in broken]
+
+
+def _all_broken(broken: Sequence[InputError], total: int) -> InputError:
+    first, *others = broken
+    named: list[str | Option] = [part for error in others[:_EXPLAINED] for part in ("\n", error.message)]
+    if rest := others[_EXPLAINED:]:
+        named.append(f"\nAlso broken: {', '.join(error.file for error in rest)}.")
+    if sound := total - len(broken):
+        named += [f"\nTo go on with the {counted(sound, 'sound file')}, use ", Option("skip_broken"), "."]
+    return InputError(first.file, first.cause, Message(first.remedy, *named), line=first.line) if named else first
+
+
+def _runs_of(given: RunInput, notes: list[str], known_topics: Sequence[Topic]) -> list[Run]:
+    file = given.file
+    quick = _fast_frame(file, notes, known_topics) if file.in_memory else fast_run(file)
+    runs = [quick] if quick else general_runs(file, notes, known_topics)
+    if given.name is None:
+        return runs
+    if len(runs) > 1:
+        cause = f"It holds several runs ({examples(quoted(run.name) for run in runs)}), so it cannot take one name."
+        raise file.error(cause, "Give it without a name.")
+    return [replace(runs[0], name=storable(given.name))]
 
 
 def check_run(origin: str, run: Run) -> None:
@@ -167,7 +220,7 @@ def _own_name(file: InputFile, tag: str) -> str:
 
 
 def _fast_frame(file: InputFile, notes: list[str], known_topics: Sequence[Topic]) -> Run | None:
-    """The same as `general_run`, for a frame with numbers as scores and nothing to remark on."""
+    """The same as `general_runs`, for a frame with numbers as scores and nothing to remark on."""
     from assessor.formats.parsers.frames import run_columns
 
     given = run_columns(file)
@@ -195,7 +248,7 @@ def _are_whole(ranks: Floats) -> bool:
 
 
 def fast_run(file: InputFile) -> Run | None:
-    """The same as `general_run`, for a file with fixed columns and nothing to remark on."""
+    """The same as `general_runs`, for a file with fixed columns and nothing to remark on."""
     layout = fixed_layout(file, recognise(file))
     lines = fast_runs.parse_lines(file, layout) if layout and not file.options.replace_prefix else None
     if lines is None:
@@ -216,22 +269,33 @@ def fast_run(file: InputFile) -> Run | None:
 
 def _first_tag(file: InputFile) -> str:
     rows = (line.split() for line in file.head.split("\n")[:-1])
-    return (next((cells for cells in rows if cells and cells[0][0] != "#"), None) or next(spaced_rows(file))[1])[-1]
+    return (next((cells for cells in rows if cells and cells[0][0] not in "#<"), None) or next(spaced_rows(file))[1])[
+        -1
+    ]
 
 
-def general_run(file: InputFile, notes: list[str], known_topics: Sequence[Topic] = ()) -> Run:
+def general_runs(file: InputFile, notes: list[str], known_topics: Sequence[Topic] = ()) -> list[Run]:
+    """One run, or one for each name in a column that names them."""
     pairs = read_pairs(file, notes, known_topics)
-    scores, ranks = scores_and_ranks(file, pairs, notes)
-    if pairs.names and len(tags := dict.fromkeys(pairs.cells.get("tag", ()))) > 1:
-        notes.append(
-            f"{file.name}: the column {quoted(pairs.names['tag'])} names several runs "
-            f"({examples(map(quoted, tags))}), but a file is read as one. Give each run its own file."
-        )
-    rows = _distinct_rows(file, pairs, scores, notes)
+    named = split_runs(file, pairs, notes)
+    return [_run(file, name, lines, notes) for name, lines in (named or {"": pairs}).items()]
+
+
+def _run(file: InputFile, name: str, pairs: PairColumns, notes: list[str]) -> Run:
+    doubt = doubt_about_one_run(pairs)
+    try:
+        scores, ranks = scores_and_ranks(file, pairs, notes)
+        rows = _distinct_rows(file, pairs, scores, notes)
+    except InputError as error:
+        if not Message(doubt).options:
+            raise
+        raise InputError(error.file, error.cause, sentences(doubt, error.remedy), line=error.line) from None
+    if doubt:
+        notes.append(f"{file.name}: " + doubt)
     topics, documents = (to_strings([pairs.cells[role][row] for row in rows]) for role in ("topic", "document"))
-    tag = storable(pairs.cells.get("tag", [""])[0])
+    tag = storable(pairs.cells.get("tag", [name])[0])
     ranks = None if ranks is None else _unless_constant(ranks[rows])
-    return Run.from_lines(_own_name(file, tag), tag, topics, documents, scores[rows], ranks)
+    return Run.from_lines(name or _own_name(file, tag), tag, topics, documents, scores[rows], ranks)
 
 
 def scores_and_ranks(file: InputFile, pairs: PairColumns, notes: list[str]) -> tuple[Floats, Ints | None]:
@@ -240,7 +304,7 @@ def scores_and_ranks(file: InputFile, pairs: PairColumns, notes: list[str]) -> t
         cause = "These are BEIR's columns for grades. This looks like qrels, not a run."
         raise file.error(cause, Message("If it is a run, say so with ", Option("score_column", "score"), "."))
     ranks = list(map(whole_number, pairs.cells.get("rank", ())))
-    if not any(pairs.cells.get("score", ())) and ranks:
+    if not any(pairs.cells.get("score", ())) and ranks and not file.options.score_column:
         return _scores_of_positions(file, pairs, ranks), None
     scores = list(map(number, pairs.cells["score"]))
     if None in scores:

@@ -69,6 +69,7 @@ class ImportForm(Form):
         self.summary: ImportSummary | None = None
         self._campaign, self._sources, self._run_name = page.campaign, sources, run_name
         self._topics = page.campaign.topics.in_use()
+        self._scale = page.campaign.settings.scale
         self._loader = Loader(self)
         self._loader.failed.connect(self.show_problem)
         self._kind = named(QComboBox(), "Import as")
@@ -94,6 +95,7 @@ class ImportForm(Form):
         self._show_kind()
 
     def show_problem(self, text: str) -> None:
+        self._options.offer_remedies(text)
         super().show_problem(naming_controls(text, self._kind.currentData()))
 
     def _show_kind(self) -> None:
@@ -117,7 +119,7 @@ class ImportForm(Form):
             self.show_problem(str(error))
             return
         self._caption.setText("Reading…")
-        self._loader.load(lambda: preview(source, kind, options, topics), self._show_preview)
+        self._loader.load(lambda: preview(source, kind, options, topics, scale=self._scale), self._show_preview)
 
     def _show_preview(self, found: Preview) -> None:
         read_as = f", read as {found.format}" if found.format else ""

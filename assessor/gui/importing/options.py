@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
+from assessor.errors import Message
 from assessor.formats.options import Kind, ReadOptions, parse_grade_map, parse_prefix
 from assessor.formats.registry import format_names
 from assessor.gui.widgets import column, label, named
@@ -17,16 +18,25 @@ _PER_ROW = 4
 _COLUMNS: dict[Kind, tuple[str, ...]] = {
     "topics": ("id", "title", "description"),
     "documents": ("id", "title", "text"),
-    "runs": ("topic", "document", "score", "rank"),
-    "qrels": ("topic", "document", "grade"),
+    "runs": ("topic", "document", "score", "rank", "run"),
+    "qrels": ("topic", "document", "grade", "assessor"),
     "pool": ("topic", "document"),
     "groups": (),
 }
 _SWITCHES: dict[Kind, dict[str, str]] = {
     "topics": {"number_by_position": "Number by position: 1, 2, 3 in the file's order"},
     "documents": {"skip_broken": "Skip broken records, and count them"},
-    "runs": {"keep_higher": "Keep the higher, where a run has a document twice"},
+    "runs": {
+        "keep_higher": "Keep the higher, where a run has a document twice",
+        "skip_broken": "Skip broken runs, and name them",
+    },
+    "qrels": {
+        "highest_grade": "Take the highest grade, where a pair has several",
+        "skip_off_scale": "Skip grades outside the scale, and count them",
+    },
 }
+_SELDOM_NEEDED = {("runs", "skip_broken"), ("qrels", "highest_grade"), ("qrels", "skip_off_scale")}
+"""These switches appear once a message names them."""
 
 
 class OptionsPanel(QWidget):
@@ -39,7 +49,7 @@ class OptionsPanel(QWidget):
         self._encoding.setEditable(True)
         self._columns = {role: _chooser([_AUTOMATIC]) for role in _COLUMNS[kind]}
         self._prefix = QLineEdit(placeholderText="OLD=NEW")
-        self._grades = QLineEdit(placeholderText="1=4,2=3")
+        self._grades = QLineEdit(placeholderText="1=4,Exact=2")
         self._switches = {name: QCheckBox(text) for name, text in _SWITCHES.get(kind, {}).items()}
         controls: dict[str, QWidget] = {"Format": self._format, "Encoding": self._encoding}
         if kind not in ("documents", "groups"):
@@ -57,8 +67,15 @@ class OptionsPanel(QWidget):
             box.currentTextChanged.connect(self.changed)
         for field in (self._prefix, self._grades):
             field.editingFinished.connect(self.changed)
-        for switch in self._switches.values():
+        for name, switch in self._switches.items():
             switch.toggled.connect(self.changed)
+            if (kind, name) in _SELDOM_NEEDED:
+                switch.hide()
+
+    def offer_remedies(self, problem: str) -> None:
+        for option in Message(problem).options:
+            if option.name in self._switches:
+                self._switches[option.name].show()
 
     def offer_columns(self, names: Sequence[str]) -> None:
         """The file's own columns; none, for a format that has no choice."""

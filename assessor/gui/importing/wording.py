@@ -7,15 +7,18 @@ _CONTROLS = {
     "replace_prefix": "Replace topic id prefix",
     "skip_broken": "Skip broken records",
     "keep_higher": "Keep the higher",
+    "highest_grade": "Take the highest grade",
+    "skip_off_scale": "Skip grades outside the scale",
     "pooled_only": "Keep only the pooled documents",
     "assessor": "Whose grades",
     "text_columns": "Text column",
 }
 """Any other control is called as its option is: `id_column` is “Id column”."""
+_CONTROLS_BY_KIND = {"topics": {"text_columns": "Description column"}, "runs": {"skip_broken": "Skip broken runs"}}
 
 
 def naming_controls(message: str, kind: str = "") -> str:
-    controls = _CONTROLS | {"text_columns": "Description column"} if kind == "topics" else _CONTROLS
+    controls = _CONTROLS | _CONTROLS_BY_KIND.get(kind, {})
 
     def control(option: Option) -> str:
         label = controls.get(option.name) or option.name.replace("_", " ").capitalize()

@@ -12,7 +12,7 @@ from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
 from assessor.formats.parsers.id_filter import IdFilter
 from assessor.formats.preview import guess_kind
-from assessor.formats.readers.runs import fast_run, general_run
+from assessor.formats.readers.runs import fast_run, general_runs
 from assessor.formats.registry import format_names, recognise
 from tests.formats.readers.test_documents import PAGE, response
 from tests.formats.reading import rankings, read
@@ -52,7 +52,7 @@ def test_the_fast_and_the_general_run_parser_agree(write):
         with suppress(AssessorError):
             fast = fast_run(InputFile(path, "runs", ReadOptions()))
         if fast:
-            general = general_run(InputFile(path, "runs", ReadOptions()), notes)
+            (general,) = general_runs(InputFile(path, "runs", ReadOptions()), notes)
             assert rankings(fast) == rankings(general), data
             assert (fast.tag, fast.misranked_topics, []) == (general.tag, general.misranked_topics, notes), data
             compared += 1

@@ -58,10 +58,6 @@ def test_one_assessor_is_taken_from_a_table_of_several(write):
     assert "1 row with no grade" in notes[1]
 
 
-def test_a_table_of_one_assessor_is_taken_under_any_name(write):
-    assert read("qrels", write("topic,document,assessor,grade\n1,a,ann,1\n"), assessor="bo") == {"1": {"a": 1}}
-
-
 def test_a_folder_is_merged_and_a_conflict_names_the_other_file(write):
     write("1 0 a 1\n", "all/one")
     assert read("qrels", write("2 0 a 0\n", "all/two").parent) == {"1": {"a": 1}, "2": {"a": 0}}

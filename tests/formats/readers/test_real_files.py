@@ -5,7 +5,7 @@ import pytest
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
 from assessor.formats.preview import guess_kind, preview
-from assessor.formats.readers.runs import fast_run, general_run
+from assessor.formats.readers.runs import fast_run, general_runs
 from tests.formats.reading import rankings, read, refusal
 
 COUNTS = {
@@ -84,4 +84,4 @@ def test_every_submitted_run_takes_the_fast_path(data):
 
 def test_both_paths_agree_on_a_run_with_many_ties(data):
     file = InputFile(data / "robust03/runs/input.rutcor03100.gz", "runs", ReadOptions())
-    assert rankings(fast_run(file)) == rankings(general_run(file, []))
+    assert rankings(fast_run(file)) == rankings(general_runs(file, [])[0])

@@ -154,12 +154,6 @@ def test_whole_scores_in_short_rankings_are_not_taken_for_ranks(write):
     assert "falls from line to line" in refusal("runs", write("1 a 9\n1 b 8\n2 a 9\n2 c 3\n3 a 7\n3 b 5\n"))
 
 
-def test_a_table_of_several_runs_is_not_merged_in_silence(write):
-    notes = []
-    read("runs", write("run,qid,docno,score\nA,1,a,2\nB,1,b,3\n"), notes)
-    assert 'names several runs ("A", "B")' in notes[0]
-
-
 def test_a_column_called_query_may_hold_ids_with_letters(write):
     assert list(read("runs", write("query,doc,score\nPLAIN-1,a,2\nq2,b,3\n"))) == ["PLAIN-1", "q2"]
 
