@@ -1,7 +1,7 @@
 """Runs as arrays, in the one ranking order that pooling and scoring share."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
 import numpy as np
@@ -34,6 +34,10 @@ class Run:
     scores: Floats
     misranked_topics: int = 0
     """In how many topics the file's rank column contradicts its scores."""
+    method: str = ""
+    """How it was made, in words, if it was made here."""
+    milliseconds: Mapping[str, float] = field(default_factory=dict)
+    """The response time of each topic's query, where it is known. A query may have a time and no lines."""
 
     @classmethod
     def from_lines(

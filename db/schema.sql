@@ -75,6 +75,11 @@ CREATE TABLE document_field (
 	CONSTRAINT pk_document_field PRIMARY KEY (name)
 );
 
+CREATE TABLE document_revision (
+	revision TEXT NOT NULL,
+	CONSTRAINT pk_document_revision PRIMARY KEY (revision)
+);
+
 CREATE TABLE grade (
 	value INTEGER NOT NULL,
 	label TEXT NOT NULL,
@@ -166,6 +171,14 @@ CREATE TABLE run (
 	digest TEXT NOT NULL,
 	parquet BLOB NOT NULL,
 	CONSTRAINT pk_run PRIMARY KEY (name)
+);
+
+CREATE TABLE run_making (
+	run_name TEXT NOT NULL,
+	method TEXT NOT NULL,
+	milliseconds JSON NOT NULL,
+	CONSTRAINT pk_run_making PRIMARY KEY (run_name),
+	CONSTRAINT fk_run_making_run_name FOREIGN KEY(run_name) REFERENCES run (name) ON DELETE RESTRICT
 );
 
 CREATE TABLE topic (

@@ -63,6 +63,7 @@ def location(request, tmp_path, monkeypatch):
         server = request.getfixturevalue("server")
         # So that `campaign.location`, which has no password, opens it again.
         monkeypatch.setenv("PGPASSWORD", server.password)
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
         return server.new_location()
     return tmp_path / "test.assessor"
 

@@ -23,6 +23,8 @@ from assessor.store.queries.team import load_assessors, save_assessor
 
 # The parts are imported on first use, so that a desk or a small command loads only what it needs.
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from assessor.campaign.collection.documents import Documents
     from assessor.campaign.collection.qrels import CampaignQrels
     from assessor.campaign.collection.runs import Runs
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from assessor.campaign.team.accounts import Accounts
     from assessor.campaign.team.packets import Packets
     from assessor.campaign.team.team import Team
+    from assessor.search.hits import Found
 
 __all__ = ["Campaign", "Settings"]
 
@@ -167,6 +170,33 @@ class Campaign:
             raise AssessorError(f"{assessor.name} is set aside. An organizer can restore them on the Team page.")
         return Desk(self._context, assessor, as_organizer=as_organizer)
 
+    def search(
+        self, query: str, ranker: str = "bm25", k: int = 10, *, progress: Progress = no_progress, **choices: Any
+    ) -> "DataFrame":
+        """The best `k` documents: rank, document, score and title. A "quoted phrase" must be there word for word.
+
+        `choices` are `matching`, `keep_stop_words`, `rm3`, and the parameters of the ranker and of RM3.
+        """
+        from assessor.campaign.state.frames import frame
+        from assessor.search.hits import COLUMNS, hit_rows
+
+        return frame(COLUMNS, hit_rows(self.find(query, ranker, k, snippets=False, progress=progress, **choices).hits))
+
+    def find(
+        self,
+        query: str,
+        ranker: str = "bm25",
+        k: int = 10,
+        *,
+        snippets: bool = True,
+        progress: Progress = no_progress,
+        **choices: Any,
+    ) -> "Found":
+        """For the front ends: `search` with marked snippets, and with the reason if nothing matches."""
+        from assessor.search.rankers import Ranker
+
+        return self._context.searcher.find(query, Ranker.of(ranker, **choices), k, snippets=snippets, progress=progress)
+
     def soundness(self, measure: str = "MAP", *, depth: int | None = None, assessor: str | None = None) -> "Soundness":
         """Checks of the qrels as they are now. With `depth`, the pool is taken to be every run's top `depth`."""
         from assessor.campaign.quality.soundness import Soundness
@@ -181,10 +211,11 @@ class Campaign:
         layout: "QrelsLayout" = "trec",
         additions_only: bool = False,
         fill_from: str | None = None,
+        run: str | None = None,
     ) -> Iterator[str]:
         from assessor.campaign.release.exports import export_lines
 
-        return export_lines(self._context, kind, assessor, layout, additions_only, fill_from)
+        return export_lines(self._context, kind, assessor, layout, additions_only, fill_from, run)
 
     def export(
         self,
@@ -195,12 +226,13 @@ class Campaign:
         layout: "QrelsLayout" = "trec",
         additions_only: bool = False,
         fill_from: str | None = None,
+        run: str | None = None,
     ) -> None:
-        """Write qrels, pool, judgments, topics or documents. If that fails, an older file stays whole."""
+        """Write qrels, pool, judgments, topics, documents or a run. If that fails, an older file stays whole."""
         from assessor.formats.io.output import write_text
 
         lines = self.export_lines(
-            kind, assessor=assessor, layout=layout, additions_only=additions_only, fill_from=fill_from
+            kind, assessor=assessor, layout=layout, additions_only=additions_only, fill_from=fill_from, run=run
         )
         write_text(file, lines)
 

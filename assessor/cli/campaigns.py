@@ -72,22 +72,23 @@ def _status_lines(status: "Status") -> list[str]:
 
 @commands.command()
 def export(
-    kind: Annotated[Literal["qrels", "pool", "judgments", "topics", "documents"], Argument()],
+    kind: Annotated[Literal["qrels", "pool", "judgments", "topics", "documents", "run"], Argument()],
     campaign: CampaignArgument,
     output: Output = None,
     assessor: GradesOf = None,
     fill_from: FillFrom = None,
     layout: Annotated[Literal["trec", "beir"], Option(help="The layout of qrels.")] = "trec",
     additions_only: Annotated[bool, Option("--additions-only", help="Leave out what the base qrels have.")] = False,
+    run: Annotated[str | None, Option(metavar="NAME", help="The run to export.")] = None,
 ) -> None:
-    """Write qrels, the pool, judgments, topics or documents.
+    """Write qrels, the pool, judgments, topics, documents or a run.
 
     Example: assessor export qrels news.assessor -o qrels.txt
     """
     with open_campaign(campaign) as opened:
         emit(
             opened.export_lines(
-                kind, assessor=assessor, layout=layout, additions_only=additions_only, fill_from=fill_from
+                kind, assessor=assessor, layout=layout, additions_only=additions_only, fill_from=fill_from, run=run
             ),
             output,
         )

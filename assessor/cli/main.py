@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from assessor.cli import campaigns, imports, pooling, scoring, soundness, storage, team, windows
+from assessor.cli import campaigns, imports, pooling, scoring, searching, soundness, storage, team, windows
 from assessor.cli.console import tell
 from assessor.cli.passwords import hiding_passwords
 from assessor.errors import AssessorError
@@ -19,6 +19,7 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions
 app.add_typer(windows.commands)
 app.add_typer(campaigns.commands)
 app.add_typer(imports.commands, name="import")
+app.add_typer(searching.commands)
 app.add_typer(scoring.commands)
 app.add_typer(pooling.commands)
 app.add_typer(team.commands)

@@ -5,10 +5,13 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from assessor.formats.io.output import spreadsheet_safe
 from assessor.model import Document, Pair, Qrels, Topic, id_order
+
+if TYPE_CHECKING:
+    from assessor.ranking import Run
 
 
 def qrels_lines(qrels: Qrels, layout: Literal["trec", "beir"] = "trec") -> Iterator[str]:
@@ -17,6 +20,16 @@ def qrels_lines(qrels: Qrels, layout: Literal["trec", "beir"] = "trec") -> Itera
         # BEIR reads these with Python's csv module, to which a quote in an id is not literal.
         return _delimited_lines(chain([("query-id", "corpus-id", "score")], rows), "\t")
     return (f"{topic} 0 {document} {grade}\n" for topic, document, grade in rows)
+
+
+def run_lines(run: "Run") -> Iterator[str]:
+    """TREC's six columns. Scores have all their digits, so that the file ranks exactly as the run does."""
+    tag = "_".join(run.name.split())
+    for index in sorted(range(len(run.topics)), key=lambda index: id_order(run.topics[index])):
+        start, end = run.offsets[index : index + 2].tolist()
+        ranked = zip(run.documents[start:end].to_pylist(), run.scores[start:end].tolist(), strict=True)
+        for rank, (document, score) in enumerate(ranked, 1):
+            yield f"{run.topics[index]} Q0 {document} {rank} {score!r} {tag}\n"
 
 
 def pool_lines(pairs: Iterable[Pair]) -> Iterator[str]:

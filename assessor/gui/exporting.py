@@ -1,5 +1,6 @@
 """The form that exports from a campaign."""
 
+import re
 from typing import get_args
 
 from PySide6.QtWidgets import QCheckBox, QComboBox
@@ -20,20 +21,24 @@ _FILE_NAMES = {
 }
 
 
-def export_dialog(page: Page, kind: ExportKind = "qrels") -> None:
+def export_dialog(page: Page, kind: ExportKind = "qrels", run: str = "") -> None:
     with page.acting():
-        _ExportForm(page, kind).ask()
+        _ExportForm(page, kind, run).ask()
 
 
 class _ExportForm(Form):
-    def __init__(self, page: Page, kind: ExportKind) -> None:
+    def __init__(self, page: Page, kind: ExportKind, run: str) -> None:
         super().__init__(page, "Export", "Save…", self._export)
         self._page = page
         assessors = page.campaign.assessors()
         self._has_base = any(each.kind == BASE for each in assessors)
         self._kind, self._assessor, self._layout = QComboBox(), QComboBox(), QComboBox()
+        self._run = QComboBox()
+        self._run.addItems(list(page.campaign.runs.records()))
+        self._run.setCurrentText(run)
         for each in get_args(ExportKind):
-            self._kind.addItem(each.capitalize(), each)
+            if each != "run" or self._run.count():
+                self._kind.addItem(each.capitalize(), each)
         self._assessor.addItem("The whole campaign", None)
         for assessor in assessors:
             self._assessor.addItem(f"{assessor.name} only", assessor.name)
@@ -45,6 +50,7 @@ class _ExportForm(Form):
         self._layout.addItem("BEIR: query-id, corpus-id, score", "beir")
         self._additions = QCheckBox("Only what is added to the base qrels")
         self.add_field("What", self._kind)
+        self.add_field("Run", self._run)
         self.add_field("From", self._assessor)
         self.add_field("Ungraded pairs", self._filling)
         self.add_field("Layout", self._layout)
@@ -55,6 +61,7 @@ class _ExportForm(Form):
 
     def _show_what_applies(self) -> None:
         kind = self._kind.currentData()
+        self.fields.setRowVisible(self._run, kind == "run")
         self.fields.setRowVisible(self._assessor, kind in ("qrels", "judgments"))
         self.fields.setRowVisible(self._filling, kind == "qrels" and self._filling.count() > 1)
         self.fields.setRowVisible(self._layout, kind == "qrels")
@@ -66,14 +73,21 @@ class _ExportForm(Form):
         layout: QrelsLayout = "trec" if self._layout.isHidden() else self._layout.currentData()
         additions = self._additions.isChecked() and not self._additions.isHidden()
         fill_from = None if self._filling.isHidden() else self._filling.currentData()
-        path = choose_save_path(self, f"Export {kind}", "qrels.tsv" if layout == "beir" else _FILE_NAMES[kind])
+        run = self._run.currentText() if kind == "run" else None
+        path = choose_save_path(self, f"Export {kind}", "qrels.tsv" if layout == "beir" else _file_name(kind, run))
         if path is None:
             raise Cancelled
 
         def write(progress: object) -> list[str]:
-            campaign.export(kind, path, assessor=assessor, layout=layout, additions_only=additions, fill_from=fill_from)
+            campaign.export(
+                kind, path, assessor=assessor, layout=layout, additions_only=additions, fill_from=fill_from, run=run
+            )
             if kind != "qrels":
                 return []
             return campaign.qrels.caveats(assessor, additions_only=additions, fill_from=fill_from)
 
         self._page.notice.tell(f"Saved {path}.", *run_task(self, f"Exporting {kind}", write))
+
+
+def _file_name(kind: ExportKind, run: str | None) -> str:
+    return _FILE_NAMES[kind] if run is None else re.sub(r"[^\w.=+-]+", "-", run) + ".run"

@@ -20,6 +20,7 @@ _READABLE = (
     "topic",
     "document",
     "document_field",
+    "document_revision",
     "pool_pair",
     "assessor",
     "topic_owner",

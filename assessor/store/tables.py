@@ -91,6 +91,13 @@ document_field = Table(
     Column("name", Text, primary_key=True),
 )
 
+# One row, renewed whenever the documents change. The index is good for as long as it stays.
+document_revision = Table(
+    "document_revision",
+    metadata,
+    Column("revision", Text, primary_key=True),
+)
+
 corpus = Table(
     "corpus",
     metadata,
@@ -110,6 +117,15 @@ run = Table(
     Column("misranked_topics", Integer, nullable=False),
     Column("digest", Text, nullable=False),
     Column("parquet", LargeBinary, nullable=False),
+)
+
+# Apart from the run, whose row SQLite would have to read to its end.
+run_making = Table(
+    "run_making",
+    metadata,
+    Column("run_name", Text, ForeignKey("run.name", ondelete="RESTRICT"), primary_key=True),
+    Column("method", Text, nullable=False),
+    Column("milliseconds", JSON, nullable=False),
 )
 
 pool_round = Table(

@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, lru_cache
+from importlib import import_module
+from zlib import crc32
 
 import regex
 
@@ -62,6 +64,19 @@ class Analyzer:
         self._stop_words = {self._fold(word) for word in STOP_WORDS.get(language, "").split()}
         self.keys: Callable[[str], frozenset[str]] = lru_cache(maxsize=100_000)(self._keys)
 
+    @property
+    def has_stop_words(self) -> bool:
+        return bool(self._stop_words)
+
+    @property
+    def edition(self) -> str:
+        """Differs if another version of a library or of the stop words may give other terms."""
+        version = ""
+        if self.effective_matching != "exact":
+            library = import_module("Stemmer" if self.effective_matching == "stems" else "simplemma")
+            version = library.version() if self.effective_matching == "stems" else library.__version__
+        return f"{self.effective_matching}-{crc32(repr((version, sorted(self._stop_words))).encode()):08x}"
+
     def is_stop_word(self, word: str) -> bool:
         return self._fold(self._plain(word)) in self._stop_words
 
@@ -74,6 +89,18 @@ class Analyzer:
         """An acronym has no stem (AIDS is not aid), and needs its capitals where it spells a small word (US, WHO)."""
         folded = self._fold(self._plain(word))
         return frozenset({("capitals:" if len(folded) == 2 or folded in self._stop_words else "form:") + folded})
+
+    def form(self, word: str) -> str:
+        """The word as an index keeps it: in lower case, but still spelled as a dictionary has it."""
+        plain = self._plain(word)
+        return (plain.replace("I", "ı") if self.language == "tr" else plain).replace("İ", "i").lower()
+
+    def term(self, form: str) -> str:
+        """The one term that a ranker counts a form as: its stem, its lemma, or itself."""
+        folded = self._fold(form)
+        if not folded or folded[-1].isdigit() or self.effective_matching == "exact":
+            return folded
+        return self._stem(folded) if self.effective_matching == "stems" else self._lemma(form)
 
     def _keys(self, word: str) -> frozenset[str]:
         plain = self._plain(word)
@@ -109,24 +136,29 @@ class Analyzer:
             word = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", word)))
         return word.translate(_SPELLINGS)
 
-    @cached_property
-    def _roots(self) -> Callable[[str, str], Iterable[str]]:
-        """The function from a word's plain and folded forms to its stem or its possible lemmas."""
-        if self.effective_matching == "stems":
-            import Stemmer
-
-            stem = Stemmer.Stemmer(_STEMMER_CODES.get(self.language, self.language), 0).stemWord
-            if self.language == "ar":
-                # Snowball leaves the article on when a conjunction stands before it.
-                return lambda plain, folded: (stem(_ARABIC_AND_THE.sub("", folded)),)
-            return lambda plain, folded: (stem(folded),)
+    def _roots(self, plain: str, folded: str) -> Iterable[str]:
+        """A word's stem or its possible lemmas."""
         if self.effective_matching == "lemmas":
-            from simplemma import lemmatize
-
-            code = _LEMMA_CODES.get(self.language, self.language)
             # The form itself stays a candidate: "saw" may be the lemma of "saws" as well as a form of "see".
-            return lambda plain, folded: {folded, *(self._fold(lemmatize(w, code)) for w in {plain, plain.lower()})}
-        return lambda plain, folded: ()
+            return {folded, *map(self._lemma, {plain, plain.lower()})}
+        return (self._stem(folded),) if self.effective_matching == "stems" else ()
+
+    @cached_property
+    def _stem(self) -> Callable[[str], str]:
+        import Stemmer
+
+        stem: Callable[[str], str] = Stemmer.Stemmer(_STEMMER_CODES.get(self.language, self.language), 0).stemWord
+        if self.language == "ar":
+            # Snowball leaves the article on when a conjunction stands before it.
+            return lambda folded: stem(_ARABIC_AND_THE.sub("", folded))
+        return stem
+
+    @cached_property
+    def _lemma(self) -> Callable[[str], str]:
+        from simplemma import lemmatize
+
+        code = _LEMMA_CODES.get(self.language, self.language)
+        return lambda plain: self._fold(lemmatize(plain, code))
 
 
 def _available(language: str, matching: str) -> str:

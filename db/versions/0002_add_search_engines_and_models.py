@@ -1,5 +1,7 @@
 """Add search, engines and models"""
 
+from uuid import uuid4
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -10,6 +12,20 @@ TEXT = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 
 
 def upgrade() -> None:
+    op.create_table(
+        "document_revision",
+        sa.Column("revision", TEXT, nullable=False),
+        sa.PrimaryKeyConstraint("revision", name=op.f("pk_document_revision")),
+    )
+    op.execute(f"INSERT INTO document_revision (revision) SELECT '{uuid4().hex}' FROM campaign")
+    op.create_table(
+        "run_making",
+        sa.Column("run_name", TEXT, nullable=False),
+        sa.Column("method", TEXT, nullable=False),
+        sa.Column("milliseconds", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["run_name"], ["run.name"], name=op.f("fk_run_making_run_name"), ondelete="RESTRICT"),
+        sa.PrimaryKeyConstraint("run_name", name=op.f("pk_run_making")),
+    )
     op.add_column("judgment", sa.Column("made_in", TEXT, nullable=False, server_default=""))
     op.add_column("pool_round", sa.Column("models_only", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_table(

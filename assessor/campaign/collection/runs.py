@@ -1,9 +1,9 @@
 """A campaign's runs."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace as replaced
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from assessor.campaign.collection.importing import (
     DEFAULT_OPTIONS,
@@ -14,6 +14,7 @@ from assessor.campaign.collection.importing import (
     replaced_note,
     unknown_topics_note,
 )
+from assessor.campaign.collection.ranker_runs import Recipe, corpus_caution, made_runs, varied_recipes
 from assessor.campaign.collection.run_checks import Intake, RunChecker
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
@@ -22,8 +23,9 @@ from assessor.errors import AssessorError
 from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.formats.readers.groups import read_groups
 from assessor.formats.readers.runs import check_run, labelled_runs, run_inputs
-from assessor.model import Progress, counted, examples, no_progress
+from assessor.model import Progress, counted, examples, no_progress, storable
 from assessor.ranking import Run
+from assessor.search.rankers import Ranker
 from assessor.store.database import Transaction
 from assessor.store.queries import runs as stored
 from assessor.store.queries.run_lines import content_digest, decode, encode
@@ -63,7 +65,10 @@ class Runs:
         replace: bool = False,
         progress: Progress = no_progress,
     ) -> ImportSummary:
-        """Store runs that other code has made, with the checks of `add`. `origin` names that code in messages."""
+        """Store runs that other code has made, with the checks of `add`. `origin` names that code in messages.
+
+        Each run's `method` and `milliseconds` are kept with it.
+        """
 
         def checked() -> Iterator[tuple[str, Run]]:
             for run in runs:
@@ -71,6 +76,36 @@ class Runs:
                 yield origin, run
 
         return self._save(checked(), groups, replace, [], progress)
+
+    def make(
+        self,
+        ranker: str = "bm25",
+        *,
+        name: str | None = None,
+        depth: int = 1000,
+        query: str = "title",
+        replace: bool = False,
+        progress: Progress = no_progress,
+        **choices: Any,
+    ) -> ImportSummary:
+        """Rank the documents for each topic's `title`, `description` or `both`. `choices` are as for `search`."""
+        recipe = Recipe(ranker if name is None else storable(name.strip()), Ranker.of(ranker, **choices), query)
+        return self._make([recipe], depth, replace, progress)
+
+    def make_varied(
+        self, *, depth: int = 1000, replace: bool = False, progress: Progress = no_progress
+    ) -> ImportSummary:
+        """Make several runs that find different documents, for pooling."""
+        return self._make(varied_recipes(self._context), depth, replace, progress)
+
+    def corpus_caution(self) -> str:
+        """Why a ranker's run would be no fair baseline; empty if nothing speaks against it."""
+        return corpus_caution(self._context)
+
+    def _make(self, recipes: Sequence[Recipe], depth: int, replace: bool, progress: Progress) -> ImportSummary:
+        notes: list[str] = []
+        runs = made_runs(self._context, recipes, depth, notes, progress)
+        return self._save((("The built-in ranker", run) for run in runs), None, replace, notes, progress)
 
     def _save(
         self,
@@ -84,8 +119,8 @@ class Runs:
         progress("Saving runs", None)
         with self._context.change() as transaction:
             known = stored.load_records(transaction)
-            new = [record.name for record, _ in incoming if record.name not in known]
-            changed = [record.name for record, _ in incoming if known.get(record.name, record).digest != record.digest]
+            new = [record.name for record, *_ in incoming if record.name not in known]
+            changed = [record.name for record, *_ in incoming if known.get(record.name, record).digest != record.digest]
             if changed:
                 judgments = _judgments_on(transaction, [known[name] for name in changed])
                 if not replace:
@@ -93,14 +128,17 @@ class Runs:
                         list(dict.fromkeys(origins[name] for name in changed)), "run", changed, judgments
                     )
                 notes.append(replaced_note("run", changed, judgments))
-            for record, parquet in incoming:
+            for record, parquet, milliseconds in incoming:
                 if old := known.get(record.name):
                     record = replaced(record, group_name=old.group_name, priority=old.priority)
                 if old is None or old.digest != record.digest:
                     stored.save_run(transaction, record, parquet)
+                # Making the same run again changes nothing, not even its times, unless that is asked for.
+                if old is None or old.digest != record.digest or (replace and (record.method or milliseconds)):
+                    stored.save_making(transaction, record.name, record.method, milliseconds)
             if groups is not None:
                 _regroup(transaction, groups)
-                if ungrouped := [record.name for record, _ in incoming if record.name not in groups]:
+                if ungrouped := [record.name for record, *_ in incoming if record.name not in groups]:
                     notes.append(f"No group is given for {counted(len(ungrouped), 'run')}: {examples(ungrouped)}.")
         return ImportSummary("run", len(new), len(changed), len(incoming) - len(new) - len(changed), notes)
 
@@ -162,7 +200,7 @@ class Runs:
 
     def _encode(
         self, runs: Iterable[tuple[str, Run]], notes: list[str]
-    ) -> tuple[dict[str, str], list[tuple[RunRecord, bytes]]]:
+    ) -> tuple[dict[str, str], list[tuple[RunRecord, bytes, Mapping[str, float]]]]:
         """Where each run came from, by name, and the runs as they are stored. Only one is held unpacked at a time."""
         topics = self._context.setup().topics
         origins: dict[str, str] = {}
@@ -176,17 +214,16 @@ class Runs:
                 )
             origins[run.name] = origin
             unknown.update(check_topic_ids(origin, run.topics, topics))
-            incoming.append((_record(run), encode(run)))
-        if misranked := [record.name for record, _ in incoming if record.misranked_topics]:
+            incoming.append((_record(run), encode(run), run.milliseconds))
+        if misranked := [record.name for record, *_ in incoming if record.misranked_topics]:
             notes.append(f"Ranks disagree with scores in {examples(misranked)}. The scores decide, as in trec_eval.")
         notes += unknown_topics_note("lines", unknown)
         return origins, incoming
 
 
 def _record(run: Run) -> RunRecord:
-    return RunRecord(
-        run.name, run.tag, run.name, 1, len(run.topics), len(run.documents), run.misranked_topics, content_digest(run)
-    )
+    counts = len(run.topics), len(run.documents), run.misranked_topics
+    return RunRecord(run.name, run.tag, run.name, 1, *counts, content_digest(run), run.method)
 
 
 def _regroup(transaction: Transaction, groups: Mapping[str, str]) -> int:

@@ -8,12 +8,12 @@ from assessor.campaign.collection.qrels import CampaignQrels
 from assessor.campaign.collection.topics import Topics
 from assessor.campaign.state.answers import WITHDRAWN, current_answers
 from assessor.campaign.state.context import Context
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, Message, Option
 from assessor.formats import export
 from assessor.model import id_order
 from assessor.store.queries import log, team
 
-ExportKind = Literal["qrels", "pool", "judgments", "topics", "documents"]
+ExportKind = Literal["qrels", "pool", "judgments", "topics", "documents", "run"]
 QrelsLayout = Literal["trec", "beir"]
 
 JUDGMENT_COLUMNS = ("topic", "document", "assessor", "grade", "answer", "note", "evidence", "seconds", "time")
@@ -26,6 +26,7 @@ def export_lines(
     layout: QrelsLayout,
     additions_only: bool,
     fill_from: str | None,
+    run: str | None,
 ) -> Iterator[str]:
     if assessor is not None and kind not in ("qrels", "judgments"):
         raise AssessorError("Only qrels and judgments can be exported for one assessor.")
@@ -33,6 +34,9 @@ def export_lines(
         raise AssessorError("Only qrels have a layout or additions.")
     if kind != "qrels" and fill_from is not None:
         raise AssessorError("Only qrels can be filled with a model's grades.")
+    if (kind == "run") != (run is not None):
+        advice = "Name the run to export, with " if run is None else "Only a run is exported with "
+        raise AssessorError(Message(advice, Option("run"), "."))
     match kind:
         case "qrels":
             grades = CampaignQrels(context).grades(assessor, additions_only=additions_only, fill_from=fill_from)
@@ -46,6 +50,8 @@ def export_lines(
             return export.topic_lines(Topics(context).in_use())
         case "documents":
             return export.document_lines(Documents(context))
+        case "run":
+            return export.run_lines(context.run_cache.load(str(run)))
     raise AssessorError(f'"{kind}" cannot be exported. Choose one of {", ".join(get_args(ExportKind))}.')
 
 

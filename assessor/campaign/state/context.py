@@ -13,6 +13,7 @@ from assessor.store.queries.settings import load_identity
 
 if TYPE_CHECKING:
     from assessor.campaign.state.run_cache import RunCache
+    from assessor.campaign.state.searching import Searcher
 
 
 class Context:
@@ -29,6 +30,12 @@ class Context:
         from assessor.campaign.state.run_cache import RunCache
 
         return RunCache(self.database)
+
+    @cached_property
+    def searcher(self) -> "Searcher":
+        from assessor.campaign.state.searching import Searcher
+
+        return Searcher(self.database)
 
     def setup(self) -> Setup:
         with self.database.read() as transaction:

@@ -8,6 +8,7 @@ from assessor.gui.dialogs import Form, choose_file, confirm
 from assessor.gui.importing.dialog import import_files, import_folder, import_sources
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.runs.browser import RunBrowser
+from assessor.gui.runs.making import make_run, make_varied
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, panel, row
 from assessor.model import examples
@@ -29,6 +30,8 @@ class RunsPage(Page):
         self.lay_out(
             "Runs",
             self._body,
+            button("Make a run…", lambda: make_run(self)),
+            button("Make a varied set", lambda: make_varied(self)),
             button("Import groups…", lambda: import_files(self, "groups")),
             button("Import a folder…", lambda: import_folder(self, "runs")),
             button("Import runs…", self._import, "primary"),

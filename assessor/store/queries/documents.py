@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from typing import Any
+from uuid import uuid4
 
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, or_, select, true, update
 
@@ -60,6 +61,29 @@ def documents_after(transaction: Transaction, last_id: str, limit: int = BATCH_S
     return [Document(*row) for row in transaction.execute(page)]
 
 
+def contents_after(transaction: Transaction, last_id: str, limit: int, names: Sequence[str]) -> list[Sequence[str]]:
+    """One page in id order, as columns: the ids, and then each of these fields."""
+    columns = ["id", *dict.fromkeys(name if name in ("title", "text") else "fields" for name in names)]
+    page = select(*(table.c[name] for name in columns)).where(table.c.id > last_id).order_by(table.c.id).limit(limit)
+    found = dict(zip(columns, zip(*transaction.execute(page).all(), strict=True), strict=False))
+
+    def content(name: str) -> Sequence[str]:
+        is_own = name in ("title", "text")
+        return found.get(name, ()) if is_own else [each.get(name, "") for each in found.get("fields", ())]
+
+    return [found.get("id", ()), *map(content, names)]
+
+
+def load_revision(transaction: Transaction) -> str:
+    """Different after any change to the documents, and after no other."""
+    return transaction.scalar(select(tables.document_revision.c.revision)) or ""
+
+
+def any_unpooled(transaction: Transaction) -> bool:
+    unpooled = select(table.c.id).except_(select(tables.pool_pair.c.document_id))
+    return transaction.execute(unpooled.limit(1)).first() is not None
+
+
 def count_documents(transaction: Transaction) -> int:
     return transaction.execute(select(func.count()).select_from(table)).scalar_one()
 
@@ -84,11 +108,14 @@ def insert_documents(transaction: Transaction, documents: Sequence[Document], sh
     insert_rows(transaction, table, ("id", "fingerprint", "title", "fields", "text"), rows)
     new_names = {name for each in documents for name in each.fields}.difference(field_names(transaction))
     insert_rows(transaction, tables.document_field, ("name",), ((name,) for name in sorted(new_names)))
+    if documents:
+        _renew_revision(transaction)
 
 
 def delete_documents(transaction: Transaction, ids: Iterable[str]) -> None:
     for batch in batches(ids):
         transaction.execute(delete(table).where(table.c.id.in_(batch)))
+        _renew_revision(transaction)
 
 
 def field_names(transaction: Transaction) -> list[str]:
@@ -111,6 +138,12 @@ def load_corpora(transaction: Transaction) -> dict[str, dict[str, Any]]:
 def remember_corpus(transaction: Transaction, source: str, options: Mapping[str, Any]) -> None:
     transaction.execute(delete(tables.corpus).where(tables.corpus.c.source == source))
     transaction.execute(insert(tables.corpus).values(source=source, options=options))
+
+
+def _renew_revision(transaction: Transaction) -> None:
+    # Random, so that an index is never taken for that of a restored file, or of another under the same name.
+    transaction.execute(delete(tables.document_revision))
+    transaction.execute(insert(tables.document_revision).values(revision=uuid4().hex))
 
 
 def _pooled(transaction: Transaction, condition: ColumnElement[bool]) -> list[str]:

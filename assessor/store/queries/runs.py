@@ -1,12 +1,13 @@
 """Stored runs. Their lines are one Parquet value each: see run_lines.py."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 
 from assessor.store.database import Transaction
 from assessor.store.tables import run as table
+from assessor.store.tables import run_making as making
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,16 @@ class RunRecord:
     line_count: int
     misranked_topics: int
     digest: str
+    method: str = ""
+    """How it was made; empty for an imported run."""
+
+
+_OWN_COLUMNS = [field.name for field in fields(RunRecord) if field.name in table.c]
 
 
 def load_records(transaction: Transaction) -> dict[str, RunRecord]:
-    rows = transaction.execute(select(*(table.c[field.name] for field in fields(RunRecord))))
+    columns = *(table.c[name] for name in _OWN_COLUMNS), func.coalesce(making.c.method, "")
+    rows = transaction.execute(select(*columns).outerjoin_from(table, making, making.c.run_name == table.c.name))
     return {row.name: RunRecord(*row) for row in sorted(rows, key=lambda row: (row.name.casefold(), row.name))}
 
 
@@ -33,7 +40,20 @@ def load_parquet(transaction: Transaction, name: str) -> bytes:
 
 def save_run(transaction: Transaction, record: RunRecord, parquet: bytes) -> None:
     delete_run(transaction, record.name)
-    transaction.execute(insert(table), asdict(record) | {"parquet": parquet})
+    transaction.execute(insert(table), {name: getattr(record, name) for name in _OWN_COLUMNS} | {"parquet": parquet})
+
+
+def load_times(transaction: Transaction) -> dict[str, dict[str, float]]:
+    """Milliseconds by run and topic, of the runs that have any."""
+    rows = transaction.execute(select(making.c.run_name, making.c.milliseconds))
+    return {name: milliseconds for name, milliseconds in rows if milliseconds}
+
+
+def save_making(transaction: Transaction, name: str, method: str, milliseconds: Mapping[str, float]) -> None:
+    transaction.execute(delete(making).where(making.c.run_name == name))
+    if method or milliseconds:
+        times = {topic: float(value) for topic, value in milliseconds.items()}
+        transaction.execute(insert(making).values(run_name=name, method=method, milliseconds=times))
 
 
 def update_run(transaction: Transaction, name: str, changes: Mapping[str, object]) -> None:
@@ -41,4 +61,5 @@ def update_run(transaction: Transaction, name: str, changes: Mapping[str, object
 
 
 def delete_run(transaction: Transaction, name: str) -> None:
+    transaction.execute(delete(making).where(making.c.run_name == name))
     transaction.execute(delete(table).where(table.c.name == name))
