@@ -1,7 +1,7 @@
 """The plain values that every layer shares."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -74,6 +74,11 @@ class Document:
     def content(self, name: str) -> str:
         """The title, the text or another field, by name; empty if the document lacks it."""
         return self.title if name == "title" else self.text if name == "text" else self.fields.get(name, "")
+
+    def only(self, shown: Collection[str]) -> "Document":
+        """Without its other fields, which may well hold a score or a label."""
+        fields = {name: text for name, text in self.fields.items() if name in shown}
+        return Document(self.id, self.title * ("title" in shown), self.text * ("text" in shown), fields)
 
 
 @dataclass(frozen=True)

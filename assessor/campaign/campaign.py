@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from assessor.campaign.collection.qrels import CampaignQrels
     from assessor.campaign.collection.runs import Runs
     from assessor.campaign.collection.topics import Topics
+    from assessor.campaign.models.models import Models
     from assessor.campaign.pool.pool import Pool
     from assessor.campaign.quality.adjudication import Adjudication
     from assessor.campaign.quality.agreement import CampaignAgreement
@@ -228,7 +229,7 @@ class Campaign:
         fill_from: str | None = None,
         run: str | None = None,
     ) -> None:
-        """Write qrels, pool, judgments, topics, documents or a run. If that fails, an older file stays whole."""
+        """Write qrels, pool, pairs, judgments, topics, documents or a run. If that fails, an older file stays whole."""
         from assessor.formats.io.output import write_text
 
         lines = self.export_lines(
@@ -277,6 +278,12 @@ class Campaign:
         from assessor.campaign.team.accounts import Accounts
 
         return Accounts(self._context)
+
+    @cached_property
+    def models(self) -> "Models":
+        from assessor.campaign.models.models import Models
+
+        return Models(self._context)
 
     @cached_property
     def packets(self) -> "Packets":

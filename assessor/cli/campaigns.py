@@ -72,7 +72,7 @@ def _status_lines(status: "Status") -> list[str]:
 
 @commands.command()
 def export(
-    kind: Annotated[Literal["qrels", "pool", "judgments", "topics", "documents", "run"], Argument()],
+    kind: Annotated[Literal["qrels", "pool", "pairs", "judgments", "topics", "documents", "run"], Argument()],
     campaign: CampaignArgument,
     output: Output = None,
     assessor: GradesOf = None,
@@ -81,7 +81,7 @@ def export(
     additions_only: Annotated[bool, Option("--additions-only", help="Leave out what the base qrels have.")] = False,
     run: Annotated[str | None, Option(metavar="NAME", help="The run to export.")] = None,
 ) -> None:
-    """Write qrels, the pool, judgments, topics, documents or a run.
+    """Write qrels, the pool, its pairs with both texts for an outside judge, judgments, topics, documents or a run.
 
     Example: assessor export qrels news.assessor -o qrels.txt
     """
@@ -92,5 +92,7 @@ def export(
             ),
             output,
         )
+        if kind == "pairs":
+            tell(*opened.models.waiting())
         if kind == "qrels":
             tell(*opened.qrels.caveats(assessor, additions_only=additions_only, fill_from=fill_from))

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from assessor.cli import campaigns, imports, pooling, scoring, searching, soundness, storage, team, windows
+from assessor.cli import campaigns, imports, models, pooling, scoring, searching, soundness, storage, team, windows
 from assessor.cli.console import tell
 from assessor.cli.passwords import hiding_passwords
 from assessor.errors import AssessorError
@@ -23,6 +23,7 @@ app.add_typer(searching.commands)
 app.add_typer(scoring.commands)
 app.add_typer(pooling.commands)
 app.add_typer(team.commands)
+app.add_typer(models.commands)
 app.add_typer(storage.commands)
 app.add_typer(soundness.commands)
 

@@ -12,6 +12,8 @@ from assessor.errors import AssessorError
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from assessor.campaign.quality.models import ModelReport
+
 commands = Typer()
 
 Format = Annotated[Literal["table", "csv", "json", "markdown", "latex"], Option(help="The table's format.")]
@@ -149,6 +151,9 @@ def agreement(
     ] = None,
     per_topic: Annotated[bool, Option("--per-topic", help="Give the figures of each topic.")] = False,
     confusion: Annotated[bool, Option("--confusion", help="Give the confusion matrices.")] = False,
+    models: Annotated[
+        bool, Option("--models", help="Compare each model with people; with --assessor, that model in detail.")
+    ] = False,
     measure: Annotated[str, Option("--measure", "-m", help="Ranks the runs, for Kendall's tau.")] = "MAP",
     level: Annotated[int | None, Option(help="The lowest grade that counts as relevant.")] = None,
     format: Format = "table",
@@ -160,7 +165,12 @@ def agreement(
     """
     if per_topic and confusion:
         raise AssessorError("--per-topic and --confusion do not go together. Give one of them.")
+    if models and (per_topic or confusion or len(assessor or ()) > 1):
+        raise AssessorError("--models takes one --assessor at most, and neither --per-topic nor --confusion.")
     with open_campaign(campaign) as opened:
+        if models:
+            _print_models(opened.agreement.models(level=level, measure=measure), assessor, format, output)
+            return
         report = opened.agreement.report(assessors=assessor or None, level=level, measure=measure)
         for_reading = format == "table"
         if confusion:
@@ -174,6 +184,19 @@ def agreement(
     tell(*([] if for_reading or report.overall.pairs else [report.summary]), *report.warnings)
     if report.truth and not confusion:
         tell(report.truth)
+
+
+def _print_models(report: "ModelReport", names: list[str] | None, format: str, output: Path | None) -> None:
+    """One model's details are three tables for reading; as data they are its disagreements."""
+    if not names:
+        tables, note = [report.table()], report.summary
+    elif format == "table":
+        tables = [report.confusion(names[0]), report.runs(names[0]), report.disagreements(names[0], 10)]
+        note = report.runs_note(names[0])
+    else:
+        tables, note = [report.disagreements(names[0], None)], "The pairs on which it differs from people."
+    _print(tables, format, output, digits=3)
+    tell(note)
 
 
 def _print(tables: "list[DataFrame]", format: str, output: Path | None, *, digits: int, after: str = "") -> None:

@@ -37,6 +37,12 @@ def pool_lines(pairs: Iterable[Pair]) -> Iterator[str]:
         yield f"{topic} {document}\n"
 
 
+def pair_line(pair: Pair, topic_text: str, document_text: str) -> str:
+    return _json_line(
+        {"topic": pair[0], "document": pair[1], "topic_text": topic_text, "document_text": document_text}, {}
+    )
+
+
 def topic_lines(topics: Iterable[Topic]) -> Iterator[str]:
     for topic in topics:
         own = {"id": topic.id, "title": topic.title, "description": topic.description, "narrative": topic.narrative}

@@ -15,6 +15,7 @@ from assessor.gui.work import run_task
 _FILE_NAMES = {
     "qrels": "qrels.txt",
     "pool": "pool.txt",
+    "pairs": "pairs.jsonl",
     "judgments": "judgments.csv",
     "topics": "topics.jsonl",
     "documents": "documents.jsonl",
@@ -83,7 +84,7 @@ class _ExportForm(Form):
                 kind, path, assessor=assessor, layout=layout, additions_only=additions, fill_from=fill_from, run=run
             )
             if kind != "qrels":
-                return []
+                return campaign.models.waiting() if kind == "pairs" else []
             return campaign.qrels.caveats(assessor, additions_only=additions, fill_from=fill_from)
 
         self._page.notice.tell(f"Saved {path}.", *run_task(self, f"Exporting {kind}", write))

@@ -64,7 +64,9 @@ class Client:
         ca_file: str | PathLike[str] | None = None,
         timeout: float = 30,
         parallel: int = 4,
+        passing: Iterable[int] = (),
     ) -> None:
+        """`passing` has the statuses that are worth trying again at this service, besides the usual ones."""
         self.address, self._login = split_address(address, login)
         if not timeout > 0:
             raise AssessorError(Message(Option("timeout"), " must be more than 0 seconds."))
@@ -73,6 +75,7 @@ class Client:
         self._home = _url(self.address.partition("?")[0])
         self.host = self._home.netloc.decode()
         self._timeout = timeout
+        self._passing = {*_BUSY, *passing}
         self._parallel = parallel
         self._closed = Event()
         self._reached = False
@@ -219,7 +222,7 @@ class Client:
         if status in (401, 403):
             given = self._login.user or self._login.key
             return LoginNeeded(sentences("It refused the login." if given else "It needs a login.", said), status)
-        if status in _BUSY:
+        if status in self._passing:
             return TryAgain(said, status, _asked_pause(response.headers.get("Retry-After", "")))
         return ServiceError(said, status)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from assessor.campaign.quality.models import ModelReport
 from assessor.campaign.results.tables import MAIN_MEASURE
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON, Assessor
 from assessor.campaign.state.context import Context
@@ -44,6 +45,13 @@ class CampaignAgreement:
     ) -> "DataFrame":
         """Columns assessors, pairs, statistic and value."""
         return self.report(assessors=assessors, level=level, measure=measure).table()
+
+    def models(self, *, level: int | None = None, measure: str = MAIN_MEASURE) -> ModelReport:
+        """Each model against people."""
+        snapshot = self._context.snapshots.current()
+        scale = snapshot.setup.settings.scale
+        level = replace(scale, level=scale.level if level is None else level).level
+        return ModelReport(self._context, snapshot, parse_measure(measure), level)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from typing import Literal, get_args
 from assessor.campaign.collection.documents import Documents
 from assessor.campaign.collection.qrels import CampaignQrels
 from assessor.campaign.collection.topics import Topics
+from assessor.campaign.models.prompts import document_text, topic_text
+from assessor.campaign.models.shown import shown_pairs
 from assessor.campaign.state.answers import WITHDRAWN, current_answers
 from assessor.campaign.state.context import Context
 from assessor.errors import AssessorError, Message, Option
@@ -13,7 +15,7 @@ from assessor.formats import export
 from assessor.model import id_order
 from assessor.store.queries import log, team
 
-ExportKind = Literal["qrels", "pool", "judgments", "topics", "documents", "run"]
+ExportKind = Literal["qrels", "pool", "pairs", "judgments", "topics", "documents", "run"]
 QrelsLayout = Literal["trec", "beir"]
 
 JUDGMENT_COLUMNS = ("topic", "document", "assessor", "grade", "answer", "note", "evidence", "seconds", "time")
@@ -44,6 +46,8 @@ def export_lines(
         case "pool":
             states = context.snapshots.current().states
             return export.pool_lines([(topic, document) for topic in states for document in states[topic].pooled])
+        case "pairs":
+            return _pair_lines(context)
         case "judgments":
             return export.csv_lines(JUDGMENT_COLUMNS, judgment_rows(context, assessor))
         case "topics":
@@ -53,6 +57,15 @@ def export_lines(
         case "run":
             return export.run_lines(context.run_cache.load(str(run)))
     raise AssessorError(f'"{kind}" cannot be exported. Choose one of {", ".join(get_args(ExportKind))}.')
+
+
+def _pair_lines(context: Context) -> Iterator[str]:
+    """All that a model would be asked about, with both texts as it would see them."""
+    snapshot = context.snapshots.current()
+    pairs = [(topic, document) for topic, state in snapshot.states.items() for document in sorted(state.whole_pool)]
+    for topic, document in shown_pairs(context, snapshot.setup, pairs):
+        text = document_text(document, snapshot.setup.settings.shown_fields)
+        yield export.pair_line((topic.id, document.id), topic_text(topic), text)
 
 
 def judgment_rows(context: Context, assessor: str | None) -> list[tuple[object, ...]]:

@@ -1,4 +1,4 @@
-"""What the HTML report says. It names no assessor, and quotes no document or note."""
+"""What the HTML report says. It names no person, and quotes no document or note."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
 
+from assessor.campaign.models.models import Models
 from assessor.campaign.pool.pool import Pool
 from assessor.campaign.quality.adjudication import Adjudication
 from assessor.campaign.quality.agreement import CampaignAgreement
+from assessor.campaign.quality.models import ModelReport
 from assessor.campaign.quality.soundness import CHECK_TITLES, Soundness
 from assessor.campaign.release.preview import Change, Draft
 from assessor.campaign.results import tables
@@ -58,6 +60,7 @@ class Report:
             "Method": self._method,
             "Pool": self._pool,
             "Agreement": self._agreement,
+            **({"Models": self._models} if self.evaluation.models else {}),
             "Soundness": self._soundness,
             "Leaderboard": self._leaderboard,
             "Changes": self._changes,
@@ -101,7 +104,7 @@ class Report:
 
     def _pool(self) -> Iterator[Block]:
         pool = Pool(self.context)
-        rounds, topics = pool.rounds(), pool.table().drop(columns="no_text")
+        rounds, topics = pool.rounds(), pool.table().drop(columns=["no_text", "models_only"])
         if rounds.empty:
             yield "Nothing was pooled in this campaign."
             return
@@ -111,6 +114,8 @@ class Report:
             f"The pool has {counted(int(sizes.sum()), 'pair')} for {counted(len(sizes), 'topic')}{spread}, and "
             f"{topics['graded'].sum():,} of them have a grade."
         )
+        if for_models := sum(len(state.models_only) for state in self.snapshot.states.values()):
+            yield f"Pooled for models only, and not counted here: {counted(for_models, 'further pair')}."
         if any(STRATEGIES[name].greedy for name in STRATEGIES.keys() & set(rounds["strategy"])):
             yield "Some pairs were chosen greedily, which can be unfair to some runs. Compare their unjudged shares."
         yield Table.of("The rounds, in order.", rounds[["round", "description", "runs", "topics", "pairs"]])
@@ -144,6 +149,24 @@ class Report:
         if len(table):
             caption = f"Between every two. Tau compares the rankings by {found.measure.name} under each one's grades."
             yield Table.of(caption, table.sort_values("between"))
+
+    def _models(self) -> Iterator[Block]:
+        found = ModelReport(self.context, self.snapshot, self.measures[0], self.snapshot.setup.settings.scale.level)
+        table, promptings = found.table(), Models(self.context).promptings()
+        yield (
+            f"In this campaign, {counted(int(table['graded'].sum()), 'grade is', 'grades are')} model-labelled, and "
+            "none of them is in the qrels or enters the scores here."
+        )
+        compared = table["pairs"].any()
+        yield Table.of(
+            found.summary if compared else "People graded none of the same pairs.", table.dropna(axis=1, how="all")
+        )
+        for name in table["model"]:
+            if how := promptings.get(name):
+                caption = f"The prompt of {name} ({how.model}), with documents cut to {how.max_characters:,} characters"
+                yield Quote(caption, how.prompt)
+            else:
+                yield f"The grades of {name} were imported, so its prompt is not recorded."
 
     def _soundness(self) -> Iterator[Block]:
         if obstacle := self._obstacle:

@@ -40,12 +40,20 @@ def find_assessor(identity: Identity, assessors: Mapping[str, Assessor], name: s
 
 def ensure_assessor(transaction: Transaction, identity: Identity, name: str, kind: str = PERSON) -> Assessor:
     """The assessor of this name, created on first use."""
-    assessor = team.load_assessors(transaction).get(assessor_id(identity, name))
+    assessors = team.load_assessors(transaction)
+    assessor = named_assessor(identity, assessors, name, kind)
+    if assessor.id not in assessors:
+        team.save_assessor(transaction, assessor)
+    return assessor
+
+
+def named_assessor(identity: Identity, assessors: Mapping[str, Assessor], name: str, kind: str) -> Assessor:
+    """The one among these who has the name, or else a new one, who is not stored."""
+    assessor = assessors.get(assessor_id(identity, name))
     if assessor is None:
         if not _tidy(name) or not _tidy(name).isprintable() or _tidy(name).casefold() == ADJUDICATION.name:
             raise AssessorError(f"{name!r} cannot be an assessor's name. Choose another.")
         assessor = Assessor(assessor_id(identity, name), _tidy(name), kind)
-        team.save_assessor(transaction, assessor)
     if assessor.kind != kind:
         raise AssessorError(
             f'"{assessor.name}" stands for {_KIND_NAMES[assessor.kind]} in this campaign, '

@@ -1,10 +1,11 @@
-"""The Quality step: agreement, adjudication, soundness and release."""
+"""The Quality step: agreement, adjudication, models, soundness and release."""
 
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
+from assessor.campaign.state.assessors import MODEL, Assessor
 from assessor.gui.page import Page, Tab
 from assessor.gui.widgets import column, named
 
@@ -22,6 +23,12 @@ def _adjudication_tab(page: Page) -> Tab:
     return AdjudicationTab(page)
 
 
+def _models_tab(page: Page) -> Tab:
+    from assessor.gui.quality.models import ModelsTab
+
+    return ModelsTab(page)
+
+
 def _soundness_tab(page: Page) -> Tab:
     from assessor.gui.quality.soundness import SoundnessTab
 
@@ -37,6 +44,7 @@ def _release_tab(page: Page) -> Tab:
 TABS: dict[str, Callable[[Page], Tab]] = {
     "Agreement": _agreement_tab,
     "Adjudication": _adjudication_tab,
+    "Models": _models_tab,
     "Soundness": _soundness_tab,
     "Release": _release_tab,
 }
@@ -51,10 +59,12 @@ class QualityPage(Page):
         self.tabs = named(QTabWidget(), "Quality")
         for name in TABS:
             self.tabs.addTab(QWidget(), name)
+        self._offer_models([])
         self.tabs.currentChanged.connect(self._switched)
         self.lay_out("Quality", self.tabs)
 
     def refresh(self) -> None:
+        self.loader.load(self.campaign.assessors, self._offer_models)
         name = list(TABS)[self.tabs.currentIndex()]
         if name not in self._made:
             self._made[name] = tab = TABS[name](self)
@@ -63,6 +73,10 @@ class QualityPage(Page):
             self.tabs.currentWidget().setLayout(layout)
             tab.show()
         self._made[name].refresh()
+
+    def _offer_models(self, assessors: list[Assessor]) -> None:
+        is_wanted = any(each.kind == MODEL and not each.set_aside for each in assessors)
+        self.tabs.setTabVisible(list(TABS).index("Models"), is_wanted)
 
     def _switched(self) -> None:
         self.notice.hide()

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
+from assessor.campaign.state.assessors import MODEL
 from assessor.campaign.team.progress import SET_ASIDE, TeamProgress
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_files, confirm
 from assessor.gui.page import OrEmpty, Page
@@ -27,12 +28,15 @@ class TeamPage(Page):
         self._topics = ProgressTable("Topics", key_columns=2)
         self._unable = Table("Cannot judge", stretch="reason", key_columns=3)
         self._set_aside, self._restore = button("Set aside", self._put_aside), button("Restore", self._bring_back)
+        self._go_on = button("Go on judging…", lambda: self._add_model(self._selected_names()[0]))
         self._by_hand = button("Assign by hand…", self._assign_by_hand)
         self._clear = button("Clear assignments", self._clear_assignments)
         self._for_unable = [button("Requeue", self._requeue), button("Reassign…", self._reassign)]
         self._write = button("Write packets…", self._write_packets)
         on_server = [] if campaign.path else [button("Accounts…", self._give_account)]
-        self._assessors_tab = _tab(self._assessors, *on_server, self._set_aside, self._restore, below=self._grades)
+        self._assessors_tab = _tab(
+            self._assessors, *on_server, self._go_on, self._set_aside, self._restore, below=self._grades
+        )
         self._topics_tab = _tab(self._topics, self._clear, self._by_hand)
         self._unable_tab = _tab(self._unable, *self._for_unable)
         self.tabs = named(QTabWidget(), "Team")
@@ -48,6 +52,7 @@ class TeamPage(Page):
         self.lay_out(
             "Team",
             self._body,
+            button("Add a model…", self._add_model),
             button("Merge files…", self._choose_returned),
             self._write,
             button("Assign topics…", self._assign, "primary"),
@@ -88,6 +93,7 @@ class TeamPage(Page):
         aside = [each["status"] == SET_ASIDE for each in self._assessors.selected()]
         self._set_aside.setEnabled(not all(aside))
         self._restore.setEnabled(any(aside))
+        self._go_on.setVisible([each["status"] for each in self._assessors.selected()] == [MODEL])
         self._by_hand.setEnabled(bool(self._topics.selected()))
         for action in self._for_unable:
             action.setEnabled(bool(self._unable.selected()))
@@ -115,6 +121,12 @@ class TeamPage(Page):
 
     def _assign(self) -> None:
         self._ask(lambda: AssignForm(self, [str(each["assessor"]) for each in self._rows() if each["share"]]))
+
+    def _add_model(self, name: str = "") -> None:
+        # Imported late, since it brings the HTTP client.
+        from assessor.gui.team.model_form import ModelForm
+
+        self._ask(lambda: ModelForm(self, name))
 
     def _assign_by_hand(self) -> None:
         if topics := list(dict.fromkeys(each["topic"] for each in self._topics.selected())):

@@ -1,0 +1,1 @@
+"""Models as assessors: what they are asked, and the job of asking."""
