@@ -12,10 +12,11 @@ import typer
 from assessor.cli import campaigns, imports, models, pooling, scoring, searching, soundness, storage, team, windows
 from assessor.cli.console import tell
 from assessor.cli.passwords import hiding_passwords
+from assessor.cli.repeats import RefusingRepeats
 from assessor.errors import AssessorError
 
 # Plain help and tracebacks: Rich would read users' brackets as markup, and print local variables such as passwords.
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(cls=RefusingRepeats, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.add_typer(windows.commands)
 app.add_typer(campaigns.commands)
 app.add_typer(imports.commands, name="import")

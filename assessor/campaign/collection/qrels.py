@@ -138,6 +138,7 @@ class CampaignQrels:
     def _read(
         self, source: Input, assessor: str, base: bool, options: ReadOptions, notes: list[str]
     ) -> dict[Pair, int]:
+        from assessor.campaign.collection.document_ids import notes_on_grades
         from assessor.formats.readers.judges import Recipient
         from assessor.formats.readers.qrels import read_qrels
 
@@ -156,7 +157,10 @@ class CampaignQrels:
                     ".",
                 )
             )
-        return {(topic, document): grade for topic in qrels for document, grade in qrels[topic].items()}
+        grades = {(topic, document): grade for topic in qrels for document, grade in qrels[topic].items()}
+        with self._context.database.read() as transaction:
+            notes += notes_on_grades(transaction, grades)
+        return grades
 
 
 def _check_scale(origin: str, found: Collection[int], scale: Scale) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from assessor.campaign.collection.document_ids import notes_on_runs, top_documents
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.pool_depth import PoolDepth
@@ -37,6 +38,7 @@ class _Shape:
     tied_topics: frozenset[str]
     """Where the last document inside the cutoff has the same score as the first outside."""
     ranking_digest: str
+    top_documents: list[str]
 
     @classmethod
     def of(cls, run: Run, depth: int) -> "_Shape":
@@ -45,7 +47,8 @@ class _Shape:
         first_outside = run.offsets[deeper] + depth
         tied = deeper[run.scores[first_outside - 1] == run.scores[first_outside]]
         by_topic = dict(zip(run.topics, lengths.tolist(), strict=True))
-        return cls(by_topic, frozenset(run.topics[index] for index in tied.tolist()), ranking_digest(run))
+        tied_topics = frozenset(run.topics[index] for index in tied.tolist())
+        return cls(by_topic, tied_topics, ranking_digest(run), top_documents(run))
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,9 @@ class RunChecker:
         for name, shape in shapes.items():
             alike[shape.ranking_digest].append(name)
         checked = [_check(records[name], shape, alike[shape.ranking_digest], setup) for name, shape in shapes.items()]
-        findings = [*_run_findings(checked, cutoff), *_text_findings(without_text, empty)]
+        with self._context.database.read() as transaction:
+            findings = notes_on_runs(transaction, {name: shape.top_documents for name, shape in shapes.items()})
+        findings += [*_run_findings(checked, cutoff), *_text_findings(without_text, empty)]
         findings += [f"These runs rank identically: {examples(names, 6)}." for names in alike.values() if names[1:]]
         return Intake(_table(checked, cutoff), findings)
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace as replaced
 from typing import TYPE_CHECKING, Any
 
+from assessor.campaign.collection.document_ids import notes_on_runs, top_documents
 from assessor.campaign.collection.importing import (
     DEFAULT_OPTIONS,
     ImportSummary,
@@ -22,7 +23,7 @@ from assessor.campaign.state.run_cache import require_run
 from assessor.errors import AssessorError
 from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.formats.readers.groups import read_groups
-from assessor.formats.readers.runs import check_run, labelled_runs, run_inputs
+from assessor.formats.readers.runs import RunInput, check_run, labelled_runs, run_inputs
 from assessor.model import Progress, counted, examples, no_progress, storable
 from assessor.ranking import Run
 from assessor.search.rankers import Ranker
@@ -52,9 +53,20 @@ class Runs:
         """Import runs, all or nothing. A run with no group is a group of its own."""
         group_of = None if groups is None else read_groups(groups, options)
         notes: list[str] = []
-        topics = list(self._context.setup().topics.values())
-        runs = labelled_runs(run_inputs(sources, options, name), notes, topics, progress)
+        runs = self._read(run_inputs(sources, options, name), notes, progress)
         return self._save(runs, group_of, replace, notes, progress)
+
+    def _read(self, inputs: Sequence[RunInput], notes: list[str], progress: Progress) -> Iterator[tuple[str, Run]]:
+        topics, tops = self._context.setup().topics, {}
+
+        def check(label: str, run: Run) -> None:
+            check_topic_ids(label, run.topics, topics)
+
+        for label, run in labelled_runs(inputs, notes, list(topics.values()), progress, check):
+            tops[run.name] = top_documents(run)
+            yield label, run
+        with self._context.database.read() as transaction:
+            notes += notes_on_runs(transaction, tops)
 
     def save(
         self,

@@ -89,3 +89,53 @@ def test_smart_qrels_with_the_document_second_are_not_read_as_grades_of_document
 
 def test_a_run_with_ranks_from_0_is_not_qrels(write):
     assert "looks like a run" in refusal("qrels", write("".join(f"1 d{rank} {rank}\n" for rank in range(12))))
+
+
+def test_a_list_of_documents_in_json_gives_each_the_grade_1(write):
+    assert read("qrels", write('{"1": ["b"], "2": [7, "c"]}')) == {"1": {"b": 1}, "2": {"7": 1, "c": 1}}
+
+
+@pytest.mark.parametrize("kind", ["runs", "qrels", "pool", "groups"])
+@pytest.mark.parametrize(
+    "text", ['{"1": [[[1]]]}', "[1, 2]", '["a"]', '{"1": {"a": [[]]}, "2": 3}', '{"1": {"a": {}}}']
+)
+def test_valid_json_of_an_unknown_shape_is_not_called_invalid(write, kind, text):
+    assert "valid" not in refusal(kind, write(text, "x.json")).partition("x.json")[2]
+
+
+def test_pairs_that_a_sample_did_not_draw_have_no_grade(write):
+    notes = []
+    assert read("qrels", write("1 0 a 2 1\n1 0 b 2 -1\n"), notes) == {"1": {"a": 1}}
+    assert "1 row with no grade" in notes[1]
+
+
+@pytest.mark.parametrize("line", ["1 Q0 d{0} {0} 5\n", "1 d{0} {0} 5\n"], ids=["no-tag", "colbert"])
+def test_runs_with_whole_scores_are_not_qrels_either(write, line):
+    assert "looks like a run" in refusal("qrels", write("".join(map(line.format, range(1, 12)))))
+
+
+def test_ranklib_lines_need_their_document(write):
+    assert read("qrels", write("2 qid:1 # a kettle\n")) == {"1": {"a": 2}}
+    assert "line 2: The line names no document" in refusal("qrels", write("2 qid:1 # a\n1 qid:1 1:0.5\n"))
+
+
+def test_a_row_that_ends_early_is_skipped_and_counted(write):
+    notes = []
+    assert read("qrels", write("query,docid,rating\nq1,a,2\nred tea pot\nq1,b\n"), notes) == {"q1": {"a": 2}}
+    assert ["1 row with no document" in notes[0], "1 row with no grade" in notes[1]] == [True, True]
+
+
+@pytest.mark.parametrize("row", ["1 b 2", "1;b;2", "1\tb\t2"])
+def test_a_row_with_other_separators_is_not_taken_for_one_that_ends_early(write, row):
+    assert "line 3: The row has 1 column" in refusal("qrels", write(f"qid,docid,rating\n1,a,2\n{row}\n"))
+
+
+def test_a_pool_is_not_qrels_and_three_columns_of_qrels_are_not_a_pool(write):
+    assert "looks like a pool" in refusal("qrels", write("1 0 5\n2 0 7\n"))
+    assert "3 columns, not 2" in refusal("pool", write("1 a 1\n"))
+
+
+def test_a_second_column_of_grades_is_named(write):
+    path, notes = write("qid,docid,rating,label\n1,a,2,0\n"), []
+    assert read("qrels", path, notes) == {"1": {"a": 2}}
+    assert read("qrels", path, **{each.name: each.value for each in notes[0].options}) == {"1": {"a": 0}}

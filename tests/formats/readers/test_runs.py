@@ -168,3 +168,30 @@ def test_queries_that_match_no_topic_are_named_by_their_words(write):
     assert '"tea pots"' in notes[0]
     message = refusal("runs", path, known=[Topic("7", "hats")])
     assert 'it has "red shoes", the campaign has "hats"' in message
+
+
+@pytest.mark.parametrize("words", ["more words", "k1=0.9, b=0.4"])
+def test_words_after_the_tag_are_ignored_with_a_note(write, words):
+    notes = []
+    run = read_run(write(f"301 Q0 a 1 2.1 tag {words}\n301 Q0 b 2 1 tag {words}\n"), ReadOptions(), notes)
+    assert (run.tag, run.documents.to_pylist(), run.scores.tolist()) == ("tag", ["a", "b"], [2.1, 1])
+    assert "words after the tag on 2 lines" in notes[0]
+
+
+@pytest.mark.parametrize("line", ["1 Q0 a 7 1 2.1 tag", "1 2 Q0 a 1 2.1 tag", "1 Q0 a 1 2 t 1 Q0 b 2 1 t"])
+def test_shifted_columns_and_joined_lines_are_not_words_after_the_tag(write, line):
+    assert "columns, not 6" in refusal("runs", write(line))
+
+
+def test_an_ntcir_description_may_take_several_lines(write):
+    assert read("runs", write("<SYSDESC>BM25\nwith stems</SYSDESC>\n1 0 a 1 2 t\n")) == {"1": [("a", 2)]}
+
+
+@pytest.mark.parametrize("text", ["1\ta\t1\t12.5\n", "1\ta\t1\t12\n"])
+def test_colbert_lines_have_a_rank_and_a_score(write, text):
+    assert read("runs", write(text)) == {"1": [("a", float(text.split()[-1]))]}
+
+
+@pytest.mark.parametrize("text", ["1 0 1 1\n1 0 2 0\n", "1 1 1 1\n1 1 2 0\n", "1 0.5 17 2\n1 1 30 0\n"])
+def test_qrels_with_numbers_as_ids_are_not_taken_for_colbert(write, text):
+    assert "looks like qrels" in refusal("runs", write(text))
