@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import pairwise
 
@@ -62,6 +62,10 @@ class Topic:
     description: str = ""
     narrative: str = ""
     fields: Mapping[str, str] = field(default_factory=dict)
+
+    def as_shown(self, names: Iterable[str]) -> "Topic":
+        """With only these of its other fields, in this order. The rest may hold grades, or who gave them."""
+        return replace(self, fields={name: self.fields[name] for name in names if name in self.fields})
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ CREATE TABLE campaign (
 	shown_fields JSON NOT NULL,
 	judge_duplicates_once BOOLEAN NOT NULL,
 	overlap DOUBLE NOT NULL,
-	base_sample DOUBLE NOT NULL, allow_search BOOLEAN DEFAULT 0 NOT NULL, allow_topics BOOLEAN DEFAULT 0 NOT NULL,
+	base_sample DOUBLE NOT NULL, allow_search BOOLEAN DEFAULT 0 NOT NULL, allow_topics BOOLEAN DEFAULT 0 NOT NULL, shown_topic_fields JSON, topic_fields_to_check BOOLEAN DEFAULT 0 NOT NULL,
 	CONSTRAINT pk_campaign PRIMARY KEY (id)
 );
 

@@ -45,6 +45,7 @@ def status(
         grades = ", ".join(f"{grade.value} {grade.label}" for grade in settings.scale.grades)
         lines = [f"Campaign: {settings.name}", f"Scale: {grades}; relevant from {settings.scale.level}"]
         lines += _status_lines(opened.status())
+        lines += opened.topics.caveats()
         if opened.runs.records():
             from assessor.reports.tables import frame_text
 

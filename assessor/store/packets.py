@@ -66,7 +66,7 @@ def read_returned(file: Path) -> Returned:
             assessors,
             entries,
             notes,
-            topics.load_topics(transaction),
+            topics.load_shown_topics(transaction, settings.load_settings(transaction).shown_topic_fields),
             documents.load_fingerprints(transaction, {entry.document_id for entry in entries}),
             edits,
         )

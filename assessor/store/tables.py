@@ -51,6 +51,8 @@ campaign = Table(
     Column("base_sample", Double, nullable=False),
     Column("allow_search", Boolean, nullable=False, server_default=false()),
     Column("allow_topics", Boolean, nullable=False, server_default=false()),
+    Column("shown_topic_fields", JSON),
+    Column("topic_fields_to_check", Boolean, nullable=False, server_default=false()),
 )
 
 grade = Table(

@@ -1,5 +1,6 @@
 """Add search, engines and models"""
 
+import json
 from uuid import uuid4
 
 import sqlalchemy as sa
@@ -60,3 +61,27 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("replaces", TEXT, nullable=False),
     )
+    _choose_topic_fields()
+
+
+def _choose_topic_fields() -> None:
+    """Every field of a topic used to be shown. Those that hold JSON, such as earlier ratings, no longer are."""
+    shown = sa.Column("shown_topic_fields", sa.JSON())
+    to_check = sa.Column("topic_fields_to_check", sa.Boolean(), nullable=False, server_default=sa.false())
+    op.add_column("campaign", shown)
+    op.add_column("campaign", to_check)
+    topic = sa.table("topic", sa.column("id"), sa.column("fields", sa.JSON()))
+    is_plain: dict[str, bool] = {}
+    for fields in op.get_bind().scalars(sa.select(topic.c.fields).order_by(topic.c.id)):
+        for name, text in fields.items():
+            is_plain[name] = is_plain.get(name, True) and not _is_nested(text)
+    campaign = sa.table("campaign", sa.column(shown.name, shown.type), sa.column(to_check.name, to_check.type))
+    names = [name for name, plain in is_plain.items() if plain]
+    op.execute(sa.update(campaign).values(shown_topic_fields=names, topic_fields_to_check=bool(is_plain)))
+
+
+def _is_nested(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text), list | dict)
+    except (ValueError, RecursionError):
+        return False

@@ -1,5 +1,6 @@
 """A campaign's topics."""
 
+import dataclasses
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
@@ -12,14 +13,19 @@ from assessor.campaign.collection.importing import (
 )
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
-from assessor.errors import AssessorError, ReplaceNeeded
+from assessor.campaign.state.settings import change_settings
+from assessor.errors import AssessorError, Message, Option, ReplaceNeeded, sentences
 from assessor.formats.options import Input, ReadOptions, label_of
-from assessor.model import Progress, Topic, counted, no_progress
+from assessor.model import Progress, Topic, counted, examples, no_progress
+from assessor.store.database import Transaction
 from assessor.store.queries import topics as stored
+from assessor.store.queries.settings import load_settings
 from assessor.store.queries.topic_edits import record_organizers_changes
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_SHOW_FIELDS = Option("show_fields")
 
 
 class Topics:
@@ -30,10 +36,11 @@ class Topics:
         self,
         *sources: Input,
         replace: bool = False,
+        show_fields: Sequence[str] | None = None,
         options: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = no_progress,
     ) -> ImportSummary:
-        """Import topics from files or data frames, all or nothing."""
+        """Import topics from files or data frames, all or nothing. `show_fields` is as `show_fields()` takes it."""
         from assessor.formats.readers.topics import read_topics
 
         notes: list[str] = []
@@ -55,6 +62,9 @@ class Topics:
             for topic in changed.values():
                 stored.update_topic(transaction, topic)
             record_organizers_changes(transaction, changed)
+            if show_fields is not None:
+                _show_fields(transaction, show_fields)
+            notes += _hidden_fields_note(topics, load_settings(transaction).shown_topic_fields)
         return ImportSummary("topic", len(new), len(changed), len(topics) - len(new) - len(changed), notes)
 
     def write(self, topic: Topic) -> None:
@@ -89,13 +99,49 @@ class Topics:
         self._mark(ids, set_aside=False)
 
     def get(self, topic_id: str) -> Topic:
-        known = self._context.setup().topics
+        """With all its fields, shown or not."""
+        with self._context.database.read() as transaction:
+            known = stored.load_topics(transaction)
         _require([topic_id], known)
         return known[topic_id]
 
+    def all(self) -> list[Topic]:
+        """Those set aside too, with all their fields."""
+        with self._context.database.read() as transaction:
+            return list(stored.load_topics(transaction).values())
+
     def in_use(self) -> list[Topic]:
-        setup = self._context.setup()
-        return [setup.topics[topic] for topic in setup.topics_in_use]
+        """With all their fields, shown or not."""
+        with self._context.database.read() as transaction:
+            known = stored.load_topics(transaction)
+            return [known[topic] for topic in stored.ids_in_use(transaction)]
+
+    def field_names(self) -> list[str]:
+        """What assessors could be shown beside the title, description and narrative."""
+        with self._context.database.read() as transaction:
+            return stored.field_names(transaction)
+
+    def show_fields(self, names: Sequence[str]) -> None:
+        """Choose the only other fields that reach assessors, models, packets and releases."""
+        with self._context.change() as transaction:
+            _show_fields(transaction, names)
+
+    def caveats(self) -> list[str]:
+        """What the organizer should know of an upgraded campaign, until they choose the fields themselves."""
+        with self._context.database.read() as transaction:
+            settings = load_settings(transaction)
+            if not settings.topic_fields_to_check:
+                return []
+            shown = settings.shown_topic_fields
+            hidden = [name for name in stored.field_names(transaction) if name not in shown]
+        return [
+            sentences(
+                "Assessors used to see every field of a topic; now they see only the chosen ones.",
+                f"Still shown, as plain text: {examples(shown, 30)}." if shown else "",
+                f"Now hidden: {examples(hidden, 30)}." if hidden else "",
+                Message("Check that none gives away a grade, and confirm with ", _SHOW_FIELDS, "."),
+            )
+        ]
 
     def table(self) -> "DataFrame":
         """Every topic, with its pooled pairs, its grades in the qrels, how many are relevant, and its author."""
@@ -116,6 +162,20 @@ class Topics:
             _require(ids, stored.load_topics(transaction))
             stored.mark_set_aside(transaction, ids, set_aside)
             record_organizers_changes(transaction, ids)
+
+
+def _show_fields(transaction: Transaction, names: Sequence[str]) -> None:
+    shown = tuple(dict.fromkeys(filter(None, [names] if isinstance(names, str) else names)))
+    before = load_settings(transaction)
+    change_settings(transaction, dataclasses.replace(before, shown_topic_fields=shown, topic_fields_to_check=False))
+
+
+def _hidden_fields_note(topics: Sequence[Topic], shown: Collection[str]) -> list[str]:
+    hidden = dict.fromkeys(name for topic in topics for name in topic.fields if name not in shown)
+    if not hidden:
+        return []
+    kept = f"Kept, but hidden from assessors: the topics' {counted(len(hidden), 'field')} {examples(hidden, 30)}."
+    return [Message(kept, " To show some, name them with ", _SHOW_FIELDS, ".")]
 
 
 def _check(topic: Topic) -> None:

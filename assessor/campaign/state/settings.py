@@ -3,7 +3,7 @@
 from assessor.errors import AssessorError
 from assessor.model import examples
 from assessor.store.database import Transaction
-from assessor.store.queries import documents, log
+from assessor.store.queries import documents, log, topics
 from assessor.store.queries.settings import Settings, load_settings, save_settings
 
 
@@ -34,4 +34,12 @@ def change_settings(transaction: Transaction, settings: Settings) -> None:
         if unknown := [name for name in settings.shown_fields if name not in known]:
             raise AssessorError(f"No document has the field {examples(unknown)}. There are: {', '.join(known)}.")
         documents.renew_fingerprints(transaction, settings.shown_fields)
+    if added := [name for name in settings.shown_topic_fields if name not in before.shown_topic_fields]:
+        known = topics.field_names(transaction)
+        if unknown := [name for name in added if name not in known]:
+            others = f"Their other fields are {examples(known, 30)}." if known else "They have no other fields."
+            raise AssessorError(
+                f"No topic has the field {examples(unknown)}. "
+                f"The title, description and narrative are always shown. {others}"
+            )
     save_settings(transaction, settings)

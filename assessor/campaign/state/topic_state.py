@@ -23,7 +23,7 @@ class Setup:
     identity: settings.Identity
     settings: settings.Settings
     topics: Mapping[str, Topic]
-    """Those set aside too."""
+    """As they are shown, without the fields that were not chosen. Those set aside too."""
     topics_in_use: tuple[str, ...]
     assessors: Mapping[str, Assessor]
     owners: Mapping[str, team.TopicOwner]
@@ -177,10 +177,11 @@ class TopicState:
 
 
 def load_setup(transaction: Transaction) -> Setup:
+    chosen = settings.load_settings(transaction)
     return Setup(
         settings.load_identity(transaction),
-        settings.load_settings(transaction),
-        topics.load_topics(transaction),
+        chosen,
+        topics.load_shown_topics(transaction, chosen.shown_topic_fields),
         tuple(topics.ids_in_use(transaction)),
         team.load_assessors(transaction),
         team.load_owners(transaction),

@@ -51,7 +51,7 @@ class TopicPanel(QTextEdit):
             self._add(topic.title, title)
             for name, text in (("Description", topic.description), ("Narrative", topic.narrative)):
                 self._add_section(name, text)
-            for name, text in topic.fields.items():
+            for name, text in topic.as_shown(settings.shown_topic_fields if settings else ()).fields.items():
                 self._add_section(name.capitalize(), text)
         if settings:
             self._add_caption("Grades")

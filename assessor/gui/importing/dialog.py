@@ -127,6 +127,7 @@ class ImportForm(Form):
         self._notes.setText("\n".join(naming_controls(note, self._kind.currentData()) for note in found.notes[:3]))
         self._notes.setVisible(bool(found.notes))
         self._options.offer_columns(found.columns)
+        self._job_panel.offer_fields(found.header)
         self._preview.set_rows(found.header, found.rows)
         self.show_problem(found.problem)
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.collection.importing import ImportSummary
@@ -45,14 +45,48 @@ class JobPanel(QWidget):
         """Whose rows the preview shows."""
         return None
 
+    def offer_fields(self, names: Sequence[str]) -> None:
+        """Told the columns of the preview."""
+
     def job(self) -> Job:
         raise NotImplementedError
 
 
 class _Topics(JobPanel):
+    def build(self) -> None:
+        self._before = self.campaign.settings.shown_topic_fields
+        self._ticked = dict.fromkeys(self._before, True)
+        self._fields = named(QListWidget(), "Fields that assessors see")
+        self._fields.setFlow(QListWidget.Flow.LeftToRight)
+        self._fields.setWrapping(True)
+        self._fields.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self._fields.setSpacing(3)
+        self._fields.setFixedHeight(4 * self.fontMetrics().height())
+        self._fields.itemChanged.connect(self._note_tick)
+        advice = "Fields that assessors see, beside the title, description and narrative. Tick none that holds a grade."
+        self.setLayout(column(label(advice, "muted", wrap=True), self._fields, spacing=2))
+        self.hide()
+
+    def offer_fields(self, names: Sequence[str]) -> None:
+        self._fields.clear()
+        for name in names:
+            if name not in ("id", "title", "description", "narrative"):
+                item = QListWidgetItem(name)
+                item.setCheckState(Qt.CheckState.Checked if self._ticked.get(name) else Qt.CheckState.Unchecked)
+                self._fields.addItem(item)
+        self.setVisible(self._fields.count() > 0)
+
+    def _note_tick(self, item: QListWidgetItem) -> None:
+        self._ticked[item.text()] = item.checkState() == Qt.CheckState.Checked
+
     def job(self) -> Job:
         add, sources = self.campaign.topics.add, self.sources
-        return lambda options, replace, progress: add(*sources, replace=replace, options=options, progress=progress)
+        possible = {*self._before, *(self._fields.item(place).text() for place in range(self._fields.count()))}
+        ticked = tuple(name for name, is_ticked in self._ticked.items() if is_ticked and name in possible)
+        shown = None if ticked == self._before else ticked
+        return lambda options, replace, progress: add(
+            *sources, replace=replace, show_fields=shown, options=options, progress=progress
+        )
 
 
 class _Documents(JobPanel):

@@ -12,6 +12,7 @@ _CONTROLS = {
     "pooled_only": "Keep only the pooled documents",
     "assessor": "Whose grades",
     "text_columns": "Text column",
+    "show_fields": "Fields that assessors see",
 }
 """Any other control is called as its option is: `id_column` is “Id column”."""
 _CONTROLS_BY_KIND = {"topics": {"text_columns": "Description column"}, "runs": {"skip_broken": "Skip broken runs"}}

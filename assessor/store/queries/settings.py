@@ -34,6 +34,10 @@ class Settings:
     """The share of assigned pairs that also go to a second assessor."""
     base_sample: float = 0.0
     """The share of pooled pairs with a base grade that are judged again, to measure agreement."""
+    shown_topic_fields: tuple[str, ...] = ()
+    """Those beyond the title, description and narrative, which are always shown."""
+    topic_fields_to_check: bool = False
+    """Whether an upgrade chose `shown_topic_fields`, and the organizer has not confirmed them."""
     allow_search: bool = False
     """Whether assessors may search the documents, and grade what they find. Packets then carry the corpus."""
     allow_topics: bool = False
@@ -69,7 +73,8 @@ def load_version(transaction: Transaction) -> Version:
 def load_settings(transaction: Transaction) -> Settings:
     row = transaction.execute(select(tables.campaign)).mappings().one()
     grades = tuple(Grade(*grade) for grade in transaction.execute(select(tables.grade)))
-    plain: dict[str, Any] = {name: row[name] for name in _PLAIN_SETTINGS} | {"shown_fields": tuple(row["shown_fields"])}
+    plain: dict[str, Any] = {name: row[name] for name in _PLAIN_SETTINGS}
+    plain |= {name: tuple(row[name]) for name in ("shown_fields", "shown_topic_fields")}
     return Settings(scale=Scale(grades, row["level"]), **plain)
 
 

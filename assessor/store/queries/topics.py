@@ -16,6 +16,15 @@ def load_topics(transaction: Transaction) -> dict[str, Topic]:
     return {row.id: Topic(*row) for row in sorted(rows, key=lambda row: id_order(row.id))}
 
 
+def load_shown_topics(transaction: Transaction, shown_fields: Collection[str]) -> dict[str, Topic]:
+    return {key: topic.as_shown(shown_fields) for key, topic in load_topics(transaction).items()}
+
+
+def field_names(transaction: Transaction) -> list[str]:
+    """The topics' other fields, in the order in which they first appear."""
+    return list(dict.fromkeys(name for topic in load_topics(transaction).values() for name in topic.fields))
+
+
 def ids_in_use(transaction: Transaction) -> list[str]:
     return sorted(transaction.scalars(select(table.c.id).where(~table.c.set_aside)), key=id_order)
 
