@@ -154,9 +154,18 @@ def _widths(file: InputFile) -> Counter[int]:
 def split_head(file: InputFile, delimiter: str) -> list[list[str]]:
     """The first lines as cells, roughly: enough to choose a delimiter."""
     lines = [line for line in file.head_lines[: 3 * HEADER_SEARCH] if not _is_comment(file, line)]
+    if delimiter == " " and _has_quoted_words(file):
+        return [[_unquoted(cell, always=True) for cell in line.split()] for line in lines]
     if delimiter in " \t":
         return [line.split(delimiter.strip(" ") or None) for line in lines]
     return [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
+
+
+def _has_quoted_words(file: InputFile) -> bool:
+    """Whether a CSV writer has quoted every cell of a run or the like, or all but its numbers."""
+    cells = file.head_lines[0].split() if file.head_lines else []
+    is_quoted = [bool(_QUOTED.fullmatch(cell)) for cell in cells if number(cell) is None]
+    return bool(cells) and cells[0].startswith('"') and all(is_quoted)
 
 
 def _is_comment(file: InputFile, line: str) -> bool:
@@ -192,14 +201,15 @@ def _csv_delimiter(file: InputFile) -> str:
 def spaced_rows(file: InputFile) -> Iterator[Row]:
     """Columns with any white space between them, as in TREC's files."""
     comments = file.kind in ("runs", "qrels")
-    in_description = False
+    in_description, always = False, _has_quoted_words(file)
     for place, line in file.lines():
         cells = line.split()
         # An NTCIR run begins by describing its system.
         if in_description or (place <= HEADER_SEARCH and file.kind == "runs" and _begins_description(file, line)):
             in_description = "</SYSDESC>" not in line
         elif cells and not (comments and cells[0][0] == "#"):
-            yield place, list(map(_unquoted, cells)) if '""' in line and "\t" in line else cells
+            has_quoted = always or ('""' in line and "\t" in line)
+            yield place, [_unquoted(cell, always=always) for cell in cells] if has_quoted else cells
 
 
 def _begins_description(file: InputFile, line: str) -> bool:

@@ -29,8 +29,8 @@ def parse_lines(file: InputFile, layout: tuple[str, ...]) -> pa.Table | None:
             return None
         if not tables and (description := _DESCRIPTION.match(block)):
             block = block[description.end() :]
-        if b'"' in block and b'""' in block:
-            return None
+        if b'"' in block and (b'""' in block or block.lstrip().startswith(b'"')):
+            return None  # Perhaps a CSV writer's quotes.
         if b"#" in block:
             block = _COMMENT.sub(b"", block)
         gaps = None if b"\r" in block or (b" " in block and b"\t" in block) else _single_gaps(block)

@@ -83,6 +83,8 @@ def chosen_rows(read: Sequence[Read], recipient: Recipient | None, notes: list[s
         if is_export or (recipient and not recipient.is_base):
             raise first.error(f"The table has the grades of several assessors: {listed}.", choose)
         notes.append(f"{first.name}: the grades of several assessors ({listed}) are taken together. " + choose)
+    elif recipient and any(names):
+        notes.append(f"{first.name}: its grades are by {listed}, and are stored under {quoted(recipient.name)}.")
     return list(read)
 
 

@@ -123,7 +123,7 @@ def _plain_cells(file: InputFile, width: int) -> list[str] | None:
     lines = re.compile(rb"(?:(?!#)(?:[!-~]++[ \t]){%d}[!-~]++\r?\n)*+" % (width - 1))
     cells: list[str] = []
     for block in file.blocks():
-        if not lines.fullmatch(block) or b'""' in block or block.startswith(b"<"):
+        if not lines.fullmatch(block) or b'""' in block or block.startswith((b"<", b'"')):
             return None
         cells += block.decode().split()
     return cells

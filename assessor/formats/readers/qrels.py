@@ -1,5 +1,6 @@
 """Reading qrels."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -114,13 +115,21 @@ def _other_columns_notes(file: InputFile, pairs: PairColumns) -> Iterator[str]:
             f"{file.name}: these are sampled qrels. The strata in the fourth column are not used, "
             "so scores are the plain ones and not inferred."
         )
-    others = [column for column in pairs.columns if plain_name(column) in GRADES and column != pairs.names["grade"]]
+    others = [column for column in pairs.columns if column != pairs.names["grade"] and _may_hold_grades(pairs, column)]
     if others and not file.options.grade_column:
         yield Message(
             f"{file.name}: the grades are those in {quoted(pairs.names['grade'])}. For another column's, use ",
             Option("grade_column", storable(others[0])),
             ".",
         )
+
+
+def _may_hold_grades(pairs: PairColumns, column: str) -> bool:
+    """It has a usual name, or holds numbers under one such as `final_rating`."""
+    values = set(pairs.others.get(column, ())) - {""}
+    has_numbers = bool(values) and all(whole_number(value) is not None for value in values)
+    words = re.findall("[a-z]+", column.casefold()) if has_numbers else [plain_name(column)]
+    return not set(GRADES).isdisjoint(words)
 
 
 def _refuse_run(file: InputFile, pairs: PairColumns) -> None:

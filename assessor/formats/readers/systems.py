@@ -65,7 +65,8 @@ def _names_runs(pairs: PairColumns, column: str, cells: list[str]) -> bool:
         places = ranks or pairs.cells["document"]
         return 2 * repeats(cells, topics, places) < repeats(topics, places)
     if SYSTEM.fullmatch(plain_name(column)):
-        return True
+        # Tracing tools give every request a run id of its own.
+        return not (len(set(cells)) > _HANDFUL and _follows(cells, topics) and _follows(topics, cells))
     if not PERHAPS_SYSTEM.fullmatch(plain_name(column)) or _describes_pairs(pairs, column, cells):
         return False
     if ranks and not _follows(cells, topics):

@@ -50,3 +50,11 @@ def test_beir_qrels_are_quoted_in_and_out(write):
 def test_a_carriage_return_in_a_table_neither_splits_its_row_nor_starts_a_formula():
     text = table_text(["run", "value"], [["r\r=4+4", 1], ["=1", None]], "csv")
     assert list(csv.reader(io.StringIO(text, newline=""))) == [["run", "value"], ["r\r=4+4", "1"], ["'=1", ""]]
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC])
+@pytest.mark.parametrize("document", [HEROES, "a"])
+def test_runs_and_qrels_without_a_header_may_be_quoted_too(write, quoting, document):
+    assert read("qrels", write(written([("1", document, 1)], quoting=quoting))) == {"1": {document: 1}}
+    for row in [("1", "Q0", document, 1, 2.5, "t"), ("1", document, 1, 2.5)]:
+        assert read("runs", write(written([row], quoting=quoting))) == {"1": [(document, 2.5)]}
