@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QLis
 from assessor.campaign.campaign import Campaign, Settings
 from assessor.errors import Cancelled
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_save_path
+from assessor.gui.permissions import Permissions
 from assessor.gui.scale_editor import ScaleEditor
 from assessor.gui.server import ask_server_url
 from assessor.gui.widgets import button, column, label, named, row
@@ -42,7 +43,7 @@ def new_campaign(parent: QWidget) -> Campaign | None:
 
 def edit_settings(parent: QWidget, campaign: Campaign) -> None:
     def save() -> None:
-        values = form.values() | {"judge_duplicates_once": once.isChecked()}
+        values = form.values() | {"judge_duplicates_once": once.isChecked()} | permissions.values()
         run_task(form, "Saving the settings", lambda _: campaign.configure(**values))
 
     settings = campaign.settings
@@ -50,6 +51,7 @@ def edit_settings(parent: QWidget, campaign: Campaign) -> None:
     once = QCheckBox("Judge documents that read the same only once per topic")
     once.setChecked(settings.judge_duplicates_once)
     form.add_field("Duplicates", once)
+    form.add_field("Assessors may", permissions := Permissions(settings))
     form.ask()
 
 

@@ -1,6 +1,6 @@
 """One assessor at work. Nothing here shows a run, a rank or anybody else's answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from assessor.campaign.judging.notes import Notes
@@ -77,8 +77,9 @@ class Desk:
         return self.assessor.id not in self._place.setup.counting(self.assessor.kind)
 
     @property
-    def may_search(self) -> bool:
-        return self._as_organizer or self.settings.allow_search
+    def answers(self) -> Mapping[str, Answer]:
+        """The assessor's own in this topic, by document."""
+        return self._place.queue.answers if self._place.queue else {}
 
     def pace(self) -> float | None:
         """The seconds that this assessor has lately taken for a document; None until there are a few."""
@@ -95,6 +96,8 @@ class Desk:
 
     def next_topic(self) -> Topic | None:
         """The next other topic that has something to judge."""
+        if self._as_organizer:
+            return None
         current = self.topic.id if self.topic else None
         with self._database.read() as transaction:
             setup = load_setup(transaction)
@@ -227,7 +230,9 @@ class Desk:
             return place if version == place.version else self._resume(transaction)
         if version.revision != place.version.revision or version < place.version:
             loaded = self._load(transaction, place.queue.topic.id, document_id)
-            return loaded if loaded.queue and loaded.queue.is_theirs else self._resume(transaction)
+            return (
+                loaded if self._as_organizer or (loaded.queue and loaded.queue.is_theirs) else self._resume(transaction)
+            )
         entries = log.entries_after(transaction, place.version.last_entry)
         own = (e for e in entries if (e.assessor_id, e.topic_id) == (self.assessor.id, place.queue.topic.id))
         # An answer in a search can add a pair to the queue, and undoing it takes that away.

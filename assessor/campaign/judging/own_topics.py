@@ -21,6 +21,12 @@ class OwnTopics:
         with self._database.read() as transaction:
             return list(self._load(transaction).values())
 
+    def dropped(self) -> list[Topic]:
+        """By the assessor, or set aside by the organizer."""
+        with self._database.read() as transaction:
+            in_use = set(topics.ids_in_use(transaction))
+            return [each for each in self._load(transaction).values() if each.id not in in_use]
+
     def write(self, title: str, description: str = "", narrative: str = "") -> Topic:
         """Add a topic, with a random id. Writing the same one again adds nothing, so a retry is safe."""
         # No name in the id: it goes into the qrels, and a release names no assessor.
@@ -32,8 +38,10 @@ class OwnTopics:
             self._edit(transaction, written.id, parts_of(written) | {SET_ASIDE: ""})
             return self._load(transaction)[written.id]
 
-    def edit(self, topic: Topic) -> None:
-        self._change(topic.id, parts_of(_tidy(topic)))
+    def edit(self, topic: Topic, *, since: Topic | None = None) -> None:
+        """Only the parts that differ from an earlier reading, if one is given, so that others' changes `since` stay."""
+        texts = parts_of(_tidy(topic)).items()
+        self._change(topic.id, dict(texts - parts_of(_tidy(since)).items() if since else texts))
 
     def drop(self, topic_id: str) -> None:
         """Set the topic aside. It keeps its grades, and `keep` brings it back."""

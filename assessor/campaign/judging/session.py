@@ -1,14 +1,15 @@
 """What lies between a window and `Desk`: one call at a time, from any thread, and when a write is tried again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from threading import RLock
 
 from assessor.campaign.judging.desk import Desk
 from assessor.campaign.judging.notes import TopicNotes
 from assessor.campaign.judging.queue import TopicProgress
 from assessor.campaign.judging.review import headline
-from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Entry
+from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Answer, Entry
 from assessor.errors import AssessorError, ConnectionLost
 from assessor.model import Document, Pair, Scale, Topic, counted
 from assessor.store.queries.settings import Settings
@@ -35,6 +36,16 @@ class DeskState:
     """The earlier answer, if this document was put off, undone or sent back."""
     last: str
     """What the assessor did last, in words."""
+    answers: Mapping[str, Answer]
+    """Their own in this topic, by document."""
+
+    @cached_property
+    def grades(self) -> dict[str, int]:
+        return {document: answer.grade for document, answer in self.answers.items() if answer.grade is not None}
+
+    @property
+    def relevant(self) -> int:
+        return sum(grade >= self.settings.scale.level for grade in self.grades.values())
 
     @property
     def pair(self) -> Pair | None:
@@ -93,6 +104,7 @@ class Session:
                 None if document else desk.next_topic(),
                 next((entry for entry in reversed(history) if entry.answer in (GRADE, LATER)), None),
                 self._last,
+                desk.answers,
             )
 
     def refresh(self) -> DeskState | None:

@@ -12,6 +12,8 @@ from assessor.store.database import Transaction
 from assessor.store.queries import pool as stored
 from assessor.store.queries.pool import NOT_STORED, SEARCH, Round
 
+__all__ = ["SEARCH", "open_pairs", "store_open_round", "with_open_round"]
+
 
 def open_pairs(snapshot: Snapshot) -> dict[str, list[str]]:
     """The found documents that no stored round has, by topic."""

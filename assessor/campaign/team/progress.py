@@ -38,6 +38,7 @@ class TeamProgress:
     unassigned: int
     pooled: int
     pooled_graded: int
+    allow_topics: bool
 
     @property
     def summary(self) -> str:
@@ -123,6 +124,7 @@ def load_progress(context: Context) -> TeamProgress:
         unassigned=nobodys,
         pooled=sum(len(state.pooled) for state in snapshot.states.values()),
         pooled_graded=sum(len(state.pooled) - len(state.ungraded) for state in snapshot.states.values()),
+        allow_topics=setup.settings.allow_topics,
     )
 
 

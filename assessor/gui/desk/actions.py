@@ -5,6 +5,8 @@ from functools import cached_property
 
 from PySide6.QtGui import QKeySequence
 
+from assessor.campaign.campaign import Settings
+
 
 @dataclass(frozen=True)
 class Action:
@@ -17,6 +19,11 @@ class Action:
     repeats: bool = False
     while_typing: bool = False
     """Whether it also works in a text field. Only keys with Ctrl, and keys that type nothing, do so there."""
+    needs: str = ""
+    """The setting without which the desk does not show it."""
+
+    def is_offered(self, settings: Settings | None) -> bool:
+        return not self.needs or bool(settings and getattr(settings, self.needs))
 
     @cached_property
     def sequences(self) -> list[QKeySequence]:
@@ -57,6 +64,10 @@ MENUS: dict[str, tuple[Action, ...]] = {
         Action("go_on", "Start the next topic", ("Enter",), answers=True),
         Action("topics", "My topics", ("T",)),
         Action("review", "Review my answers", ("R",)),
+        Action("search", "Search for relevant documents", ("S",), needs="allow_search"),
+        Action("write_topic", "Write a topic of my own…", ("O",), needs="allow_topics"),
+        Action("edit_topic", "Edit my topic…", ("Shift+O",), needs="allow_topics"),
+        Action("drop_topic", "Drop my topic…", ("D",), answers=True, needs="allow_topics"),
         Action("back", "Back to the document", ("Esc",), while_typing=True),
         Action("change_name", "Change assessor…", ()),
         Action("older_packets", "Bring in an earlier packet…", ()),

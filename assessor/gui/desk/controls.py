@@ -38,6 +38,8 @@ class AnswerButton(QPushButton):
     def __init__(self, text: str, act: Callable[[], object], role: str = "") -> None:
         super().__init__(without_mnemonics(text))
         self.setProperty("role", role)
+        # In a dialog, Enter in any field would otherwise press it.
+        self.setAutoDefault(False)
         self.clicked.connect(lambda: act())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

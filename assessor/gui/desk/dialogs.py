@@ -12,7 +12,6 @@ from assessor.gui.desk.actions import ACTIONS, MENUS
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.dialogs import Form
 from assessor.gui.widgets import button, column, label, row
-from assessor.model import Scale
 
 REASONS = (
     "The text is missing or broken",
@@ -38,14 +37,16 @@ def ask_reason(parent: QWidget, note: str) -> str | None:
     return reason.currentText().strip() if form.ask() else None
 
 
-def show_keys(parent: QWidget, scale: Scale) -> None:
+def show_keys(parent: QWidget, settings: Settings) -> None:
     sections = {
         menu.replace("&", ""): [
-            (" or ".join(each.key_names[:2]), each.text.rstrip("…")) for each in actions if each.keys
+            (" or ".join(each.key_names[:2]), each.text.rstrip("…"))
+            for each in actions
+            if each.keys and each.is_offered(settings)
         ]
         for menu, actions in MENUS.items()
     }
-    sections["Answer"][:0] = [(str(grade.value), grade.label[:40]) for grade in scale.grades]
+    sections["Answer"][:0] = [(str(grade.value), grade.label[:40]) for grade in settings.scale.grades]
     columns = []
     for name, lines in sections.items():
         table = QLabel(textFormat=Qt.TextFormat.RichText)

@@ -28,7 +28,15 @@ BLOCK_MILLISECONDS = 600
 
 
 class JudgingScreen(QWidget):
-    def __init__(self, writer: Writer, review: Callable[[], object], *, in_packet: bool) -> None:
+    def __init__(
+        self,
+        writer: Writer,
+        review: Callable[[], object],
+        search: Callable[[], object],
+        write: Callable[[], object],
+        *,
+        in_packet: bool,
+    ) -> None:
         super().__init__()
         self._writer = writer
         self._in_packet = in_packet
@@ -38,7 +46,7 @@ class JudgingScreen(QWidget):
         self._last_text: str | None = None
         self.stopwatch = Stopwatch()
         self.topic, self.notes, self.reader, self.grades = TopicPanel(), NotesPanel(), Reader(), GradeBar()
-        self._pause = Pause(self._go_on, review)
+        self._pause = Pause(self._go_on, review, search, write)
         self._note = named(QLineEdit(placeholderText="A note to go with this answer"), "Note on this answer")
         self._last, self._evidence = Line("last", "strong"), Line("evidence", "muted", at_right=True)
         self._answers_blocked = QTimer(self, singleShot=True, interval=BLOCK_MILLISECONDS)

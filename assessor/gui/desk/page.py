@@ -84,7 +84,7 @@ class JudgePage(Page):
         send = button("Save to send back", self._save_to_send_back, "primary") if self._in_packet else None
         if send:
             send.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.workspace = workspace = Workspace(writer, send)
+        self.workspace = workspace = Workspace(self.campaign, writer, send)
         writer.warned.connect(self._warn)
         workspace.failed.connect(self._warn)
         writer.saved.connect(self._clear_warning)
@@ -144,7 +144,14 @@ class JudgePage(Page):
             self._warn(
                 f"{desk.assessor.name} is set aside, so these answers are kept but do not count. Ask the organizer."
             )
-        if self.workspace.writer.state.topic is None:
+        if not self.workspace.is_idle:
+            return
+        if desk.settings.allow_topics:
+            advice = "Think of something that a person could want to find out from these documents, and write it down."
+            self.workspace.body.show_empty(
+                "Write your first topic", advice, "Write a topic…", self.workspace.write_topic
+            )
+        else:
             advice = "Nothing is pooled yet, or the pool is assigned to others. New work appears here by itself."
             change = None if self._in_packet else self._change_name
             self.workspace.body.show_empty(
@@ -175,7 +182,8 @@ class JudgePage(Page):
                 text = without_mnemonics(each.accessibleName().partition(" ")[2])
                 menu.addAction(f"{text}\t{value}", each.click)
             menu.addSeparator()
-        for action in MENUS[menu.title()]:
+        settings = self.workspace.writer.state.settings if self.workspace else None
+        for action in (each for each in MENUS[menu.title()] if each.is_offered(settings)):
             item = QAction(action.text, menu)
             item.setShortcuts(action.sequences[:1])
             # The menu only displays the shortcut; `Keys` handles the key press.

@@ -16,7 +16,13 @@ _MOST_LINES = 7
 
 
 class Pause(QFrame):
-    def __init__(self, go_on: Callable[[], object], review: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        go_on: Callable[[], object],
+        review: Callable[[], object],
+        search: Callable[[], object],
+        write: Callable[[], object],
+    ) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._heading = Line("ended", "title")
@@ -27,7 +33,11 @@ class Pause(QFrame):
         self._finished = label(role="muted", wrap=True)
         self._go_on = action_button("go_on", "Start the next topic", go_on, "primary")
         self._shown: object = None
-        buttons = row(self._go_on, action_button("review", "Review this topic", review), None)
+        self._search = action_button("search", "Search for more", search)
+        self._write = action_button("write_topic", "Write another topic", write)
+        buttons = row(
+            self._go_on, action_button("review", "Review this topic", review), self._search, self._write, None
+        )
         self._column = column(
             self._heading, self._counts, self._waiting, self._next, self._upcoming, self._finished, buttons, None
         )
@@ -38,12 +48,17 @@ class Pause(QFrame):
         self.setLayout(self._column)
 
     def show_state(self, state: DeskState, progress: TopicProgress, *, in_packet: bool) -> None:
-        shown = progress, state.settings.scale, state.upcoming
+        shown = progress, state.settings, state.upcoming
         if shown == self._shown:
             return
         self._shown = shown
         status = "waits for its documents" if progress.waiting else "is done"
-        self._heading.setText(f"Topic {progress.topic.id} {status}")
+        own = f"Your topic has {counted(state.relevant, 'relevant document')} so far"
+        self._heading.setText(
+            own if progress.is_own and not progress.waiting else f"Topic {progress.topic.id} {status}"
+        )
+        self._search.setVisible(state.settings.allow_search)
+        self._write.setVisible(state.settings.allow_topics)
         old, self._counts = self._counts, _counts(progress, state.settings.scale)
         self._column.replaceWidget(old, self._counts)
         old.hide()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from assessor.campaign.judging.desk import Desk
 from assessor.campaign.judging.pace import time_left
 from assessor.campaign.judging.queue import TopicProgress
 from assessor.gui.desk.controls import action_button
@@ -12,9 +13,10 @@ from assessor.gui.desk.writer import Writer
 from assessor.gui.table import Table
 from assessor.gui.widgets import column, label, row
 from assessor.gui.work import Loader
-from assessor.model import counted
+from assessor.model import Topic, counted
 
 _HEADER = ("topic", "title", "state", "answered", "left", "later", "cannot_judge", "waiting_for_text")
+_DROPPED = "Dropped; Enter brings it back"
 
 
 class TopicList(QWidget):
@@ -44,14 +46,15 @@ class TopicList(QWidget):
         self._select_current()
 
     def show_state(self) -> None:
-        self.loader.load(self._writer.session.desk.topics, self._show)
+        desk = self._writer.session.desk
+        self.loader.load(lambda: (desk.topics(), desk.own_topics.dropped()), lambda loaded: self._show(*loaded))
 
-    def _show(self, topics: list[TopicProgress]) -> None:
-        rows = [
+    def _show(self, topics: list[TopicProgress], dropped: list[Topic]) -> None:
+        rows: list[tuple[object, ...]] = [
             (each.topic.id, each.topic.title, _state(each), each.answered, each.left, *_unusual_counts(each))
             for each in topics
         ]
-        self._table.set_rows(_HEADER, rows)
+        self._table.set_rows(_HEADER, rows + [(each.id, each.title, _DROPPED, *[None] * 5) for each in dropped])
         answered, left = sum(each.answered for each in topics), sum(each.left for each in topics)
         waiting = sum(each.waiting for each in topics)
         facts = [
@@ -72,13 +75,20 @@ class TopicList(QWidget):
     def _open(self) -> None:
         if chosen := self._table.selected() or self._table.records()[:1]:
             self._back()
-            self._writer.open_topic(chosen[0]["topic"])
+            topic = chosen[0]["topic"]
+
+            def open_topic(desk: Desk) -> None:
+                if chosen[0]["state"] == _DROPPED:
+                    desk.own_topics.keep(topic)
+                desk.open_topic(topic)
+
+            self._writer.write(open_topic)
 
 
 def _state(progress: TopicProgress) -> str:
     if progress.left:
         return f"{progress.answered * 100 // progress.total}% done" if progress.answered else "Not begun"
-    return "Waiting" if progress.waiting else "Done"
+    return "Waiting" if progress.waiting else "Your own" if progress.is_own else "Done"
 
 
 def _unusual_counts(progress: TopicProgress) -> list[int | None]:

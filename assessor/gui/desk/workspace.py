@@ -1,11 +1,13 @@
 """One assessor's desk: its screens under one header."""
 
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from assessor.gui.desk import dialogs
+from assessor.campaign.campaign import Campaign
+from assessor.gui.desk import dialogs, own_topics
 from assessor.gui.desk.controls import action_button
 from assessor.gui.desk.document_view import TEXT_SIZES, USUAL_TEXT_SIZE, DocumentView, is_marking, text_size
 from assessor.gui.desk.grade_bar import GradeBar
@@ -20,17 +22,22 @@ from assessor.gui.page import OrEmpty
 from assessor.gui.preferences import preferences
 from assessor.gui.widgets import column
 
-Screen = JudgingScreen | ReviewScreen | TopicList
+if TYPE_CHECKING:
+    from assessor.gui.desk.searching import SearchScreen
+
+    Screen = JudgingScreen | ReviewScreen | TopicList | SearchScreen
 
 
 class Workspace(QWidget):
     failed = Signal(str)
 
-    def __init__(self, writer: Writer, send_back_button: QWidget | None) -> None:
+    def __init__(self, campaign: Campaign, writer: Writer, send_back_button: QWidget | None) -> None:
         super().__init__()
-        self.writer = writer
+        self._campaign, self.writer = campaign, writer
         writer.setParent(self)
-        self.judging = JudgingScreen(writer, self._open_review, in_packet=send_back_button is not None)
+        self.judging = JudgingScreen(
+            writer, self._open_review, self._open_search, self.write_topic, in_packet=send_back_button is not None
+        )
         self._screen: Screen = self.judging
         self._stack = QStackedWidget()
         self._stack.addWidget(self.judging)
@@ -39,7 +46,7 @@ class Workspace(QWidget):
             "topics": self._open_topics,
             "review": self._open_review,
             "guidelines": lambda: dialogs.show_guidelines(self, writer.state.settings),
-            "keys": lambda: dialogs.show_keys(self, writer.state.settings.scale),
+            "keys": lambda: dialogs.show_keys(self, writer.state.settings),
             "marking": lambda: self._prefer("marking", not is_marking()),
             "larger": lambda: self._prefer("text_size", min(text_size() + 1, TEXT_SIZES[-1])),
             "smaller": lambda: self._prefer("text_size", max(text_size() - 1, TEXT_SIZES[0])),
@@ -47,6 +54,9 @@ class Workspace(QWidget):
         }
         texts = {"topics": "Topics", "review": "Review", "guidelines": "Guidelines", "keys": "Keys"}
         buttons: list[QWidget] = [action_button(name, texts[name], self._handlers[name], "quiet") for name in texts]
+        self._search_button = action_button("search", "Search", self._open_search, "quiet")
+        self._write_button = action_button("write_topic", "New topic", self.write_topic, "quiet")
+        buttons[:0] = self._search_button, self._write_button
         self._header = Header(writer.session.desk.assessor.name, *buttons, *filter(None, [send_back_button]))
         layout = column(self._header, self.body)
         layout.setStretch(1, 1)
@@ -56,13 +66,30 @@ class Workspace(QWidget):
 
     def available_actions(self) -> tuple[Handlers, GradeBar | None]:
         """What can be done now, and the grades if they can be typed."""
-        if self.writer.state.topic is None:
-            return self._handlers, None
+        state, allowed = self.writer.state, dict(self._handlers)
+        if state.settings.allow_topics:
+            allowed["write_topic"] = self.write_topic
+        if self.is_idle:
+            return allowed, None
+        if state.settings.allow_search:
+            allowed["search"] = self._open_search
         handlers, grades = self._screen.available_actions()
-        return {**self._handlers, **handlers}, grades
+        return {**allowed, **(self._topic_actions() if self._screen is self.judging else {}), **handlers}, grades
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether there is nothing to show. The list of topics may yet have some that were dropped."""
+        return self.writer.state.topic is None and not isinstance(self._screen, TopicList)
+
+    def write_topic(self) -> None:
+        if own_topics.write_topic(self, self.writer):
+            self._open_search() if self.writer.state.settings.allow_search else self._open(self.judging)
 
     def show_state(self) -> None:
-        self._header.show_state(self.writer.state)
+        state = self.writer.state
+        self._header.show_state(state)
+        self._search_button.setVisible(state.settings.allow_search and state.topic is not None)
+        self._write_button.setVisible(state.settings.allow_topics)
         self._screen.show_state()
         if self.writer.state.topic and self.body.currentIndex():
             self.body.show_content()
@@ -84,19 +111,45 @@ class Workspace(QWidget):
         screen.loader.failed.connect(self.failed)
         return screen
 
+    @cached_property
+    def _search(self) -> "SearchScreen":
+        # Imported late, because a desk that may not search must not wait for the array libraries.
+        from assessor.gui.desk.searching import SearchScreen
+
+        screen = SearchScreen(self._campaign, self.writer, partial(self._open, self.judging), self._topic_actions)
+        screen.loader.failed.connect(self.failed)
+        return screen
+
+    def _topic_actions(self) -> Handlers:
+        state = self.writer.state
+        if not (state.settings.allow_topics and state.topic and state.progress and state.progress.is_own):
+            return {}
+        return {
+            "edit_topic": partial(own_topics.edit_topic, self, self.writer, state.topic),
+            "drop_topic": partial(own_topics.drop_topic, self, self.writer, state.topic),
+        }
+
+    def _open_search(self) -> None:
+        if self.writer.state.topic:
+            self._open(self._search)
+
     def _open_topics(self) -> None:
-        self._open(self._topics)
+        if self.writer.state.topic or self.writer.state.settings.allow_topics:
+            self._open(self._topics)
 
     def _open_review(self) -> None:
-        self._open(self._review)
+        if self.writer.state.topic:
+            self._open(self._review)
 
-    def _open(self, screen: Screen) -> None:
-        if self.writer.state.topic is None:
-            return
+    def _open(self, screen: "Screen") -> None:
         if self._stack.indexOf(screen) < 0:
             self._stack.addWidget(screen)
         self._screen = screen
         self._stack.setCurrentWidget(screen)
+        if self.is_idle:
+            self.writer.state_changed.emit()
+            return
+        self.body.show_content()
         screen.take_focus()
         screen.show_state()
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from assessor.campaign.pool.planning import Plan
+from assessor.campaign.pool.search_rounds import SEARCH
 from assessor.gui.dialogs import confirm
 from assessor.gui.page import Page
 from assessor.gui.table import Table
@@ -50,7 +51,8 @@ class PoolTables(QTabWidget):
         self._totals.setText(f"{counted(pooled, 'pair')} pooled, {graded:,} graded{waiting}.{more}")
         shown = rounds.drop(columns=["strategy", "depth", "budget"])
         self._rounds.set_frame(shown.assign(added=[added[:10] for added in rounds["added"]]))
-        self._withdraw.setEnabled(not rounds.empty)
+        self._withdrawable = rounds[rounds["strategy"] != SEARCH]
+        self._withdraw.setEnabled(not self._withdrawable.empty)
         self._late.set_frame(late)
         self.setTabText(_LATE, f"Late runs ({len(late):,})" if len(late) else "Late runs")
         if depth is None or late.empty:
@@ -92,7 +94,7 @@ class PoolTables(QTabWidget):
         self.addTab(panel(layout), name)
 
     def _withdraw_round(self) -> None:
-        last = max(self._rounds.records(), key=lambda each: each["round"])
+        last = self._withdrawable.iloc[-1]
         question = f"Take the {counted(last['pairs'], 'pair')} of round {last['round']} out of the pool?"
         if confirm(self, f"{question} Their judgments stay, and go on counting.", "Withdraw"):
             with self._page.acting():

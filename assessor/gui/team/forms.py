@@ -2,10 +2,19 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFrame, QLayout, QLineEdit, QScrollArea
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFrame,
+    QLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QScrollArea,
+)
 
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.state.assessors import PERSON, Assessor
+from assessor.campaign.state.assessors import PERSON, Assessor, folded_name
 from assessor.errors import AssessorError, Cancelled
 from assessor.gui.dialogs import Form, choose_folder
 from assessor.gui.page import Page
@@ -13,6 +22,7 @@ from assessor.gui.widgets import button, column, label, named, panel, row, witho
 from assessor.gui.work import run_task
 from assessor.model import Pair, Progress, counted, examples
 
+_MOST_TOLD = 6
 _AGAIN = "Also hand out pairs that only other people have answered"
 
 
@@ -109,7 +119,7 @@ class ReassignForm(Form):
 
 
 class PacketsForm(Form):
-    def __init__(self, page: Page, left: dict[str, int], ticked: Sequence[str]) -> None:
+    def __init__(self, page: Page, left: dict[str, int], ticked: Sequence[str], *, new_names: bool) -> None:
         """`left` maps each assessor's name to the number of pairs that they still have to judge."""
         super().__init__(page, "Write packets", "Choose a folder…", self._write)
         self._page = page
@@ -120,12 +130,24 @@ class PacketsForm(Form):
         }
         advice = "A packet holds one person's topics, documents and own answers: no runs, and nobody else's grades."
         self.body.insertWidget(0, label(advice, "muted", wrap=True))
-        self.add_field("For", _scrolling(column(*self._ticks.values(), None, margin=8)))
+        if left:
+            self.add_field("For", _scrolling(column(*self._ticks.values(), None, margin=8)))
+        self._names = QPlainTextEdit(
+            tabChangesFocus=True, placeholderText="Names, one to a line or with commas between"
+        )
+        if new_names:
+            self.add_field("New people", self._names)
+        if size := run_task(page, "Measuring the documents", lambda _: page.campaign.packets.corpus_size()):
+            self.body.addWidget(label(str(size), wrap=True))
 
     def _write(self) -> None:
-        names = [name for name, tick in self._ticks.items() if tick.isChecked()]
+        text = self._names.toPlainText().strip()
+        # A pasted class list may have "Lima, Ana" on each line.
+        typed = filter(None, map(str.strip, text.splitlines() if "\n" in text else text.split(",")))
+        ticked = [name for name, tick in self._ticks.items() if tick.isChecked()]
+        names = list({folded_name(name): name for name in (*typed, *ticked)}.values())
         if not names:
-            raise AssessorError("Tick at least one person.")
+            raise AssessorError("Tick at least one person." if self._ticks else "Name at least one person.")
         folder = choose_folder(self, "Write the packets to")
         if folder is None:
             raise Cancelled
@@ -138,7 +160,9 @@ class PacketsForm(Form):
         try:
             run_task(self, "Writing packets", write)
         finally:
-            if self._written:
+            if len(self._written) > _MOST_TOLD:
+                self._page.notice.tell(f"Wrote {len(self._written):,} packets to {folder}.")
+            elif self._written:
                 self._page.notice.tell(*self._written)
 
 

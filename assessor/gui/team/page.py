@@ -10,6 +10,7 @@ from assessor.campaign.state.assessors import MODEL
 from assessor.campaign.team.progress import SET_ASIDE, TeamProgress
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_files, confirm
 from assessor.gui.page import OrEmpty, Page
+from assessor.gui.permissions import edit_permissions
 from assessor.gui.table import Table
 from assessor.gui.team.accounts import AccountsForm
 from assessor.gui.team.forms import AssignForm, ByHandForm, PacketsForm, ReassignForm
@@ -22,6 +23,7 @@ from assessor.model import Pair, counted, examples
 class TeamPage(Page):
     def __init__(self, campaign: Campaign) -> None:
         super().__init__(campaign)
+        self._allow_topics = False
         self._summary = label(wrap=True)
         self._assessors = ProgressTable("Assessors")
         self._grades = ProgressTable("Grades given")
@@ -53,6 +55,7 @@ class TeamPage(Page):
             "Team",
             self._body,
             button("Add a model…", self._add_model),
+            button("Permissions…", self._edit_permissions),
             button("Merge files…", self._choose_returned),
             self._write,
             button("Assign topics…", self._assign, "primary"),
@@ -68,6 +71,7 @@ class TeamPage(Page):
             self.notice.tell(run_task(self, "Merging", lambda progress: merge(*paths, progress=progress)))
 
     def _show(self, progress: TeamProgress) -> None:
+        self._allow_topics = progress.allow_topics
         self._summary.setText(progress.summary)
         self._assessors.show_progress(progress.assessors)
         self._grades.show_shares(progress.grades)
@@ -76,15 +80,18 @@ class TeamPage(Page):
         waiting = len(progress.cannot_judge)
         self.tabs.setTabText(2, f"Cannot judge ({waiting:,})" if waiting else "Cannot judge")
         self._clear.setEnabled(progress.is_assigned)
-        self._write.setEnabled(bool(self._with_pairs()))
+        self._write.setEnabled(bool(self._for_packets()) or self._allow_topics)
         for body in (self._body, self._assessors_tab, self._topics_tab, self._unable_tab):
             body.show_content()
         if progress.assessors.empty:
             advice = "Name the people who will judge, and share the topics among them. If you judge alone, skip this."
             self._assessors_tab.show_empty("No assessors yet", advice, "Name the assessors…", self._assign)
         if progress.assessors.empty and not progress.pooled:
-            advice = "Assessors are given topics from the pool, so build the pool first."
+            advice = "Assessors are given topics from the pool, so build it first. Or let them write some: Permissions."
             self._body.show_empty("Nothing to assign yet", advice, "Go to Pool", lambda: self.step_wanted.emit("Pool"))
+        if progress.assessors.empty and self._allow_topics:
+            advice = "Give each assessor a packet in which to write their topics, and merge the files that come back."
+            self._body.show_empty("No assessors yet", advice, "Name them and write packets…", self._write_packets)
         if not waiting:
             advice = "A document that somebody cannot judge appears here with their reason, to requeue or reassign."
             self._unable_tab.show_empty("Nothing waits for you", advice)
@@ -102,11 +109,11 @@ class TeamPage(Page):
         content = self._assessors.content
         return [dict(zip(content.header, each, strict=True)) for each in content.all_rows]
 
-    def _with_pairs(self) -> dict[str, int]:
+    def _for_packets(self) -> dict[str, int]:
         return {
             str(each["assessor"]): int(str(each["left"]))
             for each in self._rows()
-            if each["pairs"] and not each["status"]
+            if (each["pairs"] or self._allow_topics) and not each["status"]
         }
 
     def _selected_names(self) -> list[str]:
@@ -133,8 +140,13 @@ class TeamPage(Page):
             self._ask(lambda: ByHandForm(self, topics))
 
     def _write_packets(self) -> None:
-        left = self._with_pairs()
-        self._ask(lambda: PacketsForm(self, left, self._selected_names() or [name for name in left if left[name]]))
+        left = self._for_packets()
+        ticked = self._selected_names() or [name for name in left if left[name]] or list(left)
+        self._ask(lambda: PacketsForm(self, left, ticked, new_names=self._allow_topics))
+
+    def _edit_permissions(self) -> None:
+        with self.acting():
+            edit_permissions(self, self.campaign)
 
     def _give_account(self) -> None:
         self._ask(lambda: AccountsForm(self, *self._selected_names()[:1]))
