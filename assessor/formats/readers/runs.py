@@ -29,7 +29,7 @@ from assessor.model import Progress, Topic, counted, examples, no_progress, stor
 from assessor.ranking import Floats, Ints, Run
 
 _BEIR_QRELS = ("query-id", "corpus-id", "score")
-_EXPLAINED = 9
+_EXPLAINED = 2
 """How many further broken runs get a message of their own."""
 _SUFFIXES = re.compile(r"(\.(gz|bz2|xz|zst|run|txt|dat|res|trec|out|tsv|csv|json|jsonl|xlsx|parquet))+$", re.IGNORECASE)
 
@@ -174,7 +174,7 @@ def _all_broken(broken: Sequence[InputError], total: int) -> InputError:
     first, *others = broken
     named: list[str | Option] = [part for error in others[:_EXPLAINED] for part in ("\n", error.message)]
     if rest := others[_EXPLAINED:]:
-        named.append(f"\nAlso broken: {', '.join(error.file for error in rest)}.")
+        named.append(f"\nAlso broken: {', '.join(Path(error.file).name for error in rest)}.")
     if sound := total - len(broken):
         named += [f"\nTo go on with the {counted(sound, 'sound file')}, use ", Option("skip_broken"), "."]
     return InputError(first.file, first.cause, Message(first.remedy, *named), line=first.line) if named else first
