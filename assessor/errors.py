@@ -107,6 +107,8 @@ class Damaged(StorageError):
     """What is stored is not what was written."""
 
     def __init__(self, location: object, cause: str = "is damaged. Restore it from a backup.") -> None:
+        self.location = str(location)
+        self.cause = cause
         super().__init__(f"{location} {cause}")
 
 

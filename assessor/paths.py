@@ -1,4 +1,4 @@
-"""Where the files that ship with the program are."""
+"""Where the files that ship with the program are, and which files SQLite has open."""
 
 from pathlib import Path
 
@@ -8,3 +8,23 @@ _ROOT = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 
 MIGRATIONS = _ROOT / "db"
 RESOURCES = _ROOT / "resources"
+
+FileId = tuple[int, int]
+
+open_in_sqlite: dict[int, FileId | None] = {}
+"""The file of each of this process's connections."""
+
+
+def file_id(path: Path) -> FileId | None:
+    """The same for all names of one file, and different once another file has taken the name."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def is_open_in_sqlite(path: Path) -> bool:
+    """If so, nothing else in this process may open it: on POSIX, closing it again would drop SQLite's locks."""
+    file = file_id(path)
+    return file is not None and file in open_in_sqlite.copy().values()

@@ -169,7 +169,7 @@ CREATE TABLE run (
 	line_count INTEGER NOT NULL,
 	misranked_topics INTEGER NOT NULL,
 	digest TEXT NOT NULL,
-	parquet BLOB NOT NULL,
+	parquet BLOB NOT NULL, checksum BIGINT,
 	CONSTRAINT pk_run PRIMARY KEY (name)
 );
 
@@ -179,6 +179,13 @@ CREATE TABLE run_making (
 	milliseconds JSON NOT NULL,
 	CONSTRAINT pk_run_making PRIMARY KEY (run_name),
 	CONSTRAINT fk_run_making_run_name FOREIGN KEY(run_name) REFERENCES run (name) ON DELETE RESTRICT
+);
+
+CREATE TABLE table_checksum (
+	name TEXT NOT NULL,
+	definition BIGINT NOT NULL,
+	content BIGINT NOT NULL,
+	CONSTRAINT pk_table_checksum PRIMARY KEY (name)
 );
 
 CREATE TABLE topic (

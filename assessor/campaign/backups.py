@@ -6,14 +6,27 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from assessor.campaign.campaign import Campaign
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, Damaged
 from assessor.model import Progress, no_progress
 from assessor.store.addresses import is_url
 from assessor.store.recovery import backups as stored
 from assessor.store.recovery.backups import Backup, Overtaken, list_backups
+from assessor.store.recovery.repairing import Repaired, repair_file
 from assessor.store.recovery.restoring import Restored, restore_file
 
-__all__ = ["Backup", "Overtaken", "Restored", "back_up", "back_up_if_due", "has_backups", "list_backups", "restore"]
+__all__ = [
+    "Backup",
+    "Overtaken",
+    "Repaired",
+    "Restored",
+    "back_up",
+    "back_up_if_due",
+    "damage_found",
+    "has_backups",
+    "list_backups",
+    "repair",
+    "restore",
+]
 
 INTERVAL = timedelta(minutes=5)
 BYTES_PER_INTERVAL = 250_000_000
@@ -34,11 +47,17 @@ def has_backups(path: Path) -> bool:
     return bool(list_backups(path))
 
 
+def damage_found(campaign: Campaign) -> Damaged | None:
+    """The last that any work on the open campaign came upon."""
+    return campaign._context.database.damage
+
+
 def back_up(campaign: Campaign, progress: Progress = no_progress) -> Backup:
     if campaign.path is None:
         raise AssessorError(f"{campaign.location} is on a server. To back it up, copy it to a file.")
     backup = stored.back_up(campaign.path, progress)
-    _thin(campaign.path, backup.campaign_id)
+    if not _thin(campaign.path, backup) and (watch := campaign._context.database.watch):
+        watch.take_back_from_backups(every_entry=True)
     return backup
 
 
@@ -67,6 +86,11 @@ def restore(location: str | Path, backup: Path, progress: Progress = no_progress
     return restore_file(path, backup.resolve(), progress)
 
 
+def repair(location: str | Path, progress: Progress = no_progress) -> Repaired:
+    """For a damaged file that has no backup: keep what can be read. Close the campaign first. Its file is kept."""
+    return repair_file(campaign_file(location), progress)
+
+
 def worth_keeping(backups: Sequence[Backup]) -> list[Backup]:
     """Of backups that are given newest first."""
     chosen: set[Backup] = set()
@@ -80,10 +104,14 @@ def worth_keeping(backups: Sequence[Backup]) -> list[Backup]:
     return kept
 
 
-def _thin(path: Path, campaign_id: str) -> None:
+def _thin(path: Path, newest: Backup) -> bool:
+    """False if a backup had to stay, because it has judgments that the newest lacks."""
     # A wrong clock must not make the newest look old, and an earlier campaign of this name keeps its backups.
-    now = datetime.now(UTC)
+    now, campaign_id = datetime.now(UTC), newest.campaign_id
     own = [b for b in list_backups(path) if b.campaign_id == campaign_id and b.made_at <= now and not b.before_upgrade]
-    for backup in set(own).difference(worth_keeping(own)):
+    surplus = set(own).difference(worth_keeping(own))
+    covered = [backup for backup in surplus if stored.is_covered(backup, by=newest)]
+    for backup in covered:
         with suppress(OSError):
             backup.path.unlink()
+    return len(covered) == len(surplus)

@@ -51,7 +51,11 @@ class Campaign:
     """One test collection being built. Get one from `create` or `open`, and close it or use it in a `with`."""
 
     def __init__(self, database: Database) -> None:
-        self._context = Context(database)
+        try:
+            self._context = Context(database)
+        except BaseException:
+            database.close()
+            raise
 
     @classmethod
     def create(
@@ -106,6 +110,12 @@ class Campaign:
     @property
     def path(self) -> Path | None:
         return self._context.database.path
+
+    @property
+    def notices(self) -> list[str]:
+        """What befell the file since opening, oldest first: it lacked judgments and took them back, say."""
+        watch = self._context.database.watch
+        return list(watch.notices) if watch else []
 
     @property
     def settings(self) -> Settings:

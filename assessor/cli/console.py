@@ -14,8 +14,13 @@ if TYPE_CHECKING:
 
 
 def open_campaign(location: str) -> "Campaign":
+    import logging
+
     from assessor.campaign.campaign import Campaign
 
+    # What a campaign logs, such as judgments that it took back, goes to standard error as it is.
+    if logging.lastResort:
+        logging.getLogger("assessor").addHandler(logging.lastResort)
     return Campaign.open(location)
 
 

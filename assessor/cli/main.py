@@ -13,7 +13,7 @@ from assessor.cli import campaigns, imports, models, pooling, scoring, searching
 from assessor.cli.console import tell
 from assessor.cli.passwords import hiding_passwords
 from assessor.cli.repeats import RefusingRepeats
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, Damaged
 
 # Plain help and tracebacks: Rich would read users' brackets as markup, and print local variables such as passwords.
 app = typer.Typer(cls=RefusingRepeats, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -55,5 +55,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         try:
             app(arguments, prog_name="assessor")
         except AssessorError as error:
-            tell(f"assessor: {error}")
+            tell(f"assessor: {error}", *(storage.way_out(error) if isinstance(error, Damaged) else ()))
             sys.exit(1)

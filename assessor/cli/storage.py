@@ -1,5 +1,7 @@
 """Copying a campaign, backing it up and restoring it."""
 
+import os
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +9,7 @@ from typer import Argument, Option, Typer
 
 from assessor.cli.console import emit, open_campaign, progress_bar, tell
 from assessor.cli.options import CampaignArgument
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, Damaged
 from assessor.model import counted
 
 commands = Typer()
@@ -45,6 +47,7 @@ def restore(
     campaign: Annotated[str, Argument(metavar="CAMPAIGN", help="A campaign file, which may be damaged or missing.")],
     source: Annotated[Path | None, Argument(metavar="[BACKUP]", help="By default the newest.")] = None,
     only_list: Annotated[bool, Option("--list", help="List the backups, newest first, and change nothing.")] = False,
+    repair: Annotated[bool, Option("--repair", help="Use no backup: keep what can be read in the file.")] = False,
 ) -> None:
     """Go back to a backup. Newer judgments and the replaced file are kept.
 
@@ -52,6 +55,13 @@ def restore(
     """
     from assessor.campaign import backups
 
+    if repair:
+        if source or only_list:
+            raise AssessorError("--repair uses no backup. Give only the campaign with it.")
+        with progress_bar() as progress:
+            repaired = backups.repair(campaign, progress)
+        tell(repaired)
+        return
     known = backups.list_backups(backups.campaign_file(campaign))
     if not known and source is None:
         raise AssessorError(f"{campaign} has no backups. The window makes them, and so does `assessor backup`.")
@@ -61,3 +71,19 @@ def restore(
     with progress_bar() as progress:
         restored = backups.restore(campaign, source or known[0].path, progress)
     tell(restored)
+
+
+def way_out(damage: Damaged) -> list[str]:
+    """What to type next."""
+    from assessor.campaign.backups import list_backups
+
+    path = Path(damage.location)
+    if not os.path.isfile(path) or path.parent.suffix == ".backups":  # noqa: PTH113 (Path.is_file may raise)
+        return []
+    command = f"assessor restore {shlex.quote(str(path))}"
+    if known := list_backups(path):
+        return [
+            f"It has {counted(len(known), 'backup')}, the newest of {known[0].made_at.astimezone():%Y-%m-%d %H:%M}. "
+            f"To go back to that and keep the newer judgments: {command}"
+        ]
+    return [f"It has no backups. If it is a campaign, this keeps what can still be read: {command} --repair"]

@@ -1,4 +1,4 @@
-"""Backing up in the background, and the dialog that restores a backup."""
+"""Backing up in the background, telling what befell the file, and the dialogs that put it right."""
 
 import math
 import time
@@ -7,12 +7,21 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QApplication, QListWidget, QWidget
 
-from assessor.campaign.backups import Backup, Overtaken, Restored, back_up_if_due, list_backups, restore
+from assessor.campaign.backups import (
+    Backup,
+    Overtaken,
+    Restored,
+    back_up_if_due,
+    damage_found,
+    list_backups,
+    repair,
+    restore,
+)
 from assessor.campaign.campaign import Campaign
-from assessor.errors import AssessorError, Cancelled
-from assessor.gui.dialogs import Form, show_note, show_problem
+from assessor.errors import AssessorError, Cancelled, Damaged
+from assessor.gui.dialogs import Form, confirm, show_note, show_problem
 from assessor.gui.widgets import label, named
 from assessor.gui.work import Loader, run_task
 from assessor.model import counted
@@ -23,6 +32,36 @@ CLOSING_SECONDS = 1.0
 """How long closing a campaign waits for its last backup."""
 QUIET_ATTEMPTS = 30
 """How many backups in a row may be abandoned because the campaign was being written, before a warning is shown."""
+ALERT_MILLISECONDS = 300
+
+
+class Alerts(QObject):
+    """Reports what happened to the open file, whichever page or worker came upon it."""
+
+    noticed = Signal(str)
+    damaged = Signal(Damaged)
+    """Once, and not while a dialog is up."""
+
+    def __init__(self, parent: QObject, campaign: Campaign) -> None:
+        super().__init__(parent)
+        self._campaign = campaign
+        self._told = 0
+        self._told_damage = False
+        self._timer = QTimer(self, interval=ALERT_MILLISECONDS)
+        self._timer.timeout.connect(self._report)
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+    def _report(self) -> None:
+        if len(notices := self._campaign.notices) > self._told:
+            self._told = len(notices)
+            self.noticed.emit(notices[-1])
+        damage = damage_found(self._campaign)
+        if damage and not self._told_damage and not QApplication.activeModalWidget():
+            self._told_damage = True
+            self.damaged.emit(damage)
 
 
 class AutoBackup(QObject):
@@ -71,6 +110,24 @@ class AutoBackup(QObject):
         if problem and problem != self._last_problem:
             self.failed.emit(f"No backup could be made. {problem}")
         self._last_problem = problem
+
+
+def offer_way_out(parent: QWidget, path: Path, error: AssessorError, close_campaign: Callable[[], object]) -> bool:
+    """Shows why a file cannot be used, and offers its backups or else a repair. Whether the file was replaced."""
+    if list_backups(path):
+        wanted = confirm(parent, f"{error}\n\nThere are backups of it.", "Show the backups")
+        return wanted and restore_dialog(parent, path, close_campaign)
+    if not isinstance(error, Damaged):
+        show_problem(parent, str(error))
+    elif confirm(parent, f"{error}\n\nIt has no backups. A repair keeps what can still be read.", "Repair"):
+        close_campaign()
+        try:
+            show_note(parent, str(run_task(parent, "Repairing", lambda progress: repair(path, progress))))
+        except AssessorError as problem:
+            show_problem(parent, str(problem))
+        else:
+            return True
+    return False
 
 
 def restore_dialog(parent: QWidget, path: Path, close_campaign: Callable[[], object]) -> bool:

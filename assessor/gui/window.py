@@ -9,13 +9,12 @@ from PySide6.QtCore import QByteArray, QSize, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from assessor.campaign.backups import has_backups
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.sample import ensure_sample
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, Damaged
 from assessor.formats.options import KINDS
 from assessor.gui import dialogs, settings, theme
-from assessor.gui.backups import AutoBackup, restore_dialog
+from assessor.gui.backups import Alerts, AutoBackup, offer_way_out, restore_dialog
 from assessor.gui.campaign_view import STEPS, CampaignView
 from assessor.gui.preferences import data_folder, preferences, remember_campaign
 from assessor.gui.server import ask_server_url, copy_dialog
@@ -29,6 +28,7 @@ class Window(QMainWindow):
         super().__init__()
         self.view: CampaignView | None = None
         self._backups: AutoBackup | None = None
+        self._alerts: Alerts | None = None
         self._assessor: str | None = None
         self.setAcceptDrops(True)
         if not self.restoreGeometry(cast(QByteArray, preferences().value("geometry", QByteArray()))):
@@ -60,6 +60,9 @@ class Window(QMainWindow):
             view.desk().start(assessor)
         self._backups = AutoBackup(self, campaign)
         self._backups.failed.connect(self._warn)
+        self._alerts = Alerts(self, campaign)
+        self._alerts.noticed.connect(self._warn)
+        self._alerts.damaged.connect(self._offer_way_out)
 
     def new_campaign(self) -> None:
         if campaign := settings.new_campaign(self):
@@ -77,10 +80,10 @@ class Window(QMainWindow):
         try:
             self.show_campaign(run_task(self, "Opening", lambda _: Campaign.open(location)), assessor, step)
         except AssessorError as error:
-            if "://" in location or not has_backups(Path(location)):
+            if "://" in location:
                 dialogs.show_problem(self, str(error))
-            elif dialogs.confirm(self, f"{error}\n\nThere are backups of it.", "Show the backups"):
-                self.restore(Path(location), assessor)
+            elif offer_way_out(self, Path(location), error, self.show_start):
+                self.open_campaign(location, assessor)
 
     def open_sample(self, location: str | None = None) -> None:
         path = Path(location) if location else data_folder() / "sample.assessor"
@@ -184,7 +187,17 @@ class Window(QMainWindow):
         if self.view:
             self.view.page.notice.warn(text)
 
+    def _offer_way_out(self, damage: Damaged) -> None:
+        if self.view and (path := self.view.campaign.path):
+            assessor = self._assessor
+            if offer_way_out(self, path, damage, self.show_start) or self.view is None:
+                self.open_campaign(str(path), assessor)
+
     def _close_campaign(self) -> None:
+        if self._alerts:
+            self._alerts.stop()
+            self._alerts.deleteLater()
+            self._alerts = None
         view, backups, self.view, self._backups = self.view, self._backups, None, None
         if view:
             view.close_pages()

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from typing import Any
 
 from sqlalchemy import LargeBinary, Table, func, insert, select
 
-from assessor.errors import Damaged
 from assessor.model import Progress
 from assessor.store import tables
 from assessor.store.addresses import without_password
 from assessor.store.bulk import BATCH_SIZE
-from assessor.store.database import Database, Location, Transaction, renew_revision
+from assessor.store.database import Database, Location, Transaction, driver, renew_revision
 from assessor.store.failures import explaining
 from assessor.store.opening import create_database
-from assessor.store.queries.log import checked_entry
+from assessor.store.queries.log import entry_from
+from assessor.store.queries.run_checksums import check_lines
+from assessor.store.recovery.integrity import check_whole
 
 
 def copy_database(source: Database, destination: Location, progress: Progress) -> str:
@@ -21,15 +23,19 @@ def copy_database(source: Database, destination: Location, progress: Progress) -
 
     def fill(writing: Transaction) -> None:
         with source.read() as reading:
-            counts = (
-                reading.scalar(select(func.count()).select_from(table)) for table in tables.metadata.sorted_tables
-            )
+            if source.path:
+                check_whole(driver(reading), judgments_and_runs=False)
+            copied = [table for table in tables.metadata.sorted_tables if table is not tables.table_checksum]
+            counts = (reading.scalar(select(func.count()).select_from(table)) for table in copied)
             total, done = sum(count or 0 for count in counts), 0
-            for table in tables.metadata.sorted_tables:
+            for table in copied:
                 for rows in _batches(reading, table):
                     progress("Copying", done / total)
-                    if table is tables.judgment and not all(checked_entry(list(row.values())) for row in rows):
-                        raise Damaged(source.location)
+                    for row in rows:
+                        if table is tables.judgment:
+                            entry_from(list(row.values()))
+                        elif table is tables.run:
+                            check_lines(row["name"], row["parquet"], row["checksum"])
                     # Or a failure of the destination would be blamed on the source, whose block this is too.
                     with explaining(without_password(str(destination))):
                         writing.execute(insert(table), rows)
@@ -40,7 +46,7 @@ def copy_database(source: Database, destination: Location, progress: Progress) -
         return copy.location
 
 
-def _batches(transaction: Transaction, table: Table) -> Iterator[list[dict[str, object]]]:
+def _batches(transaction: Transaction, table: Table) -> Iterator[list[dict[str, Any]]]:
     """A counter is left out and its order kept, so that the destination's own counter stays ahead of its rows."""
     counter = table.autoincrement_column
     query = select(*(column for column in table.c if column is not counter)).order_by(counter)

@@ -1,18 +1,26 @@
 """A campaign's database and its transactions."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from os import PathLike
 from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, cast
 from uuid import uuid4
 
 from sqlalchemy import Connection, update
 from sqlalchemy.exc import DBAPIError
 
-from assessor.store import tables
+from assessor.errors import Damaged, StorageError
+from assessor.paths import file_id
+from assessor.store import checksums, tables
 from assessor.store.addresses import is_url, without_password
-from assessor.store.engines import LOCK_WAIT_SECONDS, SILENCE_SECONDS, file_engine, server_engine
-from assessor.store.failures import explaining
+from assessor.store.engines import LOCK_WAIT_SECONDS, SILENCE_SECONDS, FileConnection, file_engine, server_engine
+from assessor.store.failures import Replaced, explaining, suspecting
+
+if TYPE_CHECKING:
+    from assessor.store.recovery.watching import Watch
 
 Location = str | PathLike[str]
 Transaction = Connection
@@ -44,6 +52,12 @@ class Database:
         self.path = None if is_url(given) else Path(given).resolve()
         self.location = name or (str(self.path) if self.path else without_password(given))
         self.engine = file_engine(self.path) if self.path else server_engine(given)
+        self.watch: Watch | None = None
+        """With one, a file that was overwritten gets its judgments back before the next transaction."""
+        self.is_checked = False
+        self.checking = Lock()
+        self.damage: Damaged | None = None
+        """The last that a transaction came upon."""
         self._was_refused = False
 
     def close(self) -> None:
@@ -52,8 +66,8 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Transaction]:
         """One consistent view. Keep it short: in a file, nobody can commit meanwhile."""
-        with self.connection() as connection:
-            connection.exec_driver_sql("BEGIN" if self.path else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        begin = "BEGIN" if self.path else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+        with self._transaction(lambda connection: connection.exec_driver_sql(begin)) as connection:
             yield connection
 
     @contextmanager
@@ -63,10 +77,15 @@ class Database:
             # Readers have connected since, perhaps while the file was still read-only.
             self._was_refused = False
             self.engine.dispose()
-        with self.connection() as connection:
-            self.take_turn(connection)
+        with self._transaction(self.take_turn) as connection:
+            if self.path:
+                with suspecting():
+                    checksums.follow_writes(driver(connection))
             yield connection
+            sight = self.watch.look(driver(connection), after_writing=True) if self.watch else None
             connection.commit()
+            if self.watch and sight:
+                self.watch.remember(sight)
 
     @contextmanager
     def change(self) -> Iterator[Transaction]:
@@ -83,13 +102,48 @@ class Database:
         with explaining(self.location), self.engine.connect() as connection:
             try:
                 yield connection
-            except DBAPIError:
+            except (DBAPIError, sqlite3.Error):
                 # Never reuse it: a failed commit leaves its transaction open, and read-only stays read-only.
                 connection.invalidate()
                 if self.path:
                     self._was_refused = True
                     self.engine.dispose()
                 raise
+
+    @contextmanager
+    def _transaction(self, begin: Callable[[Connection], object]) -> Iterator[Connection]:
+        try:
+            try:
+                ending, connection = self._begin(begin)
+            except StorageError as error:
+                is_gone = self.path is not None and file_id(self.path) is None
+                if not (self.watch and (is_gone or isinstance(error, Damaged | Replaced))):
+                    raise
+                self.engine.dispose()
+                self.watch.recover()
+                ending, connection = self._begin(begin)
+            with ending:
+                yield connection
+        except Damaged as damage:
+            if damage.location == self.location:
+                self.damage = damage
+            raise
+
+    def _begin(self, begin: Callable[[Connection], object]) -> tuple[ExitStack, Connection]:
+        with ExitStack() as ending:
+            connection = ending.enter_context(self.connection())
+            if self.watch:
+                # SQLite trusts its cached pages while a counter in the file is the same, as it may be in another file.
+                driver(connection).execute("PRAGMA shrink_memory")
+            begin(connection)
+            if self.watch:
+                self.watch.remember(self.watch.look(driver(connection)))
+            return ending.pop_all(), connection
+
+
+def driver(transaction: Transaction) -> FileConnection:
+    """The connection beneath a file's transaction."""
+    return cast(FileConnection, transaction.connection.driver_connection)
 
 
 def renew_revision(transaction: Transaction) -> None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
 
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from assessor.errors import ConnectionLost, Damaged, StorageError
 
@@ -43,11 +43,38 @@ _POSTGRES_CONNECTION_STATES = ("08", "57P", "53300", "25P03")
 _REFUSED_ACCOUNT = re.compile(r"password|authentication|pg_hba|does not exist|permission denied")
 
 
+class Damage(Exception):
+    """Found where the campaign's name is not at hand. `explaining` makes it `Damaged`."""
+
+    def __init__(self, part: str = "", remedy: str = "Restore it from a backup.") -> None:
+        super().__init__(f"is damaged: {part} is not as it was stored. {remedy}" if part else f"is damaged. {remedy}")
+
+
+class Replaced(StorageError):
+    """An open file is not the one that was there before."""
+
+
+@contextmanager
+def suspecting() -> Iterator[None]:
+    """Around reading a file that may be damaged. A changed byte can break any statement, and change a value's type."""
+    try:
+        yield
+    except (sqlite3.Error, DBAPIError) as error:
+        code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF
+        if code in _SQLITE_CAUSES or code == sqlite3.SQLITE_NOTADB:
+            raise
+        raise Damage from None
+    except (ValueError, TypeError, LookupError, MemoryError, SQLAlchemyError):
+        raise Damage from None
+
+
 @contextmanager
 def explaining(location: str | Path) -> Iterator[None]:
     """Around work on a campaign's database. An error that points to a bug passes through."""
     try:
         yield
+    except Damage as damage:
+        raise Damaged(location, str(damage)) from None
     except sqlite3.Error as error:
         if explained := _of_file(error, location):
             raise explained from None

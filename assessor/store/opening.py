@@ -1,21 +1,23 @@
 """Creating a campaign's database, and opening one only if it is a campaign that this version understands."""
 
+import errno
+import re
 import sqlite3
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from uuid import uuid4
 
 from sqlalchemy import column, inspect, select, table
-from sqlalchemy.exc import SQLAlchemyError
 
 from assessor.errors import AssessorError, Damaged, StorageError
+from assessor.store import checksums
 from assessor.store.addresses import is_url
-from assessor.store.database import Database, Location, Transaction
+from assessor.store.database import Database, Location, Transaction, driver
 from assessor.store.engines import connect_file
-from assessor.store.failures import explaining_files
-from assessor.store.queries.settings import load_settings
+from assessor.store.failures import explaining_files, suspecting
 from assessor.store.recovery.backups import back_up, put_in_place
+from assessor.store.recovery.integrity import check_setup
 
 APPLICATION_ID = 0x41535352
 SCHEMA_VERSION = "0002"
@@ -70,7 +72,17 @@ def _create_file(path: Path, fill: Fill) -> None:
             draft.unlink()
 
 
+def check_name(path: Path) -> None:
+    """The names of its journal and of its backups' folder are eight letters longer, and must fit too."""
+    try:
+        Path(f"{path}-journal").lstat()
+    except OSError as error:
+        if error.errno == errno.ENAMETOOLONG:
+            raise StorageError(f"{path} has too long a name to be worked in. Give it a shorter one.") from None
+
+
 def _check_unused(path: Path) -> None:
+    check_name(path)
     if path.exists():
         raise AssessorError(f"{path} already exists. Choose another name, or open it.")
     # SQLite would play it back into the new file.
@@ -91,6 +103,8 @@ def _build(database: Database, fill: Fill) -> None:
                 raise AssessorError(f"{database.location} cannot hold all text. Create it with the encoding UTF8.")
             upgrade(transaction)
             fill(transaction)
+            if database.path:
+                checksums.seal(driver(transaction))
     finally:
         database.close()
 
@@ -99,20 +113,17 @@ def schema_version(database: Database) -> str:
     no_campaign = AssessorError(f"{database.location} is not a campaign. Choose one that Assessor created.")
     if database.path and _is_foreign(database.path):
         raise no_campaign
-    try:
-        with database.read() as transaction:
-            if database.path:
-                is_campaign = transaction.exec_driver_sql("PRAGMA application_id").scalar() == APPLICATION_ID
-            else:
-                is_campaign = {"alembic_version", "judgment", "campaign"} <= set(inspect(transaction).get_table_names())
-            if not is_campaign:
-                raise no_campaign
-            version = transaction.scalar(select(column("version_num")).select_from(table("alembic_version")))
-            if version == SCHEMA_VERSION:
-                load_settings(transaction)
-    except (SQLAlchemyError, TypeError, ValueError):
-        raise Damaged(database.location) from None
-    if not isinstance(version, str) or not version.isdigit():
+    with database.read() as transaction, suspecting() if database.path else nullcontext():
+        if database.path:
+            is_campaign = transaction.exec_driver_sql("PRAGMA application_id").scalar() == APPLICATION_ID
+        else:
+            is_campaign = {"alembic_version", "judgment", "campaign"} <= set(inspect(transaction).get_table_names())
+        if not is_campaign:
+            raise no_campaign
+        version = transaction.scalar(select(column("version_num")).select_from(table("alembic_version")))
+        if version == SCHEMA_VERSION and database.path:
+            check_setup(driver(transaction))
+    if not isinstance(version, str) or not re.fullmatch(r"(?!0000)[0-9]{4}", version):
         raise Damaged(database.location)
     return version
 
@@ -125,6 +136,6 @@ def _is_foreign(path: Path) -> bool:
     try:
         with closing(connect_file(path, "mode=ro&immutable=1")) as connection:
             return bool(connection.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,))
-    except (sqlite3.Error, UnicodeError):
+    except (sqlite3.Error, UnicodeError, MemoryError):
         # A campaign looks like this too in the middle of a commit, or after a crash until its journal is played back.
         return False

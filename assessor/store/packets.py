@@ -1,6 +1,5 @@
 """Reading the files that come back, without changing them and without trusting them."""
 
-import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -10,12 +9,16 @@ from tempfile import TemporaryDirectory
 from sqlalchemy.exc import SQLAlchemyError
 
 from assessor.errors import Damaged, InputError
-from assessor.model import Topic
-from assessor.store.database import Database, Transaction
+from assessor.model import Topic, no_progress
+from assessor.paths import is_open_in_sqlite
+from assessor.store.database import Database, Transaction, driver
+from assessor.store.failures import explaining_files
 from assessor.store.opening import APPLICATION_ID, SCHEMA_VERSION, create_database, open_database, schema_version
 from assessor.store.queries import documents, log, settings, team, topics
 from assessor.store.queries.notes import Edition, load_editions
 from assessor.store.queries.topic_edits import TopicEdit, load_edits
+from assessor.store.recovery.backups import copy_pages
+from assessor.store.recovery.integrity import check_whole
 
 _APPLICATION_ID_PLACE = slice(68, 72)
 _ASK_AGAIN = "Ask for the file again."
@@ -45,15 +48,9 @@ def read_identity(file: Path) -> settings.Identity:
 
 def read_returned(file: Path) -> Returned:
     with _reading(file) as transaction:
-        if transaction.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
-            raise damaged(file)
-        assessors, entries = team.load_assessors(transaction), []
-        for row in transaction.execute(log.ENTRIES).all():
-            entry = log.checked_entry(row)
-            if entry is None or entry.assessor_id not in assessors:
-                raise damaged(file)
-            entries.append(entry)
-        if not {entry.id for entry in entries}.issuperset(each for entry in entries for each in entry.replaces):
+        check_whole(driver(transaction), judgments_and_runs=False)
+        assessors, entries = team.load_assessors(transaction), log.entries_after(transaction)
+        if any(entry.assessor_id not in assessors for entry in entries):
             raise damaged(file)
         edits = load_edits(transaction)
         if not {edit.id for edit in edits}.issuperset(each for edit in edits for each in edit.replaces.split()):
@@ -108,12 +105,18 @@ def _opened(file: Path) -> Iterator[Database]:
     with closing(Database(file)) as database:
         is_older = schema_version(database) < SCHEMA_VERSION
     with ExitStack() as stack:
-        copy = shutil.copyfile(file, Path(stack.enter_context(TemporaryDirectory()), file.name)) if is_older else file
+        copy = Path(stack.enter_context(TemporaryDirectory()), "copy") if is_older else file
+        if is_older:
+            with explaining_files(file):
+                copy.touch()
+                copy_pages(file.resolve(), copy, no_progress)
         yield stack.enter_context(closing(open_database(copy, copy_of=file)))
 
 
 def _check_header(file: Path) -> None:
     """Before SQLite sees the file, because merely opening another program's database can rewrite it."""
+    if is_open_in_sqlite(file):
+        return
     try:
         if file.is_dir():
             raise InputError(file, "It is a folder.", "Name the files that came back, such as returned/*.assessor.")

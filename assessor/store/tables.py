@@ -1,5 +1,7 @@
 """The schema. A change here needs a migration in db/versions."""
 
+from zlib import crc32
+
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -119,6 +121,8 @@ run = Table(
     Column("misranked_topics", Integer, nullable=False),
     Column("digest", Text, nullable=False),
     Column("parquet", LargeBinary, nullable=False),
+    # Null if the lines were found damaged at the upgrade from the first format.
+    Column("checksum", BigInteger, default=lambda insert: crc32(insert.get_current_parameters()["parquet"])),
 )
 
 # Apart from the run, whose row SQLite would have to read to its end.
@@ -271,4 +275,13 @@ release = Table(
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("created_at", Text, nullable=False),
     Column("gzipped_qrels", LargeBinary, nullable=False),
+)
+
+# See checksums.py. Empty on a server.
+table_checksum = Table(
+    "table_checksum",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("definition", BigInteger, nullable=False),
+    Column("content", BigInteger, nullable=False),
 )

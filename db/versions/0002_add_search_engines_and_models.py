@@ -62,6 +62,13 @@ def upgrade() -> None:
         sa.Column("replaces", TEXT, nullable=False),
     )
     _choose_topic_fields()
+    op.add_column("run", sa.Column("checksum", sa.BigInteger()))
+    op.create_table(
+        "table_checksum",
+        sa.Column("name", TEXT, primary_key=True),
+        sa.Column("definition", sa.BigInteger(), nullable=False),
+        sa.Column("content", sa.BigInteger(), nullable=False),
+    )
 
 
 def _choose_topic_fields() -> None:

@@ -110,10 +110,10 @@ def test_a_backup_gives_way_to_ceaseless_writing_and_is_made_later(small, locati
 
 def test_a_backup_waits_for_a_commit(small, location):
     with closing(sqlite3.connect(location, isolation_level=None, check_same_thread=False)) as writer:
-        writer.executescript("BEGIN EXCLUSIVE; UPDATE campaign SET name = 'renamed'")
+        writer.executescript("BEGIN EXCLUSIVE; PRAGMA user_version = 5")
         commit = threading.Timer(0.2, writer.commit)
         commit.start()
-        assert back_up(small).campaign_name == "renamed"
+        assert sql(back_up(small).path, "PRAGMA user_version") == [(5,)]
         commit.join()
 
 

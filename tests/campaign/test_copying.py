@@ -30,7 +30,7 @@ def test_a_copy_has_everything_and_work_goes_on_in_it(small, location, destinati
     desk.grade(1)
     desk.undo()
     assert "s3cret" not in small.copy_to(destination)
-    for table in metadata.tables:
+    for table in set(metadata.tables) - {"table_checksum"}:
         assert sql(destination, f"SELECT count(*) FROM {table}") == sql(location, f"SELECT count(*) FROM {table}")
     assert log_of(destination) == log_of(location)
     with Campaign.open(destination) as copy:

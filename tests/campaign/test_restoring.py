@@ -11,9 +11,9 @@ from assessor.errors import Cancelled, StorageError
 from assessor.model import Scale
 from assessor.store import engines
 from assessor.store.database import Database
-from tests.building import write_qrels
+from tests.building import fill_small, write_qrels
 from tests.store.inspecting import PAGE, files_in, log_of, replace_bytes, root_page, sql, wipe_page
-from tests.teamwork import flat, judge_packet, packet_for
+from tests.teamwork import flat, judge, judge_packet, packet_for
 
 pytestmark = pytest.mark.engines("file")
 
@@ -143,10 +143,17 @@ def test_a_write_that_a_crash_interrupted_is_not_taken_over(backup, location):
     assert log_of(location) == log
 
 
-def test_another_campaigns_judgments_are_not_mixed_in(backup, location):
-    sql(location, "UPDATE campaign SET id = 'another'")
+def test_another_campaigns_judgments_are_not_mixed_in(backup, location, tmp_path):
+    with Campaign.create(tmp_path / "another") as another:
+        judge(fill_small(another, tmp_path), "ana", most=3)
+    another.path.replace(location)
     restored = restore(location, backup)
-    assert (len(log_of(location)), len(log_of(restored.replaced))) == (1, 303)
+    assert (len(log_of(location)), len(log_of(restored.replaced))) == (1, 3)
+
+
+def test_a_file_whose_id_is_damaged_is_still_known_for_this_campaigns(backup, location):
+    sql(location, "UPDATE campaign SET id = 'x' || substr(id, 2)")
+    assert restore(location, backup).recovered == 302
 
 
 def test_a_packet_takes_no_judgments_from_somebody_elses_that_was_saved_over_it(small, tmp_path):
@@ -178,15 +185,33 @@ def test_a_damaged_backup_is_refused_by_name_and_nothing_changes(backup, locatio
     assert files_in(tmp_path) == before
 
 
-def test_cancelling_after_the_file_was_moved_puts_it_back(backup, location, tmp_path):
+def test_cancelling_after_the_file_was_copied_leaves_nothing(backup, location, tmp_path):
     def cancel(step, share):
-        if not location.exists():
+        if list(backup.parent.glob("*-replaced.assessor")):
             raise Cancelled
 
     before = files_in(tmp_path)
     with pytest.raises(Cancelled):
         restore(location, backup, cancel)
     assert files_in(tmp_path) == before
+
+
+def test_there_is_a_whole_campaign_after_every_step_of_a_restore(backup, location, monkeypatch):
+    """A kill can leave only what some change to the folders has left."""
+    log, seen = log_of(location), []
+
+    def watched(change):
+        def run(*arguments, **options):
+            change(*arguments, **options)
+            seen.append(location.exists() and log_of(location) == log)
+
+        return run
+
+    for name in ("rename", "replace", "unlink"):
+        monkeypatch.setattr(os, name, watched(getattr(os, name)))
+    restore(location, backup)
+    assert len(seen) > 1
+    assert all(seen)
 
 
 def test_a_campaign_that_is_being_written_is_not_replaced(backup, location, tmp_path, monkeypatch):
@@ -201,7 +226,5 @@ def test_a_campaign_that_is_being_written_is_not_replaced(backup, location, tmp_
 def test_another_window_never_judges_into_the_replaced_file(backup, small, location):
     desk = small.desk("ana")
     restored = restore(location, backup)
-    with pytest.raises(StorageError, match="replaced"):
-        desk.grade(1)
     desk.grade(1)
     assert (len(log_of(restored.replaced)), len(log_of(location))) == (303, 304)

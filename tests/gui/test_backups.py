@@ -10,7 +10,8 @@ from assessor.campaign.backups import back_up, has_backups, list_backups
 from assessor.errors import StorageError
 from assessor.gui import backups
 from assessor.store.recovery import backups as stored
-from tests.store.inspecting import log_of, wipe_page
+from tests.store.inspecting import log_of, sql, wipe_page
+from tests.teamwork import judge_packet, packet_for
 
 
 @pytest.fixture
@@ -137,3 +138,37 @@ def test_the_storage_dialogs_load_no_slow_library():
     code = "import sys, assessor.gui.backups, assessor.gui.server, assessor.gui.crashes; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pandas", "numpy", "matplotlib", "alembic", "psycopg"}.intersection(loaded)
+
+
+def test_the_window_says_that_it_took_judgments_back(user, small, location):
+    older = location.read_bytes()
+    small.desk("ana").grade(3)
+    log = log_of(location)
+    user.open(small)
+    location.write_bytes(older)
+    user.wait_until(lambda: "lacked 1 judgment. It was taken back" in user.text())
+    assert log_of(location) == log
+
+
+def test_an_idle_desk_says_where_its_answers_are_when_another_packet_is_saved_over_it(user, small, tmp_path):
+    judge_packet(path := packet_for(small, "ana", tmp_path / "packet"), most=2)
+    user.window.open_campaign(str(path))
+    packet_for(small, "ben", tmp_path / "other").replace(path)
+    user.wait_until(lambda: "overwritten by another person's packet" in user.text())
+    assert str(next(Path(f"{path}.backups").glob("*-answers.assessor"))) in user.text()
+
+
+@pytest.mark.parametrize("has_backup", [True, False])
+def test_damage_that_a_page_comes_upon_offers_the_backups_or_a_repair(user, small, location, has_backup):
+    small.desk("ana").grade(3, pair=("1", "d0"))
+    if has_backup:
+        back_up(small)
+    small.desk("ana").grade(1, pair=("1", "d1"))
+    small.close()
+    sql(location, "UPDATE judgment SET grade = 2 WHERE grade = 3")
+    steps = [expect(user, "a judgment is not", "Show the backups"), "Restore"] if has_backup else ["Repair"]
+    user.on_dialog(*steps, expect(user, "replaced file is kept", "OK"))
+    user.window.open_campaign(str(location))
+    first = user.window.view
+    user.wait_until(lambda: user.window.view not in (first, None))
+    assert user.window.view.campaign.qrels.grades() == {"1": {"d0": 3, "d1": 1} if has_backup else {"d1": 1}}

@@ -14,6 +14,7 @@ from assessor.errors import AssessorError, Message, Option
 from assessor.formats import export
 from assessor.model import id_order
 from assessor.store.queries import log, team
+from assessor.store.recovery.integrity import check_database
 
 ExportKind = Literal["qrels", "pool", "pairs", "judgments", "topics", "documents", "run"]
 QrelsLayout = Literal["trec", "beir"]
@@ -39,6 +40,7 @@ def export_lines(
     if (kind == "run") != (run is not None):
         advice = "Name the run to export, with " if run is None else "Only a run is exported with "
         raise AssessorError(Message(advice, Option("run"), "."))
+    check_database(context.database)
     match kind:
         case "qrels":
             grades = CampaignQrels(context).grades(assessor, additions_only=additions_only, fill_from=fill_from)

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from assessor.campaign.state.snapshots import Snapshots, refuse_account
@@ -9,7 +10,10 @@ from assessor.campaign.state.topic_state import Setup, load_setup
 from assessor.errors import AssessorError
 from assessor.store.accounts import own_assessor
 from assessor.store.database import Database, Transaction
+from assessor.store.opening import check_name
 from assessor.store.queries.settings import load_identity
+from assessor.store.recovery.integrity import check_database
+from assessor.store.recovery.watching import Watch
 
 if TYPE_CHECKING:
     from assessor.campaign.state.run_cache import RunCache
@@ -20,9 +24,17 @@ class Context:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.snapshots = Snapshots(database)
+        if database.path:
+            database.watch = Watch(database, database.path)
         with database.read() as transaction:
             self.identity = load_identity(transaction)
             self.account_for = own_assessor(transaction)
+        if self.identity.packet_for:
+            # A packet is soon checked, and its owner should hear of a fault before a day's work, not after.
+            check_name(Path(database.location))
+            check_database(database)
+        if database.watch:
+            database.watch.take_back_from_backups()
 
     @cached_property
     def run_cache(self) -> "RunCache":

@@ -11,7 +11,9 @@ from assessor.model import Pair, Qrels
 from assessor.ranking import UNJUDGED, Grades, Mask, PairNumbers, Run, RunSet
 from assessor.store.database import Database
 from assessor.store.queries import runs as stored
+from assessor.store.queries.run_checksums import load_parquet
 from assessor.store.queries.run_lines import decode
+from assessor.store.recovery.integrity import check_database
 
 
 class RunCache:
@@ -25,20 +27,22 @@ class RunCache:
 
     def load(self, name: str) -> Run:
         """One whole run, with its scores and the lines of every topic."""
+        check_database(self._database)
         with self._database.read() as transaction:
             record = require_run(stored.load_records(transaction), name)
-            parquet = stored.load_parquet(transaction, name)
+            parquet = load_parquet(transaction, name)
         return decode(record, parquet)
 
     def run_set(self, topics: Sequence[str]) -> RunSet:
         """All runs over these topics."""
+        check_database(self._database)
         with self._lock:
             with self._database.read() as transaction:
                 records = stored.load_records(transaction)
                 key = (tuple(topics), [(record.name, record.digest) for record in records.values()])
                 if key == self._key:
                     return self._runs
-                parquets = [stored.load_parquet(transaction, name) for name in records]
+                parquets = [load_parquet(transaction, name) for name in records]
             with ThreadPoolExecutor() as threads:
                 self._runs = RunSet.build(threads.map(decode, records.values(), parquets), topics)
             self._key, self._numbers, self._grades = key, {}, {}

@@ -11,6 +11,7 @@ from assessor.errors import AssessorError
 from assessor.store.database import Database, Transaction
 from assessor.store.queries import log
 from assessor.store.queries.settings import Version, load_version
+from assessor.store.recovery.integrity import check_database
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,7 @@ class Snapshots:
 
     def for_desk(self) -> Snapshot:
         """Also with an assessor's database account, where it lacks other people's grades."""
+        check_database(self._database)
         with self._database.read() as transaction:
             latest, version = self._latest, load_version(transaction)
             # After a change, the page and the sidebar ask at once. One loads everything, and the other waits for that.
@@ -83,6 +85,7 @@ class Snapshots:
         return snapshot
 
     def _at(self, transaction: Transaction, version: Version) -> Snapshot:
+        check_database(self._database, transaction)
         latest = self._latest
         if latest is None or latest.version.revision != version.revision or latest.version > version:
             setup = load_setup(transaction)

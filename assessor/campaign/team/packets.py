@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from zlib import crc32
 
 from assessor.campaign.state.answers import WITHDRAWN, Entry
 from assessor.campaign.state.assessors import Assessor, assessor_id, ensure_assessor, find_assessor
@@ -19,10 +20,13 @@ from assessor.model import Document, Pair, Progress, Topic, counted, no_progress
 from assessor.pooling.order import order_seed
 from assessor.store.bulk import BATCH_SIZE
 from assessor.store.database import Transaction, renew_revision
-from assessor.store.opening import create_database
+from assessor.store.opening import check_name, create_database
 from assessor.store.packets import bytes_taken, read_identity, read_returned
 from assessor.store.queries import documents, log, notes, pool, settings, team, topic_edits, topics
 from assessor.store.queries.settings import Identity
+
+_NAME_BYTES = 48
+"""Of the campaign's name and of the person's. Even the journal of answers-NAME then fits eCryptfs's 143 bytes."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,7 @@ class Packets:
                     )
                 corpus = documents.count_documents(transaction)
 
+        check_name(path)
         with atomic_path(path, over_database=True) as draft:
             create_database(draft, fill).close()
             progress(f"Packing for {person.name}", 1)
@@ -108,7 +113,7 @@ class Packets:
 
     def file_name(self, name: str) -> str:
         """With the time in it, so that saving a newer packet does not overwrite the answers in an older one."""
-        words = re.sub(r"\W+", "-", f"{self._context.setup().settings.name[:40]} {name[:40]}").strip("-")
+        words = re.sub(r"\W+", "-", f"{_shortened(self._context.setup().settings.name)} {_shortened(name)}").strip("-")
         return f"{words}-{datetime.now():%Y%m%d-%H%M%S}.assessor"
 
     def merge(self, *files: Source, progress: Progress = no_progress) -> MergeSummary:
@@ -178,6 +183,14 @@ class Packets:
             raise AssessorError(f"{path} is the packet that is open. Choose another name.")
         if self._has_news(path):
             raise AssessorError(f"{path} holds work that has not been merged. Merge it first, or choose another name.")
+
+
+def _shortened(name: str) -> str:
+    """File systems count bytes. Names that begin alike stay different."""
+    whole = name.encode(errors="replace")
+    if len(whole) <= _NAME_BYTES:
+        return name
+    return f"{whole[: _NAME_BYTES - 5].decode(errors='ignore')} {crc32(whole) & 0xFFFF:04x}"
 
 
 def _identity_of(path: Path) -> Identity | None:

@@ -9,12 +9,15 @@ from pathlib import Path
 
 from assessor.errors import StorageError
 from assessor.formats.options import Source
+from assessor.paths import is_open_in_sqlite
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def is_database(path: Path) -> bool:
     """Whether this is an SQLite file, as campaigns and packets are."""
+    if is_open_in_sqlite(path):
+        return True
     try:
         with path.open("rb") as file:
             return file.read(16) == b"SQLite format 3\0"

@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, select
 from assessor.model import Pair, timestamp
 from assessor.store.bulk import batches, insert_rows
 from assessor.store.database import Transaction
+from assessor.store.failures import Damage
 from assessor.store.tables import document
 from assessor.store.tables import judgment as table
 
@@ -48,10 +49,9 @@ class Entry(NamedTuple):
 
     def checksum(self) -> int:
         """SQLite's integrity check does not notice a changed value, so each entry carries its own."""
-        parts = (*self[:8], round(self.seconds * 1000), self.created_at, *self.replaces, "", *self.saw)
-        if self.made_in:
-            parts += ("", self.made_in)
-        return crc32("\0".join(map(str, parts)).encode())
+        parts: tuple[str, ...] = (*self[:5], str(self.grade), self.note, self.evidence, str(round(self.seconds * 1000)))
+        parts += (self.created_at, *self.replaces, "", *self.saw, *(("", self.made_in) if self.made_in else ()))
+        return crc32("\0".join(parts).encode())
 
 
 def new_entry(
@@ -91,14 +91,16 @@ _OF_PAIR = ENTRIES.where(table.c.topic_id == bindparam("topic"), table.c.documen
 
 
 def entry_from(row: Sequence[Any]) -> Entry:
-    """From a row of `ENTRIES`, which in an older format is shorter."""
-    return Entry(*row[:10], tuple(row[10].split()), tuple(row[11].split()), *row[13:])  # type: ignore[call-arg]
+    """From a row of `ENTRIES`, which must fit its checksum."""
+    if (entry := checked_entry(row)) is None:
+        raise Damage("a judgment")
+    return entry
 
 
 def checked_entry(row: Sequence[Any]) -> Entry | None:
-    """None if the row does not fit its checksum."""
+    """None if the row does not fit its checksum. In an older format it is shorter."""
     try:
-        entry = entry_from(row)
+        entry = Entry(*row[:10], tuple(row[10].split()), tuple(row[11].split()), *row[13:])  # type: ignore[call-arg]
         return entry if entry.checksum() == row[12] else None
     except (AttributeError, IndexError, TypeError, ValueError, OverflowError):
         return None

@@ -14,6 +14,7 @@ from uuid import uuid4
 
 from assessor.errors import StorageError
 from assessor.model import Progress, no_progress
+from assessor.store.bulk import BATCH_SIZE
 from assessor.store.engines import LOCK_WAIT_SECONDS, connect_file
 from assessor.store.failures import explaining_files
 from assessor.store.recovery.integrity import check_file
@@ -27,7 +28,12 @@ _MOST_RESTARTS = 5
 _STAMP = "%Y%m%d-%H%M%S-%f"
 _NAME = re.compile(r"(\d{8}-\d{6}-\d{6})(-before-upgrade)?\.assessor")
 _ABANDONED_SECONDS = 3600
+_LAST_ENTRIES = 500
+_UNREADABLE = (OSError, ValueError, MemoryError, sqlite3.Error)
 _SUMMARY = "SELECT id, name, revision, (SELECT coalesce(max(sequence), 0) FROM judgment) FROM campaign"
+
+Owner = tuple[object, ...]
+"""The ids of a file's campaign and, if it is a packet, of its assessor."""
 
 
 class Overtaken(StorageError):
@@ -59,18 +65,66 @@ def stamp() -> str:
 def list_backups(path: Path) -> list[Backup]:
     """Those that can be read, newest first."""
     backups = []
-    for file in sorted(backup_folder(path).glob("*.assessor"), reverse=True):
-        with suppress(OSError, ValueError, sqlite3.Error):
+    for file in _files_beside(path):
+        with suppress(*_UNREADABLE):
             backups.append(_describe(file))
     return backups
+
+
+def owner_of(connection: sqlite3.Connection) -> Owner:
+    (owner,) = connection.execute("SELECT id, packet_for FROM campaign")
+    return tuple(owner)
+
+
+def copies_ahead(path: Path, *, backups_of: Path | None = None, every_entry: bool = False) -> list[Path]:
+    """The file's backups, and its judgments that were kept apart, that have entries which it lacks. Newest first.
+
+    Unless it is for `every_entry`, only the last ones of each are looked for: those are what an older copy lacks.
+    """
+    found = []
+    for file in _files_beside(backups_of or path):
+        if _NAME.fullmatch(file.name) or file.name.endswith("-answers.assessor"):
+            with suppress(*_UNREADABLE), closing(connect_file(file)) as copy, closing(connect_file(path)) as present:
+                if owner_of(copy) == owner_of(present) and _lacks(present, copy, every_entry=every_entry):
+                    found.append(file)
+    return found
+
+
+def is_covered(backup: Backup, by: Backup) -> bool:
+    """Whether the other backup is known to have all of this one's entries."""
+    with suppress(*_UNREADABLE), closing(connect_file(backup.path)) as copy, closing(connect_file(by.path)) as other:
+        return not _lacks(other, copy, every_entry=True)
+    return False
+
+
+def _files_beside(path: Path) -> list[Path]:
+    with suppress(OSError):
+        return sorted(backup_folder(path).glob("*.assessor"), reverse=True)
+    return []
+
+
+def _lacks(present: sqlite3.Connection, copy: sqlite3.Connection, *, every_entry: bool) -> bool:
+    if every_entry:
+        # Nearly always one log begins with the other, which is far quicker to find out.
+        ((last, total),) = copy.execute("SELECT max(sequence), sum(checksum) FROM judgment")
+        if present.execute("SELECT sum(checksum) FROM judgment WHERE sequence <= ?", [last]).fetchall() == [(total,)]:
+            return False
+    latest = "SELECT id FROM judgment ORDER BY sequence DESC LIMIT ?"
+    with closing(copy.execute(latest, [-1 if every_entry else _LAST_ENTRIES])) as rows:
+        # In batches, between which others can commit.
+        while ids := [each for (each,) in rows.fetchmany(BATCH_SIZE)]:
+            query = f"SELECT count(*) FROM judgment WHERE id IN ({', '.join('?' * len(ids))})"
+            if present.execute(query, ids).fetchall() != [(len(ids),)]:
+                return True
+    return False
 
 
 def back_up(path: Path, progress: Progress = no_progress, *, before_upgrade: bool = False) -> Backup:
     """A copy gets a backup's name only when it is whole, checked and on disk."""
     with explaining_files(path), draft_beside(path) as draft:
         copy_pages(path, draft, progress)
-        # An older format's entries are checked once they have been upgraded.
-        check_file(draft, str(path), progress, entries=not before_upgrade)
+        # In an older format those are checked as they are read, once it has been upgraded.
+        check_file(draft, str(path), progress, judgments_and_runs=not before_upgrade)
         target = draft.with_name(f"{stamp()}{'-before-upgrade' if before_upgrade else ''}.assessor")
         put_in_place(draft, target)
         return _describe(target)
@@ -130,7 +184,7 @@ def copy_pages(source: Path, target: Path, progress: Progress) -> None:
 def put_in_place(draft: Path, target: Path) -> None:
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
-    draft.rename(target)
+    draft.replace(target)
     sync_folder(target.parent)
 
 

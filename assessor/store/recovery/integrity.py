@@ -1,22 +1,82 @@
 """Whether a campaign file is sound."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 
-from assessor.errors import Cancelled, Damaged
+from sqlalchemy.dialects.sqlite.base import SQLiteDialect
+
+from assessor.errors import Cancelled
 from assessor.model import Progress
+from assessor.store import checksums, tables
+from assessor.store.database import Database, Transaction, driver
 from assessor.store.engines import connect_file
-from assessor.store.queries.log import checked_entry
+from assessor.store.failures import Damage, explaining, suspecting
+from assessor.store.queries.log import entry_from
+from assessor.store.queries.run_checksums import check_lines
+from assessor.store.queries.team import ADJUDICATOR, BASE, MODEL, PERSON
 
 _STEPS_BETWEEN_REPORTS = 20_000
+_SMALL_TABLES = ("campaign", "grade", "topic", "assessor", "topic_owner", "pool_round", "run")
+_NOT_IN_ANY_TOPIC = """SELECT * FROM judgment WHERE topic_id IN
+    (SELECT DISTINCT topic_id FROM judgment EXCEPT SELECT id FROM topic WHERE NOT set_aside)"""
+_UNFIT_VALUE = {
+    "TEXT": "typeof({0}) <> 'text'",
+    "BLOB": "typeof({0}) <> 'blob'",
+    "INTEGER": "typeof({0}) <> 'integer'",
+    "BIGINT": "typeof({0}) <> 'integer'",
+    "DOUBLE": "typeof({0}) <> 'real'",
+    "BOOLEAN": "{0} NOT IN (0, 1)",
+    "JSON": "typeof({0}) = 'blob' OR NOT json_valid({0})",
+}
 
 
 def lenient_text(stored: bytes) -> str:
     return stored.decode(errors="replace")
 
 
-def check_file(copy: Path, name: str, progress: Progress, *, entries: bool = True) -> None:
+def check_setup(connection: sqlite3.Connection) -> None:
+    """The tables' definitions, and the tables that are small in any campaign."""
+    with suspecting():
+        if not all(checksums.definition_fits(connection, name) for name in _own_tables()):
+            raise Damage("the definition of its tables")
+        for name in _SMALL_TABLES:
+            _check_content(connection, name)
+
+
+def check_database(database: Database, transaction: Transaction | None = None) -> None:
+    """Before anything is derived from a file. Done once; entries and runs are checked each time that they are read.
+
+    Without a transaction, each table takes one of its own, between which others can commit.
+    """
+    if database.path is None or database.is_checked:
+        return
+    with nullcontext() if transaction else database.checking:
+        for name in _own_tables():
+            if not database.is_checked and name != tables.desk_step.name:
+                with nullcontext(transaction) if transaction else database.read() as reading, suspecting():
+                    _check_table(driver(reading), name)
+        database.is_checked = True
+
+
+def check_whole(connection: sqlite3.Connection, *, judgments_and_runs: bool = True) -> None:
+    """All that can be checked. Leave out `judgments_and_runs` in an older format, or if they are read next."""
+    with suspecting():
+        if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+            raise Damage
+        for name in checksums.summed_tables(connection):
+            if not checksums.definition_fits(connection, name):
+                raise Damage("the definition of its tables")
+            _check_content(connection, name)
+        _check_no_gap(connection)
+        if judgments_and_runs:
+            for row in connection.execute("SELECT * FROM judgment"):
+                entry_from(row[1:])
+            for run in connection.execute("SELECT name, parquet, checksum FROM run"):
+                check_lines(*run)
+
+
+def check_file(copy: Path, name: str, progress: Progress, *, judgments_and_runs: bool = True) -> None:
     """Refuse a damaged file by `name`. It is locked meanwhile, so give a copy."""
     cancelled = False
 
@@ -28,18 +88,55 @@ def check_file(copy: Path, name: str, progress: Progress, *, entries: bool = Tru
             cancelled = True
         return cancelled
 
-    with closing(connect_file(copy)) as connection:
-        connection.text_factory = lenient_text
+    with explaining(name), closing(connect_file(copy)) as connection:
         connection.set_progress_handler(should_stop, _STEPS_BETWEEN_REPORTS)
         try:
-            sound = connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
-            rows = connection.execute("SELECT * FROM judgment")
-            sound = sound and not (entries and None in (checked_entry(row[1:]) for row in rows))
-        except sqlite3.DatabaseError as error:
+            check_whole(connection, judgments_and_runs=judgments_and_runs)
+        finally:
             if cancelled:
                 raise Cancelled from None
-            if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_IOERR:
-                raise
-            sound = False
-    if not sound:
-        raise Damaged(name, "is damaged. Restore the campaign from an earlier backup.")
+
+
+def check_values(connection: sqlite3.Connection) -> None:
+    """What can be told without checksums: the columns, the types of their values, and assessors' kinds."""
+    with suspecting():
+        for name in _own_tables():
+            table = tables.metadata.tables[name]
+            types = {each.name: each.type.compile(SQLiteDialect()) for each in table.c}
+            keys = {(each.column.table.name, each.parent.name, each.column.name) for each in table.foreign_keys}
+            found = {row[2:5] for row in connection.execute(f"PRAGMA foreign_key_list({name})")}
+            if not (types.items() <= checksums.columns_of(connection, name).items() and keys <= found):
+                raise Damage("the definition of its tables")
+            unfit = {f'"{column}"': _UNFIT_VALUE.get(kind, "0") for column, kind in types.items()}
+            tests = [f"({column} IS NOT NULL AND ({test.format(column)}))" for column, test in unfit.items()]
+            if name == tables.assessor.name:
+                tests.append(f"kind NOT IN {(PERSON, MODEL, BASE, ADJUDICATOR)}")
+            if connection.execute(f"SELECT 1 FROM {name} WHERE {' OR '.join(tests)} LIMIT 1").fetchall():
+                raise Damage(f'its table "{name}"')
+
+
+def _own_tables() -> list[str]:
+    return [name for name in tables.metadata.tables if name != tables.table_checksum.name]
+
+
+def _check_table(connection: sqlite3.Connection, name: str) -> None:
+    if connection.execute(f"PRAGMA integrity_check({name})").fetchall() != [("ok",)]:
+        raise Damage(f'its table "{name}"')
+    _check_content(connection, name)
+    if name == tables.judgment.name:
+        _check_no_gap(connection)
+        # Nothing else reads these, and one of them may have had another topic.
+        for row in connection.execute(_NOT_IN_ANY_TOPIC).fetchall():
+            entry_from(row[1:])
+
+
+def _check_content(connection: sqlite3.Connection, name: str) -> None:
+    if not checksums.content_fits(connection, name):
+        raise Damage(f'its table "{name}"')
+
+
+def _check_no_gap(connection: sqlite3.Connection) -> None:
+    """In a file, entries are numbered from 1 and none is ever removed."""
+    query = "SELECT (SELECT count(*) FROM judgment) - (SELECT coalesce(max(sequence), 0) FROM judgment)"
+    if connection.execute(query).fetchall() != [(0,)]:
+        raise Damage("the number of its judgments")

@@ -10,13 +10,14 @@ from typing import Any
 from sqlalchemy import delete, insert, select
 
 from assessor.model import Progress
-from assessor.store import tables
+from assessor.store import checksums, tables
 from assessor.store.database import Transaction
 from assessor.store.engines import connect_file
-from assessor.store.queries import log, notes, team
+from assessor.store.failures import Damage, suspecting
+from assessor.store.queries import log, notes, team, topic_edits
 from assessor.store.queries.settings import load_identity
 from assessor.store.recovery.carving import carve
-from assessor.store.recovery.integrity import lenient_text
+from assessor.store.recovery.integrity import check_whole, lenient_text
 
 Rows = list[Any]
 
@@ -26,7 +27,7 @@ _FEWEST_COLUMNS = {"judgment": 14, "campaign": 13}
 
 
 @dataclass
-class _Remains:
+class Remains:
     """Rows, with the columns of the tables of these names."""
 
     campaign: Rows = field(default_factory=list)
@@ -34,6 +35,7 @@ class _Remains:
     assessor: Rows = field(default_factory=list)
     grade: Rows = field(default_factory=list)
     topic_notes: Rows = field(default_factory=list)
+    topic_edit: Rows = field(default_factory=list)
 
 
 def salvage(transaction: Transaction, source: Path, progress: Progress) -> tuple[int, bool]:
@@ -42,37 +44,49 @@ def salvage(transaction: Transaction, source: Path, progress: Progress) -> tuple
     was_sound = remains is not None
     if remains is None:
         remains = _carve(source, transaction.exec_driver_sql("PRAGMA page_size").scalar_one(), progress)
+    return take_over(transaction, remains), was_sound
+
+
+def take_over(transaction: Transaction, remains: Remains) -> int:
+    """Add the entries, notes and edits of topics that are not here yet. Returns the number of entries."""
     identity = load_identity(transaction)
-    if remains.campaign and identity.id not in {row[0] for row in remains.campaign}:
-        return 0, was_sound
+    # The campaign's id may be the very thing that is damaged. Assessors' ids are made from it, and so vouch for it too.
+    ours = {key for key, each in team.load_assessors(transaction).items() if each.kind in _KINDS} | {identity.id}
+    if remains.campaign and ours.isdisjoint(row[0] for row in remains.campaign + remains.assessor):
+        return 0
     # A packet must stay one person's, even if somebody else's was saved under its name.
     own = (row for row in remains.judgment if identity.packet_for in (None, row[2]))
     checked = {row[0]: entry for row in own if (entry := log.checked_entry(row[1:]))}
     known = set(transaction.scalars(select(tables.judgment.c.id)))
     entries = {entry.id: entry for _, entry in sorted(checked.items()) if entry.id not in known}.values()
-    _add_assessors(transaction, {entry.assessor_id for entry in entries}, remains.assessor)
+    edits = [edit for row in remains.topic_edit if (edit := topic_edits.checked_edit(row))]
+    edits = [edit for edit in edits if identity.packet_for in (None, edit.assessor_id)]
+    authors = {entry.assessor_id for entry in entries} | {edit.assessor_id for edit in edits}
+    _add_assessors(transaction, authors, remains.assessor)
+    topic_edits.take_in_edits(transaction, edits)
     _add_grades(transaction, {entry.grade for entry in entries if entry.grade is not None}, remains.grade)
     log.append(transaction, entries)
     # Their undo would skip the entries that were just added, and take back an older answer.
     answered = tables.desk_step.c.assessor_id.in_({entry.assessor_id for entry in entries})
     transaction.execute(delete(tables.desk_step).where(answered))
     _add_notes(transaction, remains.topic_notes)
-    return len(entries), was_sound
+    return len(entries)
 
 
-def _read_sound(source: Path) -> _Remains | None:
-    with suppress(sqlite3.DatabaseError, UnicodeError), closing(connect_file(source)) as connection:
+def _read_sound(source: Path) -> Remains | None:
+    with suppress(sqlite3.DatabaseError, Damage), closing(connect_file(source)) as connection, suspecting():
         connection.text_factory = lenient_text
-        if connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]:
-            rows = {name: connection.execute(f"SELECT * FROM {name}").fetchall() for name in vars(_Remains())}
-            if all(log.checked_entry(row[1:]) for row in rows["judgment"]):
-                return _Remains(**rows)
+        check_whole(connection, judgments_and_runs=False)
+        names = vars(Remains()).keys() & checksums.table_names(connection)
+        rows = {name: connection.execute(f"SELECT * FROM {name}").fetchall() for name in names}
+        if all(log.checked_entry(row[1:]) for row in rows["judgment"]):
+            return Remains(**rows)
     return None
 
 
-def _carve(source: Path, page_size: int, progress: Progress) -> _Remains:
+def _carve(source: Path, page_size: int, progress: Progress) -> Remains:
     """A page does not say which table it belongs to, so rows are told apart by their shape."""
-    remains = _Remains()
+    remains = Remains()
     widths = range(len(tables.grade.c), max(len(tables.campaign.c), len(tables.judgment.c)) + 1)
     for row_id, values in carve(source, page_size, widths, progress):
         match values:
@@ -82,6 +96,8 @@ def _carve(source: Path, page_size: int, progress: Progress) -> _Remains:
                 remains.campaign.append(values)
             case [str(), str(), kind, int() | float(), int(), _, *_] if kind in _KINDS:
                 remains.assessor.append(values)
+            case [str(), str(), str(), str(), str(), int(), int(), str()]:
+                remains.topic_edit.append(values)
             case [None, str(label), str(description)]:
                 remains.grade.append([row_id, label, description])
     return remains

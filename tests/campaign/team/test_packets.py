@@ -18,7 +18,9 @@ from tests.teamwork import add_pairs, exported, fill_topics, flat, judge, judge_
 def dump(path):
     with closing(sqlite3.connect(path)) as connection:
         connection.execute("UPDATE campaign SET revision = ''")
+        connection.execute("UPDATE document_revision SET revision = ''")
         connection.execute("UPDATE pool_round SET created_at = ''")
+        connection.execute("DELETE FROM table_checksum WHERE name IN ('campaign', 'pool_round', 'document_revision')")
         return list(connection.iterdump())
 
 
@@ -233,3 +235,16 @@ print(sorted({"pandas", "matplotlib", "pyarrow"} & set(sys.modules)))
     assert subprocess.check_output([sys.executable, "-c", script, new, old, back], text=True).strip() == "[]"
     small.packets.merge(back)
     assert len(exported(small).splitlines()) == 2
+
+
+@pytest.mark.engines("file")
+def test_long_names_give_file_names_that_leave_room_for_the_journal_and_the_backups(small, tmp_path):
+    small.configure(name="判定" * 20)
+    first, second = (small.packets.file_name("山" * 39 + last) for last in "田川")
+    assert first.startswith("判定判定")
+    assert first[:-25] != second[:-25]
+    assert len(f"answers-{first}-journal".encode()) <= 143
+    small.packets.write("山" * 39 + "田", tmp_path / first)
+    assert len(judge_packet(tmp_path / first, most=1)) == 1
+    with pytest.raises(AssessorError, match="too long a name"):
+        small.packets.write("ana", tmp_path / ("n" * 250))

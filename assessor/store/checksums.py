@@ -1,0 +1,90 @@
+"""A checksum for each table of a campaign file, since SQLite does not notice a changed value.
+
+It is the sum of its rows' CRCs. Triggers add and subtract rows as they are written, so a write costs the same however
+large the table is, and never hides earlier damage. Tables and columns are taken from the file, so new ones are covered.
+A server has none: its assessors may not write such a table, and PostgreSQL can keep checksums of its own pages.
+"""
+
+import sqlite3
+
+# An entry and a run's lines carry their own checksums. Undo steps go into no output, and come with every key press.
+_ROWS_LEFT_OUT = {"judgment", "desk_step"}
+# Of these only the type counts, which SQLite knows without reading the value. No grade depends on a document's wording.
+_VALUES_LEFT_OUT = {"run": {"parquet", "checksum"}, "document": {"title", "fields", "text"}}
+
+_TABLES = """SELECT name FROM sqlite_master
+    WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN ('alembic_version', 'table_checksum')"""
+_DEFINITION = "SELECT crc32(CAST(sql AS BLOB)) FROM sqlite_master WHERE type = 'table' AND name = ?"
+
+
+def table_names(connection: sqlite3.Connection) -> list[str]:
+    return [name for (name,) in connection.execute(_TABLES)]
+
+
+def summed_tables(connection: sqlite3.Connection) -> list[str]:
+    """None in the first format, or in a file that is still being built."""
+    if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'table_checksum'").fetchall():
+        return []
+    return [name for (name,) in connection.execute("SELECT name FROM table_checksum")]
+
+
+def seal(connection: sqlite3.Connection) -> None:
+    """Take the file as it is now to be right."""
+    connection.execute("DELETE FROM table_checksum")
+    sums = [(name, _definition(connection, name), _content(connection, name)) for name in table_names(connection)]
+    connection.executemany("INSERT INTO table_checksum VALUES (?, ?, ?)", sums)
+
+
+def follow_writes(connection: sqlite3.Connection) -> None:
+    """Call this at the start of a write. The triggers are the connection's own, so other programs can read the file."""
+    if connection.execute("SELECT 1 FROM sqlite_temp_master WHERE type = 'trigger' LIMIT 1").fetchall():
+        return
+    for name in set(summed_tables(connection)) - _ROWS_LEFT_OUT:
+        new, old = (_row_checksum(connection, name, row) for row in ("NEW", "OLD"))
+        for event, change in {"INSERT": f"+ {new}", "DELETE": f"- {old}", "UPDATE": f"+ {new} - {old}"}.items():
+            connection.execute(
+                f'CREATE TEMP TRIGGER "{event} {name}" AFTER {event} ON main."{name}" '
+                f"BEGIN UPDATE table_checksum SET content = content {change} WHERE name = '{name}'; END"
+            )
+
+
+def definition_fits(connection: sqlite3.Connection, name: str) -> bool:
+    stored = connection.execute("SELECT definition FROM table_checksum WHERE name = ?", [name]).fetchall()
+    return stored == [(_definition(connection, name),)]
+
+
+def content_fits(connection: sqlite3.Connection, name: str) -> bool:
+    stored = connection.execute("SELECT content FROM table_checksum WHERE name = ?", [name]).fetchall()
+    return stored == [(_content(connection, name),)]
+
+
+def columns_of(connection: sqlite3.Connection, name: str) -> dict[str, str]:
+    """Their declared types, by name."""
+    return dict(connection.execute("SELECT name, type FROM pragma_table_info(?)", [name]))
+
+
+def _definition(connection: sqlite3.Connection, name: str) -> int | None:
+    return next((checksum for (checksum,) in connection.execute(_DEFINITION, [name]).fetchall()), None)
+
+
+def _content(connection: sqlite3.Connection, name: str) -> int:
+    if name in _ROWS_LEFT_OUT:
+        return 0
+    query = f'SELECT sum({_row_checksum(connection, name, "t")}) FROM "{name}" AS t NOT INDEXED'
+    return connection.execute(query).fetchall()[0][0] or 0
+
+
+def _row_checksum(connection: sqlite3.Connection, name: str, row: str) -> str:
+    """As SQL. Stored files depend on it, so it can change only with the format."""
+    parts = []
+    for column, declared in columns_of(connection, name).items():
+        value = f'{row}."{column}"'
+        if column in _VALUES_LEFT_OUT.get(name, ()):
+            parts.append(f"typeof({value})")
+        elif declared in ("DOUBLE", "FLOAT"):
+            # The digits that SQLite prints for a fraction differ between its versions.
+            parts.append(f"(typeof({value}) IN ('real', 'integer')) || quote(CAST({value} * 1e9 AS INTEGER))")
+        else:
+            parts.append(f"quote({value})")
+    joined = " || ',' || ".join(parts)
+    return f"crc32(CAST({joined} AS BLOB))"
