@@ -35,12 +35,14 @@ def _states(status: Status) -> dict[str, str]:
     waiting = f"{without_text:,} without text" if without_text else ""
     pooled = status.pooled + status.models_only
     scored = f"over {counted(status.graded_topics, 'topic')}" if status.graded_topics else ""
+    team = [counted(count, noun) for count, noun in ((status.people, "assessor"), (status.models, "model")) if count]
+    unpooled = "No pairs for people" if status.models_only else "Needs a pool"
     return {
         "Collection": counted(status.topics, "topic") if status.topics else "Start here",
         "Runs": counted(status.runs, "run") if status.runs else "None yet",
         "Pool": (waiting or counted(pooled, "pair")) if pooled else "Not built yet",
-        "Team": counted(status.people, "assessor") if status.people else "Nobody yet",
-        "Judge": f"{status.pooled_graded:,} of {status.pooled:,} graded" if status.pooled else "Needs a pool",
+        "Team": ", ".join(team) or "Nobody yet",
+        "Judge": f"{status.pooled_graded:,} of {status.pooled:,} graded" if status.pooled else unpooled,
         "Quality": f"{status.finished_topics:,} of {status.topics:,} finished" if status.grades else "Needs grades",
         "Results": (scored.capitalize() or ("A model's grades only" if status.models else "Needs grades"))
         if status.runs

@@ -1,7 +1,7 @@
 """Grades coming in from outside, and the qrels that the judgments give."""
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids, unknown_topics_note
 from assessor.campaign.state.answers import CONFLICT, GRADE, NO_ANSWER, WITHDRAWN, Answer, current_answers
@@ -10,15 +10,23 @@ from assessor.campaign.state.context import Context
 from assessor.campaign.state.disputes import count_open
 from assessor.campaign.state.frames import frame
 from assessor.errors import AssessorError, InputError, Message, Option, ReplaceNeeded
-from assessor.formats.options import Input, ReadOptions, label_of
+from assessor.formats.options import Input, ReadOptions, is_path, label_of
 from assessor.model import Pair, Progress, Qrels, Scale, counted, examples, no_progress, storable
 from assessor.store.bulk import batches
 from assessor.store.database import Transaction
 from assessor.store.queries import log
+from assessor.store.queries.models import load_promptings
 from assessor.store.queries.settings import load_settings
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+
+class _Read(NamedTuple):
+    origin: str
+    assessor: str
+    grades: dict[Pair, int]
+    reasons: dict[Pair, str]
 
 
 class CampaignQrels:
@@ -29,39 +37,39 @@ class CampaignQrels:
         self,
         source: Input,
         *,
-        assessor: str,
+        assessor: str | None = None,
         model: bool = False,
         base: bool = False,
         replace: bool = False,
         options: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = no_progress,
     ) -> ImportSummary:
-        """Import grades as one assessor's judgments, all or nothing."""
+        """Import grades as one assessor's judgments, with their reasons, all or nothing.
+
+        With `model` and no `assessor`, each file of a folder is a model of its own, named after the file.
+        """
+        from assessor.formats.readers.qrels import files_by_name
+
         if model and base:
             raise AssessorError("Grades are a model's or the base qrels, not both. Choose one.")
         notes: list[str] = []
-        progress("Reading qrels", None)
-        origin, grades = label_of(source, "qrels"), self._read(source, assessor, base, options, notes)
+        sources: Mapping[str, Input]
+        if assessor is not None:
+            sources = {assessor: source}
+        elif model and is_path(source) and not str(source).startswith("irds:"):
+            sources = files_by_name(source)
+            notes.append(f"{counted(len(sources), 'model')}, named after the files: {examples(sources, 10)}.")
+        else:
+            raise AssessorError(Message("Say whose grades these are, with ", Option("assessor"), "."))
+        read = []
+        for name, each in sources.items():
+            progress("Reading qrels", len(read) / len(sources) or None)
+            read.append(self._read(each, name, base, options, notes))
+        kind = MODEL if model else BASE if base else PERSON
         with self._context.change() as transaction:
-            who = self._grader(transaction, origin, grades, assessor, MODEL if model else BASE if base else PERSON)
-            answers = _by_pair(log.entries_of_assessor(transaction, who.id))
-            added, changed, missing = _differences(grades, answers)
-            unchanged = len(grades) - len(added) - len(changed)
-            if not replace and (changed or missing or (added and unchanged)):
-                raise ReplaceNeeded(
-                    f"{origin}: {who.name} already has other grades. Replacing them changes "
-                    f"{counted(len(changed), 'judgment')}, withdraws {len(missing):,} and adds {len(added):,}; "
-                    "the history stays. Under another name they would stand side by side."
-                )
-            pairs = added + changed + missing
-            for index, batch in enumerate(batches(pairs, 10_000)):
-                progress("Saving grades", index * 10_000 / len(pairs))
-                _append(transaction, who, {pair: grades.get(pair) for pair in batch}, answers, {})
-        if missing:
-            notes.append(f"{counted(len(missing), 'grade')} no longer given, and so withdrawn.")
-        if who.set_aside:
-            notes.append(f"{who.name} is set aside, so these grades do not count until restored.")
-        return ImportSummary("grade", len(added), len(changed), unchanged, notes)
+            counts = [self._save(transaction, each, kind, replace, notes, progress) for each in read]
+        added, changed, unchanged = map(sum, zip(*counts, strict=True))
+        return ImportSummary("grade", added, changed, unchanged, list(dict.fromkeys(notes)))
 
     def append(
         self, grades: Mapping[Pair, int], *, assessor: str, model: bool = False, notes: Mapping[Pair, str] | None = None
@@ -128,23 +136,54 @@ class CampaignQrels:
         rows = [(topic, document, grade) for topic in grades for document, grade in sorted(grades[topic].items())]
         return frame(("topic", "document", "grade"), rows)
 
+    def _save(
+        self, transaction: Transaction, read: _Read, kind: str, replace: bool, notes: list[str], progress: Progress
+    ) -> tuple[int, int, int]:
+        """Returns how many grades were added, changed and there already."""
+        origin, name, grades, reasons = read
+        who = self._grader(transaction, origin, grades, name, kind)
+        answers = _by_pair(log.entries_of_assessor(transaction, who.id))
+        added, changed, missing = _differences(grades, answers)
+        unexplained = {pair for pair, answer in answers.items() if not answer.note and answer.grade == grades.get(pair)}
+        changed += [pair for pair in reasons if pair in unexplained]
+        unchanged = len(grades) - len(added) - len(changed)
+        if not replace and (changed or missing or (added and unchanged)):
+            raise ReplaceNeeded(
+                f"{origin}: {who.name} already has other grades{' or reasons' * bool(reasons)}. Replacing them changes "
+                f"{counted(len(changed), 'judgment')}, withdraws {len(missing):,} and adds {len(added):,}; "
+                "the history stays. Under another name they would stand side by side."
+            )
+        pairs = added + changed + missing
+        for index, batch in enumerate(batches(pairs, 10_000)):
+            progress("Saving grades", index * 10_000 / len(pairs))
+            _append(transaction, who, {pair: grades.get(pair) for pair in batch}, answers, reasons)
+        if missing:
+            notes.append(f"{counted(len(missing), 'grade')} no longer given, and so withdrawn.")
+        if who.set_aside:
+            notes.append(f"{who.name} is set aside, so these grades do not count until restored.")
+        return len(added), len(changed), unchanged
+
     def _grader(
         self, transaction: Transaction, origin: str, grades: Mapping[Pair, int], name: str, kind: str
     ) -> Assessor:
         """The assessor who is to have these grades, once they are known to be on the scale."""
         _check_scale(origin, set(grades.values()), load_settings(transaction).scale)
-        return ensure_assessor(transaction, self._context.identity, name, kind)
+        who = ensure_assessor(transaction, self._context.identity, name, kind)
+        if who.id in load_promptings(transaction):
+            raise AssessorError(
+                f"{who.name} judged here, with a prompt that is on record. Give these grades another name."
+            )
+        return who
 
-    def _read(
-        self, source: Input, assessor: str, base: bool, options: ReadOptions, notes: list[str]
-    ) -> dict[Pair, int]:
+    def _read(self, source: Input, assessor: str, base: bool, options: ReadOptions, notes: list[str]) -> _Read:
         from assessor.campaign.collection.document_ids import notes_on_grades
         from assessor.formats.readers.judges import Recipient
-        from assessor.formats.readers.qrels import read_qrels
+        from assessor.formats.readers.qrels import one_grade_per_pair, read_graded, reasons_for
 
         setup = self._context.setup()
         topics, recipient = setup.topics, Recipient(assessor, setup.settings.scale, base)
-        qrels = read_qrels(source, options, notes, list(topics.values()), recipient)
+        files = read_graded(source, options, notes, list(topics.values()), recipient)
+        qrels = one_grade_per_pair(files, notes)
         unknown = check_topic_ids(label_of(source, "qrels"), qrels, topics)
         notes += unknown_topics_note("grades", unknown)
         if unknown and (ungraded := [topic for topic in topics if topic not in qrels]):
@@ -160,7 +199,7 @@ class CampaignQrels:
         grades = {(topic, document): grade for topic in qrels for document, grade in qrels[topic].items()}
         with self._context.database.read() as transaction:
             notes += notes_on_grades(transaction, grades)
-        return grades
+        return _Read(label_of(source, "qrels"), assessor, grades, reasons_for(files, qrels))
 
 
 def _check_scale(origin: str, found: Collection[int], scale: Scale) -> None:

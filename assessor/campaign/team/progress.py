@@ -38,11 +38,14 @@ class TeamProgress:
     unassigned: int
     pooled: int
     pooled_graded: int
+    models_only: int
     allow_topics: bool
 
     @property
     def summary(self) -> str:
         graded = f"{self.pooled_graded:,} of {counted(self.pooled, 'pooled pair')} graded."
+        if self.models_only:
+            graded += f" {self.models_only:,} more are for models only."
         if not self.is_assigned:
             return f"{graded} Nothing is assigned, so anyone may judge the whole pool."
         if self.unassigned:
@@ -124,6 +127,7 @@ def load_progress(context: Context) -> TeamProgress:
         unassigned=nobodys,
         pooled=sum(len(state.pooled) for state in snapshot.states.values()),
         pooled_graded=sum(len(state.pooled) - len(state.ungraded) for state in snapshot.states.values()),
+        models_only=sum(len(state.models_only) for state in snapshot.states.values()),
         allow_topics=setup.settings.allow_topics,
     )
 
@@ -131,9 +135,13 @@ def load_progress(context: Context) -> TeamProgress:
 def _tally(state: TopicState, assessor: Assessor, activity: Activity | None) -> _Tally:
     answers = state.by_assessor.get(assessor.id, {})
     share = state.share_of(assessor.id) if assessor.kind == PERSON else frozenset()
-    to_do = share.difference(document for document, answer in answers.items() if not answer.is_open)
+    done, waiting = {document: 0 for document, answer in answers.items() if not answer.is_open}, state.without_text
+    if assessor.kind == MODEL:
+        share, done = frozenset(state.whole_pool), state.with_duplicates(done, state.whole_pool)
+        waiting = frozenset(document for document, pair in state.whole_pool.items() if not pair.has_text)
+    to_do = share.difference(done)
     counts = Counter(answer.kind for answer in answers.values())
-    counts.update(pairs=len(share), left=len(to_do - state.without_text), no_text=len(to_do & state.without_text))
+    counts.update(pairs=len(share), left=len(to_do - waiting), no_text=len(to_do & waiting))
     return _Tally(counts, Counter(state.own_grades(assessor.id).values()), [activity] if activity else [])
 
 

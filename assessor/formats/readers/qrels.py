@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from assessor.errors import InputError, Message, Option
 from assessor.formats.cells import number, quoted, whole_number
 from assessor.formats.columns import GRADES, plain_name
+from assessor.formats.io.folders import files
 from assessor.formats.io.inputs import input_files
 from assessor.formats.io.source import InputFile, Origin
-from assessor.formats.options import Input, ReadOptions
+from assessor.formats.options import Input, ReadOptions, Source
 from assessor.formats.readers.grades import check_map_applies, with_grades
 from assessor.formats.readers.judges import Read, Recipient, chosen_rows, conflict_remedy
 from assessor.formats.readers.pairs import PairColumns, check_ids, read_pairs
-from assessor.model import Pair, Topic, counted, storable
+from assessor.model import Pair, Qrels, Topic, counted, storable
 
+_SUFFIXES = re.compile(r"(\.(gz|bz2|xz|zst|qrels?|txt|trec|tsv|csv|jsonl?|xlsx|parquet))+$", re.IGNORECASE)
 _SUBTOPICS = ("subtopic", "subtopicid", "intent", "intentid", "aspect", "aspectid", "facet", "iteration", "iter")
 
 
@@ -37,9 +40,43 @@ def read_qrels(
     known_topics: Sequence[Topic] = (),
     recipient: Recipient | None = None,
 ) -> dict[str, dict[str, int]]:
+    return one_grade_per_pair(read_graded(source, options, notes, known_topics, recipient), notes)
+
+
+def read_graded(
+    source: Input, options: ReadOptions, notes: list[str], known_topics: Sequence[Topic], recipient: Recipient | None
+) -> list[Graded]:
     read = [(file, read_pairs(file, notes, known_topics)) for file in input_files([source], "qrels", options)]
     check_map_applies(read[0][0], (pairs.cells["grade"] for _, pairs in read), notes)
-    return one_grade_per_pair(graded_rows(read, recipient, notes), notes)
+    return graded_rows(read, recipient, notes)
+
+
+def reasons_for(files: Sequence[Graded], qrels: Qrels) -> dict[Pair, str]:
+    """What the rows that gave these grades say about them."""
+    return {
+        (topic, document): reason
+        for graded in files
+        for (topic, document, grade), reason in zip(graded.rows(), graded.pairs.cells.get("reason", ()), strict=False)
+        if reason and qrels[topic][document] == grade
+    }
+
+
+def grader_name(file_name: str) -> str:
+    """Only the usual suffixes go, since the point in `llama-3.2.qrels` is part of the name."""
+    return _SUFFIXES.sub("", file_name) or file_name
+
+
+def files_by_name(source: Source) -> dict[str, Path]:
+    """Each file of a folder, or the one file, by the name of whoever graded it."""
+    named: dict[str, Path] = {}
+    for path in files([source]):
+        folders = path.relative_to(source).parts[:-1]
+        stem = grader_name(path.name)
+        name = storable("/".join(folders if folders and stem.casefold() == "qrels" else (*folders, stem)))
+        if other := next((named[each] for each in named if each.casefold() == name.casefold()), None):
+            raise InputError(path, f"It would have the name {quoted(name)}, as {other} would.", "Rename one of them.")
+        named[name] = path
+    return named
 
 
 def graded_rows(read: Sequence[Read], recipient: Recipient | None, notes: list[str]) -> list[Graded]:

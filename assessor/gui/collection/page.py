@@ -26,6 +26,7 @@ class CollectionPage(Page):
         menu.addAction("Documents…", partial(import_files, self, "documents"))
         menu.addAction("A folder of documents…", partial(import_folder, self, "documents"))
         menu.addAction("Qrels…", partial(import_files, self, "qrels"))
+        menu.addAction("A folder of qrels…", partial(import_folder, self, "qrels"))
         menu.addAction("From ir_datasets…", partial(import_data_set, self))
         importer = button("Import  ", lambda: None, "primary")
         importer.setMenu(menu)

@@ -14,6 +14,7 @@ from assessor.errors import AssessorError, InputError
 from assessor.formats.io.datasets import is_dataset
 from assessor.formats.options import Kind, ReadOptions, Source
 from assessor.formats.readers.documents import source_size
+from assessor.formats.readers.qrels import grader_name
 from assessor.gui.dialogs import choose_file
 from assessor.gui.widgets import button, column, label, named, row
 from assessor.model import Progress
@@ -128,13 +129,16 @@ class _Runs(JobPanel):
 
 class _Qrels(JobPanel):
     def build(self) -> None:
-        name = source_name(self.sources[0]).removeprefix("irds:").partition(".")[0]
-        self._assessor = named(QLineEdit(name), "Assessor")
+        name = source_name(self.sources[0]).removeprefix("irds:")
+        self._assessor = named(QLineEdit(grader_name(name)), "Assessor")
         self._assessor.textChanged.connect(self.changed)
         self._kind = named(QComboBox(), "Kind of grades")
         self._kind.addItem("A person's: they count like any assessor's", PERSON)
         self._kind.addItem("Base qrels: these pairs are not judged again", BASE)
         self._kind.addItem("A model's: they count only when asked for", MODEL)
+        if Path(self.sources[0]).is_dir():
+            self._kind.addItem("Models': each file is one, and gives it its name", None)
+        self._kind.currentIndexChanged.connect(lambda: self._assessor.setEnabled(bool(self._kind.currentData())))
         self.setLayout(row(label("Whose grades"), self._assessor, self._kind))
 
     def assessor(self) -> str | None:
@@ -143,12 +147,12 @@ class _Qrels(JobPanel):
     def job(self) -> Job:
         add, source = self.campaign.qrels.add, self.sources[0]
         name, kind = self._assessor.text(), self._kind.currentData()
-        if not name.strip():
+        if kind and not name.strip():
             raise AssessorError("Say whose grades these are.")
         return lambda options, replace, progress: add(
             source,
-            assessor=name,
-            model=kind == MODEL,
+            assessor=name if kind else None,
+            model=kind in (MODEL, None),
             base=kind == BASE,
             replace=replace,
             options=options,

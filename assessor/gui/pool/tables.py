@@ -44,8 +44,10 @@ class PoolTables(QTabWidget):
 
     def show_pool(self, topics: "DataFrame", rounds: "DataFrame", late: "DataFrame", depth: int | None) -> None:
         models_only = int(topics["models_only"].sum())
-        self._by_topic, self._depth = topics if models_only else topics.drop(columns="models_only"), depth
         pooled, graded, no_text = (int(topics[name].sum()) for name in ("pooled", "graded", "no_text"))
+        # The table has room for no further column, so one with nothing to tell gives way.
+        unused = ["models_only"] if not models_only else [] if no_text else ["no_text"]
+        self._by_topic, self._depth = topics.drop(columns=unused), depth
         waiting = f", {no_text:,} waiting for their text" if no_text else ""
         more = f" {models_only:,} more for models only." if models_only else ""
         self._totals.setText(f"{counted(pooled, 'pair')} pooled, {graded:,} graded{waiting}.{more}")

@@ -18,7 +18,7 @@ from assessor.reports.model_charts import draw_against_people
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_HEADINGS = {"pairs": "Also by people", "cohen_kappa": "Kappa", "kendall_tau": "Kendall's τ"}
+_HEADINGS = {"pairs": "By both", "cohen_kappa": "Kappa", "kendall_tau": "Kendall's τ"}
 _FORMATS = {"Kappa": "z.3f", "relevance_kappa": "z.3f", "bias": "+z.2f", "Kendall's τ": "z.3f"}
 _READING = "The model's reason: {}\n\nTopic: {}\n\n{}"
 
@@ -96,7 +96,8 @@ class ModelsTab(Tab):
     def _show(self, report: ModelReport, table: "DataFrame", summary: str) -> None:
         self._report = report
         self._summary.setText(summary)
-        self._models.set_frame(table.rename(columns=_HEADINGS))
+        shown = table if table["cannot_judge"].any() else table.drop(columns="cannot_judge")
+        self._models.set_frame(shown.rename(columns=_HEADINGS))
         self._models.ensure_selection()
         if table["pairs"].any():
             self._body.show_content()

@@ -25,11 +25,13 @@ class ModelForm(Form):
     """With the name of a model that has judged before, it goes on with that one."""
 
     def __init__(self, page: Page, name: str = "") -> None:
-        super().__init__(page, "Add a model", "Judge…", self._judge)
+        super().__init__(page, "Go on judging" if name else "Add a model", "Judge…", self._judge)
         self._page, self._models = page, page.campaign.models
         self._known = {name: each for name, each in self._models.promptings().items() if each.endpoint}
         self._tried: DataFrame | None = None
         self._name = QComboBox(editable=True)
+        if name_field := self._name.lineEdit():
+            name_field.setPlaceholderText("In this campaign; by default, as the model")
         self._name.addItems(list(self._known))
         self._name.setCurrentText(name)
         self._name.currentTextChanged.connect(self._show_known)
@@ -140,6 +142,7 @@ class ModelForm(Form):
 
 def _fields(fields: Mapping[str, QWidget]) -> QFormLayout:
     layout = QFormLayout()
+    layout.setSpacing(6)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for name, field in fields.items():
         layout.addRow(label(name), named(field, name))

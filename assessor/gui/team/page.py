@@ -86,7 +86,10 @@ class TeamPage(Page):
         if progress.assessors.empty:
             advice = "Name the people who will judge, and share the topics among them. If you judge alone, skip this."
             self._assessors_tab.show_empty("No assessors yet", advice, "Name the assessors…", self._assign)
-        if progress.assessors.empty and not progress.pooled:
+        if progress.assessors.empty and progress.models_only and not progress.pooled:
+            advice = "The pool is for models only. Let one judge it; then people can check a sample."
+            self._body.show_empty("No model yet", advice, "Add a model…", self._add_model)
+        elif progress.assessors.empty and not progress.pooled:
             advice = "Assessors are given topics from the pool, so build it first. Or let them write some: Permissions."
             self._body.show_empty("Nothing to assign yet", advice, "Go to Pool", lambda: self.step_wanted.emit("Pool"))
         if progress.assessors.empty and self._allow_topics:

@@ -1,0 +1,51 @@
+from tests.chatting import by_number, prompt_of
+from tests.gui.organizing import select
+from tests.mock_service import Answer
+
+
+def test_a_prompt_is_edited_and_tried_and_a_model_goes_on_where_it_stopped(user, small, service):
+    service.answer = lambda r: by_number(r) if r.headers.get("Authorization") == "Bearer k3y" else Answer(status=401)
+
+    def start(box):
+        assert box.text().startswith("3 pairs and about ")
+        assert f"will go to tiny at {service.url[7:]}" in box.text()
+        user.find("Start").click()
+
+    def add(form):
+        user.click("Try on 5 pairs")
+        assert "address with “Endpoint”" in user.text()
+        user.type("Endpoint", service.url)
+        user.type("Model", "tiny")
+        user.click("Try on 5 pairs")
+        assert "It needs a login" in user.text()
+        user.type("Key", "k3y")
+        user.find("Prompt").setPlainText("Be\N{NO-BREAK SPACE}strict.\n{{topic}}\n{{document}}")
+        user.click("Try on 5 pairs")
+        first, *others = user.find("Trial answers").records()
+        assert (first["reason"], len(others)) == (f"It is {first['document']}.", 4)
+        assert f"Text of {first['document']}." in user.find("Trial answer").toPlainText()
+        assert small.assessors() == []
+        user.find("Pairs").setValue(3)
+        user.on_dialog(start)
+        user.click("Judge…")
+
+    def go_on(form):
+        assert (user.find("Endpoint").text(), user.find("Key").text()) == (service.url, "")
+        user.type("Key", "k3y")
+        user.type("Model", "huge")
+        user.click("Judge…")
+        assert "give a new name with “Name”" in user.text()
+        user.type("Model", "tiny")
+        user.on_dialog("Start")
+        user.click("Judge…")
+
+    user.open(small, "Team")
+    user.on_dialog(add)
+    user.click("Add a model…")
+    assert "tiny graded 3 pairs" in user.text()
+    user.wait_until(lambda: [each["left"] for each in user.find("Assessors").records()] == [9])
+    select(user, "Assessors", "tiny")
+    user.on_dialog(go_on)
+    user.click("Go on judging…")
+    assert "tiny graded 9 pairs" in user.text()
+    assert prompt_of(service.received[-1]).startswith("Be\N{NO-BREAK SPACE}strict.\n")
