@@ -15,6 +15,7 @@ from assessor.store.database import Database, Transaction, driver
 from assessor.store.failures import explaining_files
 from assessor.store.opening import APPLICATION_ID, SCHEMA_VERSION, create_database, open_database, schema_version
 from assessor.store.queries import documents, log, settings, team, topics
+from assessor.store.queries.models import Prompting, load_promptings
 from assessor.store.queries.notes import Edition, load_editions
 from assessor.store.queries.topic_edits import TopicEdit, load_edits
 from assessor.store.recovery.backups import copy_pages
@@ -39,6 +40,7 @@ class Returned:
     fingerprints: Mapping[str, str | None]
     """Of the documents that have an entry."""
     topic_edits: list[TopicEdit]
+    promptings: Mapping[str, Prompting]
 
 
 def read_identity(file: Path) -> settings.Identity:
@@ -66,6 +68,7 @@ def read_returned(file: Path) -> Returned:
             topics.load_shown_topics(transaction, settings.load_settings(transaction).shown_topic_fields),
             documents.load_fingerprints(transaction, {entry.document_id for entry in entries}),
             edits,
+            load_promptings(transaction),
         )
 
 

@@ -15,6 +15,7 @@ from assessor.store.database import Transaction
 from assessor.store.packets import Returned, damaged
 from assessor.store.queries import log, team
 from assessor.store.queries.documents import load_fingerprints
+from assessor.store.queries.models import Prompting, load_promptings, save_prompting
 from assessor.store.queries.notes import Edition, latest, load_editions, save_editions
 from assessor.store.queries.team import load_assignments
 from assessor.store.queries.topic_edits import TopicEdit, load_edits, take_in_edits
@@ -62,6 +63,7 @@ class News:
     entries: dict[str, Entry] = field(default_factory=dict)
     topic_notes: dict[tuple[str, str], list[Edition]] = field(default_factory=dict)
     topic_edits: set[TopicEdit] = field(default_factory=set)
+    promptings: dict[str, Prompting] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def __bool__(self) -> bool:
@@ -70,7 +72,7 @@ class News:
 
 def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
     """Raises an error that names the first file that cannot be merged."""
-    setup, news = load_setup(transaction), News()
+    setup, news, promptings = load_setup(transaction), News(), load_promptings(transaction)
     known_edits, authors = set(load_edits(transaction)), dict(setup.authors)
     for returned in files:
         people = _assessors(setup, returned)
@@ -86,9 +88,16 @@ def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
         news.notes += [*_changes_meanwhile(transaction, setup, returned, fresh), *_left_behind(setup, returned)]
         news.entries |= {entry.id: entry for entry in fresh}
         for who, assessor in people.items():
+            is_new = who not in setup.assessors and who not in news.assessors
             here = setup.assessors.get(who) or news.assessors.setdefault(who, replace(assessor, set_aside=False))
             if here.kind != assessor.kind:
                 cause = f'"{assessor.name}" is a {assessor.kind} assessor there, but a {here.kind} assessor here.'
+                raise InputError(returned.file, cause, "Export those grades, and import them under another name.")
+            prompting = returned.promptings.get(who)
+            if is_new and prompting:
+                news.promptings[who] = prompting
+            elif not _asked_alike(news.promptings.get(who) or promptings.get(who), prompting):
+                cause = f'"{assessor.name}" is another model there, or has another prompt.'
                 raise InputError(returned.file, cause, "Export those grades, and import them under another name.")
             stored = load_editions(transaction, who)
             for topic, theirs in returned.notes[who].items():
@@ -101,6 +110,8 @@ def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
 def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
     for assessor in news.assessors.values():
         team.save_assessor(transaction, assessor)
+    for who, prompting in news.promptings.items():
+        save_prompting(transaction, who, prompting)
     for (who, topic), editions in news.topic_notes.items():
         save_editions(transaction, who, topic, editions)
     assessors, entries = team.load_assessors(transaction), news.entries.values()
@@ -136,6 +147,10 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
         new_topics(known_edits, edits, assessors),
         len(edits),
     )
+
+
+def _asked_alike(ours: Prompting | None, theirs: Prompting | None) -> bool:
+    return not ours.difference(theirs) if ours and theirs else ours is theirs
 
 
 def _assessors(setup: Setup, returned: Returned) -> Mapping[str, Assessor]:

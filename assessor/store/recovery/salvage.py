@@ -14,7 +14,7 @@ from assessor.store import checksums, tables
 from assessor.store.database import Transaction
 from assessor.store.engines import connect_file
 from assessor.store.failures import Damage, suspecting
-from assessor.store.queries import log, notes, team, topic_edits
+from assessor.store.queries import log, models, notes, team, topic_edits
 from assessor.store.queries.settings import load_identity
 from assessor.store.recovery.carving import carve
 from assessor.store.recovery.integrity import check_whole, lenient_text
@@ -36,6 +36,7 @@ class Remains:
     grade: Rows = field(default_factory=list)
     topic_notes: Rows = field(default_factory=list)
     topic_edit: Rows = field(default_factory=list)
+    model_prompt: Rows = field(default_factory=list)
 
 
 def salvage(transaction: Transaction, source: Path, progress: Progress) -> tuple[int, bool]:
@@ -62,7 +63,10 @@ def take_over(transaction: Transaction, remains: Remains) -> int:
     edits = [edit for row in remains.topic_edit if (edit := topic_edits.checked_edit(row))]
     edits = [edit for edit in edits if identity.packet_for in (None, edit.assessor_id)]
     authors = {entry.assessor_id for entry in entries} | {edit.assessor_id for edit in edits}
-    _add_assessors(transaction, authors, remains.assessor)
+    new_authors = authors - team.load_assessors(transaction).keys()
+    _add_assessors(transaction, new_authors, remains.assessor)
+    for key, *prompting in (row for row in remains.model_prompt if row[0] in new_authors):
+        models.save_prompting(transaction, key, models.Prompting(*prompting))
     topic_edits.take_in_edits(transaction, edits)
     _add_grades(transaction, {entry.grade for entry in entries if entry.grade is not None}, remains.grade)
     log.append(transaction, entries)
@@ -98,6 +102,8 @@ def _carve(source: Path, page_size: int, progress: Progress) -> Remains:
                 remains.assessor.append(values)
             case [str(), str(), str(), str(), str(), int(), int(), str()]:
                 remains.topic_edit.append(values)
+            case [str(), str(), str(), str(), int()]:
+                remains.model_prompt.append(values)
             case [None, str(label), str(description)]:
                 remains.grade.append([row_id, label, description])
     return remains
@@ -105,7 +111,7 @@ def _carve(source: Path, page_size: int, progress: Progress) -> Remains:
 
 def _add_assessors(transaction: Transaction, needed: set[str], rows: Rows) -> None:
     found = {row[0]: team.Assessor(row[0], row[1], row[2], row[3], bool(row[4])) for row in rows}
-    for key in needed - team.load_assessors(transaction).keys():
+    for key in needed:
         # Without the row it may have been a model, whose grades must not count unasked.
         team.save_assessor(transaction, found.get(key) or team.Assessor(key, f"unknown {key[:6]}", set_aside=True))
 

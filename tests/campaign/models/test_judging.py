@@ -5,11 +5,13 @@ from threading import Barrier, Event
 import pytest
 
 from assessor import AssessorError, Campaign, Topic
+from assessor.campaign.backups import back_up, restore
 from assessor.errors import Cancelled, ServiceError
 from assessor.model import Document
 from tests.building import write
 from tests.chatting import by_number, completion, document_of, prompt_of
 from tests.mock_service import Answer
+from tests.store.inspecting import root_page, wipe_page
 
 pytestmark = pytest.mark.engines("file")
 
@@ -205,3 +207,27 @@ def test_a_key_is_sent_and_never_kept(small, service, judge, monkeypatch):
     assert service.received[0].headers["Authorization"] == f"Bearer {KEY}"
     assert service.received[1].parameters == {"api-key": [f"{KEY}2"]}
     assert KEY.encode() not in small.path.read_bytes()
+
+
+@pytest.mark.engines("file", "server")
+def test_a_merge_brings_a_models_prompt_and_never_mixes_two(small, judge, tmp_path):
+    with Campaign.open(small.copy_to(tmp_path / "copy.assessor")) as copy:
+        copy.models.judge("gpt", function=lambda _: 1, model="tiny", limit=2)
+        small.packets.merge(copy.path)
+        assert judge().graded == 10
+        for campaign, model in ((copy, "one"), (small, "another")):
+            campaign.models.judge("twin", function=lambda _: 1, model=model, limit=1)
+        with pytest.raises(AssessorError, match='"twin" is another model there'):
+            small.packets.merge(copy.path)
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_a_model_that_began_after_the_backup_resumes_after_a_restore(small, service, judge, damaged):
+    backup = back_up(small)
+    judge(limit=5)
+    small.close()
+    if damaged:
+        wipe_page(small.path, root_page(small.path, "topic"))
+    restore(small.path, backup.path)
+    with Campaign.open(small.path) as restored:
+        assert restored.models.judge("gpt").graded == 7
