@@ -54,6 +54,7 @@ _READING: dict[str, tuple[object, object]] = {
     "replace_prefix": (_text("--replace-prefix", "Change how topic ids start; =NEW adds a prefix.", "OLD=NEW"), None),
     "grade_map": (_text("--map-grades", 'Renumber grades, or number labels: "1=4,Exact=2".', "OLD=NEW,..."), None),
     "number_by_position": (_switch("--number-by-position", "Number the topics 1, 2, 3 in file order."), False),
+    "merge_repeats": (_switch("--merge-repeats", "Make one topic of the rows that have the same query."), False),
     "keep_higher": (_switch("--keep-higher", "Where a run has a document twice, keep the higher."), False),
     "skip_broken": (_switch("--skip-broken", "Skip and count broken records, or broken files of runs."), False),
     "highest_grade": (_switch("--highest-grade", "Where a pair has several grades, take the highest."), False),

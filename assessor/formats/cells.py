@@ -11,6 +11,12 @@ from assessor.model import storable
 NOT_IN_IDS = re.compile("[\\s\0-\x1f\ufeff\ud800-\udfff]")
 
 
+class Nested(str):
+    """A list or an object, written as JSON. Its type tells it from text that merely looks so."""
+
+    __slots__ = ()
+
+
 def quoted(text: str) -> str:
     """A value as a message shows it."""
     return f'"{storable(text if len(text) <= 60 else text[:57] + "...")}"'
@@ -30,8 +36,10 @@ def cell_text(value: object) -> str:
         return str(value.date())
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
         return "\n".join(value)
-    if isinstance(value, list | tuple | dict | bool):
-        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, list | tuple | dict):
+        return Nested(json.dumps(value, ensure_ascii=False, default=str))
+    if isinstance(value, bool):
+        return json.dumps(value)
     return str(value)
 
 

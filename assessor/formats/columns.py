@@ -11,14 +11,23 @@ from assessor.formats.options import Kind, ReadOptions
 
 # Each list is in order of preference, and spelled as `plain_name` leaves it.
 TOPIC_IDS = ("topicid", "queryid", "qid", "questionid", "topicnumber", "topicno", "querynumber", "queryno", "qno")
-QUERY_TEXTS = ("query", "querytext", "queries", "searchquery", "searchterm", "searchterms", "keywords", "keyword")
+QUERY_TEXTS = (
+    *("query", "querytext", "queries", "searchquery", "searchterm", "searchterms", "keywords", "keyword"),
+    *("userinput", "userquery"),
+)
 # Beside `docno`, PyTerrier's `docid` is a position in its index. Beside `pid`, MS MARCO's is the passage's source.
 DOCUMENT_IDS = ("docno", "pid", "passageid", "docid", "documentid", "corpusid", "id", "did", "corduid")
 PRODUCT_IDS = ("productid", "itemid", "articleid", "sku", "asin")
 GRADES = ("grade", "relevance", "rel", "rating", "label", "judgment", "judgement", "relevancegrade", "relevant", "qrel")
 _TITLES = ("title", "headline", "productname", "producttitle", "name")
-_TEXTS = ("text", "contents", "content", "body", "passage", "segment", "abstract", "doctext", "documenttext")
-_DESCRIPTIONS = ("description", "productdescription", "desc", "summary")
+TEXTS = (
+    *("text", "contents", "content", "body", "passage", "segment", "abstract", "doctext", "documenttext"),
+    *("pagecontent", "passagetext", "fulltext", "bodytext", "paragraphs", "sections", "spans"),
+)
+_DESCRIPTIONS = ("description", "productdescription", "desc", "summary", "longdescription", "shortdescription")
+UNNAMED = "column 1"
+"""What a first column with no name is called. pandas writes its index so."""
+_INDEX_NAMES = ("", UNNAMED, "Unnamed: 0")
 
 
 def plain_name(column: str) -> str:
@@ -33,6 +42,8 @@ class Role:
     usual: tuple[str, ...]
     option: Option | None = None
     chosen: str | None = None
+    may_be_index: bool = False
+    """Whether a first column with no name will do, if none has a usual one."""
 
 
 @dataclass(frozen=True)
@@ -47,13 +58,17 @@ class Header:
         """The column of each role that has one. The user's choices go first, and no column is guessed twice."""
         plain = {plain_name(column): column for column in reversed(columns)}
         found: dict[str, str] = {}
+        index = [columns[0]] if len(columns) > 1 and columns[0] in _INDEX_NAMES and columns[1].strip() else []
         for role in self.roles:
             if role.chosen and role.chosen in columns:
                 found[role.name] = role.chosen
             elif role.chosen and (plain_name(role.chosen) or None) in plain:
                 found[role.name] = plain[plain_name(role.chosen)]
+            elif role.chosen and role.chosen in _INDEX_NAMES and index:
+                found[role.name] = index[0]
         for role in self.roles:
             free = [plain[name] for name in role.usual if name in plain and plain[name] not in found.values()]
+            free += index if role.may_be_index and index and index[0] not in found.values() else []
             if free and not role.chosen:
                 found[role.name] = free[0]
         return found
@@ -111,23 +126,25 @@ def _texts(name: str, usual: tuple[str, ...], options: ReadOptions) -> list[Role
 
 def _topic_header(options: ReadOptions) -> Header:
     roles = (
-        Role("id", (*TOPIC_IDS, "id", "number", "num", "topic"), Option("id_column"), options.id_column),
+        Role("id", (*TOPIC_IDS, "id", "number", "num", "topic", "identifier"), Option("id_column"), options.id_column),
         Role(
             "title",
-            ("title", *QUERY_TEXTS, "text", "question", "content"),
+            ("title", *QUERY_TEXTS, "text", "question", "content", "topictitle", "questiontext", "utterance"),
             Option("title_column"),
             options.title_column,
         ),
-        *_texts("description", ("description", "desc", "question", "informationneed", "text"), options),
-        Role("narrative", ("narrative", "narr")),
+        *_texts(
+            "description", ("description", "desc", "question", "informationneed", "text", "topicdescription"), options
+        ),
+        Role("narrative", ("narrative", "narr", "topicnarrative")),
     )
     return Header(roles, (("title", "description"),))
 
 
 def _document_header(options: ReadOptions) -> Header:
     roles = (
-        Role("id", (*DOCUMENT_IDS, *PRODUCT_IDS), Option("id_column"), options.id_column),
-        *_texts("text", (*_TEXTS, *_DESCRIPTIONS, "document"), options),
+        Role("id", (*DOCUMENT_IDS, *PRODUCT_IDS), Option("id_column"), options.id_column, may_be_index=True),
+        *_texts("text", (*TEXTS, *_DESCRIPTIONS, "document"), options),
         Role("title", _TITLES, Option("title_column"), options.title_column),
     )
     # A catalogue may have no title or text. That is accepted only with a named id, or any table would pass.

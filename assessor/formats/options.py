@@ -47,6 +47,8 @@ class ReadOptions:
     highest_grade: bool = False
     """Of a pair that has several grades, as in subtopic qrels."""
     skip_off_scale: bool = False
+    merge_repeats: bool = False
+    """Make one topic of the rows that have the same query."""
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "ReadOptions":

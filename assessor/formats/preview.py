@@ -112,7 +112,7 @@ def _shortened(text: str) -> str:
 
 def _rows(file: InputFile, known_topics: Sequence[Topic], scale: Scale | None, notes: list[str]) -> Iterator[_Row]:
     if file.kind == "topics":
-        for _, topic in topic_lines(file, notes):
+        for _, topic in topic_lines(file, notes, limit=_PAIRS):
             own = {"id": topic.id, "title": topic.title, "description": topic.description, "narrative": topic.narrative}
             yield own | dict(topic.fields) | own
     elif file.kind == "documents":

@@ -65,7 +65,7 @@ FORMATS = (
     Format("json", ("topics", "documents"), "json_records:is_json", "json_records:json_table"),
     Format("smart", ("topics", "documents"), "smart:is_smart", "smart:table"),
     Format("trec", _TOPICS, "topic_markup:is_classic", "topic_markup:classic_table", tells_kind=True),
-    Format("xml", _TOPICS, "topic_markup:is_xml", "topic_markup:xml_table", tells_kind=True),
+    Format("xml", _TOPICS, "topic_xml:is_xml", "topic_xml:table", tells_kind=True),
     Format("trec", _DOCUMENTS, "trec_documents:has_doc_tags", "trec_documents:documents", **_PAGES),
     # Again, because TRECWEB records hold HTML too.
     Format("html", _DOCUMENTS, "whole_files:begins_as_html", "whole_files:html_document", whole_file=True, **_PAGES),

@@ -80,16 +80,10 @@ def roles_by_record(table: Table) -> Callable[[tuple[str, ...]], Mapping[str, st
     return roles
 
 
-def joined(record: Mapping[str, str], roles: Mapping[str, str], role: str) -> str:
-    """The text of a role's columns, which are several if the user chose so."""
-    parts = [record.get(column, "") for name, column in roles.items() if name.startswith(role)]
-    return storable("\n\n".join(filter(None, parts)))
-
-
 def other_fields(record: Mapping[str, str], roles: Mapping[str, str]) -> dict[str, str]:
     used = roles.values()
     return {
-        storable(field_name(column)): storable(cell)
+        storable(field_name(column)): storable(str(cell))
         for column, cell in record.items()
         if column not in used and (cell or column.startswith("fields."))
     }
@@ -99,14 +93,14 @@ def _no_records(file: InputFile) -> Exception:
     return file.error(f"The file holds no {file.kind}.", "Check that it was saved or copied in full.")
 
 
-def sampled_table(file: InputFile, records: Iterator[Record]) -> Table:
+def sampled_table(file: InputFile, records: Iterator[Record], header: Header | None = None) -> Table:
     """A table whose columns are those of its first records."""
     first = list(islice(records, _SAMPLE))
     if not first:
         raise _no_records(file)
     columns = tuple(dict.fromkeys(storable(name) for _, record in first for name in record))
     file.watcher.found_columns(file, columns)
-    header = header_for(file.kind, file.options)
+    header = header or header_for(file.kind, file.options)
     header.require(file, columns, first[0][0])
     return Table(header, columns, chain(first, records))
 
@@ -147,7 +141,8 @@ def header_index(rows: Sequence[Sequence[str]], header: Header) -> int | None:
     """The row that names most columns. The search ends at one that begins like data, with an id that has a digit."""
     fits: dict[int, tuple[int, bool]] = {}
     for index, cells in enumerate(rows[:HEADER_SEARCH]):
-        several = sum(map(bool, cells)) > 1
+        # pandas gives its index no name.
+        several = sum(map(bool, cells)) > 1 or (index == 0 and len(cells) == 2 and not cells[0])
         numbered = several and re.fullmatch(r"[^\s\d]*\d\S*", cells[0][:200].strip())
         among_data = numbered or (several and index and sum(map(bool, rows[index - 1])) >= len(cells))
         # A row of data may hold one usual name by chance: somebody's query may be "text".
@@ -188,7 +183,8 @@ def _headerless_columns(
         width = max(widths, default=2)
     layout = _HEADERLESS.get(file.kind, {}).get(width, ()) if dialect.is_tsv or file.kind == "groups" else ()
     unnumbered = not re.search(r"\d", cells[0])
-    if not layout or header.lacks(layout) or (unnumbered and header.match(cells) and file.kind != "groups"):
+    is_header = unnumbered and (header.match(cells) or (not cells[0] and line == rows[0][0]))
+    if not layout or header.lacks(layout) or (is_header and file.kind != "groups"):
         file.watcher.found_columns(file, distinct_names(cells))
         as_lines = Message(" If each line is a query, use ", Option("format", "lines"), ".")
         header.require(file, distinct_names(cells), line, as_lines if dialect.quoting else "")

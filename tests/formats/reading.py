@@ -38,3 +38,12 @@ def refusal(kind, path, **options):
     with pytest.raises(AssessorError) as caught:
         read(kind, path, **options)
     return str(caught.value)
+
+
+def following_the_advice(kind, path, notes=None):
+    """Read the file, and if it is refused, again with the first option that the message names."""
+    try:
+        return read(kind, path, notes)
+    except AssessorError as error:
+        option = error.message.options[0]
+    return read(kind, path, notes, **{option.name: option.value or True})

@@ -9,6 +9,7 @@ from typing import Any
 
 from assessor.errors import AssessorError, InputError
 from assessor.formats.io.source import HEAD, InputFile, Watcher
+from assessor.formats.io.web_encodings import decoded_page
 from assessor.formats.options import Kind, ReadOptions, Source
 
 _PREFIX = "irds:"
@@ -81,12 +82,25 @@ class DatasetFile(InputFile):
 
 
 def _values(record: Any) -> dict[str, object]:
-    """Web collections hold each page as bytes, and know how to make text of it."""
-    values: dict[str, object] = record._asdict()
-    if isinstance(values.get("body"), bytes) and hasattr(record, "default_text"):
+    """Web collections hold each page as bytes. It is passed on as a whole page, which the reader makes text of."""
+    values = {name: _nested(value) for name, value in record._asdict().items()}
+    if isinstance(body := values.get("body"), bytes):
+        headers, kind = _plain(values.pop("http_headers", "")), str(values.get("body_content_type") or "html").lower()
         values = {name: value for name, value in values.items() if not isinstance(value, bytes)}
-        values["text"] = record.default_text()
+        is_html = "html" in kind or body.lstrip()[:1] == b"<"
+        # GOV2 keeps the text of a PDF file under that file's type.
+        page = "" if b"\0" in body and not is_html else decoded_page(body, headers, is_html=is_html)
+        values["text"] = "<!doctype html>" * is_html + page
+    elif "abstract" in values and not values.get("body", True):
+        del values["body"]  # Of many of CORD-19's papers there is only the abstract.
     return values
+
+
+def _nested(value: Any) -> object:
+    """Sections and spans keep the names of their parts, which JSON would drop."""
+    if hasattr(value, "_asdict"):
+        return {name: _nested(each) for name, each in value._asdict().items()}
+    return [*map(_nested, value)] if isinstance(value, list | tuple) else value
 
 
 def _plain(value: object) -> str:

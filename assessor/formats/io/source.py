@@ -23,6 +23,9 @@ MAX_FILE = {"runs": 2000 * MB, "qrels": 500 * MB, "pool": 500 * MB, "topics": 25
 """Unpacked sizes. Documents are streamed, so a corpus has no limit."""
 MAX_UNPACKED = 1000 * MB
 """The most that is unpacked in memory, as a workbook is."""
+MAX_EXPANSION = 80 * MB
+MAX_BYTES_PER_BYTE, MAX_LINES_PER_BYTE, MAX_EXTRA_LINES = 100, 4, 200_000
+"""What a packed file may unpack to. Real text packs to a tenth, and no real record to less than two bits."""
 CHUNK = 2 * MB
 HEAD = 64 * 1024
 
@@ -30,6 +33,7 @@ ENCODING_REMEDY = Message(
     "Name its encoding with ", Option("encoding"), " (such as utf-16 or cp1252), or save it as UTF-8."
 )
 COMPRESSION_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
+_SKIPPABLE_FRAME = re.compile(rb"[\x50-\x5f]\x2a\x4d\x18")
 
 Line = tuple[int, str]
 """A line's number, from 1, and its text without the line end."""
@@ -125,7 +129,7 @@ class InputFile:
     def chunks(self, size: int = 0) -> Iterator[bytes]:
         """The unpacked bytes."""
         limit = MAX_FILE.get(self.kind)
-        unpacked = 0
+        unpacked = lines = 0
         # A run of the usual 100,000 lines then comes in one piece, which spares joining its parts.
         usual = 4 * CHUNK if self.kind == "runs" else CHUNK
         for chunk, position in self._unpack(size or usual):
@@ -135,7 +139,19 @@ class InputFile:
             if limit and unpacked >= CHUNK and self._may_exceed(limit, unpacked, position):
                 self.check_size(limit)
                 limit = None
+            if unpacked > MAX_LINES_PER_BYTE * position:  # Counting is needless until then.
+                lines += max(chunk.count(b"\n"), chunk.count(b"\r"))
+                self.check_expansion(unpacked, lines, position)
             yield chunk
+
+    def check_expansion(self, size: int, lines: int, packed: int) -> None:
+        """Refuse early what a few packed bytes would make endless, whatever the kind of input."""
+        if size > MAX_EXPANSION + MAX_BYTES_PER_BYTE * packed or lines > MAX_EXTRA_LINES + MAX_LINES_PER_BYTE * packed:
+            raise self.too_repetitive()
+
+    def too_repetitive(self) -> InputError:
+        cause = "The file unpacks to more than the limit for its size: it repeats the same bytes, lines or rows."
+        return self.error(cause, "Check that this is the right file. If it is, give it as plain, unpacked text.")
 
     def _may_exceed(self, limit: int, unpacked: int, position: int) -> bool:
         """Measuring costs a second pass, so it waits for a sign of great size or of extreme compression."""
@@ -159,7 +175,10 @@ class InputFile:
         """Each chunk, with how many of the bytes on disk have been read."""
         with self.open() as raw:
             with self.parsing("archive"):
-                stream = xopen(raw, "rb", threads=0)
+                # pzstd begins with a frame that is to be skipped, by which xopen does not know the format.
+                is_zstd = _SKIPPABLE_FRAME.fullmatch(raw.read(4))
+                raw.seek(0)
+                stream = xopen(raw, "rb", threads=0, format="zst" if is_zstd else None)
             with stream:
                 while True:
                     with self.parsing("archive"):

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Literal
+from typing import Any
 
-from assessor.formats.columns import Header, header_for
+from assessor.formats.cells import quoted
+from assessor.formats.columns import UNNAMED, plain_name
 from assessor.formats.io.source import InputFile, Line
 from assessor.formats.parsers.delimited import table_of_lines
 from assessor.formats.parsers.json_cursor import DECODER, Cursor, invalid
-from assessor.formats.tables import NESTS, Record, Table, flat_record, sampled_table
+from assessor.formats.parsers.json_shapes import Shape, Shapes
+from assessor.formats.tables import Record, Table, flat_record, sampled_table
+from assessor.model import examples
 
 _OBJECT = re.compile(r'\{\s*["}]')
 
@@ -37,14 +39,16 @@ def json_lines_table(file: InputFile, notes: list[str]) -> Table:
 
 
 def json_table(file: InputFile, notes: list[str]) -> Table:
-    return sampled_table(file, _json_records(file, header_for(file.kind, file.options)))
+    return sampled_table(file, _Reader(file, notes).records())
 
 
 def _record(file: InputFile, value: object, line: int) -> Iterator[Record]:
-    if isinstance(value, dict):
-        yield line, flat_record(value)
-    else:
+    if not isinstance(value, dict):
         file.broken(file.error("The record is not a JSON object.", 'Write it as {"name": value, ...}.', line))
+    elif file.kind == "topics" and list in map(type, value.values()) and (inner := Shapes(file).inner_records(value)):
+        yield from ((line, flat_record(each)) for each in inner)
+    else:
+        yield line, flat_record(value)
 
 
 def _json_lines(file: InputFile, lines: Iterable[Line]) -> Iterator[Record]:
@@ -56,55 +60,93 @@ def _json_lines(file: InputFile, lines: Iterable[Line]) -> Iterator[Record]:
                 file.broken(invalid(file, error, number))
 
 
-def _json_records(file: InputFile, header: Header) -> Iterator[Record]:
-    """An array of objects, bare or wrapped in an object; objects one after another; or one object keyed by id."""
-    cursor = Cursor(file)
-    if cursor.peek() == "[":
-        yield from _array_records(cursor)
-    elif (shape := _shape(file, header)) == "wrapped":
-        for _ in cursor.names():
-            if cursor.at_objects():
-                yield from _array_records(cursor)
-            else:
-                cursor.value()
-    elif shape == "records":
-        while cursor.peek():
+class _Reader:
+    """Topics or documents, from wherever the file's shape says that they are."""
+
+    def __init__(self, file: InputFile, notes: list[str]) -> None:
+        self._file, self._notes = file, notes
+        self._shapes, self._cursor = Shapes(file), Cursor(file)
+        self._read: list[str] = []
+        self._left_out: list[str] = []
+
+    def records(self) -> Iterator[Record]:
+        shape = self._shapes.of_file()
+        try:
+            yield from self._records(shape)
+            while shape == "record" and self._cursor.peek():
+                yield from self._records(shape)
+        except RecursionError as error:
+            raise invalid(self._file, error, self._cursor.line) from None
+        if self._cursor.peek():
+            raise self._cursor.unexpected("the end of the file")
+        if self._left_out:
+            read, left_out = (examples(map(quoted, names), 10) for names in (self._read, self._left_out))
+            note = f"The {self._file.kind} are those in {read}; left out {left_out}."
+            self._notes += [note] * (note not in self._notes)
+
+    def _records(self, shape: Shape) -> Iterator[Record]:
+        cursor = self._cursor
+        cursor.peek()
+        if not isinstance(shape, str):
+            for name in cursor.names():
+                if name not in shape:
+                    self._left_out.append(name)
+                    self._skip()
+                    continue
+                self._read += [name] * isinstance(shape[name], str)
+                yield from self._records(shape[name])
+        elif shape == "keyed":
+            yield from self._keyed()
+        elif shape in ("array", "texts"):
+            for _ in cursor.items("[]"):
+                line, value = cursor.line, cursor.value()
+                yield from _record(self._file, {"text": value} if shape == "texts" else value, line)
+        elif shape == "record":
             line = cursor.line
-            yield from _record(file, cursor.value(), line)
-    else:
-        yield from _keyed_records(cursor)
-    if cursor.peek():
-        raise cursor.unexpected("the end of the file")
-
-
-def _array_records(cursor: Cursor) -> Iterator[Record]:
-    for _ in cursor.items("[]"):
-        line = cursor.line
-        yield from _record(cursor.file, cursor.value(), line)
-
-
-def _shape(file: InputFile, header: Header) -> Literal["records", "keyed", "wrapped"]:
-    """Whether the first object's keys are the names of fields, are ids, or lead to an array of records."""
-    cursor = Cursor(file)
-    names: list[str] = []
-    for name in islice(cursor.names(), 50):
-        if cursor.peek() == "{" and not names and name not in NESTS:
-            return "keyed"
-        if cursor.at_objects() and header.lacks(names):
-            return "wrapped"
-        names.append(name)
-        cursor.value()
-    return "records" if header.match(names) else "keyed"
-
-
-def _keyed_records(cursor: Cursor) -> Iterator[Record]:
-    kind = cursor.file.kind
-    for key in cursor.names():
-        line = cursor.line
-        if isinstance(value := cursor.value(), dict):
-            yield line, {"id": key, **flat_record(value)}
-        elif isinstance(value, str):
-            yield line, {"id": key, "text": value}
+            yield from _record(self._file, cursor.value(), line)
         else:
-            remedy = 'Give an array of objects, or {"id": "text", ...}.'
-            raise cursor.file.error(f"This JSON does not have the shape of {kind}.", remedy, line)
+            line, frame = cursor.line, cursor.value()
+            yield from ((line, flat_record(row)) for row in self._frame_rows(frame, shape, line))
+
+    def _skip(self) -> None:
+        """Item by item, since what is left out may be larger than a record."""
+        cursor, opening = self._cursor, self._cursor.peek()
+        for _ in cursor.names() if opening == "{" else cursor.items("[]") if opening == "[" else [None]:
+            cursor.value()
+
+    def _keyed(self) -> Iterator[Record]:
+        counts_rows = None
+        for key in self._cursor.names():
+            line, value = self._cursor.line, self._cursor.value()
+            counts_rows = key == "0" if counts_rows is None else counts_rows
+            if isinstance(value, dict):
+                # pandas keys the rows by their numbers.
+                has_id = "id" in map(plain_name, value) or (counts_rows and self._shapes.has_own_id(value))
+                yield from _record(self._file, value if has_id else {"id": key, **value}, line)
+            elif isinstance(value, str) and not self._shapes.names_a_field(key):
+                yield line, {"id": key, "text": value}
+            else:
+                cause = f"This JSON does not have the shape of {self._file.kind}: see {quoted(key)}."
+                raise self._file.error(cause, 'Give an array of objects, or {"id": "text", ...}.', line)
+
+    def _frame_rows(self, frame: Any, shape: str, line: int) -> list[dict[str, Any]]:
+        """pandas' index is the id if it is text and nothing else is. Otherwise it is there to be chosen."""
+        try:
+            if shape == "split":
+                rows = [dict(zip(map(str, frame["columns"]), row, strict=True)) for row in frame["data"]]
+                index = frame.get("index")
+            else:
+                first = next(iter(frame.values()))
+                index = list(first) if isinstance(first, dict) else None
+                if index and any(list(column) != index for column in frame.values()):
+                    raise ValueError
+                columns = [list(column.values()) if index else column for column in frame.values()]
+                rows = [dict(zip(frame, row, strict=True)) for row in zip(*columns, strict=True)]
+            if not (index and rows) or self._shapes.has_own_id(rows[0]):
+                return rows
+            counts_rows = list(map(str, index)) == list(map(str, range(len(rows))))
+            return [{UNNAMED if counts_rows else "id": key, **row} for key, row in zip(index, rows, strict=True)]
+        except (TypeError, ValueError, AttributeError):
+            raise self._file.error(
+                "The columns do not have the same rows.", "Give an array of objects.", line
+            ) from None

@@ -9,6 +9,7 @@ from assessor.formats.io.source import InputFile
 from assessor.formats.tables import Record, Table, sampled_table
 
 _NUMBERED = re.compile(r"\s*[^\s\d]{0,10}\d[^\s:,;]{0,20}[\s:,;]+\S")
+_ID_ALONE = re.compile(r"\s*(\d+[,;.:|]*|\S*\d\S* *\t)\s*")
 
 
 def table(file: InputFile, notes: list[str]) -> Table:
@@ -18,6 +19,8 @@ def table(file: InputFile, notes: list[str]) -> Table:
 def _query_lines(file: InputFile) -> Iterator[Record]:
     first = file.head_lines
     or_whole = Message("If the lines are whole queries, use ", Option("format", "lines"), ".")
+    if not file.options.format and first and all(map(_ID_ALONE.fullmatch, first[len(first) > 2 :])):
+        raise file.error("The lines hold ids, but no text.", Message("Put a title after each id. ", or_whole), 1)
     if not file.options.format and len(first) > 1 and all(map(_NUMBERED.match, first[len(first) > 2 :])):
         remedy = Message(
             "Put a tab after each id, or add a header row and use ", Option("format", "csv"), ". ", or_whole

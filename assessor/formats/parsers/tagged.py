@@ -3,12 +3,23 @@
 import html
 import re
 from collections.abc import Iterator
+from html.entities import html5
 
 from assessor.formats.io import source
 from assessor.formats.io.source import InputFile
 
 Element = tuple[int, bytes, bool]
 """The line on which an element begins, its bytes from the opening tag on, and whether it has a closing tag."""
+
+_VALUE = r"""\s*+=\s*+(?:"[^"<>]*+"|'[^'<>]*+'|[^\s<>]++)"""
+TAG = re.compile(rf"<(/?)([A-Za-z][\w:.-]*+)((?:\s++[\w:.-]++(?:{_VALUE})?+)*+)\s*+/?>")
+"""What may be a tag: its slash, name and attributes. Text such as `vector<int>` looks the same."""
+_ATTRIBUTE = re.compile(rf"\s++[\w:.-]++{_VALUE}")
+_GREEK = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
+_LETTERS = {f"{name}gr;": chr(code) for code, name in enumerate(_GREEK.split(), ord("α"))}
+_ENTITIES = html5 | _LETTERS | {name.capitalize(): letter.upper() for name, letter in _LETTERS.items()}
+_ENTITIES |= {"hyph;": "-", "blank;": " "}
+"""HTML's, ISO's Greek letters, and two of the Federal Register's."""
 
 
 def elements(file: InputFile, name: str) -> Iterator[Element]:
@@ -40,6 +51,15 @@ def _joined(file: InputFile, parts: list[bytes], line: int) -> bytes:
     return b"".join(parts)
 
 
+def has_bare_words(tag: re.Match[str]) -> bool:
+    """As `x<y and y>z` has, where a tag would have attributes with values."""
+    return bool(tag[3] and _ATTRIBUTE.sub("", tag[3]))
+
+
 def unescaped(text: str) -> str:
     """Only complete entities are replaced: `html.unescape` alone would also change `R&D&notes`."""
-    return re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)
+    return re.sub(r"&#?\w{1,10};", _character, text)
+
+
+def _character(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0]) if entity[0][1] == "#" else _ENTITIES.get(entity[0][1:], entity[0])

@@ -1,87 +1,99 @@
 """HTML as readable text, from files, TRECWEB records and WARC archives."""
 
-import codecs
 import re
-from collections.abc import Iterator
-from itertools import accumulate
-from typing import Any
 
 from assessor.formats.cells import one_line
 from assessor.formats.io.source import InputFile
 from assessor.model import storable
 
-_HIDDEN = {"script", "style", "noscript", "template", "head", "title", "svg", "iframe", "select", "-comment"}
-_BLOCKS = {
+_HIDDEN = {"script", "style", "noscript", "template", "title", "svg", "iframe", "select", "noembed", "noframes"}
+_BLOCKS = (
     *("p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "dl", "table", "blockquote", "pre", "hr", "form"),
     *("article", "section", "header", "footer", "nav", "aside", "main", "figure", "address", "center", "details"),
-}
-_LINES = {"br", "li", "tr", "dt", "dd", "caption", "figcaption", "summary"}
-_SPACES = re.compile(r"\s+")
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
-_PARAGRAPH_END, _LINE_END = "\f", "\n"
-_NESTING_TAG = re.compile(
-    rb"<(/?)(?!(?:a|p|br|hr|li|d[dt]|t[dhr]|img|option|input|meta|link|area|col|wbr|path)[\s/>])[a-z]", re.IGNORECASE
 )
-"""Any but those that need no closing tag."""
+_LINES = ("br", "li", "tr", "dt", "dd", "caption", "figcaption", "summary")
+_PARAGRAPH_END, _LINE_END = "\f", "\n"
+_GAPS = dict.fromkeys(_BLOCKS, _PARAGRAPH_END) | dict.fromkeys(_LINES, _LINE_END) | {"td": " ", "th": " "}
+_PREFORMATTED = ("pre", "plaintext")
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_BREAK_END = re.compile(rb"</(?:p|br)>", re.IGNORECASE)
+"""A browser breaks the line at these even if they close nothing, where this parser would ignore them."""
+_PIECE = 1 << 14
 _MAX_DEPTH = 20_000
+_SEARCHED_FOR = re.compile(rb"<(?:/|body|head|html)", re.IGNORECASE)
+_MAX_SEARCH = 100_000_000
+"""The parser may look through all the open elements for each such tag. This many steps take about a second."""
 
 
-def page_text(file: InputFile, page: bytes | str, line: int | None) -> tuple[str, str]:
-    """The title and the text. Bytes are decoded by the parser, as the page declares."""
-    from selectolax.lexbor import LexborHTMLParser
+def page_text(file: InputFile, page: str, line: int | None) -> tuple[str, str]:
+    """The title and the text. No tree is built, since one of unclosed tags can be vastly larger than its page."""
+    from lxml import etree
 
-    if _is_too_deep(page.encode() if isinstance(page, str) else page):
-        raise file.error(f"The page's elements are nested more than {_MAX_DEPTH:,} deep.", "Mend the page.", line)
-    tree = LexborHTMLParser(page, encoding=True)
-    title = tree.css_first("title")
-    parts = "".join(_text_parts(tree.root)).split(_PARAGRAPH_END)
-    paragraphs = ("\n".join(filter(None, map(one_line, part.split(_LINE_END)))) for part in parts)
-    return storable(one_line(title.text()) if title else ""), storable("\n\n".join(filter(None, paragraphs)))
-
-
-def _is_too_deep(page: bytes) -> bool:
-    """Parsing takes time in proportion to the square of the depth."""
-    if page.count(b"<") <= _MAX_DEPTH:
-        return False
-    steps = (-1 if tag[1] else 1 for tag in _NESTING_TAG.finditer(page))
-    return any(depth > _MAX_DEPTH for depth in accumulate(steps, lambda depth, step: max(depth + step, 0)))
+    found = _PageText()
+    parser = etree.HTMLParser(target=found, encoding="utf-8", huge_tree=True, no_network=True)
+    data, searched = _BREAK_END.sub(rb"\g<0><br>", storable(page.replace("\0", "")).encode()) or b" ", 0
+    for start in range(0, len(data), _PIECE):
+        piece = data[start : start + _PIECE]
+        parser.feed(piece)
+        searched += found.depth * len(_SEARCHED_FOR.findall(piece))
+        if found.depth > _MAX_DEPTH:
+            raise file.error(f"The page's elements are nested more than {_MAX_DEPTH:,} deep.", "Mend the page.", line)
+        if searched > _MAX_SEARCH:
+            raise file.error("The page leaves too many elements open to be read in good time.", "Mend it.", line)
+    parser.close()
+    return one_line("".join(found.title)), _tidied("".join(found.parts))
 
 
-def _text_parts(root: Any) -> Iterator[str]:
-    """A loop with a stack, because pages nest deeper than Python can recurse."""
-    stack: list[tuple[Any, bool]] = [(root, False)]
-    while stack:
-        node, preformatted = stack.pop()
-        if isinstance(node, str):
-            yield node
-        elif node.tag == "-text":
-            text = node.text_content
-            yield _BLANK_LINE.sub(_PARAGRAPH_END, text) if preformatted else _SPACES.sub(" ", text)
-        elif (tag := node.tag) not in _HIDDEN:
-            gap = _PARAGRAPH_END if tag in _BLOCKS else _LINE_END if tag in _LINES else " " * (tag in ("td", "th"))
-            yield gap
-            stack.append((gap, False))
-            stack += [
-                (child, preformatted or tag in ("pre", "plaintext"))
-                for child in reversed(list(node.iter(include_text=True)))
-            ]
+def plain_text(page: str) -> str:
+    """A text file from the web, tidied as a page is."""
+    return storable(_tidied(_BLANK_LINE.sub(_PARAGRAPH_END, page.replace("\r\n", "\n"))))
 
 
-def served_page(body: bytes, headers: str, encoding: str | None = None) -> bytes:
-    """The page with the encoding that the user, or else the server, names put first, where its parser looks."""
-    served = re.search(r"(?ia)charset=[\"']?([\w-]+)", headers)
-    charset = encoding or (served and served[1])
-    if (
-        not charset
-        or not _is_encoding(charset)
-        or body.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    ):
-        return body
-    return f'<meta charset="{charset}">'.encode() + body
+def _tidied(text: str) -> str:
+    parts = filter(str.strip, text.split(_PARAGRAPH_END))
+    return "\n\n".join("\n".join(filter(None, map(one_line, part.split(_LINE_END)))) for part in parts)
 
 
-def _is_encoding(name: str) -> bool:
-    try:
-        return bool(codecs.lookup(name))
-    except LookupError:
-        return False
+class _PageText:
+    """Receives the parser's events, in which every element that starts also ends."""
+
+    def __init__(self) -> None:
+        self.title: list[str] = []
+        self.parts: list[str] = []
+        self.depth = 0
+        self._hidden: list[str] = []
+        self._preformatted = 0
+        self._verbatim: list[str] = []
+
+    def start(self, tag: str, attributes: object) -> None:
+        self.depth += 1
+        if tag in _HIDDEN:
+            self._hidden.append("later title" if tag == "title" and self.title else tag)
+        self._gap(tag)
+        self._preformatted += tag in _PREFORMATTED
+
+    def end(self, tag: str) -> None:
+        self.depth -= 1
+        self._gap(tag)
+        self._preformatted -= tag in _PREFORMATTED
+        if tag in _HIDDEN and self._hidden:
+            self._hidden.pop()
+
+    def data(self, text: str) -> None:
+        if self._hidden:
+            if self._hidden == ["title"]:
+                self.title.append(text)
+        elif self._preformatted:
+            self._verbatim.append(text)  # A blank line may come in two pieces.
+        else:
+            self.parts.append(text.replace(_LINE_END, " ").replace(_PARAGRAPH_END, " "))
+
+    def close(self) -> None:
+        self._gap("p")
+
+    def _gap(self, tag: str) -> None:
+        if self._verbatim:
+            self.parts.append(_BLANK_LINE.sub(_PARAGRAPH_END, "".join(self._verbatim)))
+            self._verbatim.clear()
+        if tag in _GAPS and not self._hidden:
+            self.parts.append(_GAPS[tag])

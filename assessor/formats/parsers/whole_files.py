@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from assessor.errors import InputError, Message, Option
 from assessor.formats.cells import checked_id
 from assessor.formats.io.source import COMPRESSION_SUFFIX, InputFile, Placed
+from assessor.formats.io.web_encodings import decoded_page
 from assessor.formats.parsers.web_pages import page_text
 from assessor.model import Document
 
@@ -34,14 +35,14 @@ def _file_as_document(file: InputFile, *, is_html: bool) -> Iterator[Placed]:
     name = COMPRESSION_SUFFIX.sub("", file.path.relative_to(file.folder).as_posix() if file.folder else file.path.name)
     try:
         data = file.whole(file.utf8_chunks())
-        page = data if is_html and not file.options.encoding else file.decode(data, 1)
+        page = decoded_page(data) if is_html and not file.options.encoding else file.decode(data, 1)
         if given_alone and not page.strip():
             raise file.error("The file is empty.", "Check that it was saved or copied in full.")
         if given_alone and not is_html and not file.options.format and not _DOCUMENT_SUFFIX.search(name):
             remedy = Message("Name it with ", Option("format"), "; text makes one document of the whole file.")
             raise file.error("The format is not recognised.", remedy)
         identifier = checked_id(file, "document", _DOCUMENT_SUFFIX.sub("", name), None)
-        if isinstance(page, str) and not is_html:
+        if not is_html:
             yield None, Document(identifier, "", re.sub(r"\r\n?", "\n", page).strip())
         else:
             yield None, Document(identifier, *page_text(file, page, None))

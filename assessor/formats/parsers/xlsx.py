@@ -1,10 +1,11 @@
 """Excel workbooks. openpyxl is slow to import, so it loads only when one is read."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from assessor.formats.cells import cell_text, quoted
@@ -15,7 +16,11 @@ from assessor.formats.tables import HEADER_SEARCH, Dialect, Row, Table, headed_t
 from assessor.model import examples
 
 _BATCH = 1000
-_SHEET_ROWS = 1 << 20
+_SAMPLE = 50
+_NEAR_COLUMNS = 256
+_ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-Fa-f]|005[Ff])_")
+_MAX_PACKING = 100
+"""XML is slow to parse, and that of a real workbook is packed to no less than a fiftieth."""
 
 
 def is_workbook(file: InputFile) -> bool:
@@ -36,6 +41,8 @@ def _rows(file: InputFile, header: Header, notes: list[str]) -> Iterator[Row]:
                 cause = f"The workbook unpacks to more than the limit of {MAX_UNPACKED // MB:,} MB."
                 raise file.error(cause, "Save it as CSV.")
             for part in archive.infolist():
+                if part.file_size > 8 * MB + _MAX_PACKING * part.compress_size:
+                    raise file.too_repetitive()
                 if part.file_size > source.MAX_RECORD:
                     _check_cell_sizes(file, archive, part)
         # openpyxl warns of styles and extensions that it would drop on saving, which does not concern a reader.
@@ -68,15 +75,41 @@ def _check_cell_sizes(file: InputFile, archive: zipfile.ZipFile, part: zipfile.Z
 
 
 def _sheet_rows(file: InputFile, sheet: Any) -> Iterator[Row]:
-    sheet.reset_dimensions()  # Some programs record a wrong size, which would hide rows.
-    for number, row in enumerate(islice(sheet.iter_rows(), _SHEET_ROWS), 1):
-        cells = [_shown(cell) for cell in row]
-        if any(map(str.strip, cells)):
-            file.check_record_size(cells, number)
-            yield number, cells
+    """Far to the right, only the columns that the first rows use are taken, so that a stray cell costs nothing."""
+    rows = _filled_rows(file, sheet)
+    first = list(islice(rows, _SAMPLE))
+    used = {column for _, cells in first for column in cells}
+    near = max((column for column in used if column <= _NEAR_COLUMNS), default=0)
+    columns = sorted(used.union(range(1, near + 1)))
+    places = {column: place for place, column in enumerate(columns)}
+    for number, cells in chain(first, rows):
+        row = [""] * len(columns)
+        for column in cells.keys() & places.keys():
+            row[places[column]] = cells[column]
+        if any(map(str.strip, row)):
+            yield number, row
+
+
+def _filled_rows(file: InputFile, sheet: Any) -> Iterator[tuple[int, dict[int, str]]]:
+    """openpyxl's own rows are padded to their last cell, even an empty one, so its parser is asked directly."""
+    from openpyxl.cell.read_only import ReadOnlyCell
+    from openpyxl.worksheet._reader import WorkSheetParser
+
+    book, on_disk, count, size = sheet.parent, file.path.stat().st_size, 0, 0
+    dates = {"epoch": book.epoch, "date_formats": book._date_formats, "timedelta_formats": book._timedelta_formats}
+    with sheet._get_source() as content:
+        for number, row in WorkSheetParser(content, sheet._shared_strings, data_only=True, **dates).parse():
+            cells = {cell["column"]: _shown(ReadOnlyCell(sheet, **cell)) for cell in row if cell["value"] is not None}
+            file.check_record_size(cells.values(), number)
+            count, size = count + len(row) + 1, size + sum(map(len, cells.values()))
+            file.check_expansion(size, count, on_disk)
+            if any(map(str.strip, cells.values())):
+                yield number, cells
 
 
 def _shown(cell: Any) -> str:
     """The number 7 in the format `000` is the id `007` to whoever looks at the sheet."""
     text = cell_text(cell.value)
+    if "_x00" in text:
+        text = re.sub(r"\r\n?", "\n", _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), text))
     return text.zfill(len(cell.number_format)) if text.isdigit() and set(cell.number_format) == {"0"} else text

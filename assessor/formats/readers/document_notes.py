@@ -1,15 +1,18 @@
 """What was read in a corpus without fault, but perhaps not as the user meant."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
 from assessor.errors import Message, Option
 from assessor.formats.cells import quoted
-from assessor.formats.columns import DOCUMENT_IDS, PRODUCT_IDS, plain_name
+from assessor.formats.columns import DOCUMENT_IDS, PRODUCT_IDS, UNNAMED, plain_name
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import Source
 from assessor.formats.registry import Format
 from assessor.formats.tables import Table
 from assessor.model import Document, counted, examples
+
+_SAMPLE = 200
 
 
 def column_notes(file: InputFile, table: Table) -> Iterator[str]:
@@ -25,6 +28,10 @@ def column_notes(file: InputFile, table: Table) -> Iterator[str]:
                 ".",
             )
         )
+    if table.roles["id"] == UNNAMED and not file.options.id_column:
+        yield Message(
+            "The ids are those in the first column, which has no name. To take another, use ", Option("id_column"), "."
+        )
     if len(table.roles) == 1:
         yield (
             Message(
@@ -39,12 +46,40 @@ class Remarks:
     def __init__(self) -> None:
         self._first_of_format: dict[str, tuple[Format, InputFile]] = {}
         self._garbled: list[str] = []
+        self.roles: Mapping[str, str] = {}
+        """Those of the table that is being read."""
+        self._count = self._without_text = self._titles_longer = 0
+        self._words: Counter[str] = Counter()
+        """How many spaces each field has in the first documents that have no text."""
 
     def see(self, file: InputFile, format: Format, document: Document) -> None:
         self._first_of_format.setdefault(format.name, (format, file))
-        # The HTML parser does not refuse undecodable bytes: it replaces them.
+        # As in a browser, a page's undecodable bytes are replaced, not refused.
         if format.web_pages and ("\ufffd" in document.text or "\ufffd" in document.title):
             self._garbled.append(document.id)
+        self._count += 1
+        if not document.text and (document.title or document.fields):
+            self._without_text += 1
+            if self._without_text <= _SAMPLE and not format.gives_documents:
+                self._words.update({name: cell.count(" ") for name, cell in document.fields.items()})
+        elif len(document.title) > 2 * len(document.text) and not format.gives_documents:
+            self._titles_longer += not file.options.title_column
+
+    def _text_notes(self) -> Iterator[str]:
+        # A table with neither a title nor a text has been remarked on already.
+        if 2 * self._without_text > self._count and len(self.roles) != 1:
+            note = Message(f"No text was found for {self._without_text:,} of {counted(self._count, 'document')}.")
+            for wordiest, _ in (+self._words).most_common(1):
+                note += Message(f" If it is in {quoted(wordiest)}, use ", Option("text_columns", wordiest), ".")
+            yield note
+        if 2 * self._titles_longer > self._count and self.roles.keys() >= {"title", "text"}:
+            yield Message(
+                "Most titles are far longer than their texts. If the two are the wrong way round, use ",
+                Option("title_column", self.roles["text"]),
+                " and ",
+                Option("text_columns", self.roles["title"]),
+                ".",
+            )
 
     def notes(self, sources: Sequence[Source]) -> Iterator[str]:
         firsts = self._first_of_format.values()
@@ -62,6 +97,7 @@ class Remarks:
                 Option("format"),
                 ".",
             )
+        yield from self._text_notes()
         if self._garbled:
             yield (
                 Message(

@@ -15,8 +15,10 @@ from assessor.formats.io.source import InputFile, Origin, Placed, Watcher
 from assessor.formats.options import Input, ReadOptions, Source, is_path, label_of
 from assessor.formats.parsers.web_pages import page_text
 from assessor.formats.readers.document_notes import Remarks, column_notes
+from assessor.formats.readers.texts import role_text
+from assessor.formats.readers.unused_options import UnusedOptions
 from assessor.formats.registry import Format, recognise
-from assessor.formats.tables import Table, joined, other_fields, roles_by_record
+from assessor.formats.tables import Table, other_fields, roles_by_record
 from assessor.model import Document, Progress, counted, no_progress, storable
 
 _STEP = "Reading documents"
@@ -94,12 +96,16 @@ def read_documents(
     """
     paths = [source for source in sources if is_path(source)]
     reading, repeats, remarks = _Reading(options.skip_broken, progress, source_size(paths)), _Repeats(), Remarks()
+    unused = UnusedOptions(options)
     for source in sources:
         any_sound = False
         for file in document_files(source, options, notes, reading, wanted):
             reading.advance(0)
             format = recognise(file)
-            for line, document in file_documents(file, format, notes):
+            unused.see(file, format)
+            if len(sources) == 1 and not file.folder:
+                unused.refuse()
+            for line, document in file_documents(file, format, notes, remarks):
                 any_sound = True
                 if wanted is None or (document.id in wanted and repeats.is_first(file, line, document)):
                     remarks.see(file, format, document)
@@ -108,6 +114,7 @@ def read_documents(
         if not any_sound:
             remedy = Message("Check the name, and ", Option("format"), ".")
             raise reading.first or InputError(label_of(source, "documents"), "It holds no documents.", remedy)
+    unused.refuse()
     if reading.first:
         notes.append(f"Skipped {counted(reading.count, 'broken record')}. The first: {reading.first}")
     notes += remarks.notes(paths)
@@ -138,12 +145,16 @@ def document_files(
         notes.append(f"{source}: passed over {counted(len(passed_over), 'other file')}, such as {passed_over[0]}.")
 
 
-def file_documents(file: InputFile, format: Format, notes: list[str]) -> Iterator[Placed]:
+def file_documents(
+    file: InputFile, format: Format, notes: list[str], remarks: Remarks | None = None
+) -> Iterator[Placed]:
     """Those that are not wanted may be left out, or lack their text."""
     if format.gives_documents:
         return format.documents(file)
     table = format.table(file, notes)
     notes += [note for note in column_notes(file, table) if note not in notes]
+    if remarks:
+        remarks.roles = table.roles
     return _table_documents(file, table, file.wanted)
 
 
@@ -159,12 +170,12 @@ def _table_documents(file: InputFile, table: Table, wanted: Set[str] | None) -> 
             yield line, Document(identifier)
             continue
         roles = roles_of(tuple(record))
-        title, text = joined(record, roles, "title").strip(), joined(record, roles, "text").strip()
-        if text[:14].lower().startswith(("<!doctype html", "<html")):
-            try:
+        try:
+            title, text = role_text(file, record, roles, "title", line), role_text(file, record, roles, "text", line)
+            if text[:14].lower().startswith(("<!doctype html", "<html")):
                 page_title, text = page_text(file, text, line)
-            except InputError as error:
-                file.broken(error)
-                continue
-            title = title or page_title
+                title = title or page_title
+        except InputError as error:
+            file.broken(error)
+            continue
         yield line, Document(identifier, title, text, other_fields(record, roles))

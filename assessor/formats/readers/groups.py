@@ -9,7 +9,6 @@ from assessor.formats.io.inputs import input_files
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.formats.registry import recognise
-from assessor.formats.tables import joined
 from assessor.model import storable
 
 
@@ -39,7 +38,7 @@ def _checked_groups(groups: Mapping[Any, Any]) -> dict[str, str]:
 def group_lines(file: InputFile) -> Iterator[tuple[int, str, str]]:
     table = recognise(file).table(file, [])
     for line, record in table.records:
-        run, group = (joined(record, table.roles, role).strip() for role in ("run", "group"))
+        run, group = (storable(record.get(table.roles[role], "")).strip() for role in ("run", "group"))
         if not (run and group):
             raise file.error("The run or its group is missing.", "Write both on each line.", line)
         yield line, run, group

@@ -24,7 +24,10 @@ _COLUMNS: dict[Kind, tuple[str, ...]] = {
     "groups": (),
 }
 _SWITCHES: dict[Kind, dict[str, str]] = {
-    "topics": {"number_by_position": "Number by position: 1, 2, 3 in the file's order"},
+    "topics": {
+        "number_by_position": "Number by position: 1, 2, 3 in the file's order",
+        "merge_repeats": "Merge repeats: one topic for the rows that have the same query",
+    },
     "documents": {"skip_broken": "Skip broken records, and count them"},
     "runs": {
         "keep_higher": "Keep the higher, where a run has a document twice",

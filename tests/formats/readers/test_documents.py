@@ -202,7 +202,7 @@ def test_ms_marco_v2_passages_are_known_by_their_own_id_and_not_their_documents(
 
 
 def test_a_second_column_that_could_be_the_id_is_pointed_out(write):
-    path, notes = write("id,sku,name\n1,A7,Pot\n"), []
+    path, notes = write("id,sku,text\n1,A7,Pot\n"), []
     read("documents", path, notes, id_column="sku")
     assert not notes
     read("documents", path, notes)
