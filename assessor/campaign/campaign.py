@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from assessor.campaign.quality.adjudication import Adjudication
     from assessor.campaign.quality.agreement import CampaignAgreement
     from assessor.campaign.quality.soundness import Soundness
-    from assessor.campaign.release.exports import ExportKind, QrelsLayout
+    from assessor.campaign.release.exports import ExportKind, Layout
     from assessor.campaign.release.release import Release
     from assessor.campaign.results.results import Results
     from assessor.campaign.team.accounts import Accounts
@@ -219,7 +219,7 @@ class Campaign:
         kind: "ExportKind",
         *,
         assessor: str | None = None,
-        layout: "QrelsLayout" = "trec",
+        layout: "Layout | None" = None,
         additions_only: bool = False,
         fill_from: str | None = None,
         run: str | None = None,
@@ -234,7 +234,7 @@ class Campaign:
         file: Location,
         *,
         assessor: str | None = None,
-        layout: "QrelsLayout" = "trec",
+        layout: "Layout | None" = None,
         additions_only: bool = False,
         fill_from: str | None = None,
         run: str | None = None,
@@ -246,6 +246,12 @@ class Campaign:
             kind, assessor=assessor, layout=layout, additions_only=additions_only, fill_from=fill_from, run=run
         )
         write_text(file, lines)
+
+    def topic_export_caveats(self, layout: "Layout | None") -> list[str]:
+        """For the front ends: what an export of the topics in this layout would not hold."""
+        from assessor.campaign.release.exports import topic_caveats
+
+        return topic_caveats(self._context, layout)
 
     @cached_property
     def topics(self) -> "Topics":

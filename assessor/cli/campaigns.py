@@ -78,7 +78,10 @@ def export(
     output: Output = None,
     assessor: GradesOf = None,
     fill_from: FillFrom = None,
-    layout: Annotated[Literal["trec", "beir"], Option(help="The layout of qrels.")] = "trec",
+    layout: Annotated[
+        Literal["trec", "beir", "tsv", "jsonl"] | None,
+        Option(help="Of qrels: trec or beir. Of topics: jsonl, trec or tsv."),
+    ] = None,
     additions_only: Annotated[bool, Option("--additions-only", help="Leave out what the base qrels have.")] = False,
     run: Annotated[str | None, Option(metavar="NAME", help="The run to export.")] = None,
 ) -> None:
@@ -95,5 +98,7 @@ def export(
         )
         if kind == "pairs":
             tell(*opened.models.waiting())
+        if kind == "topics":
+            tell(*opened.topic_export_caveats(layout))
         if kind == "qrels":
             tell(*opened.qrels.caveats(assessor, additions_only=additions_only, fill_from=fill_from))

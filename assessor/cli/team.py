@@ -73,13 +73,20 @@ def pack(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="By default a new file in this folder.")
     ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say how large a packet with the corpus will be.")] = False,
 ) -> None:
     """Write one person's topics, documents and earlier answers as a file to take away.
 
     Example: assessor pack news.assessor --assessor ana -o ana-1.assessor
     """
     with open_campaign(campaign) as opened:
-        tell(opened.packets.write(assessor, output or opened.packets.file_name(assessor)))
+        if (size := opened.packets.corpus_size()) or dry_run:
+            tell(size or "Assessors may not search, so a packet carries only the documents that are to be judged.")
+        if dry_run:
+            return
+        with progress_bar() as progress:
+            summary = opened.packets.write(assessor, output or opened.packets.file_name(assessor), progress=progress)
+    tell(summary)
 
 
 @commands.command()
@@ -104,6 +111,8 @@ def team(
     ] = "assessors",
     set_aside: Annotated[list[str] | None, Option(metavar="NAME", help="Stop counting this assessor.")] = None,
     restore: Annotated[list[str] | None, Option(metavar="NAME", help="Count this assessor again.")] = None,
+    allow_search: Annotated[bool | None, Option(help="Let assessors search, and grade what they find.")] = None,
+    allow_topics: Annotated[bool | None, Option(help="Let assessors write topics.")] = None,
     format: Format = "table",
     output: Output = None,
 ) -> None:
@@ -112,6 +121,10 @@ def team(
     Example: assessor team news.assessor --show topics
     """
     with open_campaign(campaign) as opened:
+        permissions = {"allow_search": allow_search, "allow_topics": allow_topics}
+        if changes := {name: allowed for name, allowed in permissions.items() if allowed is not None}:
+            opened.configure(**changes)
+        settings = opened.settings
         if set_aside:
             opened.team.set_aside(*set_aside)
         if restore:
@@ -119,6 +132,9 @@ def team(
         progress = opened.team.progress()
     _print([getattr(progress, show.replace("-", "_"))], format, output, digits=2)
     tell(progress.summary)
+    if changes or settings.allow_search or settings.allow_topics:
+        search, topics = ("may" if allowed else "may not" for allowed in (settings.allow_search, settings.allow_topics))
+        tell(f"Assessors {search} search, and {topics} write topics.")
 
 
 @commands.command()

@@ -3,7 +3,9 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
 from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
@@ -12,6 +14,10 @@ from assessor.model import Document, Pair, Qrels, Topic, id_order
 
 if TYPE_CHECKING:
     from assessor.ranking import Run
+
+TopicLayout = Literal["jsonl", "trec", "tsv"]
+
+_NEEDS_QUOTES = re.compile('["\t\r\n]')
 
 
 def qrels_lines(qrels: Qrels, layout: Literal["trec", "beir"] = "trec") -> Iterator[str]:
@@ -43,10 +49,49 @@ def pair_line(pair: Pair, topic_text: str, document_text: str) -> str:
     )
 
 
-def topic_lines(topics: Iterable[Topic]) -> Iterator[str]:
-    for topic in topics:
-        own = {"id": topic.id, "title": topic.title, "description": topic.description, "narrative": topic.narrative}
-        yield _json_line(own, topic.fields)
+def topic_lines(topics: Iterable[Topic], layout: TopicLayout = "jsonl") -> Iterator[str]:
+    if layout == "tsv":
+        return _topic_table(list(topics))
+    if layout == "trec":
+        return map(_trec_topic, topics)
+    return (_json_line(_own_parts(topic), topic.fields) for topic in topics)
+
+
+def _own_parts(topic: Topic) -> dict[str, str]:
+    return {"id": topic.id, "title": topic.title, "description": topic.description, "narrative": topic.narrative}
+
+
+def _topic_table(topics: Sequence[Topic]) -> Iterator[str]:
+    """Titles alone make the two columns with no header that search toolkits read. Quotes come only where needed."""
+    names, own = list(dict.fromkeys(name for topic in topics for name in topic.fields)), _own_parts(Topic("", ""))
+    header = [*own, *(f"fields.{name}" if name.casefold() in own else name for name in names)]
+    rows = [header, *([*_own_parts(t).values(), *(t.fields.get(name, "") for name in names)] for t in topics)]
+    if any(_NEEDS_QUOTES.search(cell) or spreadsheet_safe(cell) != cell for row in rows for cell in row):
+        return _delimited_lines(([*map(spreadsheet_safe, row)] for row in rows), "\t", quote_all=True)
+    if not any(cell for row in rows[1:] for cell in row[2:]):
+        rows = [row[:2] for row in rows[1:]]
+    return ("\t".join(row) + "\n" for row in rows)
+
+
+def _trec_topic(topic: Topic) -> str:
+    parts = [f"<num> Number: {_trec_text(topic.id)}", f"<title> {_trec_text(topic.title, paragraphs=False)}"]
+    for tag, text in (("<desc> Description:", topic.description), ("<narr> Narrative:", topic.narrative)):
+        # Written even when empty, because Lucene's and Anserini's readers look for both.
+        parts.append(f"{tag}\n{_trec_text(text)}".strip())
+    for name, text in topic.fields.items():
+        tag = re.sub(r"^(?![A-Za-z])", "field", re.sub(r"[^\w-]+", "_", name))
+        parts.append(f"<{tag}> {_trec_text(text)}")
+    return "<top>\n\n" + "".join(f"{part}\n\n" for part in parts) + "</top>\n\n"
+
+
+def _trec_text(text: str, *, paragraphs: bool = True) -> str:
+    """Readers of this format join lines and drop a leading label, so what they would lose is written as an entity."""
+
+    def kept(space: re.Match[str]) -> str:
+        plain = space[0] == " " or (paragraphs and space[0] == "\n\n")
+        return space[0] if plain else "".join(f"&#{ord(each)};" for each in space[0])
+
+    return re.sub(r"(?i)^(topic ?):", r"\1&#58;", re.sub(r"\s+", kept, escape(text, quote=False)))
 
 
 def document_lines(documents: Iterable[Document]) -> Iterator[str]:
@@ -62,10 +107,12 @@ def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterat
     )
 
 
-def _delimited_lines(rows: Iterable[Sequence[object]], delimiter: str) -> Iterator[str]:
+def _delimited_lines(rows: Iterable[Sequence[object]], delimiter: str, *, quote_all: bool = False) -> Iterator[str]:
     line = io.StringIO()
     # With both CR and LF in the terminator, the writer quotes a cell that holds either.
-    writer = csv.writer(line, delimiter=delimiter, lineterminator="\r\n")
+    writer = csv.writer(
+        line, delimiter=delimiter, lineterminator="\r\n", quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    )
     for row in rows:
         writer.writerow(row)
         yield line.getvalue().removesuffix("\r\n") + "\n"

@@ -5,19 +5,25 @@ from typing import get_args
 
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from assessor.campaign.release.exports import ExportKind, QrelsLayout
+from assessor.campaign.release.exports import LAYOUTS, ExportKind
 from assessor.campaign.state.assessors import BASE, MODEL
 from assessor.errors import Cancelled
 from assessor.gui.dialogs import Form, choose_save_path
 from assessor.gui.page import Page
 from assessor.gui.work import run_task
 
+_LAYOUTS = {
+    ("qrels", "trec"): ("TREC: topic 0 document grade", "qrels.txt"),
+    ("qrels", "beir"): ("BEIR: query-id, corpus-id, score", "qrels.tsv"),
+    ("topics", "jsonl"): ("JSON Lines", "topics.jsonl"),
+    ("topics", "trec"): ("TREC: <top> <num> <title> <desc> <narr>", "topics.txt"),
+    ("topics", "tsv"): ("TSV", "topics.tsv"),
+}
+"""Each one's label and usual file name."""
 _FILE_NAMES = {
-    "qrels": "qrels.txt",
     "pool": "pool.txt",
     "pairs": "pairs.jsonl",
     "judgments": "judgments.csv",
-    "topics": "topics.jsonl",
     "documents": "documents.jsonl",
 }
 
@@ -47,8 +53,6 @@ class _ExportForm(Form):
         self._filling.addItem("Leave them out", None)
         for model in (each for each in assessors if each.kind == MODEL and not each.set_aside):
             self._filling.addItem(f"Fill from {model.name} (a model)", model.name)
-        self._layout.addItem("TREC: topic 0 document grade", "trec")
-        self._layout.addItem("BEIR: query-id, corpus-id, score", "beir")
         self._additions = QCheckBox("Only what is added to the base qrels")
         self.add_field("What", self._kind)
         self.add_field("Run", self._run)
@@ -65,17 +69,20 @@ class _ExportForm(Form):
         self.fields.setRowVisible(self._run, kind == "run")
         self.fields.setRowVisible(self._assessor, kind in ("qrels", "judgments"))
         self.fields.setRowVisible(self._filling, kind == "qrels" and self._filling.count() > 1)
-        self.fields.setRowVisible(self._layout, kind == "qrels")
+        self.fields.setRowVisible(self._layout, kind in LAYOUTS)
+        self._layout.clear()
+        for layout in LAYOUTS.get(kind, ()):
+            self._layout.addItem(_LAYOUTS[kind, layout][0], layout)
         self.fields.setRowVisible(self._additions, kind == "qrels" and self._has_base)
 
     def _export(self) -> None:
         campaign, kind = self._page.campaign, self._kind.currentData()
         assessor = None if self._assessor.isHidden() else self._assessor.currentData()
-        layout: QrelsLayout = "trec" if self._layout.isHidden() else self._layout.currentData()
+        layout = self._layout.currentData()
         additions = self._additions.isChecked() and not self._additions.isHidden()
         fill_from = None if self._filling.isHidden() else self._filling.currentData()
         run = self._run.currentText() if kind == "run" else None
-        path = choose_save_path(self, f"Export {kind}", "qrels.tsv" if layout == "beir" else _file_name(kind, run))
+        path = choose_save_path(self, f"Export {kind}", _LAYOUTS[kind, layout][1] if layout else _file_name(kind, run))
         if path is None:
             raise Cancelled
 
@@ -83,6 +90,8 @@ class _ExportForm(Form):
             campaign.export(
                 kind, path, assessor=assessor, layout=layout, additions_only=additions, fill_from=fill_from, run=run
             )
+            if kind == "topics":
+                return campaign.topic_export_caveats(layout)
             if kind != "qrels":
                 return campaign.models.waiting() if kind == "pairs" else []
             return campaign.qrels.caveats(assessor, additions_only=additions, fill_from=fill_from)

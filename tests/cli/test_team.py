@@ -72,3 +72,13 @@ def test_a_mistake_gets_a_short_message(small, cli, arguments, message):
     printed = cli(arguments[0], small.path, *arguments[1:])
     assert (printed.code, printed.out) == (1, "")
     assert message in printed.err
+
+
+def test_permissions_are_set_by_team_and_pack_says_the_size_beforehand(cli, small, tmp_path):
+    assert "may search, and may write" in cli("team", small.path, "--allow-search", "--allow-topics").err
+    assert "may search, and may not write" in cli("team", small.path, "--no-allow-topics").err
+    assert (small.settings.allow_search, small.settings.allow_topics) == (True, False)
+    pack = ("pack", small.path, "--assessor", "ana", "-o", tmp_path / "ana")
+    assert "the shown fields of 10 documents, and takes about" in cli(*pack, "--dry-run").err
+    assert not (tmp_path / "ana").exists()
+    assert "and 10 documents to search" in cli(*pack).err

@@ -1,7 +1,9 @@
 """What leaves a campaign as a file."""
 
-from collections.abc import Iterator
-from typing import Literal, get_args
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, get_args
 
 from assessor.campaign.collection.documents import Documents
 from assessor.campaign.collection.qrels import CampaignQrels
@@ -12,29 +14,46 @@ from assessor.campaign.state.answers import WITHDRAWN, current_answers
 from assessor.campaign.state.context import Context
 from assessor.errors import AssessorError, Message, Option
 from assessor.formats import export
-from assessor.model import id_order
+from assessor.formats.io.output import write_text
+from assessor.formats.options import ReadOptions
+from assessor.model import counted, examples, id_order
 from assessor.store.queries import log, team
 from assessor.store.recovery.integrity import check_database
 
 ExportKind = Literal["qrels", "pool", "pairs", "judgments", "topics", "documents", "run"]
-QrelsLayout = Literal["trec", "beir"]
+Layout = Literal["trec", "beir", "tsv", "jsonl"]
 
-JUDGMENT_COLUMNS = ("topic", "document", "assessor", "grade", "answer", "note", "evidence", "seconds", "time")
+LAYOUTS: Mapping[str, tuple[Layout, ...]] = {"qrels": ("trec", "beir"), "topics": ("jsonl", "trec", "tsv")}
+"""The first of each kind is its usual one."""
+
+JUDGMENT_COLUMNS = (
+    "topic",
+    "document",
+    "assessor",
+    "grade",
+    "answer",
+    "note",
+    "evidence",
+    "seconds",
+    "time",
+    "made_in",
+)
 
 
 def export_lines(
     context: Context,
     kind: ExportKind,
     assessor: str | None,
-    layout: QrelsLayout,
+    layout: Layout | None,
     additions_only: bool,
     fill_from: str | None,
     run: str | None,
 ) -> Iterator[str]:
     if assessor is not None and kind not in ("qrels", "judgments"):
         raise AssessorError("Only qrels and judgments can be exported for one assessor.")
-    if kind != "qrels" and (additions_only or layout != "trec"):
-        raise AssessorError("Only qrels have a layout or additions.")
+    if kind != "qrels" and additions_only:
+        raise AssessorError("Only qrels have additions.")
+    chosen = _layout(kind, layout)
     if kind != "qrels" and fill_from is not None:
         raise AssessorError("Only qrels can be filled with a model's grades.")
     if (kind == "run") != (run is not None):
@@ -44,7 +63,7 @@ def export_lines(
     match kind:
         case "qrels":
             grades = CampaignQrels(context).grades(assessor, additions_only=additions_only, fill_from=fill_from)
-            return export.qrels_lines(grades, layout)
+            return export.qrels_lines(grades, chosen)
         case "pool":
             states = context.snapshots.current().states
             return export.pool_lines([(topic, document) for topic in states for document in states[topic].pooled])
@@ -53,12 +72,42 @@ def export_lines(
         case "judgments":
             return export.csv_lines(JUDGMENT_COLUMNS, judgment_rows(context, assessor))
         case "topics":
-            return export.topic_lines(Topics(context).in_use())
+            return export.topic_lines(Topics(context).in_use(), chosen)
         case "documents":
             return export.document_lines(Documents(context))
         case "run":
             return export.run_lines(context.run_cache.load(str(run)))
     raise AssessorError(f'"{kind}" cannot be exported. Choose one of {", ".join(get_args(ExportKind))}.')
+
+
+def topic_caveats(context: Context, layout: Layout | None) -> list[str]:
+    """What the layout cannot hold of the topics, found by reading them back."""
+    from assessor.formats.readers.topics import read_topics
+
+    topics, chosen = Topics(context).in_use(), _layout("topics", layout)
+    if not topics or chosen == "jsonl":
+        return []
+    with TemporaryDirectory() as folder:
+        write_text(file := Path(folder, f"topics.{chosen}"), export.topic_lines(topics, chosen))
+        try:
+            read = {topic.id: topic for topic in read_topics([file], ReadOptions(), [])}
+        except AssessorError:
+            read = {}
+    if not (changed := [topic.id for topic in topics if read.get(topic.id) != topic]):
+        return []
+    return [
+        f"Imported from this layout, {counted(len(changed), 'topic')} would not be quite the same "
+        f"({examples(changed)}), as with a leading zero in an id, or a field's name. JSON Lines keeps everything."
+    ]
+
+
+def _layout(kind: ExportKind, layout: Layout | None) -> Any:
+    choices = LAYOUTS.get(kind, ("trec",))
+    if layout not in (None, *choices):
+        if kind not in LAYOUTS:
+            raise AssessorError("Only qrels and topics have a layout.")
+        raise AssessorError(Message(f"For {kind}, ", Option("layout"), f" is one of {', '.join(choices)}."))
+    return layout or choices[0]
 
 
 def _pair_lines(context: Context) -> Iterator[str]:
@@ -87,6 +136,7 @@ def judgment_rows(context: Context, assessor: str | None) -> list[tuple[object, 
             answer.evidence,
             round(answer.entries[0].seconds, 1),
             answer.entries[0].created_at,
+            max(entry.made_in for entry in answer.entries),
         )
         for (topic, document, who), answer in current_answers(entries).items()
         if answer.kind != WITHDRAWN

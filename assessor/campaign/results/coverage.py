@@ -9,9 +9,14 @@ from assessor.campaign.state.assessors import BASE, MODEL, Assessor, filling_wor
 from assessor.model import counted, examples
 from assessor.ranking import Ints, Mask, RunSet
 from assessor.scoring.evaluate import ScoreOptions
-from assessor.store.queries.pool import Round
+from assessor.store.queries.pool import SEARCH, Round
 
-_ROUND_NAMES = {"all": "every document", "list": "listed pairs", "depth": "depth-order rounds"}
+_ROUND_NAMES = {
+    "all": "every document",
+    "list": "listed pairs",
+    "depth": "depth-order rounds",
+    SEARCH: "pairs found by searching",
+}
 
 
 @dataclass(frozen=True)

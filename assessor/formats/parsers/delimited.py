@@ -24,6 +24,7 @@ _ID_AND_TAB = re.compile(r" *\S+ *\t")
 _TREC_WIDTHS = {"runs": 6, "qrels": 4, "pool": 2}
 _FILLERS = ("0", "Q0")
 _JUDGMENTS_EXPORT = ("topic", "document", "assessor", "grade")
+_QUOTED_TOPICS_EXPORT = '"id"\t"title"\t"description"\t"narrative"'
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
 
@@ -82,15 +83,19 @@ def lacks_header(file: InputFile) -> bool:
 
 
 def tsv_table(file: InputFile, notes: list[str]) -> Table:
+    if file.kind == "topics" and file.head.startswith(_QUOTED_TOPICS_EXPORT):
+        return _unguarded(headed_table(file, _csv_rows(file, "\t"), Dialect("\t", quoting=True), notes))
     return table_of_lines(file, lambda lines: headed_table(file, _tabbed_rows(file, lines), Dialect("\t"), notes))
 
 
 def csv_table(file: InputFile, notes: list[str]) -> Table:
     delimiter = _csv_delimiter(file)
     table = headed_table(file, _csv_rows(file, delimiter), Dialect(delimiter, quoting=True), notes)
-    if file.kind not in _TREC_WIDTHS or table.columns[:4] != _JUDGMENTS_EXPORT:
-        return table
-    # Our own export has an apostrophe before whatever a spreadsheet would run as a formula.
+    return _unguarded(table) if file.kind in _TREC_WIDTHS and table.columns[:4] == _JUDGMENTS_EXPORT else table
+
+
+def _unguarded(table: Table) -> Table:
+    """Our own exports have an apostrophe before whatever a spreadsheet would run as a formula."""
     records = ((line, {name: unguarded(cell) for name, cell in record.items()}) for line, record in table.records)
     return replace(table, records=records)
 

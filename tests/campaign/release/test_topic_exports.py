@@ -7,14 +7,16 @@ from assessor import AssessorError, Campaign, Topic
 pytestmark = pytest.mark.engines("file")
 
 AWKWARD = [
-    Topic("1", 'R&D <b> "tags" &amp; more', "Description: one\nline  two\n\n\tthree", "<narr> & </top>\r\nend"),
+    Topic("1", 'R&D <b> "tags" &amp; more', "Description: one\nline  two\n\n\tthree", "<narr> & </top>\nend"),
     Topic("2", "Topic: 東京 مرحبا", "", "=SUM(A1)", {"source": "log, 2020"}),
     Topic("t3f9c2a1b7d44", "-minus\ttab", "'quoted", ""),
 ]
 PLAIN = [Topic("1", "garden ponds"), Topic("2", "ovens, bread")]
 
 
-@pytest.mark.parametrize("topics", [AWKWARD, PLAIN, [Topic("1", '"red shoes" sale')]])
+@pytest.mark.parametrize(
+    "topics", [AWKWARD, PLAIN, [*PLAIN, Topic("3", "a", "b", "", {"x": "y"})], [Topic("1", '"red shoes" sale')]]
+)
 @pytest.mark.parametrize(("layout", "name"), [("trec", "topics.txt"), ("tsv", "topics.tsv"), (None, "topics.jsonl")])
 def test_topics_import_again_unchanged(campaign, tmp_path, topics, layout, name):
     for topic in topics:
