@@ -56,15 +56,25 @@ def edit_settings(parent: QWidget, campaign: Campaign) -> None:
 
 
 def choose_shown_fields(parent: QWidget, campaign: Campaign) -> None:
+    fields = _FieldList(campaign.settings.shown_fields, campaign.documents.field_names())
+    advice = "Assessors see the ticked fields, in this order."
+    _choose_fields(parent, fields, advice, lambda names: campaign.configure(shown_fields=names))
+
+
+def choose_topic_fields(parent: QWidget, campaign: Campaign) -> None:
+    fields = _FieldList(campaign.settings.shown_topic_fields, campaign.topics.field_names())
+    advice = "Below a topic's title, description and narrative, assessors see the ticked fields, in this order."
+    _choose_fields(parent, fields, advice, campaign.topics.show_fields)
+
+
+def _choose_fields(parent: QWidget, fields: "_FieldList", advice: str, store: Callable[[list[str]], None]) -> None:
     def save() -> None:
         shown = fields.ticked()
-        run_task(form, "Saving the fields", lambda _: campaign.configure(shown_fields=shown))
+        run_task(form, "Saving the fields", lambda _: store(shown))
 
-    fields = _FieldList(campaign.settings.shown_fields, campaign.documents.field_names())
     form = Form(parent, "Fields that assessors see", "Save", save)
     moves = column(button("Move up", lambda: fields.shift(-1)), button("Move down", lambda: fields.shift(1)), None)
-    advice = "Assessors see the ticked fields, in this order. Leave out any that gives away a rank or a grade."
-    form.body.addWidget(label(advice, wrap=True))
+    form.body.addWidget(label(f"{advice} Leave out any that gives away a rank or a grade.", wrap=True))
     form.body.addLayout(row(fields, moves))
     form.ask()
 

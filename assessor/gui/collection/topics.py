@@ -11,10 +11,12 @@ from assessor.errors import Cancelled, ReplaceNeeded
 from assessor.gui.collection.reader import Reader
 from assessor.gui.dialogs import confirm
 from assessor.gui.importing.dialog import import_files
+from assessor.gui.importing.wording import naming_controls
 from assessor.gui.page import OrEmpty, Page
+from assessor.gui.settings import choose_topic_fields
 from assessor.gui.table import Table
 from assessor.gui.topic_form import NEW_TOPIC, TopicForm
-from assessor.gui.widgets import button, column, row, side_by_side
+from assessor.gui.widgets import button, column, label, row, side_by_side
 from assessor.gui.work import Loader
 from assessor.model import Topic
 
@@ -41,6 +43,8 @@ class TopicsTab(QWidget):
         self._try_button.setToolTip("Search for the topic's relevant documents, grade them, and keep or drop it")
         self._aside = button("Set aside", lambda: self._set_aside(True))
         self._restore = button("Restore", lambda: self._set_aside(False))
+        self._fields = button("Fields that assessors see…", self._choose_fields)
+        self._caveats = label(role="warning", wrap=True)
         self._filter = self._table.filter_box()
         self._body = OrEmpty(side_by_side(self._table, self._reader))
         actions = (
@@ -50,19 +54,35 @@ class TopicsTab(QWidget):
             self._restore,
             button("Write a topic…", self._write),
         )
-        self.setLayout(column(row(self._filter, None, *actions), self._body))
+        self.setLayout(column(row(self._filter, None, self._fields, *actions), self._caveats, self._body))
+        self._fields.hide()
+        self._caveats.hide()
         self.setContentsMargins(0, 10, 0, 0)
         self._show_selected()
 
     def refresh(self) -> None:
         campaign = self._page.campaign
-        self._loader.load(lambda: (campaign.topics.table(), campaign.status()), lambda loaded: self._show(*loaded))
+        topics = campaign.topics
 
-    def _show(self, topics: "DataFrame", status: Status) -> None:
-        parts = ["title", "description", "narrative"]
-        self._texts = {
-            topic["topic"]: [(part.capitalize(), topic[part]) for part in parts] for topic in topics.to_dict("records")
-        }
+        def load() -> tuple["DataFrame", Status, dict[str, list[tuple[str, str]]], bool, list[str]]:
+            whole, shown = topics.all(), campaign.settings.shown_topic_fields
+            texts = {topic.id: _sections(topic, shown) for topic in whole}
+            return topics.table(), campaign.status(), texts, any(topic.fields for topic in whole), topics.caveats()
+
+        self._loader.load(load, lambda loaded: self._show(*loaded))
+
+    def _show(
+        self,
+        topics: "DataFrame",
+        status: Status,
+        texts: dict[str, list[tuple[str, str]]],
+        has_fields: bool,
+        caveats: list[str],
+    ) -> None:
+        self._texts = texts
+        self._fields.setVisible(bool(caveats) or has_fields)
+        self._caveats.setText("\n".join(map(naming_controls, caveats)))
+        self._caveats.setVisible(bool(caveats))
         authors = ["author"] if topics["author"].notna().any() else []
         self._table.set_frame(topics[["topic", "title", *authors, "pooled", "graded", "relevant", "set_aside"]])
         if self._wanted in (listed := [each["topic"] for each in self._table.records()]):
@@ -84,7 +104,7 @@ class TopicsTab(QWidget):
 
     def _show_selected(self) -> None:
         selected = self._table.selected()
-        self._reader.show_sections(self._texts[selected[0]["topic"]] if selected else [])
+        self._reader.show_sections(self._texts.get(selected[0]["topic"], []) if selected else [])
         self._edit_button.setEnabled(len(selected) == 1)
         self._try_button.setEnabled(len(selected) == 1 and not selected[0]["set_aside"])
         self._aside.setEnabled(any(not topic["set_aside"] for topic in selected))
@@ -94,6 +114,10 @@ class TopicsTab(QWidget):
         topics = self._page.campaign.topics
         with self._page.acting():
             (topics.set_aside if aside else topics.restore)(*(topic["topic"] for topic in self._table.selected()))
+
+    def _choose_fields(self) -> None:
+        with self._page.acting():
+            choose_topic_fields(self, self._page.campaign)
 
     def _write(self) -> None:
         topics, written = self._page.campaign.topics, list[Topic]()
@@ -133,3 +157,10 @@ class TopicsTab(QWidget):
             self._name = self._name or ask_name(self._page)
             if self._name:
                 try_topic(self._page, topic_id, self._name, partial(self._edit_topic, topic_id))
+
+
+def _sections(topic: Topic, shown: tuple[str, ...]) -> list[tuple[str, str]]:
+    others = [
+        (name if name in shown else f"{name} (hidden from assessors)", text) for name, text in topic.fields.items()
+    ]
+    return [("Title", topic.title), ("Description", topic.description), ("Narrative", topic.narrative), *others]
