@@ -12,7 +12,7 @@ from pathlib import Path
 
 FOLDER = Path(os.environ.get("ASSESSOR_PEERS", Path.home() / ".cache" / "assessor-peers"))
 
-_PACKAGES = {"pytrec_eval": "pytrec-eval-terrier"}
+_PACKAGES = {"pytrec_eval": ["pytrec-eval-terrier"], "bm25s": ["bm25s", "PyStemmer", "scipy"]}
 
 
 def peer_program(peer: str, program: str = "python") -> str:
@@ -21,7 +21,7 @@ def peer_program(peer: str, program: str = "python") -> str:
     programs = folder / ("Scripts" if sys.platform == "win32" else "bin")
     if not (folder / "ready").exists():
         venv.create(folder, clear=True, with_pip=True, symlinks=sys.platform != "win32")
-        install = [str(programs / "python"), "-m", "pip", "install", "--quiet", _PACKAGES.get(peer, peer)]
+        install = [str(programs / "python"), "-m", "pip", "install", "--quiet", *_PACKAGES.get(peer, [peer])]
         subprocess.run(install, check=True, stdout=sys.stderr)
         (folder / "ready").touch()
     return str(programs / program)

@@ -19,6 +19,8 @@ QUERY_TEXTS = (
 DOCUMENT_IDS = ("docno", "pid", "passageid", "docid", "documentid", "corpusid", "id", "did", "corduid")
 PRODUCT_IDS = ("productid", "itemid", "articleid", "sku", "asin")
 GRADES = ("grade", "relevance", "rel", "rating", "label", "judgment", "judgement", "relevancegrade", "relevant", "qrel")
+MILLISECONDS = ("milliseconds", "ms", "timems", "latencyms", "responsetimems", "querytimems", "tookms", "took", "qtime")
+_SECONDS = ("seconds", "secs", "timeseconds", "latencys", "latencyseconds", "responsetimeseconds")
 _TITLES = ("title", "headline", "productname", "producttitle", "name")
 TEXTS = (
     *("text", "contents", "content", "body", "passage", "segment", "abstract", "doctext", "documenttext"),
@@ -109,8 +111,12 @@ def header_for(kind: Kind, options: ReadOptions) -> Header:
         return _topic_header(options)
     if kind == "documents":
         return _document_header(options)
+    run = Role("run", ("run", "runid", "runname", "runtag", "system", "tag", "name", "file"))
+    if kind == "times":
+        topic = Role("topic", (*TOPIC_IDS, "topic", *QUERY_TEXTS, "id"), Option("topic_column"), options.topic_column)
+        units = Role("milliseconds", MILLISECONDS), Role("seconds", _SECONDS)
+        return Header((run, topic, *units), (("topic",), ("milliseconds", "seconds")))
     if kind == "groups":
-        run = Role("run", ("run", "runid", "runname", "runtag", "system", "tag", "name", "file"))
         group = Role("group", ("group", "groupid", "groupname", "team", "teamname", "participant", "organization"))
         return Header((run, group), (("run",), ("group",)))
     return _pair_header(kind, options)
@@ -166,7 +172,7 @@ def _pair_header(kind: Kind, options: ReadOptions) -> Header:
         score = Role("score", scores, Option("score_column"), options.score_column)
         rank = Role("rank", ranks, Option("rank_column"), options.rank_column)
         tag = Role("tag", ("tag", "runtag", "runid", "run"), Option("run_column"), options.run_column)
-        return Header((*pair, score, rank, tag), (*needs, ("score", "rank")))
+        return Header((*pair, score, rank, tag, Role("milliseconds", MILLISECONDS)), (*needs, ("score", "rank")))
     if kind == "qrels":
         grade = Role("grade", (*GRADES, "score"), Option("grade_column"), options.grade_column)
         assessor = Role("assessor", ("assessor",), Option("assessor_column"), options.assessor_column)

@@ -16,7 +16,7 @@ Source = str | PathLike[str]
 Input: TypeAlias = "Source | DataFrame | Mapping[Any, Any] | Iterable[Any]"
 """A source, or what is in memory: a data frame, `{topic: {document: value}}`, or named tuples such as ir_measures'."""
 
-Kind = Literal["topics", "documents", "runs", "qrels", "pool", "groups"]
+Kind = Literal["topics", "documents", "runs", "qrels", "pool", "groups", "times"]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 

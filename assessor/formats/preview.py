@@ -20,6 +20,7 @@ from assessor.formats.readers.pairs import read_pairs
 from assessor.formats.readers.qrels import graded_rows
 from assessor.formats.readers.runs import scores_and_ranks
 from assessor.formats.readers.systems import doubt_about_one_run, split_runs
+from assessor.formats.readers.times import time_lines
 from assessor.formats.readers.topics import topic_lines
 from assessor.formats.registry import format_of, recognise
 from assessor.model import Scale, Topic, storable
@@ -30,6 +31,7 @@ _PAIRS = 2000
 _HINTS: dict[Kind, str] = {
     "qrels": "qrel|judg|rating",
     "groups": "group|team",
+    "times": "times|latenc",
     "topics": "topic|quer|question",
     "documents": "doc|corpus|collection|passage|catalog|product",
     "pool": "pool",
@@ -119,6 +121,9 @@ def _rows(file: InputFile, known_topics: Sequence[Topic], scale: Scale | None, n
         for _, document in file_documents(file, recognise(file), notes):
             own = {"id": document.id, "title": document.title, "text": document.text}
             yield own | dict(document.fields) | own
+    elif file.kind == "times":
+        for _, run, topic_id, milliseconds in time_lines(file, notes, known_topics):
+            yield ({"run": run} if run else {}) | {"topic": topic_id, "milliseconds": f"{milliseconds:g}"}
     elif file.kind == "groups":
         yield from ({"run": run, "group": group} for _, run, group in group_lines(file))
     else:
@@ -200,6 +205,8 @@ def _by_columns(fitting: dict[Kind, Preview]) -> list[Kind]:
     def names(kind: Kind) -> set[str]:
         return set(map(plain_name, fitting[kind].columns)) if kind in fitting else set()
 
+    if "times" in fitting and len(fitting["times"].columns) == len(fitting["times"].header):
+        return ["times"]
     if "groups" in fitting and fitting["groups"].columns != ("run", "group"):
         return ["groups"]
     if names("pool"):

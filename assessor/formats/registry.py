@@ -62,7 +62,7 @@ FORMATS = (
     Format("html", _DOCUMENTS, "whole_files:is_named_html", "whole_files:html_document", whole_file=True, **_PAGES),
     Format("jsonl", KINDS, "json_records:is_json_lines", "json_records:json_lines_table"),
     Format("json", ("runs", "qrels", "pool", "groups"), "json_pairs:is_json", "json_pairs:table"),
-    Format("json", ("topics", "documents"), "json_records:is_json", "json_records:json_table"),
+    Format("json", ("topics", "documents", "times"), "json_records:is_json", "json_records:json_table"),
     Format("smart", ("topics", "documents"), "smart:is_smart", "smart:table"),
     Format("trec", _TOPICS, "topic_markup:is_classic", "topic_markup:classic_table", tells_kind=True),
     Format("xml", _TOPICS, "topic_xml:is_xml", "topic_xml:table", tells_kind=True),
@@ -81,7 +81,7 @@ FORMATS = (
     Format("trec", ("runs",), ANY, _SPACED, layout=("topic", "Q0", "document", "rank", "score", "tag")),
     Format("trec", ("qrels",), ANY, _SPACED, layout=(*_ITERATED, "grade")),
     Format("trec", ("pool",), ANY, _SPACED, layout=("topic", "document")),
-    Format("plain", ("groups",), ANY, _SPACED),
+    Format("plain", ("groups", "times"), ANY, _SPACED),
     Format("lines", _TOPICS, ANY, "query_lines:table"),
     Format("text", _DOCUMENTS, ANY, "whole_files:text_document", gives_documents=True, whole_file=True),
 )

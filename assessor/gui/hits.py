@@ -76,6 +76,8 @@ class _Hits(QAbstractListModel):
         self._scores = scores
 
     def facts(self, hit: Hit) -> str:
+        if not hit.rank:
+            return f"{hit.document}  ·  found by its id"
         return f"{hit.rank}.  {hit.document}" + (f"  ·  score {hit.score:.2f}" if self._scores else "")
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:

@@ -1,14 +1,15 @@
 """Charts of scores. Each function clears a matplotlib figure and draws on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import LocationEvent
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from assessor.reports.chart_style import (
     CHART_FORMATS,
@@ -37,6 +38,7 @@ __all__ = [
     "ChartMap",
     "Palette",
     "Spot",
+    "draw_against_time",
     "draw_curves",
     "draw_differences",
     "draw_heat_map",
@@ -103,6 +105,48 @@ def draw_leaderboard(
     return ChartMap(axes, runs)
 
 
+def draw_against_time(
+    figure: Figure,
+    scores: Scores,
+    measure: Measure | str,
+    milliseconds: Mapping[str, float],
+    palette: Palette = LIGHT,
+    highlight: Sequence[str] = (),
+) -> None:
+    """A point for each run with a mean response time. Up to six are named: those to highlight, else the best."""
+    index = scores.measure_index(measure)
+    timed = [run for run in scores.best_first(measure) if scores.runs[run] in milliseconds]
+    if not (timed and scores.values.size):
+        draw_message(figure, "No scored run has response times.", palette)
+        return
+    axes = new_axes(figure, palette, "Mean response time in milliseconds", literal(scores.measures[index].name))
+    times = {run: milliseconds[scores.runs[run]] for run in timed}
+    named = ([run for run in timed if scores.runs[run] in highlight] or timed)[:MOST_HIGHLIGHTED]
+    for place, run in enumerate(named):
+        axes.plot(times[run], scores.overall[index, run], _MARKERS[place], color=palette.series[place], markersize=8)
+    if rest := [run for run in timed if run not in named]:
+        axes.plot([times[run] for run in rest], scores.overall[index, rest], ".", color=palette.muted, markersize=9)
+    _legend(figure, list(axes.lines), [scores.runs[run] for run in named], len(rest), palette, 1)
+    # An engine over a network can take a thousand times as long as a ranker here.
+    if 0 < 20 * min(times.values()) < max(times.values()):
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
+    else:
+        axes.set_xlim(0, 1.1 * max(times.values()) or 1)
+    axes.grid(visible=True)
+
+
+def _legend(
+    figure: Figure, marks: Sequence[Artist], runs: Sequence[str], others: int, palette: Palette, length: float
+) -> None:
+    names = [*map(literal, runs), *([f"{others:,} more"] if others else [])]
+    font = {"size": FONT_POINTS, "family": families_for(names)}
+    figure.legend(
+        marks, names, loc="outside right upper", frameon=False, labelcolor=palette.text, prop=font, handlelength=length
+    )
+
+
 def draw_curves(figure: Figure, curves: Curves, palette: Palette = LIGHT, highlight: Sequence[str] = ()) -> None:
     """A line for each run. Up to six are named: those to highlight, else the highest. The rest are grey."""
     if np.isnan(curves.values).all():
@@ -122,16 +166,8 @@ def draw_curves(figure: Figure, curves: Curves, palette: Palette = LIGHT, highli
     for place, run in enumerate(named):
         (line,) = axes.plot(curves.x, curves.values[run], color=palette.series[place], linestyle=_DASHES[place])
         line.set(marker=_MARKERS[place], markevery=marks, markersize=4.5, zorder=9 - place, clip_on=False)
-    names = [literal(curves.runs[run]) for run in named]
-    figure.legend(
-        [*axes.lines, *([grey] if rest else [])],
-        [*names, *([f"{len(rest):,} more"] if rest else [])],
-        loc="outside right upper",
-        frameon=False,
-        labelcolor=palette.text,
-        prop={"size": FONT_POINTS, "family": families_for(names)},
-        handlelength=3.5,
-    )
+    lines = [*axes.lines, *([grey] if rest else [])]
+    _legend(figure, lines, [curves.runs[run] for run in named], len(rest), palette, 3.5)
     if curves.by_cutoff:
         axes.set_xscale("log")
         axes.set_xticks([k for k in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000) if k <= curves.x[-1]])

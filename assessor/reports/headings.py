@@ -2,8 +2,11 @@
 
 from collections.abc import Collection
 
+SPEED_FORMATS = {"mean_ms": ",.2f", "p95_ms": ",.2f", "queries_per_second": ",.1f"}
+_SHORTER = {"mean_ms": "Mean ms", "p95_ms": "95th pct. ms", "queries_per_second": "Queries/s"}
+
 
 def column_heading(name: str, as_written: Collection[str] = ()) -> str:
     """`new_pairs` is headed `New pairs`. Symbols such as `p`, and the user's own names such as `map`, stay."""
     is_ours = name.islower() and name.isidentifier() and len(name) > 1 and name not in as_written
-    return name.replace("_", " ").capitalize() if is_ours else name
+    return _SHORTER.get(name, name.replace("_", " ").capitalize()) if is_ours else name

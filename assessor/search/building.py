@@ -6,10 +6,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from assessor.arrays import offsets_of, ranges, to_arrow, to_numpy, to_strings
 from assessor.model import Progress, no_progress
@@ -49,7 +51,7 @@ def build_index(pages: Iterable[Texts], analyzer: Analyzer) -> Index:
         text[done : done + len(batch.text)] = numbers[batch.text]
         numbers, done = numbers[len(batch.forms) :], done + len(batch.text)
     pa.default_memory_pool().release_unused()
-    ones = np.ones(len(text), np.min_scalar_type(lengths.max(initial=0)))
+    ones: NDArray[Any] = np.ones(len(text), np.min_scalar_type(lengths.max(initial=0)))
     by_form = csr_array((ones, text, text_offsets), shape=(len(ids), len(forms.dictionary))).tocsc()
     by_form.sum_duplicates()
     return Index(ids, forms.dictionary, text, text_offsets, by_form.indices, _narrow(by_form.data), by_form.indptr)
@@ -59,9 +61,9 @@ def build_vocabulary(index: Index, analyzer: Analyzer, progress: Progress = no_p
     pieces, is_stop_word = [to_strings([])], np.zeros(len(index.forms), bool)
     for start in range(0, len(index.forms), _FORMS_PER_STEP):
         progress("Indexing the words", start / len(index.forms))
-        forms = index.forms[start : start + _FORMS_PER_STEP].to_pylist()
-        pieces.append(to_strings(map(analyzer.term, forms)))
-        is_stop_word[start : start + len(forms)] = list(map(analyzer.is_stop_word, forms))
+        step = slice(start, start + _FORMS_PER_STEP)
+        some, is_stop_word[step] = analyzer.terms(index.forms[step].to_pylist())
+        pieces.append(to_strings(some))
     terms = pa.concat_arrays(pieces)
     by_term = to_numpy(pc.sort_indices(terms), np.int32)
     stretches = pc.run_end_encode(terms.take(to_arrow(by_term)))

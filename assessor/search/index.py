@@ -17,6 +17,8 @@ Numbers = NDArray[np.integer[Any]]
 
 GAP = ""
 """The form that stands between two fields, so that no phrase runs from one into the next."""
+_DENSE_FROM = 16
+"""With more than one document in so many, a sum for every document is quicker than merging lists."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,12 +102,14 @@ def summed(lists: Sequence[tuple[Numbers, NDArray[Any]]], document_count: int) -
         return lists[0][0], lists[0][1].astype(np.float64, copy=False)
     if not lists:
         return np.empty(0, np.int32), np.empty(0)
+    if sum(len(documents) for documents, _ in lists) > document_count // _DENSE_FROM:
+        sums = np.zeros(document_count)
+        for documents, values in lists:
+            np.add.at(sums, documents, values.astype(np.float64, copy=False))
+        found = np.flatnonzero(sums > 0)
+        return found, sums.take(found)
     documents = np.concatenate([each for each, _ in lists])
     values = np.concatenate([each for _, each in lists], dtype=np.float64)
-    if len(documents) > document_count // 4:
-        sums = np.bincount(documents, values).astype(np.float64, copy=False)
-        found = np.flatnonzero(sums > 0)
-        return found, sums[found]
     # A stable sort only has to merge what is sorted already.
     order = np.argsort(documents, kind="stable")
     documents = documents[order]

@@ -1,7 +1,7 @@
 """When two words count as the same. Topics and documents go through the same analysis."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from importlib import import_module
 from zlib import crc32
@@ -97,10 +97,18 @@ class Analyzer:
 
     def term(self, form: str) -> str:
         """The one term that a ranker counts a form as: its stem, its lemma, or itself."""
-        folded = self._fold(form)
-        if not folded or folded[-1].isdigit() or self.effective_matching == "exact":
-            return folded
-        return self._stem(folded) if self.effective_matching == "stems" else self._lemma(form)
+        return self.terms([form])[0][0]
+
+    def terms(self, forms: Sequence[str]) -> tuple[list[str], list[bool]]:
+        """Each form's term, and whether the form is a stop word. Quick for many at once."""
+        terms = folded = [form if form.isascii() else self._fold(form) for form in forms]
+        if self.effective_matching != "exact":
+            root, given = (self._stem, folded) if self.effective_matching == "stems" else (self._lemma, forms)
+            terms = [
+                root(word) if word and not word[-1].isdigit() else same
+                for word, same in zip(given, folded, strict=True)
+            ]
+        return terms, list(map(self._stop_words.__contains__, folded))
 
     def _keys(self, word: str) -> frozenset[str]:
         plain = self._plain(word)

@@ -11,6 +11,7 @@ from assessor.campaign.collection.document_ids import notes_on_runs, top_documen
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.pool_depth import PoolDepth
+from assessor.campaign.state.response_times import Speed, load_speeds, speed_cells, speed_columns
 from assessor.campaign.state.topic_state import Setup
 from assessor.model import counted, examples, id_order
 from assessor.ranking import Run
@@ -72,6 +73,7 @@ class RunChecker:
         setup = self._context.setup()
         with self._context.database.read() as transaction:
             records, rounds = load_records(transaction), load_rounds(transaction)
+            speeds = load_speeds(transaction, setup.topics_in_use)
             without_text, empty = pooled_without_text(transaction), pooled_and_empty(transaction)
         cutoff = depth or PoolDepth.of(rounds, setup.topics_in_use).usual or DEPTH_BEFORE_POOLING
         shapes = {name: self._shape(record, cutoff) for name, record in records.items()}
@@ -83,7 +85,7 @@ class RunChecker:
             findings = notes_on_runs(transaction, {name: shape.top_documents for name, shape in shapes.items()})
         findings += [*_run_findings(checked, cutoff), *_text_findings(without_text, empty)]
         findings += [f"These runs rank identically: {examples(names, 6)}." for names in alike.values() if names[1:]]
-        return Intake(_table(checked, cutoff), findings)
+        return Intake(_table(checked, cutoff, speeds), findings)
 
     def _shape(self, record: RunRecord, depth: int) -> _Shape:
         key = record.digest, depth
@@ -103,7 +105,7 @@ def _check(record: RunRecord, shape: _Shape, alike: Collection[str], setup: Setu
     )
 
 
-def _table(checked: Collection[_Checked], cutoff: int) -> "DataFrame":
+def _table(checked: Collection[_Checked], cutoff: int, speeds: Mapping[str, Speed]) -> "DataFrame":
     columns = ("run", "group", "priority", "topics", "missing", "unknown", "min_depth", "max_depth")
     rows = [
         (
@@ -111,10 +113,11 @@ def _table(checked: Collection[_Checked], cutoff: int) -> "DataFrame":
             *(len(run.depths), len(run.missing), len(run.unknown)),
             *(min(run.depths, default=None), max(run.depths, default=None)),
             *(run.tied, run.record.misranked_topics, examples(run.same_as)),
+            *speed_cells(speeds, run.record.name),
         )
         for run in checked
     ]
-    return frame((*columns, f"tied_at_{cutoff}", "misranked", "same_as"), rows)
+    return frame((*columns, f"tied_at_{cutoff}", "misranked", "same_as", *speed_columns(speeds)), rows)
 
 
 def _run_findings(checked: Collection[_Checked], cutoff: int) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace as replaced
+from math import nan
 from typing import TYPE_CHECKING, Any
 
 from assessor.campaign.collection.document_ids import notes_on_runs, top_documents
@@ -19,11 +20,13 @@ from assessor.campaign.collection.ranker_runs import Recipe, corpus_caution, mad
 from assessor.campaign.collection.run_checks import Intake, RunChecker
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
+from assessor.campaign.state.response_times import TIME_COLUMNS, Speed, load_speeds, time_rows
 from assessor.campaign.state.run_cache import require_run
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, ReplaceNeeded
 from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.formats.readers.groups import read_groups
 from assessor.formats.readers.runs import RunInput, check_run, labelled_runs, run_inputs
+from assessor.formats.readers.times import read_times
 from assessor.model import Progress, counted, examples, no_progress, storable
 from assessor.ranking import Run
 from assessor.search.rankers import Ranker
@@ -130,7 +133,7 @@ class Runs:
         origins, incoming = self._encode(runs, notes)
         progress("Saving runs", None)
         with self._context.change() as transaction:
-            known = stored.load_records(transaction)
+            known, timed = stored.load_records(transaction), stored.load_times(transaction)
             new = [record.name for record, *_ in incoming if record.name not in known]
             changed = [record.name for record, *_ in incoming if known.get(record.name, record).digest != record.digest]
             if changed:
@@ -146,7 +149,8 @@ class Runs:
                 if old is None or old.digest != record.digest:
                     stored.save_run(transaction, record, parquet)
                 # Making the same run again changes nothing, not even its times, unless that is asked for.
-                if old is None or old.digest != record.digest or (replace and (record.method or milliseconds)):
+                may_take = (replace or record.name not in timed) and (record.method or milliseconds)
+                if old is None or old.digest != record.digest or may_take:
                     stored.save_making(transaction, record.name, record.method, milliseconds)
             if groups is not None:
                 _regroup(transaction, groups)
@@ -167,6 +171,30 @@ class Runs:
         unknown = [name for name in groups if name not in known]
         notes = [f"{counted(len(unknown), 'run')} not in the campaign: {examples(unknown)}."] if unknown else []
         return ImportSummary("group membership", moved, 0, len(groups) - len(unknown) - moved, notes)
+
+    def add_times(
+        self, source: Input, *, run: str | None = None, replace: bool = False, options: ReadOptions = DEFAULT_OPTIONS
+    ) -> ImportSummary:
+        """Import response times for the runs that are here. `run` is for a table that has no column of runs."""
+        notes: list[str] = []
+        topics, origin = self._context.setup().topics, label_of(source, "times")
+        times = read_times(source, options, notes, list(topics.values()), run)
+        notes += unknown_topics_note("times", check_topic_ids(origin, set().union(*times.values()), topics))
+        with self._context.change() as transaction:
+            records, known = stored.load_records(transaction), stored.load_times(transaction)
+            if unknown := [name for name in times if name not in records]:
+                if len(unknown) == len(times):
+                    raise AssessorError(f"{origin}: There is no run named {examples(unknown)}. Import the runs first.")
+                notes.append(f"{counted(len(unknown), 'run')} not in the campaign: {examples(unknown)}.")
+            given = [(name, topic, value) for name in times if name in records for topic, value in times[name].items()]
+            again = [
+                (name, known[name][topic] != value) for name, topic, value in given if topic in known.get(name, ())
+            ]
+            if (changed := [name for name, differs in again if differs]) and not replace:
+                raise ReplaceNeeded(f"{origin}: Other times are here already for {examples(dict.fromkeys(changed))}.")
+            for name in times.keys() & records.keys():
+                stored.save_making(transaction, name, records[name].method, known.get(name, {}) | times[name])
+        return ImportSummary("response time", len(given) - len(again), len(changed), len(again) - len(changed), notes)
 
     def remove(self, *names: str) -> None:
         """Their pooled pairs and the judgments of those stay."""
@@ -193,11 +221,23 @@ class Runs:
             return stored.load_records(transaction)
 
     def table(self) -> "DataFrame":
+        """With each run's method, and its response times over the topics in use."""
+        topics = self._context.setup().topics_in_use
+        with self._context.database.read() as transaction:
+            records, speeds = stored.load_records(transaction), load_speeds(transaction, topics)
         rows = [
-            (run.name, run.group_name, run.priority, run.tag, run.topic_count, run.line_count)
-            for run in self.records().values()
+            (
+                *(run.name, run.group_name, run.priority, run.tag, run.topic_count, run.line_count, run.method),
+                *speeds.get(run.name, [nan] * len(Speed._fields)),
+            )
+            for run in records.values()
         ]
-        return frame(("run", "group", "priority", "tag", "topics", "lines"), rows)
+        return frame(("run", "group", "priority", "tag", "topics", "lines", "method", *Speed._fields), rows)
+
+    def times(self) -> "DataFrame":
+        """Columns run, topic and milliseconds."""
+        with self._context.database.read() as transaction:
+            return frame(TIME_COLUMNS, time_rows(transaction))
 
     def intake(self, depth: int | None = None) -> Intake:
         """What is odd about each run. Ties are counted across `depth`: by default the pool's, or 10 before pooling."""

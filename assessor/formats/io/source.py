@@ -19,7 +19,14 @@ from assessor.model import Document
 MB = 1 << 20
 MAX_RECORD = 64 * MB
 """The most that one line, cell or document may hold."""
-MAX_FILE = {"runs": 2000 * MB, "qrels": 500 * MB, "pool": 500 * MB, "topics": 250 * MB, "groups": 10 * MB}
+MAX_FILE = {
+    "runs": 2000 * MB,
+    "qrels": 500 * MB,
+    "pool": 500 * MB,
+    "topics": 250 * MB,
+    "groups": 10 * MB,
+    "times": 500 * MB,
+}
 """Unpacked sizes. Documents are streamed, so a corpus has no limit."""
 MAX_UNPACKED = 1000 * MB
 """The most that is unpacked in memory, as a workbook is."""

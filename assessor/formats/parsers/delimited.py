@@ -130,7 +130,7 @@ def _likely_delimiter(file: InputFile) -> str:
         if file.suffix == ".tsv" or 2 * sum(bool(_ID_AND_TAB.match(line)) for line in lines) > len(lines):
             return "\t"
         return "," if is_named_csv else ""
-    if file.kind == "groups":
+    if file.kind in ("groups", "times"):
         has_commas = bool(set(",;") & set(file.head))
         is_spaced = {len(line.split()) for line in lines} == {2} and not _all_have_commas(lines)
     else:

@@ -145,7 +145,11 @@ def run_columns(file: InputFile) -> RunColumns | None:
     columns = _Columns(file)
     roles = columns.roles
     numbers = {role: columns.by_name[roles[role]] for role in ("score", "rank") if role in roles}
-    if "score" not in numbers or not all(map(types.is_any_real_numeric_dtype, numbers.values())):
+    if (
+        "milliseconds" in roles
+        or "score" not in numbers
+        or not all(map(types.is_any_real_numeric_dtype, numbers.values()))
+    ):
         return None
     try:
         topics, documents = columns.strings(roles["topic"]), columns.strings(roles["document"])

@@ -16,6 +16,7 @@ Shape: TypeAlias = "Literal['record', 'array', 'texts', 'keyed', 'columns', 'spl
 _LISTS = {
     "topics": ("topics", "queries", "questions", "qas", "requests"),
     "documents": ("documents", "docs", "corpus", "passages", "products"),
+    "times": ("times", "latencies", "queries"),
 }
 _PARTS = re.compile("^sub|section|paragraph|content|body|span|sentence|chunk|comment|ref|cit|context|ctx")
 """Lists of these names are parts of a record, although their items may have ids and texts."""

@@ -148,7 +148,7 @@ def _named_columns(file: InputFile, table: Table, notes: list[str], limit: int |
             notes.append(f"{file.name}: skipped {counted(without_result, 'row')} with no document.")
         pairs = pairs.take(rows)
     if table.delimiter == ";":
-        for role in pairs.cells.keys() & {"score", "rank", "grade"}:
+        for role in pairs.cells.keys() & {"score", "rank", "grade", "milliseconds"}:
             # Spreadsheets use semicolons where the comma is the decimal mark. A column that has points is left alone.
             if not any("." in cell for cell in pairs.cells[role]):
                 pairs.cells[role] = [_with_point(cell) for cell in pairs.cells[role]]

@@ -23,6 +23,7 @@ from assessor.formats.parsers.delimited import spaced_rows
 from assessor.formats.readers import fast_runs
 from assessor.formats.readers.pairs import PairColumns, check_ids, fixed_layout, read_pairs
 from assessor.formats.readers.systems import doubt_about_one_run, split_runs
+from assessor.formats.readers.times import times_in_run
 from assessor.formats.readers.topic_ids import resolve_topics
 from assessor.formats.registry import recognise
 from assessor.model import Progress, Topic, counted, examples, no_progress, storable
@@ -295,7 +296,8 @@ def _run(file: InputFile, name: str, pairs: PairColumns, notes: list[str]) -> Ru
     topics, documents = (to_strings([pairs.cells[role][row] for row in rows]) for role in ("topic", "document"))
     tag = storable(pairs.cells.get("tag", [name])[0])
     ranks = None if ranks is None else _unless_constant(ranks[rows])
-    return Run.from_lines(name or _own_name(file, tag), tag, topics, documents, scores[rows], ranks)
+    run = Run.from_lines(name or _own_name(file, tag), tag, topics, documents, scores[rows], ranks)
+    return replace(run, milliseconds=times_in_run(file, pairs, notes))
 
 
 def scores_and_ranks(file: InputFile, pairs: PairColumns, notes: list[str]) -> tuple[Floats, Ints | None]:

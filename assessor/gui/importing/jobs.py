@@ -172,10 +172,24 @@ class _Groups(JobPanel):
         return lambda options, replace, progress: add(source, options=options)
 
 
+class _Times(JobPanel):
+    def build(self) -> None:
+        self._run = named(QComboBox(), "Run")
+        self._run.addItem("As the file's column says", None)
+        for name in self.campaign.runs.records():
+            self._run.addItem(name, name)
+        self.setLayout(row(label("Run"), self._run, None))
+
+    def job(self) -> Job:
+        add, source, run = self.campaign.runs.add_times, self.sources[0], self._run.currentData()
+        return lambda options, replace, progress: add(source, run=run, replace=replace, options=options)
+
+
 PANELS: dict[Kind, type[JobPanel]] = {
     "topics": _Topics,
     "runs": _Runs,
     "groups": _Groups,
+    "times": _Times,
     "pool": _Pool,
     "documents": _Documents,
     "qrels": _Qrels,

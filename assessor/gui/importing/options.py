@@ -22,6 +22,7 @@ _COLUMNS: dict[Kind, tuple[str, ...]] = {
     "qrels": ("topic", "document", "grade", "assessor"),
     "pool": ("topic", "document"),
     "groups": (),
+    "times": ("topic",),
 }
 _SWITCHES: dict[Kind, dict[str, str]] = {
     "topics": {
