@@ -1,4 +1,4 @@
-"""How well each strategy, and the forecast, ranks the runs of two finished TREC tracks on part of the budget.
+"""How well each strategy, and the forecast, ranks the runs of finished tracks on part of the budget.
 
 Run it with `python -m benchmarks.replay`. It prints Markdown, and no figure depends on the machine's speed.
 """
@@ -6,21 +6,27 @@ Run it with `python -m benchmarks.replay`. It prints Markdown, and no figure dep
 import argparse
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 
+from assessor.forecast.evidence import Evidence
 from assessor.forecast.forecast import forecast
 from assessor.forecast.replay import finished_pool, replay, spend
 from assessor.formats.options import ReadOptions
 from assessor.formats.readers.qrels import read_qrels
 from assessor.formats.readers.runs import read_runs
-from assessor.pooling.strategies import STRATEGIES
-from assessor.ranking import Grades, RunSet
-from assessor.scoring.correlation import kendall_tau
+from assessor.pooling.depth import count_by_topic, depth_pool
+from assessor.pooling.strategies import CHECK, STRATEGIES
+from assessor.ranking import UNJUDGED, Floats, Grades, RunSet
+from assessor.scoring.correlation import TIE, kendall_tau
 from assessor.scoring.evaluate import evaluate
 from assessor.scoring.measures import parse_measure
+
+TOP_2 = "top 2"
+MODELS = {"GPT-4": "gpt-4-graded", "GPT-4o": "gpt-4o-binary", "Llama 3.2": "llama-3.2-binary"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class Track:
     depth: int
     measure: str
     budgets: tuple[int, ...]
+    """Of the strategies' curves, if the track has those."""
     forecast_budgets: tuple[int, ...]
     live_round: int
 
@@ -36,6 +43,8 @@ class Track:
 TRACKS = (
     Track("robust03", 100, "MAP", (10, 25, 50, 100, 200), (25, 50, 100), live_round=10),
     Track("dl19", 10, "nDCG@10", (6, 12, 17, 29, 44), (6, 17, 29), live_round=5),
+    Track("dl20", 10, "nDCG@10", (), (6, 17, 29), live_round=5),
+    Track("cranfield", 10, "nDCG@10", (), (3, 6, 17), live_round=5),
 )
 
 
@@ -44,45 +53,95 @@ def load(folder: Path) -> tuple[RunSet, Grades]:
     return RunSet.build(read_runs([folder / "runs"], ReadOptions(), []), sorted(qrels)).graded(qrels)
 
 
+def load_model(folder: Path, name: str, runs: RunSet) -> Grades:
+    qrels = read_qrels(folder / "models" / f"{MODELS[name]}.qrels", ReadOptions(), [])
+    return runs.graded(qrels)[1][: runs.pair_count]
+
+
+def simulated_model(runs: RunSet, grades: Grades, depth: int) -> Grades:
+    """Where no model has graded: people's grades with noise, lenient on some topics and to every fifth run."""
+    random, pool = np.random.default_rng(0), depth_pool(runs, depth)
+    gains = np.maximum(grades, 0)
+    opinions = gains / gains[pool].std() + random.normal(0, 0.9, len(gains))
+    opinions += random.normal(0, 0.4, len(runs.topics))[runs.pair_topics]
+    opinions += 0.7 * depth_pool(runs.select(runs.names[::5]), depth)
+    model = np.digitize(opinions, np.quantile(opinions[pool], [0.45, 0.7, 0.87]))
+    return np.where(pool, model, UNJUDGED).astype(np.int16)
+
+
+def with_sorted_run(runs: RunSet, model: Grades) -> RunSet:
+    """With a last run that ranks all that the model graded by its grades, and equal ones at random."""
+    graded = model != UNJUDGED
+    pairs = np.random.default_rng(0).permutation(np.flatnonzero(graded)).astype(np.int32)
+    pairs = pairs[np.lexsort((-model[pairs], runs.pair_topics[pairs]))]
+    offsets = np.append(runs.offsets, runs.offsets[-1] + count_by_topic(runs, graded).cumsum())
+    return replace(runs, names=(*runs.names, "sorted"), lines=np.append(runs.lines, pairs), offsets=offsets)
+
+
 def curves(track: Track, runs: RunSet, grades: Grades, seeds: range) -> Iterable[list[str]]:
     measure = parse_measure(track.measure)
     for name, strategy in STRATEGIES.items():
-        for size in (1, track.live_round) if strategy.adaptive else (1,):
-            replays = (
-                replay(
-                    runs,
-                    grades,
-                    depth=track.depth,
-                    strategy=name,
-                    measure=measure,
-                    budgets=track.budgets,
-                    round_size=size,
-                    seed=seed,
-                )
-                for seed in seeds
-            )
-            means = np.mean([[(point.tau, point.relevant_found) for point in points] for points in replays], axis=0)
-            cells = [f"{tau:.3f} ({found:,.0f})" for tau, found in means]
+        for size in () if name == CHECK else (1, track.live_round) if strategy.adaptive else (1,):
+            points = replay(
+                runs, grades, depth=track.depth, strategy=name, measure=measure, budgets=track.budgets,
+                round_size=size, seeds=seeds,
+            )  # fmt: skip
+            cells = [f"{point.tau:.3f} ({point.relevant_found:,})" for point in points]
             yield [strategy.title, str(size) if strategy.adaptive else "any", *cells]
 
 
-def forecasts(track: Track, runs: RunSet, grades: Grades, seeds: range) -> Iterable[list[str]]:
+def forecasts(
+    track: Track,
+    runs: RunSet,
+    grades: Grades,
+    model: Grades | None,
+    strategy: str,
+    budgets: Sequence[int],
+    seeds: range,
+) -> Floats:
+    """By budget, means over the seeds: tau, error, width, and the shares of scores, differences and last runs held."""
     measure = parse_measure(track.measure)
     candidates, truth = finished_pool(runs, grades, track.depth)
     final = evaluate(runs, truth, [measure]).overall[0]
-    for name in ("depth", "maxmean"):
-        figures: dict[int, list[list[float]]] = {budget: [] for budget in track.forecast_budgets}
-        for seed in seeds:
-            stages = spend(
-                runs, truth, track.depth, name, track.forecast_budgets, round_size=track.live_round, seed=seed
-            )
-            for budget, known in stages:
-                ahead = forecast(runs, known, measure, level=1, candidates=candidates, seed=seed)
-                per_run = (ahead.low <= final) & (final <= ahead.high), ahead.high - ahead.low, ahead.estimate - final
-                figures[budget].append([kendall_tau(ahead.estimate, final), *np.mean(per_run, axis=1)])
-        for budget, rows in figures.items():
-            tau, covered, width, error = np.mean(rows, axis=0)
-            yield [STRATEGIES[name].title, str(budget), f"{tau:.3f}", f"{covered:.0%}", f"{width:.3f}", f"{error:+.3f}"]
+
+    def figures(evidence: Evidence, seed: int) -> list[float]:
+        ahead = forecast(evidence, measure, level=1, seed=seed)
+        # A withheld interval counts as one that missed.
+        held = (ahead.low - TIE <= final) & (final <= ahead.high + TIE)
+        differences = {(a, b): ahead.difference(a, b) for a, b in combinations(range(len(final)), 2)}
+        apart = [each.low - TIE <= final[a] - final[b] <= each.high + TIE for (a, b), each in differences.items()]
+        means = np.abs(ahead.estimate - final).mean(), np.nanmean(ahead.high - ahead.low), held.mean(), np.mean(apart)
+        return [kendall_tau(ahead.estimate, final), *map(float, means), held[-1]]
+
+    def stages(seed: int) -> Iterable[tuple[int, Evidence]]:
+        if strategy == TOP_2:
+            return [(0, Evidence(runs, np.where(depth_pool(runs, 2), truth, UNJUDGED), candidates, model))]
+        size = None if strategy == CHECK else track.live_round
+        return spend(runs, truth, track.depth, strategy, budgets, model=model, round_size=size, seed=seed)
+
+    means: Floats = np.mean([[figures(evidence, seed) for _, evidence in stages(seed)] for seed in seeds], axis=0)
+    return means
+
+
+def models(track: Track, folder: Path, runs: RunSet, grades: Grades, seeds: range) -> Iterable[list[str]]:
+    budgets = track.forecast_budgets[:2]
+    for name in (*MODELS, "None"):
+        model = load_model(folder, name, runs) if name in MODELS else None
+        rows = forecasts(track, runs, grades, model, CHECK, budgets, seeds)
+        for budget, (tau, error, width, held, apart, _) in zip(budgets, rows, strict=True):
+            yield [name, str(budget), f"{tau:.3f}", f"{error:.3f}", f"{width:.3f}", f"{held:.0%}", f"{apart:.0%}"]
+
+
+def coverage(track: Track, folder: Path, runs: RunSet, grades: Grades, seeds: range) -> Iterable[list[str]]:
+    model = load_model(folder, "GPT-4", runs) if (folder / "models").is_dir() else None
+    model = simulated_model(runs, grades, track.depth) if model is None else model
+    for name in (*STRATEGIES, TOP_2):
+        alone = forecasts(track, runs, grades, None, name, track.forecast_budgets, seeds)
+        helped = forecasts(track, with_sorted_run(runs, model), grades, model, name, track.forecast_budgets, seeds)
+        title = "Each run's top 2" if name == TOP_2 else STRATEGIES[name].title
+        cells = [" ".join(f"{each:.{digits}f}" for each in alone[:, place]) for place, digits in ((0, 2), (2, 3))]
+        lowest = (*alone[:, 3:5].min(axis=0), *helped[:, 3:6].min(axis=0))
+        yield [title, *cells, *(f"{share:.0%}" for share in lowest)]
 
 
 def print_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -94,24 +153,49 @@ def print_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20)
-    seeds = range(parser.parse_args().seeds)
+    parser.add_argument("--coverage-seeds", type=int, default=2, help="for the many forecasts of the coverage tables")
+    parser.add_argument("--table", action="append", choices=["curves", "models", "coverage"], help="only this one")
+    parser.add_argument("--track", action="append", choices=[track.name for track in TRACKS], help="only this one")
+    asked = parser.parse_args()
+    seeds, few_seeds, tables = (
+        range(asked.seeds),
+        range(asked.coverage_seeds),
+        asked.table or ["curves", "models", "coverage"],
+    )
     data = Path(os.environ.get("ASSESSOR_DATA", Path(__file__).parents[2] / "shared" / "data"))
-    for track in TRACKS:
-        if not (data / track.name).is_dir():
+    for track in (track for track in TRACKS if not asked.track or track.name in asked.track):
+        if not (folder := data / track.name).is_dir():
             parser.error(f"{track.name} is not in {data}. Set ASSESSOR_DATA to the folder that holds it.")
-        runs, grades = load(data / track.name)
+        runs, grades = load(folder)
         per_topic = finished_pool(runs, grades, track.depth)[0].sum() / len(runs.topics)
-        print(f"\n### {track.name}, depth {track.depth}, {track.measure}: means over {len(seeds)} seeds")
-        print_table(
-            f"Kendall's tau (and relevant pairs found) by budget per topic, of {per_topic:.0f} candidates on average:",
-            ["Strategy", "Pairs per round", *map(str, track.budgets)],
-            curves(track, runs, grades, seeds),
-        )
-        print_table(
-            f"The forecast and its 95% intervals, after rounds of {track.live_round}:",
-            ["Strategy", "Budget", "Tau", "Final scores covered", "Mean width", "Mean error"],
-            forecasts(track, runs, grades, seeds),
-        )
+        print(f"\n### {track.name}, depth {track.depth}, {track.measure}: {per_topic:.0f} candidates per topic")
+        if "curves" in tables and track.budgets:
+            print_table(
+                f"Kendall's tau (and relevant pairs found) by budget per topic, as means over {len(seeds)} seeds:",
+                ["Strategy", "Pairs per round", *map(str, track.budgets)],
+                curves(track, runs, grades, seeds),
+            )
+        if "models" in tables and (folder / "models").is_dir():
+            print_table(
+                f"The forecast after `check`, as means over {len(seeds)} seeds:",
+                ["Model", "Budget", "Tau", "Mean error", "Mean width", "Scores held", "Differences held"],
+                models(track, folder, runs, grades, seeds),
+            )
+        if "coverage" in tables:
+            print_table(
+                f"The forecast at budgets of {', '.join(map(str, track.forecast_budgets))}:",
+                [
+                    "Judged by",
+                    "Tau",
+                    "Mean width",
+                    "Scores held",
+                    "Differences",
+                    "With a model: scores",
+                    "Differences",
+                    "Sorted run",
+                ],
+                coverage(track, folder, runs, grades, few_seeds),
+            )
 
 
 if __name__ == "__main__":

@@ -80,6 +80,17 @@ CREATE TABLE document_revision (
 	CONSTRAINT pk_document_revision PRIMARY KEY (revision)
 );
 
+CREATE TABLE drawn_pair (
+	topic_id TEXT NOT NULL,
+	document_id TEXT NOT NULL,
+	round_number INTEGER NOT NULL,
+	chance DOUBLE NOT NULL,
+	CONSTRAINT pk_drawn_pair PRIMARY KEY (topic_id, document_id),
+	CONSTRAINT fk_drawn_pair_topic_id FOREIGN KEY(topic_id) REFERENCES topic (id) ON DELETE RESTRICT,
+	CONSTRAINT fk_drawn_pair_round_number FOREIGN KEY(round_number) REFERENCES pool_round (number) ON DELETE RESTRICT
+)
+ WITHOUT ROWID;
+
 CREATE TABLE grade (
 	value INTEGER NOT NULL,
 	label TEXT NOT NULL,

@@ -1,6 +1,6 @@
 """`assessor pool` and `assessor replay`."""
 
-from dataclasses import astuple
+from operator import attrgetter
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
@@ -8,7 +8,7 @@ from typer.core import TyperCommand
 
 from assessor.cli.console import emit, open_campaign, progress_bar, tell
 from assessor.cli.options import CampaignArgument, Output, reading
-from assessor.cli.scoring import TableFormat
+from assessor.cli.scoring import TableFormat, WithModel
 from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions
 
@@ -41,6 +41,7 @@ def pool(
     everything: Annotated[bool, Option("--all", help="Pool every document for every topic.")] = False,
     strategy: Annotated[str | None, Option(metavar="NAME", help="Choose pairs by one of those below.")] = None,
     budget: Annotated[int | None, Option(metavar="N", help="How many pairs per topic the strategy adds.")] = None,
+    with_model: WithModel = None,
     run: Annotated[list[str] | None, Option(metavar="NAME", help="Only this run; repeatable.")] = None,
     runs_per_group: Annotated[int | None, Option(metavar="N", help="Only each group's first N, by priority.")] = None,
     topic: Annotated[list[str] | None, Option(metavar="ID", help="Only this topic; repeatable.")] = None,
@@ -65,6 +66,8 @@ def pool(
         raise AssessorError(f"{ways[0]} and {ways[1]} do not go together. Give one of them.")
     if (strategy is None) != (budget is None):
         raise AssessorError("--strategy and --budget go together. For a budget in all, give --hours or --pairs.")
+    if with_model is not None and strategy is None:
+        raise AssessorError("--with-model goes only with --strategy check.")
     if narrowed and (everything or withdraw):
         raise AssessorError(f"{ways[0]} cannot be narrowed like this. Give --depth instead.")
     if models_only and ways != ["--depth"]:
@@ -84,7 +87,7 @@ def pool(
         elif strategy is not None and budget is not None:
             with progress_bar() as progress:
                 summary = opened.pool.add_by_strategy(
-                    strategy, budget, depth=depth, dry_run=dry_run, progress=progress, **chosen
+                    strategy, budget, depth=depth, with_model=with_model, dry_run=dry_run, progress=progress, **chosen
                 )
             tell(summary, *summary.notes)
         elif models_only and depth is not None:
@@ -107,15 +110,24 @@ def replay(
     depth: Annotated[int, Option(metavar="K", min=1, help="The candidates are the depth-K pool.")],
     budget: Annotated[str, Option(metavar="N,...", help="The budgets per topic to report on.")],
     strategy: Annotated[
-        list[str] | None, Option(metavar="NAME", help="One of those below; repeatable. All by default.")
+        list[str] | None,
+        Option(metavar="NAME", help="One of those below; repeatable. By default all, but check only with a model."),
     ] = None,
     measure: OneMeasure = "MAP",
     estimate: Annotated[bool, Option("--estimate", help="Rank the runs by the forecast.")] = False,
+    model_grades: Annotated[
+        str | None, Option(metavar="FILE", help="A model's grades, for check and the forecast. Implies --estimate.")
+    ] = None,
+    intervals: Annotated[
+        bool, Option("--intervals", help="Add the forecast's error, width and coverage. Implies --estimate.")
+    ] = False,
     round_size: Annotated[
-        int, Option(metavar="N", min=1, help="Pairs per topic chosen between two looks at the grades.")
-    ] = 1,
+        int | None,
+        Option(metavar="N", min=1, help="Pairs per topic between two looks at the grades: 1, or doubling for check."),
+    ] = None,
     level: Annotated[int, Option("--level", "-l", metavar="N", help="The lowest relevant grade.")] = 1,
-    seed: Annotated[int, Option(metavar="N", help="Breaks ties between pairs and between runs.")] = 0,
+    seed: Annotated[int, Option(metavar="N", help="Breaks ties, and fixes what is drawn at random.")] = 0,
+    seeds: Annotated[int, Option(metavar="N", min=1, help="Give the means over N seeds, from --seed on.")] = 1,
     format: TableFormat = None,
     output: Output = None,
     *,
@@ -126,7 +138,7 @@ def replay(
     Example: assessor replay qrels.txt runs/ --depth 100 --strategy maxmean -m MAP --budget 25,50,100
     """
     from assessor.reports.tables import format_of, table_text
-    from assessor.standalone.replay import REPLAY_COLUMNS, replay_files
+    from assessor.standalone.replay import replay_columns, replay_files
 
     try:
         budgets = [int(each) for each in budget.split(",")]
@@ -136,10 +148,12 @@ def replay(
     with progress_bar() as progress:
         points = replay_files(
             qrels, runs, options, notes, strategies=strategies, measure=measure, progress=progress,
-            depth=depth, budgets=budgets, level=level, estimate=estimate, round_size=round_size, seed=seed,
+            depth=depth, budgets=budgets, level=level, round_size=round_size, seeds=range(seed, seed + seeds),
+            model_grades=model_grades, estimate=estimate or intervals or model_grades is not None,
         )  # fmt: skip
     format_name = format or (format_of(output, "table") if output else "table")
-    emit([table_text(REPLAY_COLUMNS, map(astuple, points), format_name)], output)
+    columns = replay_columns(intervals)
+    emit([table_text(columns, map(attrgetter(*columns), points), format_name)], output)
     tell(*notes)
 
 

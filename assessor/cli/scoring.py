@@ -47,6 +47,9 @@ JudgedOnly = Annotated[bool, Option("--judged-only", "-J", help="Take unjudged d
 MaxDepth = Annotated[int | None, Option("--max-depth", "-M", metavar="K", help="Score only each ranking's top K.")]
 Topics = Annotated[list[str] | None, Option("--topics", metavar="ID,...", help="Only these topics; repeatable.")]
 FinishedOnly = Annotated[bool, Option("--finished-only", help="Only topics whose pooled pairs all have a grade.")]
+WithModel = Annotated[
+    str | None, Option(metavar="NAME", help="Use this model's grades as evidence, and learn its errors from people's.")
+]
 
 
 class _ListingMeasures(TyperCommand):
@@ -76,6 +79,7 @@ def evaluate(
     topics: Topics = None,
     finished_only: FinishedOnly = False,
     forecast: Annotated[bool, Option("--forecast", help="Instead, estimate the scores once all is judged.")] = False,
+    with_model: WithModel = None,
     before_after: Annotated[
         bool, Option("--before-after", help="Score with the base qrels alone, and with the additions.")
     ] = False,
@@ -85,19 +89,21 @@ def evaluate(
     Example: assessor evaluate news.assessor -m MAP -m nDCG@10 --format csv
     """
     from assessor.campaign.results import tables
+    from assessor.campaign.results.forecasts import Forecasts
     from assessor.reports.tables import score_text
 
-    if forecast and (per_topic or judged_only or max_depth is not None or topics or finished_only or before_after):
-        raise AssessorError("A forecast is of whole runs over all topics. Give it only -m, --level and --assessor.")
+    narrowed = per_topic or judged_only or max_depth is not None or topics or finished_only or before_after
+    _check_forecast(forecast, with_model, refused=bool(narrowed))
     if format == "trec" and (forecast or before_after):
         raise AssessorError("trec_eval's layout is for the scores alone. Choose another format, such as csv.")
     options = _options(assessor, fill_from, level, judged_only, max_depth, topics, finished_only)
-    with _evaluating(campaign, **options) as evaluation:
+    with _evaluating(campaign, forecast, **options) as evaluation:
         if forecast:
+            forecasts = Forecasts(evaluation, measures, with_model)
             with progress_bar() as progress:
-                rows = tables.forecasts(evaluation, measures, progress)
+                rows = forecasts.scores(progress)
             _emit_rows(rows, format, output)
-            tell(tables.forecast_note(evaluation))
+            tell(forecasts.note(), "For the differences between runs, which are surer, use compare --forecast.")
         elif before_after:
             _emit_rows(tables.before_and_after(evaluation, measures, per_topic=per_topic), format, output)
             tell(tables.base_note(evaluation))
@@ -179,20 +185,43 @@ def compare(
     max_depth: MaxDepth = None,
     topics: Topics = None,
     finished_only: FinishedOnly = False,
+    forecast: Annotated[
+        bool, Option("--forecast", help="Instead, estimate the differences once all is judged, and what decides them.")
+    ] = False,
+    with_model: WithModel = None,
 ) -> None:
     """Test which differences between runs are significant, on MAP unless told otherwise.
 
     Example: assessor compare news.assessor -m nDCG@10 --baseline bm25
     """
+    from assessor.campaign.results.forecasts import Forecasts
     from assessor.campaign.results.tables import MAIN_MEASURE, comparisons, significant_note
 
+    narrowed = judged_only or max_depth is not None or topics or finished_only
+    _check_forecast(forecast, with_model, refused=bool(narrowed or test != "t" or seed or trials is not None))
     options = _options(assessor, fill_from, level, judged_only, max_depth, topics, finished_only)
-    with _evaluating(campaign, **options) as evaluation:
+    with _evaluating(campaign, forecast, **options) as evaluation:
         with progress_bar() as progress:
-            scores = evaluation.scores(measures or [MAIN_MEASURE])
-            rows, note = comparisons(scores, test, baseline, seed, trials, progress)
+            if forecast:
+                forecasts = Forecasts(evaluation, measures, with_model)
+                rows, note = forecasts.differences(baseline, progress), forecasts.note(of_differences=True)
+            else:
+                scores = evaluation.scores(measures or [MAIN_MEASURE])
+                rows, note = comparisons(scores, test, baseline, seed, trials, progress)
+                note += f" {significant_note(rows)}"
         _emit_rows(rows, format, output)
-        tell(f"{note} {significant_note(rows)}")
+        tell(note)
+
+
+def _check_forecast(forecast: bool, with_model: str | None, *, refused: bool) -> None:
+    if forecast and refused:
+        raise AssessorError(
+            "A forecast is of whole runs over all topics. Give it only -m, --level, --assessor and --with-model."
+        )
+    if with_model is not None and not forecast:
+        raise AssessorError(
+            "--with-model goes with --forecast. To score a model's grades as they are, use --fill-from."
+        )
 
 
 def _options(
@@ -216,7 +245,7 @@ def _options(
 
 
 @contextmanager
-def _evaluating(campaign: str, **options: "Unpack[Options]") -> Iterator["Evaluation"]:
+def _evaluating(campaign: str, forecast: bool, **options: "Unpack[Options]") -> Iterator["Evaluation"]:
     """Refuses where there is nothing to score, and afterwards says what the scores cover."""
     with open_campaign(campaign) as opened:
         evaluation = opened.results.evaluation(**options)
@@ -228,6 +257,10 @@ def _evaluating(campaign: str, **options: "Unpack[Options]") -> Iterator["Evalua
         if obstacle := evaluation.obstacle():
             raise AssessorError(" ".join([obstacle, *advice]))
         yield evaluation
+        if forecast:
+            return
+        if evaluation.is_sample and evaluation.unasked_pairs:
+            advice.append("People judge only a sample, and the rest counts as not relevant here. Add --forecast.")
         tell(evaluation.coverage, *advice)
 
 

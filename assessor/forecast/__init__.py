@@ -1,1 +1,1 @@
-"""Estimating the final scores from part of the pool, and replaying how well that works."""
+"""Estimating the final scores from part of the pool, choosing a sample for that, and replaying how well that works."""

@@ -1,78 +1,130 @@
-"""An early estimate of the scores that the runs will have when judging is finished."""
+"""An early estimate of the scores that the runs will have when people have judged the whole pool."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtrit
 
-from assessor.errors import AssessorError
-from assessor.forecast.relevance import draw_grades
-from assessor.model import Progress, counted, no_progress
-from assessor.pooling.depth import best_ranks, scored_part
+from assessor.forecast.evidence import Evidence, check_enough
+from assessor.forecast.features import Features
+from assessor.forecast.relevance import Relevance
+from assessor.model import Progress, examples, no_progress
+from assessor.pooling.depth import scored_part
 from assessor.pooling.order import keyed_hash
-from assessor.ranking import UNJUDGED, Floats, Grades, Mask, RunSet
+from assessor.ranking import UNJUDGED, Floats, Ints, Mask, RunSet
+from assessor.scoring.correlation import TIE
 from assessor.scoring.evaluate import ScoreOptions, evaluate
 from assessor.scoring.measures import Measure
 
-FEWEST_OF_EACH = 5
-"""How many relevant pairs, and how many others, must be judged before there is a forecast."""
+_DRAWS = 100
+_MANY_LINES = 3_000_000  # With more than this, there are half as many draws.
 
-_MANY_LINES = 3_000_000
+_HANDPICKED = (
+    "There are no intervals, because nearly all grades are from base qrels or searches, whose pairs were picked for "
+    "looking relevant. Judge some of the pool's open pairs."
+)
+_PASSED_OVER = (
+    "There is no interval for {}, of which the greedy strategy has had no pair judged. Add a round of depth 1, or one "
+    "of the strategy check."
+)
 
 
-class TooLittleJudged(AssessorError):
-    """There are not yet enough grades to learn from."""
+class Difference(NamedTuple):
+    """One run's final score less another's."""
+
+    estimate: float
+    low: float
+    high: float
+    more_pairs: int | None
+    """Roughly how many more people must judge before the interval leaves out 0. None if there is no interval."""
 
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    """Per run, the expected score and the ends of an interval that holds 95% of the model's outcomes."""
+    """Per run, the expected score and the ends of its 95% interval."""
 
     estimate: Floats
     low: Floats
     high: Floats
+    outcomes: Floats
+    """The scores by draw and run."""
+    judged: int
+    ungraded: int
+    """With `judged`, the candidates."""
+    withheld: str = ""
+    """Why some intervals are NaN."""
+
+    @classmethod
+    def of(cls, outcomes: Floats, evidence: Evidence) -> "Forecast":
+        ungraded = int(evidence.open.sum())
+        return cls(*_interval(outcomes), outcomes, int(evidence.candidates.sum()) - ungraded, ungraded)
+
+    def without_intervals(self, runs: Mask, why: str) -> "Forecast":
+        return replace(self, low=np.where(runs, np.nan, self.low), high=np.where(runs, np.nan, self.high), withheld=why)
+
+    def difference(self, first: int, second: int) -> Difference:
+        """Most of two runs' errors is shared, so this is far surer than their own intervals suggest."""
+        estimate, low, high = map(float, _interval(self.outcomes[:, first] - self.outcomes[:, second]))
+        if math.isnan(self.low[first] + self.low[second]):
+            return Difference(estimate, math.nan, math.nan, None)
+        if low > TIE or high < -TIE or high - low <= TIE:
+            return Difference(estimate, low, high, 0)
+        # The variance from a sample of n out of N goes with 1/n - 1/N. The estimate is taken to stay where it is.
+        narrowing = abs(estimate) / max(estimate - low if estimate > 0 else high - estimate, TIE)
+        judged, pool = max(self.judged, 1), self.judged + self.ungraded
+        needed = 1 / (1 / pool + narrowing**2 * (1 / judged - 1 / pool))
+        more = max(math.ceil(needed) - judged, 1)
+        return Difference(estimate, low, high, min(round(more, 2 - len(str(more))), self.ungraded))
 
 
 def forecast(
-    runs: RunSet,
-    grades: Grades,
-    measure: Measure,
-    *,
-    level: int,
-    candidates: Mask,
-    seed: int,
-    progress: Progress = no_progress,
+    evidence: Evidence, measure: Measure, *, level: int, seed: int, progress: Progress = no_progress
 ) -> Forecast:
     """Finish the judging many times over with made-up grades for the ungraded candidates, and score each outcome."""
-    options = ScoreOptions(level=level)
-    unknown = candidates & (grades == UNJUDGED)
-    if not unknown.any():
-        final = evaluate(runs, grades, [measure], options).overall[0]
-        return Forecast(final, final, final)
-    # Pairs below the candidates' depth were judged because some other system liked them: they are no fair sample.
-    best = best_ranks(runs)
-    known = (grades != UNJUDGED) & (best <= best[candidates].max())
-    _check_enough(grades[known], level)
+    runs, grades, options = evidence.runs, evidence.grades, ScoreOptions(level=level)
+    if not evidence.open.any():
+        return Forecast.of(evaluate(runs, grades, [measure], options).overall, evidence)
+    learnt_from, is_fair = evidence.learnt_from(level)
+    check_enough(grades[learnt_from & ~evidence.open], level)
     random = np.random.default_rng(keyed_hash(seed, "forecast"))
-    tops = scored_part(runs, measure)
-    # A further draw falls within the extremes of 39, or the second from each end of 79, with a chance of 95%.
-    tail = 1 if len(tops.lines) > _MANY_LINES else 2
-    count = 40 * tail - 1
+    tops, kept = _renumbered(scored_part(runs, measure), evidence.candidates | (grades != UNJUDGED))
+    count = _DRAWS // 2 if len(tops.lines) > _MANY_LINES else _DRAWS
     progress("Learning from the judged pairs", None)
-    pairs, draws = draw_grades(runs, grades, known, unknown, level, random, count)
-    finished, scores = grades.copy(), []
-    for done, drawn in enumerate(draws):
+    features = Features.of(runs, learnt_from, evidence.model)
+    relevance = Relevance(features, grades, level)
+    draws = relevance.draw(random, count, relevance.drift(random, count, evidence.chances, evidence.greedy))
+    places, scores = np.searchsorted(kept, features.pairs[relevance.open]), []
+    finished = np.append(grades[kept], np.int16(UNJUDGED))
+    for done, drawn in enumerate(draws.T):
         progress("Scoring possible outcomes", done / count)
-        finished[pairs] = drawn
+        finished[places] = drawn
         scores.append(evaluate(tops, finished, [measure], options).overall[0])
-    outcomes = np.sort(scores, axis=0)
-    low, high = outcomes[tail - 1], outcomes[-tail]
-    return Forecast(outcomes.mean(axis=0).clip(low, high), low, high)
+    made = Forecast.of(np.array(scores), evidence)
+    if not is_fair:
+        return made.without_intervals(np.ones(len(runs.names), np.bool_), _HANDPICKED)
+    pooled, judged = features.discounts.any(axis=0), features.discounts[grades[features.pairs] != UNJUDGED].any(axis=0)
+    if evidence.greedy and (passed_over := pooled & ~judged).any():
+        return made.without_intervals(passed_over, _PASSED_OVER.format(examples(compress(runs.names, passed_over))))
+    return made
 
 
-def _check_enough(grades: Grades, level: int) -> None:
-    relevant = int(np.count_nonzero(grades >= level))
-    if min(relevant, len(grades) - relevant) < FEWEST_OF_EACH:
-        raise TooLittleJudged(
-            f"Too little is judged for a forecast: {counted(len(grades), 'pair')}, {relevant:,} relevant. "
-            f"Judge until at least {FEWEST_OF_EACH} pairs are relevant and {FEWEST_OF_EACH} are not."
-        )
+def _renumbered(runs: RunSet, wanted: Mask) -> tuple[RunSet, Ints]:
+    """The same rankings with one last number for all pairs but the wanted ones, which makes scoring much quicker."""
+    kept = np.flatnonzero(wanted)
+    numbers = np.full(runs.pair_count, len(kept), np.int32)
+    numbers[kept] = np.arange(len(kept))
+    topics = np.append(runs.pair_topics[kept], np.int32(0))
+    return replace(runs, lines=numbers[runs.lines], pair_topics=topics), kept
+
+
+def _interval(outcomes: Floats) -> tuple[Floats, Floats, Floats]:
+    """The mean of the draws, and the ends of the range in which a further one falls with a chance of 95%."""
+    count, mean = len(outcomes), outcomes.mean(axis=0)
+    reach = stdtrit(count - 1, 0.975) * outcomes.std(axis=0, ddof=1) if count > 1 else 0
+    # The normal ends are steadier, but the quantiles reach further on the long side of a skewed score.
+    least, lower, upper, most = np.quantile(outcomes, [0, 0.025, 0.975, 1], axis=0)
+    low, high = np.clip(mean - reach, least, lower), np.clip(mean + reach, upper, most)
+    return np.clip(mean, low, high), low, high

@@ -1,98 +1,168 @@
-"""Bayesian logistic regression in which each topic's weights scatter around shared ones."""
+"""Bayesian probit regression in which some of each topic's weights scatter around shared ones."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from numpy.typing import NDArray
+from scipy.special import erfcx
 
-from assessor.ranking import Floats, Ints, Mask
+from assessor.ranking import Ints, Mask
 
-_ITERATIONS = 15
-_LONGEST_STEP = 2.0  # In log-odds. A full Newton step overshoots when the outcomes are nearly separable.
+Reals = NDArray[np.floating]
+"""Of single precision where the arrays are large."""
+
+NOISE = 1.7
+"""An outcome is true if its row's score plus normal noise of this size is positive. Scores are then like log-odds."""
+
+_ITERATIONS = 8
+_DAMPING = 0.8  # All rows are updated at once, and would overshoot together.
 _PRIOR_STRENGTH = 2.0  # The starting variances count as this many observed weights, which steadies small samples.
+
+
+class Family(NamedTuple):
+    """Neighbouring columns whose variances are fitted together, and the values from which those start."""
+
+    columns: int
+    shared: float
+    by_topic: float
+    """0 if all topics have the same weights."""
 
 
 @dataclass(frozen=True, eq=False)
 class Prior:
-    """Per feature, starting variances of its shared weight and of a topic's departure from it.
-
-    Features of one family have their variances scaled together to fit the data.
-    """
-
     families: Ints
-    shared: Floats
-    by_topic: Floats
+    shared: Reals
+    """Per column, the variance of its shared weight."""
+    varying: Ints
+    """The columns whose weights vary by topic."""
+    by_topic: Reals
+    """For each of those, the variance of a topic's departure."""
+
+    @classmethod
+    def of(cls, families: Sequence[Family]) -> "Prior":
+        sizes, shared, by_topic = zip(*families, strict=True)
+        of_column = np.repeat(np.arange(len(families)), sizes)
+        departures = np.array(by_topic, float)[of_column]
+        varying = np.flatnonzero(departures)
+        return cls(of_column, np.array(shared, float)[of_column], varying, departures[varying])
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Observations, sorted by topic."""
+
+    columns: Reals
+    offsets: Reals
+    """Scores to which the weighted columns are added."""
+    topics: Ints
+
+    def times(self, per_topic: Reals, varying: Ints) -> Reals:
+        """The varying columns of each row, multiplied by its topic's matrix."""
+        parts = self.split(self.columns[:, varying], len(per_topic))
+        return np.concatenate(list(map(np.matmul, parts, per_topic)))
+
+    def split(self, per_row: Reals, topic_count: int) -> list[Reals]:
+        ends = np.searchsorted(self.topics, np.arange(topic_count + 1)).tolist()
+        return [per_row[ends[topic] : ends[topic + 1]] for topic in range(topic_count)]
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """Plausible weights. The last axis is that of the draws."""
+
+    shared: Reals
+    departures: Reals
+    varying: Ints
+
+    def scores(self, rows: Rows) -> Reals:
+        return rows.offsets[:, None] + rows.columns @ self.shared + rows.times(self.departures, self.varying)
 
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
-    """A normal approximation: shared weights, and each topic's weights given those."""
+    """A normal approximation: the shared weights, and each topic's departures given those."""
 
-    shared: Floats
-    shared_covariance: Floats
-    by_topic: Floats
-    topic_covariances: Floats
-    couplings: Floats
-    """Per topic, how its weights follow a change in the shared ones."""
+    shared: Reals
+    shared_covariance: Reals
+    varying: Ints
+    departures: Reals
+    topic_covariances: Reals
+    couplings: Reals
+    """Per topic, how far its departures fall when the shared weights rise."""
 
-    def draw(self, random: np.random.Generator, count: int) -> Floats:
-        """Plausible weights, indexed by topic, feature and draw."""
+    def draw(self, random: np.random.Generator, count: int) -> Weights:
         shift = np.linalg.cholesky(self.shared_covariance) @ random.standard_normal((len(self.shared), count))
-        scatter = np.linalg.cholesky(self.topic_covariances) @ random.standard_normal((*self.by_topic.shape, count))
-        weights: Floats = self.by_topic[..., None] + self.couplings @ shift + scatter
-        return weights
+        scatter = np.linalg.cholesky(self.topic_covariances) @ random.standard_normal((*self.departures.shape, count))
+        departures = self.departures[..., None] - self.couplings @ shift + scatter
+        return Weights((self.shared[:, None] + shift).astype(np.float32), departures.astype(np.float32), self.varying)
+
+    def scores(self, rows: Rows) -> tuple[Reals, Reals]:
+        """Each row's mean and variance."""
+        varied, width = rows.columns[:, self.varying], len(self.shared)
+        products = rows.times(np.concatenate([self.couplings, self.topic_covariances], axis=2), self.varying)
+        exposure = rows.columns - products[:, :width]
+        variances = np.vecdot(exposure @ self.shared_covariance, exposure) + np.vecdot(products[:, width:], varied)
+        return rows.offsets + rows.columns @ self.shared + np.vecdot(varied, self.departures[rows.topics]), variances
 
 
-def fit(features: Sequence[Floats], outcomes: Sequence[Mask], prior: Prior) -> Posterior:
-    """Fit to each topic's rows of features and their outcomes. A topic may have none."""
-    weights = np.zeros((len(features), len(prior.families)))
-    current, spreads = prior, np.zeros((*weights.shape, weights.shape[1]))
+def fit(rows: Rows, outcomes: Mask, topic_count: int, prior: Prior) -> tuple[Posterior, Reals]:
+    """The weights, and the score that each row would have been given without its own outcome. A topic may have no rows.
+
+    This is expectation propagation: each outcome is replaced by a normal observation with the same effect on its row.
+    """
+    signs = np.where(outcomes, 1, -1)
+    precisions, current = np.full(len(signs), 0.4 / NOISE**2), prior
+    pulls = precisions * signs * 2 * NOISE
     for iteration in range(_ITERATIONS):
-        posterior = _newton_step(features, outcomes, weights, spreads, current)
-        steps = posterior.by_topic - weights
-        longest = np.array([np.abs(rows @ step).max(initial=0) for rows, step in zip(features, steps, strict=True)])
-        weights += steps * (_LONGEST_STEP / np.maximum(longest, _LONGEST_STEP))[:, None]
-        spreads = (
-            posterior.topic_covariances + posterior.couplings @ posterior.shared_covariance @ posterior.couplings.mT
-        )
-        if 2 <= iteration < _ITERATIONS - 2:
+        posterior = _solve(rows, precisions, pulls - precisions * rows.offsets, topic_count, current)
+        means, variances = posterior.scores(rows)
+        others = 1 - precisions * variances
+        means, variances = (means - pulls * variances) / others, variances / others
+        spreads = np.sqrt(NOISE**2 + variances)
+        margins = signs * means / spreads
+        hazards = np.sqrt(2 / np.pi) / erfcx(-margins / np.sqrt(2))
+        slopes, curvatures = signs * hazards / spreads, hazards * (hazards + margins) / spreads**2
+        kept = 1 - curvatures * variances
+        precisions += _DAMPING * (curvatures / kept - precisions)
+        pulls += _DAMPING * ((slopes + curvatures * means) / kept - pulls)
+        if 1 <= iteration < _ITERATIONS - 2:
             current = _rescaled(prior, current, posterior)
-    return posterior
+    return posterior, means / spreads
 
 
-def _newton_step(
-    features: Sequence[Floats], outcomes: Sequence[Mask], weights: Floats, spreads: Floats, prior: Prior
-) -> Posterior:
-    """Topics meet only in the shared weights, so each is solved alone and then eliminated."""
-    curvatures, targets = np.empty((*weights.shape, weights.shape[1])), np.empty_like(weights)
-    for topic, (rows, outcome) in enumerate(zip(features, outcomes, strict=True)):
-        # Chances are averaged over the weights' uncertainty. Fitted at the mode alone, the slopes come out too flat.
-        damping = 1 / np.sqrt(1 + np.pi / 8 * np.vecdot(rows @ spreads[topic], rows))
-        chances = expit(damping * (rows @ weights[topic]))
-        curvatures[topic] = (rows.T * (damping * chances * (1 - chances))) @ rows
-        targets[topic] = curvatures[topic] @ weights[topic] + (outcome - chances) @ rows
-    covariances = np.linalg.inv(curvatures + np.diag(1 / prior.by_topic))
-    couplings = covariances / prior.by_topic
-    shared_covariance = np.linalg.inv(np.diag(1 / prior.shared) + (curvatures @ couplings).sum(axis=0))
-    shared = shared_covariance @ np.vecmat(targets, couplings).sum(axis=0)
-    by_topic = np.matvec(covariances, targets) + couplings @ shared
-    return Posterior(shared, shared_covariance, by_topic, covariances, couplings)
+def _solve(rows: Rows, curvatures: Reals, targets: Reals, topic_count: int, prior: Prior) -> Posterior:
+    """Topics meet only in the shared weights, so each is solved alone and then eliminated.
+
+    The targets ride along as a last column.
+    """
+    weighted = np.column_stack([rows.columns * curvatures[:, None], targets])
+    parts = zip(rows.split(rows.columns[:, prior.varying], topic_count), rows.split(weighted, topic_count), strict=True)
+    crossed = np.stack([varied.T @ of_topic for varied, of_topic in parts])
+    covariances = np.linalg.inv(crossed[:, :, prior.varying] + np.diag(1 / prior.by_topic))
+    solved = covariances @ crossed
+    remaining = rows.columns.T @ weighted - np.tensordot(crossed[..., :-1], solved, axes=((0, 1), (0, 1)))
+    shared_covariance = np.linalg.inv(remaining[:, :-1] + np.diag(1 / prior.shared))
+    shared, couplings = shared_covariance @ remaining[:, -1], solved[..., :-1]
+    departures = solved[..., -1] - couplings @ shared
+    return Posterior(shared, shared_covariance, prior.varying, departures, covariances, couplings)
 
 
 def _rescaled(start: Prior, current: Prior, posterior: Posterior) -> Prior:
     """MacKay's evidence update: a variance is the squared weights over how many of them the data determine."""
 
-    def variances(first: Floats, now: Floats, means: Floats, uncertainty: Floats) -> Floats:
-        squares = np.bincount(start.families, (means**2).sum(axis=0) / first)
-        determined = np.bincount(start.families, (1 - uncertainty / now).sum(axis=0))
-        scaled: Floats = first * ((squares + _PRIOR_STRENGTH) / (determined + _PRIOR_STRENGTH))[start.families]
+    def variances(families: Ints, first: Reals, now: Reals, means: Reals, uncertainty: Reals) -> Reals:
+        squares = np.bincount(families, (means**2).sum(axis=0) / first)
+        determined = np.bincount(families, (1 - uncertainty / now).sum(axis=0))
+        scaled: Reals = first * ((squares + _PRIOR_STRENGTH) / (determined + _PRIOR_STRENGTH))[families]
         return scaled
 
-    lag = posterior.couplings - np.eye(len(start.families))
-    unsure = posterior.topic_covariances.diagonal(axis1=1, axis2=2) + np.vecdot(lag @ posterior.shared_covariance, lag)
+    covariance, couplings = posterior.shared_covariance, posterior.couplings
+    unsure = posterior.topic_covariances.diagonal(axis1=1, axis2=2) + np.vecdot(couplings @ covariance, couplings)
     return Prior(
         start.families,
-        variances(start.shared, current.shared, posterior.shared[None], posterior.shared_covariance.diagonal()[None]),
-        variances(start.by_topic, current.by_topic, posterior.by_topic - posterior.shared, unsure),
+        variances(start.families, start.shared, current.shared, posterior.shared[None], covariance.diagonal()[None]),
+        start.varying,
+        variances(start.families[start.varying], start.by_topic, current.by_topic, posterior.departures, unsure),
     )

@@ -1,112 +1,111 @@
-"""A model of a pair's grade, from where the runs rank it."""
+"""Plausible grades for the pairs that no person has graded, learnt from those that one has."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import ndtr
 
-from assessor.forecast.regression import Prior, fit
-from assessor.pooling.depth import ranked_pairs
-from assessor.ranking import Floats, Grades, Ints, Mask, RunSet
+from assessor.forecast.features import Features
+from assessor.forecast.regression import NOISE, Reals, Rows, fit
+from assessor.ranking import UNJUDGED, Grades, Ints
 
-_RUN_PATTERNS = 24  # Runs resemble one another, so a few principal components hold most of what sets them apart.
 _MOST_STEPS = 4
-# The pairs that are left are unlike the judged ones, so the model errs in ways that it cannot measure. These are
-# the allowances, in log-odds: one shifts all of them together, and one tilts them along each pattern of the runs.
-_SHIFT = 0.5
-_TILT = 0.25
+# The open pairs are unlike the judged ones, so the regression errs on them in ways that it cannot measure. These are
+# the allowances for that, as standard deviations of the scores.
+_SHIFT = 0.4  # All open pairs together, at each step of the scale.
+_TILT = 0.4  # Each run's pairs.
+_BEYOND = 0.4  # Per standard deviation by which a pair is more obscure than three quarters of the judged ones.
+# Topics differ more among the open pairs than at the top, where even a poor topic has its few good documents. This
+# allowance is a share of how far the topic is from the others, and has a mean as well.
+_CONTRAST = 0.4
+_MEAN_CONTRAST = 0.15
+# A greedy strategy takes the best of each topic first, and leaves open pairs that are still less like the judged ones.
+_AFTER_GREEDY = 1.25
 
 
-@dataclass(frozen=True, eq=False)
-class _Rows:
-    """Some pairs' features, sorted by topic."""
+class Relevance:
+    """A pair climbs the scale step by step. One regression learns every step, each from the pairs that reached it."""
 
-    pairs: Ints
-    features: Floats
-    topic_starts: Ints
+    def __init__(self, features: Features, grades: Grades, level: int) -> None:
+        self._features, self._grades = features, grades[features.pairs]
+        self.open = np.flatnonzero(self._grades == UNJUDGED)
+        """The rows of the features that have no grade."""
+        self._steps = _steps(self._grades, level)
+        reached = [np.flatnonzero(self._grades >= lowest) for lowest in (UNJUDGED + 1, *self._steps[:-1])]
+        order = np.argsort(features.topics[np.concatenate(reached)], kind="stable")
+        self._tried = np.concatenate(reached)[order]
+        self._tried_steps = np.repeat(np.arange(len(reached)), list(map(len, reached)))[order]
+        self._climbed = self._grades[self._tried] >= np.array(self._steps)[self._tried_steps]
+        columns = np.vstack([self._rows(rows, step).columns for step, rows in enumerate(reached)], dtype=np.float64)
+        trials = Rows(columns[order], features.expected[self._tried], features.topics[self._tried])
+        prior = features.prior(len(self._steps))
+        self._posterior, self._left_out = fit(trials, self._climbed, features.topic_count, prior)
 
-    def by_topic(self) -> list[Floats]:
-        return np.split(self.features, self.topic_starts)
+    def draw(self, random: np.random.Generator, count: int, drift: Iterator[Reals] | None = None) -> Grades:
+        """Grades by open pair and draw. `drift` is added to the scores of each step."""
+        weights = self._posterior.draw(random, count)
+        drawn = np.zeros((len(self.open), count), np.int16)
+        climbing = np.arange(drawn.size)
+        for step, (lowest, beyond) in enumerate(zip(self._steps, [*self._steps[1:], np.inf], strict=True)):
+            scores = weights.scores(self._rows(self.open, step)) + (next(drift) if drift else 0)
+            climbing = climbing[scores.take(climbing) > NOISE * random.standard_normal(len(climbing), np.float32)]
+            band = self._grades[(self._grades >= lowest) & (self._grades < beyond)]
+            drawn.put(climbing, random.choice(band, len(climbing)) if len(band) else lowest)
+        return drawn
 
+    def drift(self, random: np.random.Generator, count: int, chances: Reals | None, greedy: bool) -> Iterator[Reals]:
+        """Step by step, errors that the regression might make on the open pairs, by pair and draw.
 
-def draw_grades(
-    runs: RunSet, grades: Grades, known: Mask, unknown: Mask, level: int, random: np.random.Generator, count: int
-) -> tuple[Ints, Grades]:
-    """Learn from the known pairs. Return the unknown ones, and `count` rows that each give them plausible grades.
+        `chances` has, by pair number, the chance with which a pair was drawn for people to judge, or 1.
+        """
+        features, rows = self._features, self.open
+        usual = np.quantile(features.obscurity[self._grades != UNJUDGED], 0.75, axis=0)
+        beyond = np.maximum(features.obscurity[rows] - usual, 0)
+        votes = features.discounts[rows]
+        votes /= np.maximum(np.linalg.norm(votes, axis=1, keepdims=True), 1e-6)
+        causes = np.column_stack([_BEYOND * beyond, _TILT * votes])
+        shifts = [self._shift(step, chances) for step in range(len(self._steps))]
+        caution = _AFTER_GREEDY if greedy else 1
+        # What a random sample removes of the doubt about all open pairs, it removes of that about parts of them.
+        doubt = caution * float(shifts[0][1]) / _SHIFT
+        common = doubt * causes @ random.standard_normal((causes.shape[1], count), np.float32)
+        contrast = random.normal(0 if greedy else _MEAN_CONTRAST, caution * _CONTRAST, count).astype(np.float32)
+        for step, (mean, deviation) in enumerate(shifts):
+            shift = random.normal(mean, deviation, count).astype(np.float32)
+            yield common + shift + np.outer(self._topic_levels(step)[features.topics[rows]], contrast)
 
-    A pair climbs the scale step by step, and each step has its own regression, fitted to the pairs that reached it.
-    """
-    pairs = np.flatnonzero(known | unknown)
-    pairs = pairs[np.argsort(runs.pair_topics[pairs], kind="stable")]
-    features, prior = _features(runs, pairs)
+    def _topic_levels(self, step: int) -> Reals:
+        """How much more readily than others each topic's pairs take this step."""
+        topics = self._features.topics
+        rows, posterior = self._rows(np.arange(len(topics)), step), self._posterior
+        departures = np.vecdot(rows.columns[:, posterior.varying], posterior.departures[topics])
+        return (np.bincount(topics, departures) / np.bincount(topics)).astype(np.float32)
 
-    def rows(wanted: Mask) -> _Rows:
-        chosen = pairs[wanted[pairs]]
-        starts = np.searchsorted(runs.pair_topics[chosen], np.arange(1, len(runs.topics)))
-        return _Rows(chosen, features[wanted[pairs]], starts)
+    def _shift(self, step: int, chances: Reals | None) -> tuple[float, float]:
+        """The mean and standard deviation of a step's shift, after what a random sample shows of it.
 
-    drift = _SHIFT * (prior.families == 0) + _TILT * (prior.families == prior.families[-1])
-    asked = rows(unknown)
-    drawn = np.zeros((len(asked.pairs), count), np.int16)
-    climbing = np.ones(drawn.shape, np.bool_)
-    reached, steps = known, _steps(grades[known], level)
-    for step, next_step in zip(steps, [*steps[1:], np.inf], strict=True):
-        seen = rows(reached)
-        posterior = fit(seen.by_topic(), np.split(grades[seen.pairs] >= step, seen.topic_starts), prior)
-        weights = posterior.draw(random, count) + drift[:, None] * random.standard_normal((len(drift), count))
-        log_odds = np.concatenate(list(map(np.matmul, asked.by_topic(), weights)))
-        climbing &= random.random(drawn.shape) < expit(log_odds)
-        reached = known & (grades >= step)
-        drawn[climbing] = random.choice(grades[reached & (grades < next_step)], np.count_nonzero(climbing))
-    return asked.pairs, drawn.T
+        A pair that was drawn with chance p stands for 1/p - 1 that were not, so the errors on the drawn pairs, weighted
+        in that way, measure the error on the open ones.
+        """
+        if chances is None:
+            return 0, _SHIFT
+        weights = (1 / chances[self._features.pairs[self._tried]] - 1) * (self._tried_steps == step)
+        predicted = ndtr(self._left_out)
+        variances = predicted * (1 - predicted)  # These are also the chances' slopes, as the scores are like log-odds.
+        error, response, noise = weights @ (self._climbed - predicted), weights @ variances, weights**2 @ variances
+        gain = response / noise if noise else 0
+        precision = _SHIFT**-2 + gain * response
+        return gain * error / precision, precision**-0.5
+
+    def _rows(self, rows: Ints, step: int) -> Rows:
+        features = self._features
+        return Rows(features.design(rows, step, len(self._steps)), features.expected[rows], features.topics[rows])
 
 
 def _steps(grades: Grades, level: int) -> list[int]:
     """The positive grades in use; on a long scale only a few of them, the lowest relevant one included."""
     used = np.unique(grades[grades > 0])
+    if not len(used):
+        return [level]
     spread = used[np.linspace(0, len(used) - 1, _MOST_STEPS).astype(int)]
     return sorted({*spread.tolist(), *used[used >= level][:1].tolist()})
-
-
-def _features(runs: RunSet, pairs: Ints) -> tuple[Floats, Prior]:
-    """Features built on each run's log rank, with starting variances that are wide on the scale of log-odds."""
-    heights = _heights(runs, pairs)
-    mean, best = heights.mean(axis=1), heights.max(axis=1)
-    summaries = _standardized(np.column_stack([mean, best, np.log(mean + 0.01)]))
-    # Bends let the trend change with depth, and make the model unsure below the ranks that it has seen.
-    bends = np.maximum(np.arange(best.max() - 1, best.min(), -1) - best[:, None], 0)
-    families = [
-        (np.ones((len(pairs), 1)), 4.0, 1.0),
-        (summaries, 1.0, 0.03),
-        (bends, 0.03, 0.003),
-        (_run_patterns(heights - mean[:, None]), 0.25, 0.25),
-    ]
-    blocks, shared, by_topic = zip(*families, strict=True)
-    family = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
-    return np.hstack(blocks), Prior(family, np.array(shared)[family], np.array(by_topic)[family])
-
-
-def _heights(runs: RunSet, pairs: Ints) -> Floats:
-    """Per pair and run, how far in log rank the pair stands above the end of the longest ranking; else 0."""
-    bottom = np.diff(runs.offsets).max(initial=0) + 1
-    rows = np.full(runs.pair_count, -1)
-    rows[pairs] = np.arange(len(pairs))
-    heights = np.zeros((len(pairs), len(runs.names)))
-    for run in range(len(runs.names)):
-        ranked, ranks = ranked_pairs(runs, run)
-        found = rows[ranked]
-        heights[found[found >= 0], run] = np.log(bottom / ranks[found >= 0])
-    return heights
-
-
-def _run_patterns(departures: Floats) -> Floats:
-    """The main ways in which runs depart from their mean, scaled to a total variance of 1."""
-    centered = departures - departures.mean(axis=0)
-    variances, directions = np.linalg.eigh(centered.T @ centered / len(centered))
-    patterns: Floats = centered @ directions[:, -_RUN_PATTERNS:] / np.sqrt(max(variances.sum(), 1e-6))
-    return patterns
-
-
-def _standardized(columns: Floats) -> Floats:
-    scaled: Floats = (columns - columns.mean(axis=0)) / np.maximum(columns.std(axis=0), 1e-6)
-    return scaled

@@ -10,6 +10,7 @@ from assessor.pooling.depth import NOT_RETRIEVED, best_ranks, depth_pool, ranked
 from assessor.pooling.order import keyed_hash
 from assessor.ranking import UNJUDGED, Floats, Grades, Ints, Mask, PairNumbers, RunSet
 
+CHECK = "check"
 RBP_PERSISTENCE = 0.8
 MAXMEAN_DEPTH = 100
 """A run is credited down to this rank, or its front if deeper. Nearly every run has a pair somewhere in its 1,000."""
@@ -37,11 +38,12 @@ class Situation:
 class Strategy:
     title: str
     description: str
-    choose: Callable[[Situation], PairNumbers]
+    choose: Callable[[Situation], PairNumbers] | None
+    """None for `check`, which rests on the forecast and is drawn by `forecast.check`."""
     adaptive: bool = False
     """Whether its choice depends on grades, so that it pays to judge one round before choosing the next."""
     greedy: bool = True
-    """Whether it may judge some runs deeper than others, which the report then warns of."""
+    """Whether it follows some runs and passes over others. The report then warns, and the forecast is warier."""
 
 
 def next_round(
@@ -60,6 +62,8 @@ def next_round(
     Runs are read only as deep as it takes to reach every candidate.
     """
     choose = strategy_named(strategy).choose
+    if choose is None:
+        raise ValueError(f"{strategy} does not choose topic by topic.")
     graded = grades != UNJUDGED
     taken = taken | graded
     available = ~taken
@@ -186,5 +190,12 @@ STRATEGIES: Mapping[str, Strategy] = {
         "Follows the run whose judged documents have most often been relevant to the topic.",
         _max_mean,
         adaptive=True,
+    ),
+    CHECK: Strategy(
+        "Sample to check",
+        "Draws a sample for the forecast across all topics, favouring the pairs that would tell most about the runs.",
+        None,
+        adaptive=True,
+        greedy=False,
     ),
 }

@@ -167,6 +167,17 @@ model_pair = Table(
     sqlite_with_rowid=False,
 )
 
+# Of the rounds of `check`. A chance hints at the pair's ranks, so it is kept apart from the pool, which assessors read.
+drawn_pair = Table(
+    "drawn_pair",
+    metadata,
+    Column("topic_id", Text, ForeignKey("topic.id", ondelete="RESTRICT"), primary_key=True),
+    Column("document_id", Text, primary_key=True),
+    Column("round_number", Integer, ForeignKey("pool_round.number", ondelete="RESTRICT"), nullable=False),
+    Column("chance", Double, nullable=False),
+    sqlite_with_rowid=False,
+)
+
 assessor = Table(
     "assessor",
     metadata,

@@ -39,6 +39,16 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "drawn_pair",
+        sa.Column("topic_id", TEXT, sa.ForeignKey("topic.id", ondelete="RESTRICT"), primary_key=True),
+        sa.Column("document_id", TEXT, primary_key=True),
+        sa.Column(
+            "round_number", sa.Integer(), sa.ForeignKey("pool_round.number", ondelete="RESTRICT"), nullable=False
+        ),
+        sa.Column("chance", sa.Double(), nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "model_prompt",
         sa.Column("assessor_id", TEXT, sa.ForeignKey("assessor.id", ondelete="RESTRICT"), primary_key=True),
         sa.Column("model", TEXT, nullable=False),

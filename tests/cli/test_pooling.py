@@ -123,6 +123,18 @@ def test_replay_prints_a_row_per_strategy_and_budget(cli, finished):
     ]
 
 
+def test_replay_with_a_model_adds_check_and_the_intervals_and_counts_holes(cli, finished, tmp_path):
+    model = write_qrels(tmp_path / "model", {"1": {"a": 90, "d": 10}})
+    options = "--depth", 3, "--budget", 9, "--intervals", "--seeds", 2, "--format", "csv"
+    printed = cli("replay", *finished, "--model-grades", model, *options)
+    lines = printed.out.splitlines()
+    assert lines[0] == "strategy,budget,judged,relevant_found,tau,mean_error,mean_width,covered"
+    assert (len(lines), lines[-1]) == (6, "check,9,6,3,1.0,0.0,0.0,1.0")
+    assert "no grade for 4 of the 6 candidates" in printed.err
+    other = write_qrels(tmp_path / "other", {"2": {"a": 1}})
+    assert "graded none of the candidates" in cli("replay", *finished, "--model-grades", other, *options).err
+
+
 def test_replay_ranks_by_the_forecast_when_asked(cli, data):
     files = data / "dl19" / "qrels.txt", data / "dl19" / "runs"
     options = "--depth 10 --strategy depth -m nDCG@10 --budget 17 --estimate --format csv"

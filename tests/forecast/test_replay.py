@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 import pytest
 
@@ -30,8 +28,8 @@ def test_a_pair_with_no_grade_costs_a_judgment_and_grades_outside_the_pool_do_no
 @pytest.mark.parametrize("round_size", [1, 3])
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_the_budget_is_spent_exactly_and_the_whole_pool_gives_the_final_ranking(strategy, round_size):
-    part, whole = play(strategy=strategy, budgets=[7, 10**9], round_size=round_size, level=2)
-    pool = depth_pool(RUNS, 10)
+    part, whole = play(strategy=strategy, budgets=[7, 10**9], round_size=round_size, level=2, depth=4)
+    pool = depth_pool(RUNS, 4)
     assert part.judged == 7 * 12
     assert (whole.judged, whole.relevant_found, whole.tau) == (pool.sum(), (TRUTH[pool] == 2).sum(), 1)
 
@@ -40,13 +38,12 @@ def test_the_budget_is_spent_exactly_and_the_whole_pool_gives_the_final_ranking(
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_nothing_looks_at_a_grade_before_paying_for_it(strategy, estimate, monkeypatch):
     def watch(grades):
-        rounds, rankings = [], []
+        rankings = []
         with monkeypatch.context() as patch:
-            choose = module.next_round
-            patch.setattr(module, "next_round", lambda *a, **k: rounds.append(choose(*a, **k)) or rounds[-1])
-            patch.setattr(module, "kendall_tau", lambda so_far, final: rankings.append(so_far.tolist()))
+            patch.setattr(module, "kendall_tau", lambda so_far, final: rankings.append(so_far.tolist()) or 0)
             play(grades=grades, strategy=strategy, estimate=estimate)
-        return np.concatenate(rounds).tolist(), rankings
+        ((_, bought),) = module.spend(RUNS, module.finished_pool(RUNS, grades, 10)[1], 10, strategy, [8])
+        return np.flatnonzero(bought.grades != UNJUDGED).tolist(), rankings
 
     def flipped(pairs):
         return np.where(pairs, TRUTH == 0, TRUTH).astype(np.int16)
@@ -62,7 +59,7 @@ def test_nothing_looks_at_a_grade_before_paying_for_it(strategy, estimate, monke
 def test_a_forecast_that_cannot_be_made_yet_has_no_tau():
     runs = run_set(x="a b", y="c d")
     early, done = play(runs, graded(runs, "a:1"), budgets=[2, 4], estimate=True)
-    assert math.isnan(early.tau)
+    assert early.tau is None
     assert done.tau == 1
 
 
@@ -70,6 +67,21 @@ def test_on_dl19_the_forecast_ranks_better_than_the_scores_so_far(data):
     plain, estimated = (play(*track(data / "dl19"), "nDCG@10", budgets=[17], estimate=e)[0] for e in (False, True))
     assert plain.judged == estimated.judged == 17 * 43
     assert 0.8 < plain.tau < 0.89 < estimated.tau
+
+
+def test_several_seeds_give_the_means_of_their_points():
+    first, second, both = (play(strategy="check", estimate=True, seeds=seeds)[0] for seeds in ([3], [4], [3, 4]))
+    assert first.mean_error != second.mean_error
+    for figure in ("tau", "mean_error", "mean_width", "covered"):
+        assert getattr(both, figure) == pytest.approx((getattr(first, figure) + getattr(second, figure)) / 2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("strategy", ["depth", "maxmean"])
+def test_the_intervals_hold_on_dl20_whose_runs_are_short_and_far_apart(data, strategy):
+    options = {"strategy": strategy, "budgets": [17], "estimate": True, "round_size": 5}
+    for point in play(*track(data / "dl20"), "nDCG@10", **options):
+        assert (point.covered >= 0.9, point.mean_width < 0.13) == (True, True)
 
 
 def test_a_replay_can_be_cancelled():

@@ -9,8 +9,9 @@ from tests.pooling.cases import graded, ids, mask, run_set, synthetic
 
 RUNS, TRUTH = synthetic()
 APART = run_set(x="a b c d e f g h", y="n o p q r s t u")
-every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
-adaptive = pytest.mark.parametrize("strategy", [name for name, each in STRATEGIES.items() if each.adaptive])
+BY_TOPIC = [name for name, each in STRATEGIES.items() if each.choose]
+every_strategy = pytest.mark.parametrize("strategy", BY_TOPIC)
+adaptive = pytest.mark.parametrize("strategy", [name for name in BY_TOPIC if STRATEGIES[name].adaptive])
 
 
 def choose(strategy, runs, size, grades="", waiting="", level=1, seed=0, **options):

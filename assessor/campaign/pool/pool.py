@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids
+from assessor.campaign.pool.checking import draw_sample
 from assessor.campaign.pool.cost import Rate, RoundSummary, load_rate, new_to_judge, with_pooled
 from assessor.campaign.pool.planning import Plan, late_pairs, make_plan
 from assessor.campaign.pool.pooled_runs import choose_runs, graded_runs, on_topics, only, pairs_of, pool_mask
@@ -16,11 +17,11 @@ from assessor.campaign.state.frames import frame
 from assessor.campaign.state.pool_depth import PoolDepth
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.team.assignments import assign_to_owners
-from assessor.errors import AssessorError
+from assessor.errors import AssessorError, Message, Option
 from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.model import Pair, Progress, counted, examples, no_progress
 from assessor.pooling.depth import depth_pool
-from assessor.pooling.strategies import STRATEGIES, next_round, strategy_named
+from assessor.pooling.strategies import CHECK, STRATEGIES, next_round, strategy_named
 from assessor.store.queries import pool as stored
 from assessor.store.queries.documents import document_ids, load_fingerprints, shared_fingerprints
 from assessor.store.queries.pool import SEARCH, Round
@@ -91,37 +92,50 @@ class Pool:
         runs: Sequence[str] | None = None,
         runs_per_group: int | None = None,
         topics: Collection[str] | None = None,
+        with_model: str | None = None,
         dry_run: bool = False,
         progress: Progress = no_progress,
     ) -> RoundSummary:
-        """Add `budget` ungraded pairs per topic, chosen from the runs' top `depth` by the grades so far."""
+        """Add `budget` ungraded pairs per topic, chosen from the runs' top `depth` by the grades so far.
+
+        The strategy `check` adds so many on average, of the pairs for models only if there are any. It alone can be
+        guided by the grades of the model `with_model`.
+        """
         named = strategy_named(strategy)
+        if with_model is not None and strategy != CHECK:
+            raise AssessorError(Message(Option("with_model"), " goes only with ", Option("strategy", CHECK), "."))
         if not 1 <= budget <= MAX_DEPTH:
             raise AssessorError(f"The budget per topic must be from 1 to {MAX_DEPTH:,} pairs.")
         if depth is not None:
             check_depth(depth)
         progress("Loading runs", None)
         records, snapshot = choose_runs(self._context, runs, runs_per_group), self._context.snapshots.current()
-        covered, (every_run, grades) = _covered(snapshot, topics), graded_runs(self._context, snapshot)
-        chosen = only(every_run, records)
+        covered, names = _covered(snapshot, topics), tuple(record.name for record in records)
         progress("Choosing pairs", None)
-        numbers = next_round(
-            strategy,
-            chosen if depth is None else chosen.top(depth),
-            grades,
-            pool_mask(chosen, snapshot),
-            np.array([budget * (topic in covered) for topic in chosen.topics]),
-            level=snapshot.setup.settings.scale.level,
-            seed=self._context.identity.seed,
-        )
+        if strategy == CHECK:
+            chances = draw_sample(self._context, snapshot, names, covered, budget, depth, with_model)
+            pairs = list(chances)
+        else:
+            every_run, grades = graded_runs(self._context, snapshot)
+            chosen = only(every_run, records)
+            numbers = next_round(
+                strategy,
+                chosen if depth is None else chosen.top(depth),
+                grades,
+                pool_mask(chosen, snapshot),
+                np.array([budget * (topic in covered) for topic in chosen.topics]),
+                level=snapshot.setup.settings.scale.level,
+                seed=self._context.identity.seed,
+            )
+            pairs, chances = pairs_of(chosen, numbers), {}
         notes = []
         if named.adaptive and (ungraded := sum(len(snapshot.states[topic].ungraded) for topic in covered)):
             notes.append(f"With {counted(ungraded, 'pooled pair')} not graded yet, the strategy has less to go on.")
         if named.greedy and self.depth is None:
             notes.append("No depth round lies beneath it, so some runs may hardly be judged.")
         progress("Saving the pool", None)
-        new_round = Round(0, strategy, depth, budget, chosen.names, covered)
-        summary = self._add(new_round, pairs_of(chosen, numbers), dry_run)
+        new_round = Round(0, strategy, depth, budget, names, covered)
+        summary = self._add(new_round, pairs, dry_run, chances)
         return replace(summary, notes=notes) if summary.new_pairs else summary
 
     def add_all(self, *, dry_run: bool = False) -> RoundSummary:
@@ -212,6 +226,11 @@ class Pool:
         ]
         return frame(("topic", "title", "pooled", "graded", "no_text", "models_only"), rows)
 
+    def chances(self) -> "DataFrame":
+        """The pairs that the strategy `check` drew, each with the chance that it had in its round."""
+        with self._context.database.read() as transaction:
+            return frame(("topic", "document", "round", "chance"), stored.load_drawn(transaction))
+
     def late_runs(self) -> "DataFrame":
         """The runs that the pool does not hold to its depth, and what pooling each one alone would cost."""
         snapshot, depth, rows = self._context.snapshots.current(), self.depth, []
@@ -234,7 +253,9 @@ class Pool:
                 self._duplicates = snapshot.version.revision, shared_fingerprints(transaction)
         return self._duplicates[1]
 
-    def _add(self, new_round: Round, pairs: Iterable[Pair], dry_run: bool) -> RoundSummary:
+    def _add(
+        self, new_round: Round, pairs: Iterable[Pair], dry_run: bool, chances: Mapping[Pair, float] | None = None
+    ) -> RoundSummary:
         with self._context.database.read() if dry_run else self._context.change() as transaction:
             snapshot = self._context.snapshots.within(transaction)
             new: dict[str, list[str]] = {topic: [] for topic in new_round.topics if topic in snapshot.states}
@@ -254,7 +275,7 @@ class Pool:
             found = store_open_round(transaction, snapshot)
             rounds = stored.load_rounds(transaction, with_models_only=True)
             number = max((each.number for each in rounds), default=0) + 1
-            added = ((topic, document) for topic, documents in new.items() for document in documents)
+            added = [(topic, document) for topic, documents in new.items() for document in documents]
             answered = {
                 (topic, document)
                 for topic, documents in for_people.items()
@@ -262,6 +283,8 @@ class Pool:
                 for document in with_pooled(snapshot.states[topic], dict.fromkeys(documents, 1), fingerprints).answered
             }
             stored.insert_round(transaction, replace(new_round, number=number), added, answered)
+            if chances:
+                stored.insert_chances(transaction, number, {pair: chances[pair] for pair in added})
             for topic in for_people.keys() | found.keys():
                 assign_to_owners(transaction, snapshot.states[topic], for_people.get(topic, []) + found.get(topic, []))
         return replace(summary, number=number)

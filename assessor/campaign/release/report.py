@@ -19,7 +19,7 @@ from assessor.campaign.state.assessors import BASE, PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.model import Progress, counted
-from assessor.pooling.strategies import STRATEGIES
+from assessor.pooling.strategies import CHECK, STRATEGIES
 from assessor.reports import charts
 from assessor.reports.page import Block, Heading, Picture, Quote, Table, render_page
 from assessor.reports.pool_charts import draw_check
@@ -116,6 +116,8 @@ class Report:
         )
         if for_models := sum(len(state.models_only) for state in self.snapshot.states.values()):
             yield f"Pooled for models only, and not counted here: {counted(for_models, 'further pair')}."
+        if CHECK in set(rounds["strategy"]):
+            yield "Some pairs are a sample for a forecast. Pairs that were not drawn count as not relevant here."
         if any(STRATEGIES[name].greedy for name in STRATEGIES.keys() & set(rounds["strategy"])):
             yield "Some pairs were chosen greedily, which can be unfair to some runs. Compare their unjudged shares."
         yield Table.of("The rounds, in order.", rounds[["round", "description", "runs", "topics", "pairs"]])

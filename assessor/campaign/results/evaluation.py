@@ -4,17 +4,20 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, TypedDict, Unpack
 
+from assessor.campaign.pool.cost import Rate, load_rate
+from assessor.campaign.pool.evidence import load_evidence
 from assessor.campaign.results.coverage import Coverage, pool_reach
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.pool_depth import PoolDepth
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.errors import AssessorError
-from assessor.forecast.forecast import Forecast, forecast
-from assessor.model import Progress, Qrels, counted, no_progress
+from assessor.forecast.evidence import Evidence
+from assessor.model import Qrels, counted
+from assessor.pooling.strategies import CHECK
 from assessor.ranking import Grades, Mask, RunSet
 from assessor.scoring.evaluate import ScoreOptions, Scores, evaluate
-from assessor.scoring.measures import Measure, parse_measures
+from assessor.scoring.measures import parse_measures
 from assessor.store.queries.documents import load_openings
 from assessor.store.queries.pool import Round, load_rounds
 
@@ -53,6 +56,7 @@ class Evaluation:
         self._snapshot = snapshot = snapshot or context.snapshots.current()
         name, level, asked = options.get("assessor"), options.get("level"), options.get("topics")
         self.version = snapshot.version
+        self.seed = snapshot.setup.identity.seed
         self.scale = snapshot.setup.settings.scale
         self.assessor = None if name is None else snapshot.assessor(name)
         filler = options.get("fill_from")
@@ -88,6 +92,18 @@ class Evaluation:
     def ungraded_pairs(self) -> int:
         """In the pool of all the topics in use."""
         return sum(map(self._ungraded, self._snapshot.states))
+
+    @cached_property
+    def unasked_pairs(self) -> int:
+        """Without a grade, and left to the forecast: pooled for models only, or not drawn for a sample."""
+        if self._by_model or not (self.is_sample or any(s.models_only for s in self._snapshot.states.values())):
+            return 0
+        return int(self.evidence().open.sum()) - self.ungraded_pairs
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether the strategy `check` chose some of people's pool."""
+        return any(each.strategy == CHECK for each in self._rounds)
 
     @property
     def mostly_ungraded(self) -> bool:
@@ -149,16 +165,15 @@ class Evaluation:
         base = {topic: state.base_grades for topic, state in self._snapshot.states.items()}
         return evaluate(*self._grade(base), parse_measures(measures), self.options)
 
-    def forecast(self, measure: Measure, progress: Progress = no_progress) -> tuple[tuple[str, ...], Forecast]:
-        """The runs, and their expected scores when the whole pool is graded. Of the options, only the level applies."""
-        if self.fill_from:
-            raise AssessorError("A forecast estimates the grades that are missing, so it cannot fill them too.")
-        runs, grades, pooled = self._with_pool
-        if not pooled.any():
-            raise AssessorError("A forecast is of the scores when the pool is graded, and nothing is pooled yet.")
-        seed = self._snapshot.setup.identity.seed
-        level = self.options.level
-        return runs.names, forecast(runs, grades, measure, level=level, candidates=pooled, seed=seed, progress=progress)
+    def evidence(self, with_model: str | None = None) -> Evidence:
+        """What a forecast has to go on."""
+        whose = self.assessor.name if self.assessor else None
+        return load_evidence(self._context, self._snapshot, assessor=whose, with_model=with_model)
+
+    @property
+    def rate(self) -> Rate:
+        with self._context.database.read() as transaction:
+            return load_rate(transaction, self._snapshot.setup)
 
     def ranking(self, run: str, topic: str) -> list[RankedDocument]:
         """In the order in which it is scored, down to the maximum depth."""

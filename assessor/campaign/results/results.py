@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 from assessor.campaign.results import tables
 from assessor.campaign.results.coverage import Coverage
 from assessor.campaign.results.evaluation import Evaluation, Options
+from assessor.campaign.results.forecasts import Forecasts
 from assessor.campaign.results.tables import MAIN_MEASURE
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
@@ -65,7 +66,28 @@ class Results:
         return frame(*tables.before_and_after(self.evaluation(**options), measures, per_topic=per_topic))
 
     def forecast(
-        self, measures: Sequence[str] = (MAIN_MEASURE,), *, assessor: str | None = None, level: int | None = None
+        self,
+        measures: Sequence[str] = (MAIN_MEASURE,),
+        *,
+        assessor: str | None = None,
+        level: int | None = None,
+        with_model: str | None = None,
     ) -> "DataFrame":
-        """Estimates, with intervals, of the scores when the whole pool is graded. They are not scores."""
-        return frame(*tables.forecasts(self.evaluation(assessor=assessor, level=level), measures))
+        """Estimates, with intervals, of the scores if people graded the whole pool. They are not scores.
+
+        The grades of the model `with_model` are evidence, whose errors are learnt from people's.
+        """
+        return frame(*Forecasts(self.evaluation(assessor=assessor, level=level), measures, with_model).scores())
+
+    def forecast_differences(
+        self,
+        measures: Sequence[str] = (MAIN_MEASURE,),
+        *,
+        baseline: str | None = None,
+        assessor: str | None = None,
+        level: int | None = None,
+        with_model: str | None = None,
+    ) -> "DataFrame":
+        """The forecast of each difference between two runs, and roughly how much more judging would decide it."""
+        forecasts = Forecasts(self.evaluation(assessor=assessor, level=level), measures, with_model)
+        return frame(*forecasts.differences(baseline))

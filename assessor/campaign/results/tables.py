@@ -10,7 +10,6 @@ from assessor.model import Progress, counted, no_progress
 from assessor.scoring import significance
 from assessor.scoring.correlation import run_ranks
 from assessor.scoring.evaluate import Scores
-from assessor.scoring.measures import parse_measures
 
 MAIN_MEASURE = "MAP"
 """Where one measure is needed and none was chosen."""
@@ -65,38 +64,6 @@ def base_note(evaluation: Evaluation) -> str:
     note = f"Before: the base qrels alone. After: with the {counted(grades, 'grade')} that this campaign adds."
     lacking = f" The base qrels lack {counted(topics, 'topic')}, so the two means are over different topics."
     return note + lacking if topics else note
-
-
-def forecast_obstacle(evaluation: Evaluation) -> str | None:
-    """Why a forecast would not be of the scores that this evaluation gives, or would add nothing to them."""
-    if not evaluation.ungraded_pairs:
-        return "No pooled pair is waiting for a grade, so there is nothing to estimate."
-    if evaluation.fill_from:
-        return "A forecast estimates the grades that are missing, so it cannot fill them too. Choose the plain qrels."
-    if evaluation.is_narrowed:
-        return "A forecast is of whole runs over all topics. Of the options, it takes only the relevance level."
-    return None
-
-
-def forecast_note(evaluation: Evaluation) -> str:
-    if not evaluation.ungraded_pairs:
-        return "Every pooled pair has a grade, so the forecast equals the scores."
-    return (
-        f"Estimates, not scores: what each run may get over all pooled topics once the remaining "
-        f"{counted(evaluation.ungraded_pairs, 'pair')} of the pool are graded. Low to high holds 95% of the outcomes "
-        "of a statistical model, which can be wrong: trust the order of the runs more than the level. "
-        "Nothing here enters the qrels."
-    )
-
-
-def forecasts(evaluation: Evaluation, measures: Sequence[str] | None, progress: Progress = no_progress) -> Rows:
-    """For each measure, the runs from the highest forecast down."""
-    rows = []
-    for measure in parse_measures(measures or [MAIN_MEASURE]):
-        runs, expected = evaluation.forecast(measure, progress)
-        figures = zip(runs, expected.estimate.tolist(), expected.low.tolist(), expected.high.tolist(), strict=True)
-        rows += [(run, measure.name, *map(defined, rest)) for run, *rest in sorted(figures, key=lambda row: -row[1])]
-    return Rows(("run", "measure", "forecast", "low", "high"), rows)
 
 
 def comparisons(

@@ -16,6 +16,7 @@ from assessor.gui.pool.tables import PoolTables
 from assessor.gui.updating import Updating
 from assessor.gui.widgets import button, column, panel, side_by_side
 from assessor.gui.work import run_task
+from assessor.pooling.strategies import CHECK
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -28,6 +29,7 @@ class _Loaded(NamedTuple):
     late: "DataFrame"
     depth: int | None
     has_base: bool
+    models: list[str]
     scope: Mapping[str, Any]
     plan: Plan | None
 
@@ -46,16 +48,20 @@ class PoolPage(Page):
         self._body = OrEmpty(panel(layout))
         self._sample = button("Blind sample…", partial(choose_blind_sample, self))
         self._strategy = button("Add by strategy…", self._add_by_strategy)
+        self._check = button("Sample for people to check…", partial(self._add_by_strategy, CHECK))
+        self._models: list[str] = []
         self.lay_out(
             "Pool",
             self._body,
             Updating(self, self._tables),
             self._sample,
+            self._check,
             button("Import a list of pairs…", partial(import_files, self, "pool")),
             button("Pool everything…", partial(pool_everything, self)),
             self._strategy,
         )
         self._sample.hide()
+        self._check.hide()
 
     def refresh(self) -> None:
         self.loader.load(partial(self._load, self.planner.scope.options()), self._show)
@@ -67,7 +73,8 @@ class PoolPage(Page):
         exists = set(scope["runs"] or ()) <= runs.keys() and set(scope["topics"] or ()) <= set(topics["topic"])
         plan = pool.plan(**scope) if runs and len(topics) and exists else None
         has_base = any(each.kind == BASE and not each.set_aside for each in self.campaign.assessors())
-        return _Loaded(runs, topics, pool.rounds(), pool.late_runs(), pool.depth, has_base, scope, plan)
+        models = self.campaign.results.evaluation().models
+        return _Loaded(runs, topics, pool.rounds(), pool.late_runs(), pool.depth, has_base, models, scope, plan)
 
     def _show(self, loaded: _Loaded) -> None:
         self.planner.scope.offer(loaded.runs, dict(zip(loaded.topics["topic"], loaded.topics["title"], strict=True)))
@@ -75,6 +82,8 @@ class PoolPage(Page):
             self.refresh()
             return
         self._sample.setVisible(loaded.has_base)
+        self._check.setVisible(loaded.plan is not None and bool(loaded.topics["models_only"].any()))
+        self._models = loaded.models
         self._tables.show_pool(loaded.topics, loaded.rounds, loaded.late, loaded.depth)
         for needs_runs in (self.planner, self.chart, self._strategy):
             needs_runs.setVisible(loaded.plan is not None)
@@ -100,6 +109,6 @@ class PoolPage(Page):
         with self.acting():
             self.notice.tell(run_task(self, "Pooling", lambda progress: add(progress=progress)))
 
-    def _add_by_strategy(self) -> None:
+    def _add_by_strategy(self, first: str | None = None) -> None:
         with self.acting():
-            StrategyForm(self, self.planner.scope.options()).ask()
+            StrategyForm(self, self.planner.scope.options(), self._models, first).ask()

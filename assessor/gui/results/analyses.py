@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox
 
 from assessor.campaign.results import tables
+from assessor.campaign.results.forecasts import Forecasts, forecast_obstacle
 from assessor.campaign.results.tables import Rows
 from assessor.errors import AssessorError
 from assessor.gui.page import OrEmpty, Page
@@ -14,7 +15,7 @@ from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.loading import Scored
 from assessor.gui.results.score_table import ScoreTable
 from assessor.gui.results.tables import TableTab
-from assessor.gui.widgets import Item, button, label, named, row
+from assessor.gui.widgets import Item, button, label, named, panel, row
 from assessor.gui.work import run_task
 from assessor.model import Progress, no_progress
 from assessor.scoring.significance import TESTS
@@ -22,6 +23,8 @@ from assessor.scoring.significance import TESTS
 Analysis = Callable[[Progress], tuple[Rows, str]]
 
 _LARGEST = 2**31 - 1
+_NEXT = "\n"
+"""Among the names of runs, it stands for the next run down."""
 
 
 class _OnRequestTab(TableTab):
@@ -70,6 +73,10 @@ class _OnRequestTab(TableTab):
 
     def forget(self) -> None:
         self._made_for = None
+
+    def _start_over(self) -> None:
+        self.forget()
+        self.refresh_again()
 
     def _mark_outdated(self, outdated: bool) -> None:
         self._outdated.setVisible(outdated)
@@ -144,31 +151,63 @@ class CompareTab(_OnRequestTab):
             self.show_result(scored, *outcome)
             self._mark_outdated(False)
 
-    def _start_over(self) -> None:
-        self.forget()
-        self.refresh_again()
-
 
 class ForecastTab(_OnRequestTab):
     def __init__(self, page: Page) -> None:
-        heading = label("A forecast is not a result. Report the scores on the leaderboard.", "warning")
-        super().__init__(page, ScoreTable("Forecast"), "Make a forecast", heading)
+        model, against = Chooser("Model", 18), Chooser("Show", 28)
+        self._model_choice = panel(row(label("Model"), model))
+        heading = label("A forecast is an estimate. Report it as one, with its interval.", "warning")
+        tools = row(self._model_choice, label("Show"), against, None, heading)
+        super().__init__(page, ScoreTable("Forecast"), "Make a forecast", tools)
+        self._model, self._against = model, against
+        self._forecasts: Forecasts | None = None
+        self.table.content.formats = {"difference": "+.4f", "more_hours": ".1f"}
+        model.currentIndexChanged.connect(self._start_over)
+        against.currentIndexChanged.connect(self._show_again)
 
     def refresh(self, scored: Scored) -> None:
-        if obstacle := tables.forecast_obstacle(scored.evaluation):
+        evaluation = scored.evaluation
+        models = [name for name in evaluation.models if not evaluation.assessor or name != evaluation.assessor.name]
+        self._model.offer({"": "None"} | {name: name for name in models})
+        self._model_choice.setVisible(bool(models))
+        differences = {_NEXT: "Differences from the next run"} | {run: f"Differences from {run}" for run in scored.runs}
+        self._against.offer({"": "Scores"} | (differences if len(scored.runs) > 1 else {}))
+        if obstacle := forecast_obstacle(evaluation):
             self.show_nothing("No forecast", obstacle)
         else:
             super().refresh(scored)
 
     def empty_text(self, scored: Scored) -> tuple[str, str]:
+        advice = " Choose a model above to use its grades as evidence." * (
+            self._model.count() > 1 and not self._model.value
+        )
         return "Where will the scores end up?", (
-            f"A statistical model learns from the pairs judged so far, and estimates each run's {scored.measure} "
-            "once the whole pool is graded, with an interval. The qrels and the scores stay as they are."
+            f"A regression learns from the pairs judged so far, and estimates each run's {scored.measure} if the "
+            f"whole pool were graded, with an interval. The qrels and the scores stay as they are.{advice}"
         )
 
     def analysis(self, scored: Scored) -> Analysis:
-        evaluation = scored.evaluation
-        return lambda progress: (
-            tables.forecasts(evaluation, [scored.measure], progress),
-            tables.forecast_note(evaluation),
+        forecasts, against = (
+            Forecasts(scored.evaluation, [scored.measure], self._model.value or None),
+            self._against.value,
         )
+
+        def work(progress: Progress) -> tuple[Rows, str]:
+            shown = _forecast_table(forecasts, against, progress)
+            self._forecasts = forecasts
+            return shown
+
+        return work
+
+    def _show_again(self) -> None:
+        """Another view of the same forecast costs nothing."""
+        if self._made_for and self._forecasts:
+            with self.page.acting():
+                self.show_rows(*_forecast_table(self._forecasts, self._against.value, no_progress))
+
+
+def _forecast_table(forecasts: Forecasts, against: str, progress: Progress) -> tuple[Rows, str]:
+    if not against:
+        return forecasts.scores(progress), forecasts.note()
+    rows = forecasts.differences(None if against == _NEXT else against, progress, neighbours=True)
+    return rows, forecasts.note(of_differences=True)

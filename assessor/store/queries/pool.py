@@ -1,6 +1,6 @@
 """Stored rounds and their pairs."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Final, NamedTuple
 
@@ -9,7 +9,7 @@ from sqlalchemy import Table, delete, false, func, insert, select, union
 from assessor.model import Pair, timestamp
 from assessor.store.bulk import batches, insert_rows
 from assessor.store.database import Transaction
-from assessor.store.tables import document, model_pair, pool_pair, pool_round
+from assessor.store.tables import document, drawn_pair, model_pair, pool_pair, pool_round
 
 SEARCH: Final = "search"
 """The strategy of a round whose pairs people found by searching."""
@@ -46,6 +46,13 @@ class PooledPair(NamedTuple):
     """Whether somebody had judged it before it was pooled."""
 
 
+class DrawnPair(NamedTuple):
+    topic: str
+    document: str
+    round: int
+    chance: float
+
+
 def load_rounds(transaction: Transaction, *, with_models_only: bool = False) -> list[Round]:
     """The rounds for people, unless the others are asked for too."""
     rows = transaction.execute(select(pool_round).order_by(pool_round.c.number))
@@ -76,8 +83,18 @@ def insert_round(
         insert_rows(transaction, pool_pair, columns, rows)
 
 
+def insert_chances(transaction: Transaction, number: int, chances: Mapping[Pair, float]) -> None:
+    rows = ((*pair, number, chance) for pair, chance in sorted(chances.items()))
+    insert_rows(transaction, drawn_pair, ("topic_id", "document_id", "round_number", "chance"), rows)
+
+
+def load_drawn(transaction: Transaction) -> list[DrawnPair]:
+    """Sorted by topic."""
+    return list(map(DrawnPair._make, transaction.execute(select(drawn_pair).order_by(*drawn_pair.primary_key))))
+
+
 def delete_round(transaction: Transaction, number: int) -> None:
-    for table in _PAIR_TABLES:
+    for table in (*_PAIR_TABLES, drawn_pair):
         transaction.execute(delete(table).where(table.c.round_number == number))
     transaction.execute(delete(pool_round).where(pool_round.c.number == number))
 

@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from scipy import stats
 
 from tests.building import write_qrels
+from tests.checking import judge_pool, model_judged
 
 
 def test_the_t_test_is_shown_at_once_and_leads_to_the_differences(user, graded, tab, choose):
@@ -69,3 +70,27 @@ def test_there_is_no_forecast_of_narrowed_or_finished_scores(user, graded, tab):
     graded.topics.set_aside("2")
     user.go_to("Results")
     assert "nothing to estimate" in user.text()
+
+
+def test_from_a_models_pool_to_a_leaderboard_with_intervals(user, campaign, tab, choose, tmp_path):
+    def draw(form):
+        user.type("Pairs per topic", "8")
+        user.settle()
+        assert user.find("Guided by the model").currentText() == "robot"
+        assert "This would add 48 new pairs" in user.text()
+        user.click("Add round")
+
+    truth = model_judged(campaign, tmp_path)
+    user.open(campaign, "Pool")
+    user.on_dialog(draw)
+    user.click("Sample for people to check…")
+    judge_pool(campaign, truth, tmp_path)
+    user.go_to("Results")
+    assert "People judge only a sample" in user.text()
+    tab("Forecast")
+    choose("Model", "robot")
+    user.click("Make a forecast")
+    assert user.find("Forecast").records() == campaign.results.forecast(with_model="robot").to_dict("records")
+    choose("Show", "Differences from run3")
+    expected = campaign.results.forecast_differences(baseline="run3", with_model="robot")
+    assert user.find("Forecast").records() == expected.to_dict("records")
