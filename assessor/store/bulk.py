@@ -1,17 +1,19 @@
 """Statements over many rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from sqlalchemy import Table
 
+from assessor.store.checksums import ROWS_LEFT_OUT
 from assessor.store.database import Transaction
 
 Item = TypeVar("Item")
 
 BATCH_SIZE = 2000
 """Well below both engines' limits on a statement's parameters."""
+_ROWS_PER_STATEMENT = 200
 
 
 def batches(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:
@@ -26,5 +28,10 @@ def insert_rows(
     """Insert tuples of plain values. Going to the driver directly is several times faster than a list of dicts."""
     marks = ", ".join(["?" if transaction.dialect.paramstyle == "qmark" else "%s"] * len(columns))
     statement = f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({marks})"
-    for batch in batches(rows):
-        transaction.exec_driver_sql(statement, batch)
+    if transaction.dialect.name == "sqlite" and table.name not in ROWS_LEFT_OUT:
+        # Where triggers keep a checksum, each statement has a journal of its own, which costs more than a row.
+        for batch in batches(rows, _ROWS_PER_STATEMENT):
+            transaction.exec_driver_sql(statement + f", ({marks})" * (len(batch) - 1), tuple(chain(*batch)))
+    else:
+        for batch in batches(rows):
+            transaction.exec_driver_sql(statement, batch)

@@ -8,7 +8,7 @@ A server has none: its assessors may not write such a table, and PostgreSQL can 
 import sqlite3
 
 # An entry and a run's lines carry their own checksums. Undo steps go into no output, and come with every key press.
-_ROWS_LEFT_OUT = {"judgment", "desk_step"}
+ROWS_LEFT_OUT = {"judgment", "desk_step"}
 # Of these only the type counts, which SQLite knows without reading the value. No grade depends on a document's wording.
 _VALUES_LEFT_OUT = {"run": {"parquet", "checksum"}, "document": {"title", "fields", "text"}}
 
@@ -39,7 +39,7 @@ def follow_writes(connection: sqlite3.Connection) -> None:
     """Call this at the start of a write. The triggers are the connection's own, so other programs can read the file."""
     if connection.execute("SELECT 1 FROM sqlite_temp_master WHERE type = 'trigger' LIMIT 1").fetchall():
         return
-    for name in set(summed_tables(connection)) - _ROWS_LEFT_OUT:
+    for name in set(summed_tables(connection)) - ROWS_LEFT_OUT:
         new, old = (_row_checksum(connection, name, row) for row in ("NEW", "OLD"))
         for event, change in {"INSERT": f"+ {new}", "DELETE": f"- {old}", "UPDATE": f"+ {new} - {old}"}.items():
             connection.execute(
@@ -68,7 +68,7 @@ def _definition(connection: sqlite3.Connection, name: str) -> int | None:
 
 
 def _content(connection: sqlite3.Connection, name: str) -> int:
-    if name in _ROWS_LEFT_OUT:
+    if name in ROWS_LEFT_OUT:
         return 0
     query = f'SELECT sum({_row_checksum(connection, name, "t")}) FROM "{name}" AS t NOT INDEXED'
     return connection.execute(query).fetchall()[0][0] or 0

@@ -27,6 +27,7 @@ def test_nothing_that_is_given_the_open_file_drops_its_lock(small, location, tmp
         "exporting": lambda: small.export("qrels", location),
         "looking for answers": lambda: small.packets.with_news([link]),
         "packing": lambda: small.packets.write("ana", location),
+        "importing": lambda: small.runs.add(location),
         "opening": lambda: Campaign.open(location).close(),
         "backing up": lambda: back_up(small),
     }

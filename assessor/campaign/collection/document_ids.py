@@ -11,8 +11,9 @@ from assessor.ranking import Run
 from assessor.store.bulk import batches
 from assessor.store.database import Transaction
 from assessor.store.queries.document_ids import a_judged_id, a_stored_id
+from assessor.store.queries.run_checksums import load_parquet
 from assessor.store.queries.run_lines import decode
-from assessor.store.queries.runs import load_parquet, load_records
+from assessor.store.queries.runs import load_records
 
 _LOOKED_UP = 500
 

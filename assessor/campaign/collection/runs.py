@@ -32,6 +32,7 @@ from assessor.ranking import Run
 from assessor.search.rankers import Ranker
 from assessor.store.database import Transaction
 from assessor.store.queries import runs as stored
+from assessor.store.queries.run_checksums import load_parquet
 from assessor.store.queries.run_lines import content_digest, decode, encode
 from assessor.store.queries.runs import RunRecord
 
@@ -295,7 +296,7 @@ def _regroup(transaction: Transaction, groups: Mapping[str, str]) -> int:
 def _judgments_on(transaction: Transaction, records: Collection[RunRecord]) -> int:
     retrieved: dict[str, set[str]] = {}
     for record in records:
-        run = decode(record, stored.load_parquet(transaction, record.name))
+        run = decode(record, load_parquet(transaction, record.name))
         for topic, start, end in zip(run.topics, run.offsets, run.offsets[1:], strict=False):
             retrieved.setdefault(topic, set()).update(run.documents[start:end].to_pylist())
     return count_judgments(transaction, lambda pair: pair[1] in retrieved.get(pair[0], ()))

@@ -7,6 +7,7 @@ from assessor.campaign.state.answers import LATER, WITHDRAWN, Answer, Entry, cur
 from assessor.errors import AssessorError
 from assessor.model import Pair, storable
 from assessor.store.database import Transaction
+from assessor.store.failures import Damage
 from assessor.store.queries import desk, log
 from assessor.store.queries.settings import load_settings
 
@@ -93,6 +94,8 @@ def reverse(transaction: Transaction, assessor_id: str, step: desk.Step) -> list
     """
     is_retry = not desk.flip_step(transaction, step)
     known = log.entries_by_id(transaction, [entry_id for change in step.changes for entry_id in change if entry_id])
+    if any(entry_id not in known for change in step.changes for entry_id in change if entry_id):
+        raise Damage("a step to undo")
     reversed_ = []
     for change in step.changes:
         pair = known[change.after].pair

@@ -15,6 +15,7 @@ from xopen import xopen
 from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.options import Kind, ReadOptions
 from assessor.model import Document
+from assessor.paths import is_open_in_sqlite
 
 MB = 1 << 20
 MAX_RECORD = 64 * MB
@@ -127,6 +128,8 @@ class InputFile:
         try:
             if self.path.exists() and not self.path.is_file():
                 raise self.error("This is a pipe or a device.", "Save its content to a file, and give that.")
+            if is_open_in_sqlite(self.path):
+                raise self.error("This is an open campaign or packet.", "Choose the files to import without it.")
             # A file opened by descriptor has no name, so xopen goes by its content and not by a wrong suffix.
             return os.fdopen(os.open(self.path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb")
         except (OSError, ValueError) as error:

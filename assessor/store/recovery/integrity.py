@@ -17,6 +17,7 @@ from assessor.store.queries.run_checksums import check_lines
 from assessor.store.queries.team import ADJUDICATOR, BASE, MODEL, PERSON
 
 _STEPS_BETWEEN_REPORTS = 20_000
+_CACHE_KIB = 64_000
 _SMALL_TABLES = ("campaign", "grade", "topic", "assessor", "topic_owner", "pool_round", "run")
 _NOT_IN_ANY_TOPIC = """SELECT * FROM judgment WHERE topic_id IN
     (SELECT DISTINCT topic_id FROM judgment EXCEPT SELECT id FROM topic WHERE NOT set_aside)"""
@@ -62,7 +63,7 @@ def check_database(database: Database, transaction: Transaction | None = None) -
 def check_whole(connection: sqlite3.Connection, *, judgments_and_runs: bool = True) -> None:
     """All that can be checked. Leave out `judgments_and_runs` in an older format, or if they are read next."""
     with suspecting():
-        if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+        if not _is_well_formed(connection):
             raise Damage
         for name in checksums.summed_tables(connection):
             if not checksums.definition_fits(connection, name):
@@ -120,7 +121,7 @@ def _own_tables() -> list[str]:
 
 
 def _check_table(connection: sqlite3.Connection, name: str) -> None:
-    if connection.execute(f"PRAGMA integrity_check({name})").fetchall() != [("ok",)]:
+    if not _is_well_formed(connection, name):
         raise Damage(f'its table "{name}"')
     _check_content(connection, name)
     if name == tables.judgment.name:
@@ -128,6 +129,16 @@ def _check_table(connection: sqlite3.Connection, name: str) -> None:
         # Nothing else reads these, and one of them may have had another topic.
         for row in connection.execute(_NOT_IN_ANY_TOPIC).fetchall():
             entry_from(row[1:])
+
+
+def _is_well_formed(connection: sqlite3.Connection, table: str = "") -> bool:
+    """SQLite's own check, of pages and indexes. It looks up every row in each index, which a larger cache speeds up."""
+    ((usual,),) = connection.execute("PRAGMA cache_size")
+    connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+    try:
+        return connection.execute(f"PRAGMA integrity_check({table or 1})").fetchall() == [("ok",)]
+    finally:
+        connection.execute(f"PRAGMA cache_size = {usual}")
 
 
 def _check_content(connection: sqlite3.Connection, name: str) -> None:

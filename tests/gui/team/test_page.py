@@ -173,17 +173,14 @@ def test_the_desk_offers_an_older_packet_once_and_tells_of_a_damaged_one(small, 
     user.window.open_campaign(str(new))
 
 
-def test_answers_in_a_packet_that_a_newer_one_was_saved_over_are_offered_from_its_backups(small, user, tmp_path):
+def test_answers_in_a_packet_that_a_newer_one_was_saved_over_come_back_from_its_backups(small, user, tmp_path):
     given = judge_packet(path := packet_for(small, "ana", tmp_path / "ana.assessor"), most=3)
     with Campaign.open(path) as packet:
         back_up(packet)
     packet_for(small, "ana", tmp_path / "attachment").replace(path)
-    with Campaign.open(path) as packet:
-        back_up(packet)
-    user.on_dialog("Bring it in")
     user.window.open_campaign(str(path))
+    user.wait_until(lambda: "lacked 3 judgments that its backups have" in user.text())
     assert flat(user.window.view.campaign.qrels.grades()) == given
-    user.window.open_campaign(str(path))
 
 
 def test_an_older_packet_elsewhere_is_brought_in_from_the_menu(small, user, tmp_path):
