@@ -8,13 +8,15 @@ if TYPE_CHECKING:
     from assessor.errors import AssessorError
     from assessor.formats.options import ReadOptions
     from assessor.model import Grade, Scale, Topic
+    from assessor.services.engine import Engine
     from assessor.standalone.score import score
 
-__all__ = ["AssessorError", "Campaign", "Grade", "ReadOptions", "Scale", "Topic", "score"]
+__all__ = ["AssessorError", "Campaign", "Engine", "Grade", "ReadOptions", "Scale", "Topic", "score"]
 
 _HOMES = {
     "AssessorError": "errors",
     "Campaign": "campaign.campaign",
+    "Engine": "services.engine",
     "Grade": "model",
     "ReadOptions": "formats.options",
     "Scale": "model",

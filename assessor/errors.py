@@ -133,3 +133,6 @@ class ServiceError(AssessorError):
 
 class LoginNeeded(ServiceError):
     """The service wants a login, or refused the one given."""
+
+    user = ""
+    """Whose password is wanted, if that is known."""

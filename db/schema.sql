@@ -184,6 +184,14 @@ CREATE TABLE run (
 	CONSTRAINT pk_run PRIMARY KEY (name)
 );
 
+CREATE TABLE run_engine (
+	run_name TEXT NOT NULL,
+	number INTEGER NOT NULL,
+	settings JSON NOT NULL,
+	CONSTRAINT pk_run_engine PRIMARY KEY (run_name),
+	CONSTRAINT fk_run_engine_run_name FOREIGN KEY(run_name) REFERENCES run (name) ON DELETE RESTRICT
+);
+
 CREATE TABLE run_making (
 	run_name TEXT NOT NULL,
 	method TEXT NOT NULL,

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from assessor.campaign.collection.documents import Documents
+    from assessor.campaign.collection.engines import Engines
     from assessor.campaign.collection.qrels import CampaignQrels
     from assessor.campaign.collection.runs import Runs
     from assessor.campaign.collection.topics import Topics
@@ -270,6 +271,12 @@ class Campaign:
         from assessor.campaign.collection.runs import Runs
 
         return Runs(self._context)
+
+    @cached_property
+    def engines(self) -> "Engines":
+        from assessor.campaign.collection.engines import Engines
+
+        return Engines(self._context, self.runs, self.documents)
 
     @cached_property
     def pool(self) -> "Pool":

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from assessor.cli.console import open_campaign, progress_bar, tell
+from assessor.cli.engines import logging_in
 from assessor.cli.options import GRADE_READING, PAIR_READING, RUN_READING, CampaignArgument, Replace, reading
 from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions
@@ -36,7 +37,7 @@ def documents(
     campaign: CampaignArgument,
     sources: Annotated[list[str] | None, Argument(metavar="PATH...", help="Files or folders, or irds:NAME.")] = None,
     pooled_only: Annotated[bool, Option("--pooled-only", help="Keep only the pooled documents.")] = False,
-    missing: Annotated[bool, Option("--missing", help="With no PATH: fetch from the remembered corpus.")] = False,
+    missing: Annotated[bool, Option("--missing", help="With no PATH: fetch from the corpus or engine.")] = False,
     replace: Replace = False,
     *,
     options: ReadOptions,
@@ -49,13 +50,14 @@ def documents(
         raise AssessorError("Give either the documents' files, or --missing to read the remembered corpus again.")
     if missing and options != ReadOptions():
         raise AssessorError("--missing reads as before. For other options, import the corpus again with --pooled-only.")
-    with open_campaign(campaign) as opened, progress_bar() as progress:
+    with open_campaign(campaign) as opened:
         if sources:
-            summary = opened.documents.add(
-                *sources, pooled_only=pooled_only, replace=replace, options=options, progress=progress
-            )
+            with progress_bar() as progress:
+                summary = opened.documents.add(
+                    *sources, pooled_only=pooled_only, replace=replace, options=options, progress=progress
+                )
         else:
-            summary = opened.documents.fetch_missing(progress=progress)
+            summary = logging_in(lambda login, progress: opened.documents.fetch_missing(**login, progress=progress))
     _report(summary)
 
 

@@ -12,7 +12,7 @@ from email.utils import parsedate_to_datetime
 from itertools import islice
 from os import PathLike
 from queue import Empty, SimpleQueue
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
@@ -78,6 +78,8 @@ class Client:
         self._passing = {*_BUSY, *passing}
         self._parallel = parallel
         self._closed = Event()
+        self._users = 1
+        self._lock = Lock()
         self._reached = False
         self._not_before = 0.0
         self._http = httpx.Client(
@@ -94,8 +96,7 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self._closed.set()
-        self._http.close()
-        logging.getLogger("httpx").removeFilter(self._hide_in_log)
+        self._leave()
 
     def send(self, url: str, body: Any, read: Callable[[Reply], Result]) -> Result:
         """POST `body` as JSON, or GET if it is None, and give what `read` makes of the reply.
@@ -173,10 +174,12 @@ class Client:
     def _attempt(self, url: httpx.URL, content: bytes | None) -> Reply:
         while (pause := self._not_before - time.monotonic()) > 0 and not self._closed.wait(pause):
             pass
-        if self._closed.is_set():
-            raise Cancelled
         headers = {"Content-Type": "application/json"} if content else {}
         request = self._http.build_request("POST" if content else "GET", url, content=content, headers=headers)
+        with self._lock:
+            if self._closed.is_set():
+                raise Cancelled
+            self._users += 1
         started = time.perf_counter()
         try:
             response, received = self._exchange(request, started + self._timeout)
@@ -193,6 +196,8 @@ class Client:
         except httpx.RequestError as error:
             hint = "" if self._reached or url.scheme == "https" else " Does it need https://?"
             raise TryAgain(f"The answer broke off: {str(error).rstrip('.')}.{hint}") from None
+        finally:
+            self._leave()
         seconds = time.perf_counter() - started
         self._reached = True
         if not response.is_success:
@@ -201,6 +206,14 @@ class Client:
             return Reply(json.loads(received), seconds)
         except (ValueError, RecursionError):
             raise ServiceError(f'Its answer is not JSON: "{self._excerpt(received)}". Check the address.') from None
+
+    def _leave(self) -> None:
+        """The last to leave closes the connections: the owner, or a request that was not waited for."""
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._http.close()
+                logging.getLogger("httpx").removeFilter(self._hide_in_log)
 
     def _exchange(self, request: httpx.Request, deadline: float) -> tuple[httpx.Response, bytes]:
         for _ in range(_MOST_REDIRECTS + 1):

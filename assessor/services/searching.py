@@ -36,6 +36,8 @@ class Searcher:
         login = self.template.login
         if KEY in engine.address + engine.template and not login.key:
             raise LoginNeeded(f"The request has a {KEY}, but no key is given, and {VARIABLES}_KEY is not set.")
+        if login.user and not (login.password or login.key):
+            raise self._asking(LoginNeeded(f"The password of {login.user} is needed. Passwords are never stored."))
         self._client = Client(
             engine.address, login, ca_file=engine.ca_file, timeout=engine.timeout, parallel=engine.parallel
         )
@@ -96,4 +98,11 @@ class Searcher:
             except BadResponse as error:
                 raise (TryAgain if isinstance(error, PartialResponse) else ServiceError)(error.message) from None
 
-        return self._client.send(request.url, request.body, read)
+        try:
+            return self._client.send(request.url, request.body, read)
+        except LoginNeeded as needed:
+            raise self._asking(needed) from None
+
+    def _asking(self, needed: LoginNeeded) -> LoginNeeded:
+        needed.user = self.template.login.user
+        return needed

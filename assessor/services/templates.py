@@ -175,6 +175,15 @@ class Template:
         return plain if self.dialect == "json" and keys[:1] == (_PARAMETER,) else opensearch_escape(keys)
 
 
+def example_template(address: str) -> str:
+    """One to start from, for an address that may be half typed."""
+    if QUERY in address:
+        return ""
+    if "/solr/" in address:
+        return f"q={QUERY}\ndefType=edismax\nqf=title^2 description"
+    return '{"query": {"multi_match": {\n  "query": "{{query}}",\n  "fields": ["title^2", "description"]\n}}}'
+
+
 def _plain_marks(text: str) -> str:
     return _MARK.sub(r"{{\1}}", _OTHERS_QUERY.sub(QUERY, text))
 

@@ -134,6 +134,15 @@ run_making = Table(
     Column("milliseconds", JSON, nullable=False),
 )
 
+# How a run from an engine was asked for, without any secret. A later run has a higher number.
+run_engine = Table(
+    "run_engine",
+    metadata,
+    Column("run_name", Text, ForeignKey("run.name", ondelete="RESTRICT"), primary_key=True),
+    Column("number", Integer, nullable=False),
+    Column("settings", JSON, nullable=False),
+)
+
 pool_round = Table(
     "pool_round",
     metadata,

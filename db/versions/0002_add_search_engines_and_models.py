@@ -27,6 +27,12 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["run_name"], ["run.name"], name=op.f("fk_run_making_run_name"), ondelete="RESTRICT"),
         sa.PrimaryKeyConstraint("run_name", name=op.f("pk_run_making")),
     )
+    op.create_table(
+        "run_engine",
+        sa.Column("run_name", TEXT, sa.ForeignKey("run.name", ondelete="RESTRICT"), primary_key=True),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+    )
     op.add_column("judgment", sa.Column("made_in", TEXT, nullable=False, server_default=""))
     op.add_column("pool_round", sa.Column("models_only", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_table(

@@ -1,10 +1,12 @@
 """A campaign's documents."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import asdict, dataclass, field
+from dataclasses import replace as replaced
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from assessor.campaign.collection.engine_documents import fetch, text_sources, worth_saving
 from assessor.campaign.collection.importing import (
     DEFAULT_OPTIONS,
     ImportSummary,
@@ -66,34 +68,42 @@ class Documents:
                 stored.remember_corpus(transaction, str(Path(source).resolve() if is_file else source), asdict(options))
         return self._summary(tally, notes)
 
-    def fetch_missing(self, *, progress: Progress = no_progress) -> ImportSummary:
-        """Read the remembered corpora again, for the pooled documents that have no text."""
+    def fetch_missing(self, *, user: str = "", secret: str = "", progress: Progress = no_progress) -> ImportSummary:
+        """Get the pooled documents that have no text: from the remembered corpora, and the rest from the runs' engine.
+
+        `user` and `secret` are the engine's, as for an `Engine`.
+        """
+        self._context.refuse_packet()
         with self._context.database.read() as transaction:
             corpora = stored.load_corpora(transaction)
-        if not corpora:
+        engines = text_sources(self._context)
+        if not (corpora or engines):
             raise AssessorError(
                 Message("No corpus is remembered. Import the documents with ", Option("pooled_only"), " first.")
             )
         notes: list[str] = []
-        wanted = set(self.missing())
-        documents: list[Document] = []
+        missing = set(self.missing())
         gone = [source for source in corpora if not source.startswith("irds:") and not Path(source).exists()]
         moved = Message(
             f"The corpus is no longer at {examples(gone)}. Import it from its new place, with ",
             Option("pooled_only"),
             ".",
         )
-        if len(gone) == len(corpora):
+        if len(gone) == len(corpora) and not engines:
             raise AssessorError(moved)
-        for source, options in corpora.items():
-            if wanted and source not in gone:
-                try:
-                    documents += _read([source], ReadOptions.from_dict(options), notes, wanted, progress)
-                except InputError as error:
-                    again = "To change how it is read, import the corpus again with "
-                    raise error.with_remedy(Message(again, Option("pooled_only"), ".")) from None
-                wanted -= {document.id for document in documents}
-        return self._save(list(corpora), documents, False, [*notes, moved] if gone and wanted else notes)
+        documents = _read_again({key: corpora[key] for key in corpora if key not in gone}, missing, notes, progress)
+        missing -= {document.id for document in documents}
+        # A run's hits may have come with some fields, but with none that assessors see.
+        wanted = missing.union(self.empty()) if engines else missing
+        for engine in engines:
+            found = fetch(replaced(engine, user=user or engine.user, secret=secret), wanted, notes, progress)
+            documents += worth_saving(self._context, found, False, notes)
+            wanted -= {document.id for document in found}
+        return self._save(list(corpora), documents, bool(engines), [*notes, moved] if gone and wanted else notes)
+
+    def can_fetch(self) -> bool:
+        """Whether `fetch_missing` has anywhere to look."""
+        return bool(self.corpora() or text_sources(self._context))
 
     def save(self, origin: str, documents: Iterable[Document], *, replace: bool = False) -> ImportSummary:
         """Store documents that other code has made, with the checks of `add`. `origin` names that code in messages."""
@@ -174,6 +184,20 @@ def _read(
     from assessor.formats.readers.documents import read_documents
 
     return read_documents(sources, options, notes, wanted=wanted, progress=progress)
+
+
+def _read_again(
+    corpora: Mapping[str, Mapping[str, Any]], ids: Set[str], notes: list[str], progress: Progress
+) -> list[Document]:
+    documents: list[Document] = []
+    for source, options in corpora.items():
+        if wanted := ids - {document.id for document in documents}:
+            try:
+                documents += _read([source], ReadOptions.from_dict(options), notes, wanted, progress)
+            except InputError as error:
+                again = "To change how it is read, import the corpus again with "
+                raise error.with_remedy(Message(again, Option("pooled_only"), ".")) from None
+    return documents
 
 
 def _save_new(transaction: Transaction, documents: Iterable[Document]) -> _Tally:

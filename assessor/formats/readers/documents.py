@@ -155,10 +155,10 @@ def file_documents(
     notes += [note for note in column_notes(file, table) if note not in notes]
     if remarks:
         remarks.roles = table.roles
-    return _table_documents(file, table, file.wanted)
+    return table_documents(file, table, file.wanted)
 
 
-def _table_documents(file: InputFile, table: Table, wanted: Set[str] | None) -> Iterator[Placed]:
+def table_documents(file: InputFile, table: Table, wanted: Set[str] | None) -> Iterator[Placed]:
     roles_of, id_column = roles_by_record(table), table.roles["id"]
     for line, record in table.records:
         try:

@@ -8,11 +8,12 @@ from assessor.errors import AssessorError, Cancelled
 from assessor.gui.collection.reader import Reader
 from assessor.gui.importing.dialog import import_files
 from assessor.gui.importing.wording import naming_controls
+from assessor.gui.logging_in import run_logging_in
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.settings import choose_shown_fields
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, row, side_by_side
-from assessor.gui.work import Loader, run_task
+from assessor.gui.work import Loader
 from assessor.model import Document, counted, examples
 
 if TYPE_CHECKING:
@@ -47,18 +48,18 @@ class DocumentsTab(QWidget):
     def refresh(self) -> None:
         documents, words = self._documents, self._search.text().strip()
         self._loader.load(
-            lambda: (documents.table(words, MOST_LISTED), documents.missing(), documents.corpora()),
+            lambda: (documents.table(words, MOST_LISTED), documents.missing(), documents.can_fetch()),
             lambda loaded: self._show(*loaded),
         )
 
-    def _show(self, documents: "DataFrame", missing: list[str], corpora: list[str]) -> None:
+    def _show(self, documents: "DataFrame", missing: list[str], can_fetch: bool) -> None:
         rows = [(key, title or text[:300]) for key, title, text in documents.itertuples(index=False)]
         self._table.set_rows(("document", "begins"), rows)
         self._table.ensure_selection()
         self._listed.setText(f"The first {MOST_LISTED:,}; search to find others" if len(rows) == MOST_LISTED else "")
         self._missing.setText(f"{counted(len(missing), 'pooled document')} without text: {examples(missing, 8)}.")
         self._missing.setVisible(bool(missing))
-        self._fetch.setVisible(bool(missing and corpora))
+        self._fetch.setVisible(bool(missing) and can_fetch)
         if rows or self._search.text():
             self._body.show_content()
         else:
@@ -78,7 +79,9 @@ class DocumentsTab(QWidget):
     def _fetch_missing(self) -> None:
         with self._page.acting():
             try:
-                summary = run_task(self, "Fetching text", lambda step: self._documents.fetch_missing(progress=step))
+                summary = run_logging_in(
+                    self, "Fetching text", lambda login, step: self._documents.fetch_missing(**login, progress=step)
+                )
             except Cancelled:
                 raise
             except AssessorError as error:

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from assessor.campaign.collection.importing import ImportSummary
-from assessor.errors import AssessorError, Cancelled, ReplaceNeeded
+from assessor.errors import AssessorError, Cancelled, Message, ReplaceNeeded, ServiceError
 from assessor.gui.dialogs import Form, confirm
+from assessor.gui.logging_in import run_logging_in
 from assessor.gui.page import Page
+from assessor.gui.runs.engine_source import EngineSource, control_name
 from assessor.gui.runs.ranker_source import RankerSource
 from assessor.gui.runs.source import Job, RunSource
 from assessor.gui.work import run_task
 
-SOURCES: Sequence[type[RunSource]] = (RankerSource,)
+SOURCES: Sequence[type[RunSource]] = (RankerSource, EngineSource)
 
 
 def make_run(page: Page) -> None:
@@ -25,6 +28,16 @@ def make_varied(page: Page) -> None:
         _tell(page, _carry_out(page, page.campaign.runs.make_varied))
 
 
+def run_again(page: Page, run: str) -> None:
+    again = page.campaign.engines.run_again
+    with page.acting():
+        try:
+            summary = run_logging_in(page, "Searching", lambda login, progress: again(run, **login, progress=progress))
+        except ServiceError as error:
+            raise AssessorError(error.message.worded(control_name)) from None
+        _tell(page, summary)
+
+
 def _carry_out(parent: QWidget, job: Job) -> ImportSummary:
     try:
         return run_task(parent, "Making runs", lambda progress: job(replace=False, progress=progress))
@@ -35,18 +48,16 @@ def _carry_out(parent: QWidget, job: Job) -> ImportSummary:
 
 
 def _tell(page: Page, summary: ImportSummary) -> None:
-    page.notice.tell(summary, *summary.notes)
+    page.notice.tell(summary, *(Message(note).worded(control_name) for note in summary.notes))
 
 
 class _MakeForm(Form):
     def __init__(self, page: Page) -> None:
         super().__init__(page, "Make a run", "Make the run", self._make)
-        self.setMinimumWidth(600)
         self._page, self._sources = page, [source(page) for source in SOURCES]
         self._choice, self._name = QComboBox(), QLineEdit()
         self._depth = QSpinBox(minimum=1, maximum=100_000, suffix=" documents per topic")
         self.add_field("From", self._choice)
-        self.fields.setRowVisible(self._choice, len(self._sources) > 1)
         for source in self._sources:
             self._choice.addItem(source.title)
             self.fields.addRow(source)
@@ -54,6 +65,7 @@ class _MakeForm(Form):
         self.add_field("Depth", self._depth)
         self.add_field("Name", self._name)
         _align_labels([self.fields, *(source.fields for source in self._sources)])
+        self._choice.setCurrentIndex(next((at for at, each in enumerate(self._sources) if each.is_likely), 0))
         self._choice.currentIndexChanged.connect(self._show_source)
         self._show_source()
 
@@ -62,11 +74,19 @@ class _MakeForm(Form):
         return self._sources[self._choice.currentIndex()]
 
     def _show_source(self) -> None:
+        centre = self.geometry().center()
         for source in self._sources:
-            self.fields.setRowVisible(source, source is self._source)
+            self.fields.setRowVisible(source, False)
+        self.fields.setRowVisible(self._source, True)
+        self.show_problem("")
         self._depth.setValue(self._source.usual_depth)
         self._suggest_name()
-        self.adjustSize()
+        # Not `adjustSize`, which stops at two thirds of the screen.
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self.setMinimumWidth(max(600, self.minimumSizeHint().width()))
+        self.resize(self.minimumWidth(), self.sizeHint().height())
+        if self.isVisible():
+            self.move(self.pos() + centre - self.geometry().center())
 
     def _suggest_name(self) -> None:
         self._name.setPlaceholderText(self._source.suggested_name())

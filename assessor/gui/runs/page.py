@@ -1,5 +1,7 @@
 """The Runs page."""
 
+from collections.abc import Collection
+
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
 from assessor.campaign.campaign import Campaign
@@ -8,7 +10,7 @@ from assessor.gui.dialogs import Form, choose_file, confirm
 from assessor.gui.importing.dialog import import_files, import_folder, import_sources
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.runs.browser import RunBrowser
-from assessor.gui.runs.making import make_run, make_varied
+from assessor.gui.runs.making import make_run, make_varied, run_again
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, panel, row
 from assessor.model import examples
@@ -22,10 +24,13 @@ class RunsPage(Page):
         self._table.selection_changed.connect(self._enable_actions)
         self._table.activated.connect(self._browse)
         self._findings = label(wrap=True)
+        self._from_engines: Collection[str] = ()
+        self._again = button("Run again", lambda: run_again(self, self._selected()[0]))
+        self._again.setToolTip("Ask the engine again, for a new run under today’s date")
         self._for_one = [button("Browse…", self._browse), button("Replace…", self._replace)]
         self._for_many = [button("Regroup…", self._regroup), button("Remove", self._remove)]
         report = panel(column(label("Intake report", "strong"), self._findings, spacing=4, margin=12), "card")
-        tools = row(self._table.filter_box(), None, *self._for_one, *self._for_many)
+        tools = row(self._table.filter_box(), None, self._again, *self._for_one, *self._for_many)
         self._body = OrEmpty(panel(column(tools, self._table, report)))
         self.lay_out(
             "Runs",
@@ -39,10 +44,15 @@ class RunsPage(Page):
         self._enable_actions()
 
     def refresh(self) -> None:
-        self.loader.load(self.campaign.runs.intake, self._show)
+        runs, engines = self.campaign.runs, self.campaign.engines
+        self.loader.load(lambda: (runs.intake(), engines.saved()), lambda loaded: self._show(*loaded))
 
-    def _show(self, intake: Intake) -> None:
+    def _show(self, intake: Intake, from_engines: Collection[str]) -> None:
+        self._from_engines = from_engines
         self._table.set_frame(intake.table)
+        for name_or_group in (0, 1):  # Those of a new run may end in a date.
+            self._table.resizeColumnToContents(name_or_group)
+        self._enable_actions()
         self._findings.setText("\n".join(intake.findings) or "Nothing odd: every run covers every topic.")
         if intake.table.empty:
             advice = "Import the systems' ranked lists: many at once, compressed or not. Or drop them on this window."
@@ -57,6 +67,8 @@ class RunsPage(Page):
         count = len(self._selected())
         for action in (*self._for_one, *self._for_many):
             action.setEnabled(count == 1 if action in self._for_one else count > 0)
+        self._again.setVisible(bool(self._from_engines))
+        self._again.setEnabled(count == 1 and self._selected()[0] in self._from_engines)
 
     def _import(self) -> None:
         import_files(self, "runs")

@@ -19,7 +19,9 @@ class RunSource(QWidget):
     """The fields that are particular to one source. The form itself has the name and the depth."""
 
     title: ClassVar[str]
-    usual_depth: ClassVar[int] = 1000
+    usual_depth = 1000
+    is_likely = False
+    """Whether the form should open with this source."""
 
     changed = Signal()
     """The suggested name may differ now."""

@@ -7,6 +7,7 @@ from sqlalchemy import delete, func, insert, select, update
 
 from assessor.store.database import Transaction
 from assessor.store.tables import run as table
+from assessor.store.tables import run_engine
 from assessor.store.tables import run_making as making
 
 
@@ -61,5 +62,6 @@ def update_run(transaction: Transaction, name: str, changes: Mapping[str, object
 
 
 def delete_run(transaction: Transaction, name: str) -> None:
+    transaction.execute(delete(run_engine).where(run_engine.c.run_name == name))
     transaction.execute(delete(making).where(making.c.run_name == name))
     transaction.execute(delete(table).where(table.c.name == name))
