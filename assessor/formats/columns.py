@@ -132,10 +132,25 @@ def _texts(name: str, usual: tuple[str, ...], options: ReadOptions) -> list[Role
 
 def _topic_header(options: ReadOptions) -> Header:
     roles = (
-        Role("id", (*TOPIC_IDS, "id", "number", "num", "topic", "identifier"), Option("id_column"), options.id_column),
+        Role(
+            "id",
+            (*TOPIC_IDS, "id", "number", "num", "topic", "identifier", "turnid"),
+            Option("id_column"),
+            options.id_column,
+        ),
         Role(
             "title",
-            ("title", *QUERY_TEXTS, "text", "question", "content", "topictitle", "questiontext", "utterance"),
+            (
+                "title",
+                *QUERY_TEXTS,
+                "text",
+                "question",
+                "content",
+                "topictitle",
+                "questiontext",
+                "utterance",
+                "rawutterance",
+            ),
             Option("title_column"),
             options.title_column,
         ),

@@ -44,11 +44,19 @@ class Shapes:
         found = []
         for name, items in record.items():
             if isinstance(items, list) and (objects := [item for item in items if isinstance(item, dict)]):
-                if self._is_named(name) and self._is_complete(objects[0]):
+                if plain_name(name) in ("turn", "turns") and self.has_own_id(record) and self._is_complete(objects[0]):
+                    found += [self._turn(record, item) for item in objects]
+                elif self._is_named(name) and self._is_complete(objects[0]):
                     found += objects
                 elif not self._is_complete(record):
                     found += [inner for item in objects for inner in self.inner_records(item)]
         return found
+
+    def _turn(self, conversation: Mapping[str, Any], turn: dict[str, Any]) -> dict[str, Any]:
+        """Each conversation counts its turns from 1, so TREC's qrels call the second turn of the 31st `31_2`."""
+        if not (column := self._roles(turn).get("id")) or not str(turn[column]).isdigit():
+            return turn
+        return turn | {column: f"{conversation[self._roles(conversation)['id']]}_{turn[column]}"}
 
     def has_own_id(self, record: Mapping[str, Any]) -> bool:
         return "id" in self._roles(record)

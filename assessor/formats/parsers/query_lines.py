@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from assessor.errors import Message, Option
+from assessor.formats.cells import quoted
 from assessor.formats.columns import QUERY_TEXTS, plain_name
 from assessor.formats.io.source import InputFile
 from assessor.formats.tables import Record, Table, sampled_table
 
 _NUMBERED = re.compile(r"\s*[^\s\d]{0,10}\d[^\s:,;]{0,20}[\s:,;]+\S")
+_STRUCTURE = re.compile(r'\s*(```|[{\[]\s*("[^"]*"\s*[:,]|\{|$)|<\?xml |<[\w:-]+[^<>]*>.*</[\w:-]+>\s*$)')
 _ID_ALONE = re.compile(r"\s*(\d+[,;.:|]*|\S*\d\S* *\t)\s*")
 
 
@@ -19,6 +21,9 @@ def table(file: InputFile, notes: list[str]) -> Table:
 def _query_lines(file: InputFile) -> Iterator[Record]:
     first = file.head_lines
     or_whole = Message("If the lines are whole queries, use ", Option("format", "lines"), ".")
+    if not file.options.format and (structured := next(filter(_STRUCTURE.match, first[:5]), None)):
+        cause = f"This seems to be JSON or XML ({quoted(structured.strip())}), with something else around it."
+        raise file.error(cause, Message("Remove any comment or code fence. ", or_whole), 1)
     if not file.options.format and first and all(map(_ID_ALONE.fullmatch, first[len(first) > 2 :])):
         raise file.error("The lines hold ids, but no text.", Message("Put a title after each id. ", or_whole), 1)
     if not file.options.format and len(first) > 1 and all(map(_NUMBERED.match, first[len(first) > 2 :])):

@@ -96,6 +96,12 @@ def test_what_stands_beside_the_topics_is_named(write):
     assert notes[1] == 'The topics are those in "queries"; left out "owner".'
 
 
+def test_each_turn_of_a_conversation_is_a_topic(write):
+    turns = [{"number": int(key), "raw_utterance": title} for key, title in TWO]
+    path = write(json.dumps([{"number": 31, "title": "Tea", "turn": turns}]))
+    assert titles(read("topics", path)) == [("31_1", "kettle"), ("31_2", "teapot")]
+
+
 def test_a_named_list_of_texts_is_a_topic_each(write):
     for text in (
         '{"title": "Set", "queries": ["kettle", "teapot"]}',
@@ -111,6 +117,9 @@ def test_a_named_list_of_texts_is_a_topic_each(write):
         "1\t\n2\t",
         "q1\t\nq2\t\n",
         "1,\n2,\n",
+        f"```json\n{json.dumps(RECORDS)}\n```",
+        f"// Exported in May\n{json.dumps(RECORDS, indent=1)}",
+        "My topics\n<a><q id='1'>kettle</q></a>",
         '{"description": "My set", "items": [{"key": 1, "phrase": "kettle"}, {"key": 2, "phrase": "teapot"}]}',
         '{"description": "My set", "1": "kettle", "2": "teapot"}',
         '{"title": "My set", "items": ["kettle", "teapot"]}',
