@@ -18,7 +18,7 @@ class Permissions(QWidget):
         self._topics.setChecked(settings.allow_topics)
         self._search.setChecked(settings.allow_search)
         # A topic can hardly be developed without searching, though that may be unticked again.
-        self._topics.toggled.connect(lambda ticked: ticked and self._search.setChecked(True))
+        self._topics.toggled.connect(lambda ticked: self._search.setChecked(ticked or self._search.isChecked()))
         self.setLayout(column(self._topics, self._search, spacing=4))
 
     def values(self) -> dict[str, bool]:

@@ -75,6 +75,13 @@ class Topics:
                 raise AssessorError(f'There is already a topic "{topic.id}". Give the new one another id.')
             stored.insert_topics(transaction, [topic])
 
+    def next_id(self) -> str:
+        """For a topic about to be written: the number after the highest."""
+        numbers = [
+            int(key) for key in self._context.setup().topics if key.isascii() and key.isdigit() and len(key) < 19
+        ]
+        return str(max(numbers, default=0) + 1)
+
     def edit(self, topic: Topic, *, replace: bool = False) -> None:
         """Change a topic's text. One that has judgments needs `replace`."""
         _check(topic)

@@ -15,9 +15,10 @@ from assessor.campaign.quality.soundness import CHECK_TITLES, Soundness
 from assessor.campaign.release.preview import Change, Draft
 from assessor.campaign.results import tables
 from assessor.campaign.results.evaluation import Evaluation
-from assessor.campaign.state.assessors import BASE, PERSON
+from assessor.campaign.state.assessors import ADJUDICATION, BASE, PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.snapshots import Snapshot
+from assessor.campaign.state.topic_state import TopicState
 from assessor.model import Progress, counted
 from assessor.pooling.strategies import CHECK, STRATEGIES
 from assessor.reports import charts
@@ -78,12 +79,22 @@ class Report:
         scale, given = setup.settings.scale, Counter(g for grades in self.draft.qrels.values() for g in grades.values())
         people = sum(any(state.own_grades(who) for state in states) for who in setup.counting(PERSON))
         base = sum(len(state.base_grades) for state in states)
+        searched = [grade for state in states for grade in _from_searches(state)]
         yield (
             f"The grades come from {counted(people, 'assessor')}"
             + (f" and from base qrels, which this collection extends and which give {base:,} of them" if base else "")
-            + ". Apart from adjudication, those given in Assessor were given blind: in random order within a topic, "
-            "with no run, rank, score or other grade in view. Imported grades are taken as they came."
+            + f". Apart from adjudication{' and searches' if searched else ''}, those given in Assessor were given "
+            "blind: in random order within a topic, with no run, rank, score or other grade in view. Imported grades "
+            "are taken as they came."
         )
+        if searched:
+            yield (
+                f"Not judged blind: {counted(len(searched), 'pair')} in the qrels, "
+                f"{sum(grade >= scale.level for grade in searched):,} of them relevant. Their assessors graded them "
+                "among the ranked results of their own searches, which may favour runs that rank as that search does."
+            )
+        if written := setup.authors.keys() & self.draft.qrels.keys():
+            yield f"Assessors wrote {len(written):,} of the {counted(len(self.draft.qrels), 'topic')}."
         yield (
             "A pair's grade is the adjudicated one; else that of any base qrels; else its primary assessor's; else the "
             "lower median of those given"
@@ -214,3 +225,13 @@ class Report:
         if not self.evaluation.graded[0].names:
             return "This collection has no runs."
         return None if self.draft.qrels else "There are no grades yet."
+
+
+def _from_searches(state: TopicState) -> Iterator[int]:
+    """The grades in the qrels that rest, wholly or in part, on one that was given in a search."""
+    settled, people = state.base_grades | state.own_grades(ADJUDICATION.id), state.setup.counting(PERSON)
+    for document, finders in state.finders.items():
+        graded = {who for who in people if state.answer(document, who).grade is not None}
+        primary = state.assignments[document].primary_id if document in state.assignments else None
+        if document not in settled and ({primary} if primary in graded else graded).intersection(finders):
+            yield state.qrels[document]

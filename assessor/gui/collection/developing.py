@@ -9,7 +9,7 @@ from assessor.errors import AssessorError
 from assessor.gui.desk.keys import Handlers, Keys
 from assessor.gui.desk.searching import SearchScreen
 from assessor.gui.desk.writer import Writer
-from assessor.gui.dialogs import Form
+from assessor.gui.dialogs import Form, confirm
 from assessor.gui.page import Notice, Page
 from assessor.gui.preferences import preferences
 from assessor.gui.widgets import column, label
@@ -84,6 +84,9 @@ class _TopicDialog(QDialog):
         self._writer.refresh()
 
     def _drop(self) -> None:
+        question = "Drop the topic? It is set aside with its grades, and can be restored."
+        if not confirm(self, question, "Drop the topic"):
+            return
         try:
             run_task(self, "Setting the topic aside", lambda _: self._page.campaign.topics.set_aside(self._topic_id))
         except AssessorError as error:

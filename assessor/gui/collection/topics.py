@@ -127,7 +127,7 @@ class TopicsTab(QWidget):
             written.append(topic)
 
         with self._page.acting():
-            if TopicForm(self, replace(NEW_TOPIC, id=""), save, with_id=True).ask():
+            if TopicForm(self, replace(NEW_TOPIC, id=topics.next_id()), save, with_id=True).ask():
                 self._wanted = written[0].id
 
     def _edit(self) -> None:

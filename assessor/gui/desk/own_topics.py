@@ -40,5 +40,5 @@ def drop_topic(parent: QWidget, writer: Writer, topic: Topic) -> None:
         desk.refresh()
 
     question = f"Drop the topic “{topic.title[:200]}”? It keeps its grades, and Topics (T) can bring it back."
-    if confirm(parent, question, "Drop the topic", by_default=True):
+    if confirm(parent, question, "Drop the topic"):
         writer.write(drop, f"Dropped: {topic.title}")

@@ -148,6 +148,8 @@ class JudgePage(Page):
             return
         if desk.settings.allow_topics:
             advice = "Think of something that a person could want to find out from these documents, and write it down."
+            if desk.settings.allow_search:
+                advice += " Search (S) shows what they are about."
             self.workspace.body.show_empty(
                 "Write your first topic", advice, "Write a topic…", self.workspace.write_topic
             )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from math import ceil
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -23,10 +24,16 @@ from assessor.gui.work import Loader, run_task
 from assessor.model import Document, Topic
 
 _MOST_HITS = 200
+_TALLEST_TOPIC = 170
+_HINT = "Press Enter to search, a grade's number to answer, and S to search again."
+_HINT_WITHOUT_TOPIC = "See what the documents are about. To grade them you need a topic."
 
 
 class SearchScreen(QWidget):
-    """For the topic that the desk is in. It shows no grades but the assessor's own."""
+    """For the topic that the desk is in. It shows no grades but the assessor's own.
+
+    At a desk with no topic yet, the documents can be searched and read, but not graded.
+    """
 
     def __init__(
         self, campaign: Campaign, writer: Writer, back: Callable[[], object], topic_actions: Callable[[], Handlers]
@@ -64,37 +71,45 @@ class SearchScreen(QWidget):
         if self._document is None:
             return {**self._topic_actions(), **own}, None
         reading = {**self._reader.handlers(), "evidence": self._reader.select_sentence}
-        return {**self._topic_actions(), **reading, **own}, self._grades
+        return {**self._topic_actions(), **reading, **own}, self._grades if self._topic else None
 
     def take_focus(self) -> None:
         """On entering. A topic's first search is for its title, once Enter is pressed."""
         topic = self._writer.state.topic
-        if topic and not (self._topic and self._topic.id == topic.id):
+        if not self._is_for(topic):
             self._topic = topic
-            self._query.setText(topic.title)
+            self._query.setText(topic.title if topic else "")
             self._hits.set_hits([])
             self._nothing.hide()
         self._edit_query()
 
     def show_state(self) -> None:
         state = self._writer.state
-        if state.topic is None or self._topic is None or state.topic.id != self._topic.id:
+        if not self._is_for(state.topic):
             # The results were found for another topic, and must not be graded for this one.
             self._back()
             return
         self._topic, scale = state.topic, state.settings.scale
         self._panel.show_topic(state.topic)
         self._grades.set_scale(scale)
+        for needs_topic in (self._panel, self._tally, self._answers):
+            needs_topic.setVisible(state.topic is not None)
         self._grades.setEnabled(self._document is not None)
         self._hits.set_badges({document: answer_text(scale, "", grade) for document, grade in state.grades.items()})
         self._tally.setText(f"{state.relevant:,} relevant of {len(state.grades):,} graded")
-        self._last.setText(state.last or "Press Enter to search, a grade's number to answer, and S to search again.")
+        self._last.setText((state.last or _HINT) if state.topic else _HINT_WITHOUT_TOPIC)
         for each in self._for_author:
             each.setVisible(bool(self._topic_actions()))
         self._leave.setVisible(not self._topic_actions())
 
+    def _is_for(self, topic: Topic | None) -> bool:
+        return (topic and topic.id) == (self._topic and self._topic.id)
+
+    def _fit_topic(self) -> None:
+        self._panel.setFixedHeight(min(ceil(self._panel.document().size().height()) + 4, _TALLEST_TOPIC))
+
     def _lay_out(self) -> None:
-        self._panel.setMaximumHeight(130)
+        self._panel.document().documentLayout().documentSizeChanged.connect(self._fit_topic)
         listing = column(row(self._query, button("Search", self._search)), self._nothing, self._hits)
         halves = side_by_side(panel(listing), panel(column(self._panel, self._reader)))
         halves.setSizes([560, 760])
@@ -102,7 +117,8 @@ class SearchScreen(QWidget):
         status.setStretch(1, 1)
         buttons = row(self._grades, action_button("undo", "Undo", partial(self._reverse, undone=False)))
         buttons.setStretch(0, 1)
-        layout = column(halves, status, buttons, spacing=6)
+        self._answers = panel(buttons)
+        layout = column(halves, status, self._answers, spacing=6)
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
@@ -139,7 +155,8 @@ class SearchScreen(QWidget):
         if document != self._document and self._grades.typed:
             self._grades.stop_typing()
         self._document, state = document, self._writer.state
-        marked = self._topic and replace(self._topic, title=f"{self._topic.title} {self._searched}")
+        topic = self._topic or Topic("", "")
+        marked = replace(topic, title=f"{topic.title} {self._searched}")
         self._reader.view.show_document(document, marked, state.settings, state.notes.terms)
         self._reader.setEnabled(document is not None)
         self._grades.setEnabled(document is not None)

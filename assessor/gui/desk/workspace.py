@@ -69,17 +69,17 @@ class Workspace(QWidget):
         state, allowed = self.writer.state, dict(self._handlers)
         if state.settings.allow_topics:
             allowed["write_topic"] = self.write_topic
-        if self.is_idle:
-            return allowed, None
         if state.settings.allow_search:
             allowed["search"] = self._open_search
+        if self.is_idle:
+            return allowed, None
         handlers, grades = self._screen.available_actions()
         return {**allowed, **(self._topic_actions() if self._screen is self.judging else {}), **handlers}, grades
 
     @property
     def is_idle(self) -> bool:
-        """Whether there is nothing to show. The list of topics may yet have some that were dropped."""
-        return self.writer.state.topic is None and not isinstance(self._screen, TopicList)
+        """Whether there is nothing to show. With no topic, one may still search, or bring back a dropped one."""
+        return self.writer.state.topic is None and isinstance(self._screen, JudgingScreen | ReviewScreen)
 
     def write_topic(self) -> None:
         if own_topics.write_topic(self, self.writer):
@@ -88,7 +88,7 @@ class Workspace(QWidget):
     def show_state(self) -> None:
         state = self.writer.state
         self._header.show_state(state)
-        self._search_button.setVisible(state.settings.allow_search and state.topic is not None)
+        self._search_button.setVisible(state.settings.allow_search)
         self._write_button.setVisible(state.settings.allow_topics)
         self._screen.show_state()
         if self.writer.state.topic and self.body.currentIndex():
@@ -130,8 +130,7 @@ class Workspace(QWidget):
         }
 
     def _open_search(self) -> None:
-        if self.writer.state.topic:
-            self._open(self._search)
+        self._open(self._search)
 
     def _open_topics(self) -> None:
         if self.writer.state.topic or self.writer.state.settings.allow_topics:

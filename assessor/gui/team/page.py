@@ -90,7 +90,7 @@ class TeamPage(Page):
             advice = "The pool is for models only. Let one judge it; then people can check a sample."
             self._body.show_empty("No model yet", advice, "Add a model…", self._add_model)
         elif progress.assessors.empty and not progress.pooled:
-            advice = "Assessors are given topics from the pool, so build it first. Or let them write some: Permissions."
+            advice = "Assessors are given topics from the pool, so build it first. Permissions… lets them write topics."
             self._body.show_empty("Nothing to assign yet", advice, "Go to Pool", lambda: self.step_wanted.emit("Pool"))
         if progress.assessors.empty and self._allow_topics:
             advice = "Give each assessor a packet in which to write their topics, and merge the files that come back."

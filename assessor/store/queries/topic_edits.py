@@ -14,6 +14,7 @@ from sqlalchemy import insert, select, update
 from assessor.model import Topic, storable
 from assessor.store.bulk import insert_rows
 from assessor.store.database import Transaction
+from assessor.store.failures import Damage
 from assessor.store.tables import topic
 from assessor.store.tables import topic_edit as table
 
@@ -54,12 +55,12 @@ def checked_edit(row: Sequence[Any]) -> TopicEdit | None:
 
 
 def load_edits(transaction: Transaction, assessor_id: str | None = None) -> list[TopicEdit]:
-    """Of one author's topics, or of all. Raises ValueError if one is damaged."""
+    """Of one author's topics, or of all."""
     query = select(table) if assessor_id is None else select(table).where(table.c.assessor_id == assessor_id)
     rows = transaction.execute(query).all()
     edits = [edit for row in rows if (edit := checked_edit(row))]
     if len(edits) < len(rows):
-        raise ValueError("A topic's edit does not fit its id.")
+        raise Damage("an assessor's topic")
     return sorted(edits)
 
 

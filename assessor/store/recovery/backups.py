@@ -14,6 +14,7 @@ from uuid import uuid4
 
 from assessor.errors import StorageError
 from assessor.model import Progress, no_progress
+from assessor.store import checksums
 from assessor.store.bulk import BATCH_SIZE
 from assessor.store.engines import LOCK_WAIT_SECONDS, connect_file
 from assessor.store.failures import explaining_files
@@ -76,8 +77,14 @@ def owner_of(connection: sqlite3.Connection) -> Owner:
     return tuple(owner)
 
 
+def edit_ids(connection: sqlite3.Connection) -> set[str]:
+    """Of the edits of assessors' topics, which the first format does not have."""
+    has_table = "topic_edit" in checksums.table_names(connection)
+    return {each for (each,) in connection.execute("SELECT id FROM topic_edit")} if has_table else set()
+
+
 def copies_ahead(path: Path, *, backups_of: Path | None = None, every_entry: bool = False) -> list[Path]:
-    """The file's backups, and its judgments that were kept apart, that have entries which it lacks. Newest first.
+    """The file's backups, and its judgments that were kept apart, with entries or topics that it lacks. Newest first.
 
     Unless it is for `every_entry`, only the last ones of each are looked for: those are what an older copy lacks.
     """
@@ -104,6 +111,8 @@ def _files_beside(path: Path) -> list[Path]:
 
 
 def _lacks(present: sqlite3.Connection, copy: sqlite3.Connection, *, every_entry: bool) -> bool:
+    if edit_ids(copy) - edit_ids(present):
+        return True
     if every_entry:
         # Nearly always one log begins with the other, which is far quicker to find out.
         ((last, total),) = copy.execute("SELECT max(sequence), sum(checksum) FROM judgment")

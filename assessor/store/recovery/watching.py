@@ -17,7 +17,7 @@ from assessor.store.database import Database, Transaction, driver
 from assessor.store.engines import FileConnection
 from assessor.store.failures import Replaced, suspecting
 from assessor.store.opening import create_database, open_database, schema_version
-from assessor.store.recovery.backups import Owner, backup_folder, copies_ahead, owner_of, stamp
+from assessor.store.recovery.backups import Owner, backup_folder, copies_ahead, edit_ids, owner_of, stamp
 from assessor.store.recovery.integrity import check_database
 from assessor.store.recovery.salvage import Remains, Rows, salvage, take_over
 
@@ -71,7 +71,7 @@ class Watch:
 
     def look(self, connection: FileConnection, *, after_writing: bool = False) -> Sight:
         """Raises `Replaced` unless this is still the file that was seen, or a later state of it."""
-        since = self._mark
+        since, known_edits = self._mark, self._tables.get("topic_edit", [])
         with suspecting():
             ((*layout, revision, last, last_id),) = connection.execute(_STATE, [since.last if since else 0])
             mark = since or _Mark(tuple(layout), "")
@@ -79,6 +79,8 @@ class Watch:
             if is_same and revision != mark.revision:
                 # Two copies that merged the same packet end with the same entry.
                 is_same = _total(connection, mark.start, mark.last) == mark.total
+                # Topics are written without any entry, and their edits only accumulate too.
+                is_same = is_same and not (since and {row[0] for row in known_edits} - edit_ids(connection))
             if not is_same or connection.file != file_id(self._path):
                 raise Replaced(f"{self._path} was moved, replaced or deleted while open. Try again.")
             names = ["campaign", "grade", "assessor", *_OTHER_WORK] if revision != mark.revision else []
@@ -125,7 +127,9 @@ class Watch:
                 with closing(open_database(self._path)) as database:
                     check_database(database)
                     with database.change() as transaction:
+                        edits = edit_ids(driver(transaction))
                         taken = sum(salvage(transaction, each, no_progress)[0] for each in copies)
+                        took_edits = edit_ids(driver(transaction)) != edits
             except Damaged:
                 raise
             except StorageError as error:
@@ -136,6 +140,8 @@ class Watch:
                 f"{self._path.name} lacked {counted(taken, 'judgment')} that its backups have, as happens when an "
                 f"older copy is saved over it. {_taken_back(taken)}"
             )
+        elif took_edits:
+            self._tell(f"{self._path.name} lacked assessors' topics that its backups have. They were taken back.")
 
     def _require_own(self) -> None:
         with closing(Database(self._path)) as database:

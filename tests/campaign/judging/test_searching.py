@@ -2,7 +2,7 @@ import pytest
 
 from assessor import AssessorError, Campaign
 from assessor.store.queries import log
-from tests.teamwork import flat, judge, packet_for, queue_of
+from tests.teamwork import exported, flat, judge, packet_for, queue_of
 
 FOUND = ("1", "d5")
 
@@ -97,3 +97,18 @@ def test_the_pairs_of_somebody_set_aside_leave_no_topic_unfinished(small, ana):
     ana.grade_found(FOUND, 2)
     small.team.set_aside("ana")
     assert FOUND not in small.pool.pairs()
+
+
+@pytest.mark.engines("file")
+def test_scores_soundness_exports_and_the_report_say_what_was_found(small, ana, tmp_path, no_charts):
+    small.team.assign("ben")
+    judge(small, "ben", lambda topic, document: int(document == "d0"))
+    for document, grade in (("d4", 2), ("d5", 0), ("d0", 3)):
+        ana.grade_found(("1", document), grade)
+    assert exported(small).count(",search\n") == 3
+    small.pool.add_depth(5)
+    # Only `up` has d0 and d4 in its top 5, but d4 would have been judged without it.
+    unique = small.soundness().leave_group_out().table.set_index("run")["unique_relevant"]
+    assert dict(unique) == {"up": 2, "down": 0}
+    small.release.report(tmp_path / "report.html")
+    assert "Not judged blind: 2 pairs in the qrels, 1 of them relevant" in (tmp_path / "report.html").read_text()

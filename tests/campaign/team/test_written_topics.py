@@ -7,6 +7,7 @@ from itertools import permutations
 import pytest
 
 from assessor import AssessorError, Campaign, Topic
+from assessor.campaign.backups import back_up, restore
 from assessor.errors import InputError
 from tests.building import write, write_documents, write_run
 from tests.teamwork import add_pairs, exported, flat, judge, judge_packet, packet_for, queue_of
@@ -200,3 +201,28 @@ def test_a_copy_keeps_topics_and_their_authors(course, tmp_path):
         judge(copy, "ana")
         assert f"ana edited topic {kites.id}." in str(course.packets.merge(copy.path))
         assert exported(course, "topics") == exported(copy, "topics")
+
+
+@in_a_file
+@pytest.mark.parametrize("grades", [{"d1": 2}, {}])
+@pytest.mark.parametrize("accident", ["overwritten while open", "overwritten while closed", "restored"])
+def test_topics_and_found_pairs_come_back_after_an_accident(course, tmp_path, accident, grades):
+    sent = packet_for(course, "ana", tmp_path / "sent")
+    with Campaign.open(path := shutil.copyfile(sent, tmp_path / "ana")) as packet:
+        before, desk = back_up(packet), packet.desk("ana")
+        kites = replace(desk.own_topics.write("kytes"), title="kites")
+        desk.own_topics.edit(kites)
+        for document, grade in grades.items():
+            desk.grade_found((kites.id, document), grade)
+        if accident == "overwritten while open":
+            path.write_bytes(sent.read_bytes())
+            assert desk.own_topics.all() == [kites]
+        elif accident == "overwritten while closed":
+            back_up(packet)
+    if accident == "overwritten while closed":
+        path.write_bytes(sent.read_bytes())
+    elif accident == "restored":
+        restore(path, before.path)
+    with Campaign.open(path) as packet:
+        assert [each.topic for each in packet.desk("ana").topics()] == [kites]
+        assert packet.pool.pairs() == [(kites.id, document) for document in grades]

@@ -14,9 +14,9 @@ def test_a_topic_is_written_tried_by_key_and_dropped(user, small):
         user.press("d")
 
     user.open(small, "Collection")
-    user.on_dialog(lambda form: (user.type("Id", "3"), user.type("Title", "d4 d5"), user.click("Save")))
+    user.on_dialog(lambda form: (user.type("Title", "d4 d5"), user.click("Save")))
     user.click("Write a topic…")
-    user.on_dialog("Go on", try_it)
+    user.on_dialog("Go on", try_it, "Drop the topic")
     user.click("Try it…")
     assert "Topic 3 is set aside, and can be restored. You have found 1 relevant document among 2" in user.text()
     user.click("Restore")
