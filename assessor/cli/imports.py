@@ -21,14 +21,24 @@ OneSource = Annotated[str, Argument(metavar="FILE")]
 
 
 @commands.command()
-@reading("id_column", "title_column", "text_columns", "replace_prefix", "number_by_position")
-def topics(campaign: CampaignArgument, sources: Sources, replace: Replace = False, *, options: ReadOptions) -> None:
+@reading("id_column", "title_column", "text_columns", "replace_prefix", "number_by_position", "merge_repeats")
+def topics(
+    campaign: CampaignArgument,
+    sources: Sources,
+    show_fields: Annotated[
+        list[str] | None,
+        Option("--show-fields", metavar="NAME", help='Another field that assessors see; repeatable. "" for none.'),
+    ] = None,
+    replace: Replace = False,
+    *,
+    options: ReadOptions,
+) -> None:
     """Import topics.
 
     Example: assessor import topics news.assessor topics.401-450.txt
     """
     with open_campaign(campaign) as opened:
-        _report(opened.topics.add(*sources, replace=replace, options=options))
+        _report(opened.topics.add(*sources, replace=replace, show_fields=show_fields, options=options))
 
 
 @commands.command()

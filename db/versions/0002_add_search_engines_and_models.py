@@ -89,16 +89,15 @@ def upgrade() -> None:
 
 def _choose_topic_fields() -> None:
     """Every field of a topic used to be shown. Those that hold JSON, such as earlier ratings, no longer are."""
-    shown = sa.Column("shown_topic_fields", sa.JSON())
-    to_check = sa.Column("topic_fields_to_check", sa.Boolean(), nullable=False, server_default=sa.false())
-    op.add_column("campaign", shown)
-    op.add_column("campaign", to_check)
+    shown, to_check = "shown_topic_fields", "topic_fields_to_check"
+    op.add_column("campaign", sa.Column(shown, sa.JSON()))
+    op.add_column("campaign", sa.Column(to_check, sa.Boolean(), nullable=False, server_default=sa.false()))
     topic = sa.table("topic", sa.column("id"), sa.column("fields", sa.JSON()))
     is_plain: dict[str, bool] = {}
     for fields in op.get_bind().scalars(sa.select(topic.c.fields).order_by(topic.c.id)):
         for name, text in fields.items():
             is_plain[name] = is_plain.get(name, True) and not _is_nested(text)
-    campaign = sa.table("campaign", sa.column(shown.name, shown.type), sa.column(to_check.name, to_check.type))
+    campaign = sa.table("campaign", sa.column(shown, sa.JSON()), sa.column(to_check, sa.Boolean()))
     names = [name for name, plain in is_plain.items() if plain]
     op.execute(sa.update(campaign).values(shown_topic_fields=names, topic_fields_to_check=bool(is_plain)))
 
