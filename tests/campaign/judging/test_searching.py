@@ -110,5 +110,5 @@ def test_scores_soundness_exports_and_the_report_say_what_was_found(small, ana, 
     # Only `up` has d0 and d4 in its top 5, but d4 would have been judged without it.
     unique = small.soundness().leave_group_out().table.set_index("run")["unique_relevant"]
     assert dict(unique) == {"up": 2, "down": 0}
-    small.release.report(tmp_path / "report.html")
+    small.release.write_report(tmp_path / "report.html")
     assert "Not judged blind: 2 pairs in the qrels, 1 of them relevant" in (tmp_path / "report.html").read_text()
