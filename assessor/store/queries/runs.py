@@ -35,10 +35,6 @@ def load_records(transaction: Transaction) -> dict[str, RunRecord]:
     return {row.name: RunRecord(*row) for row in sorted(rows, key=lambda row: (row.name.casefold(), row.name))}
 
 
-def load_parquet(transaction: Transaction, name: str) -> bytes:
-    return bytes(transaction.execute(select(table.c.parquet).where(table.c.name == name)).scalar_one())
-
-
 def save_run(transaction: Transaction, record: RunRecord, parquet: bytes) -> None:
     delete_run(transaction, record.name)
     transaction.execute(insert(table), {name: getattr(record, name) for name in _OWN_COLUMNS} | {"parquet": parquet})
