@@ -21,6 +21,7 @@ MAX_GRADE = 1000
 """Grades lie between -MAX_GRADE and MAX_GRADE."""
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_LONGEST_NAME = 60
 
 
 def no_progress(step: str, share: float | None) -> None:
@@ -66,6 +67,18 @@ class Topic:
     def as_shown(self, names: Iterable[str]) -> "Topic":
         """With only these of its other fields, in this order. The rest may hold grades, or who gave them."""
         return replace(self, fields={name: self.fields[name] for name in names if name in self.fields})
+
+
+def topic_name(topic: Topic) -> str:
+    """What a person reads: `401 foreign minorities`, or only the title if the id was made up."""
+    title = " ".join(topic.title[: 2 * _LONGEST_NAME].split())
+    title = title if len(title) <= _LONGEST_NAME else title[: _LONGEST_NAME - 1] + "…"
+    return title if is_made_up(topic.id) or title == topic.id else f"{topic.id} {title}"
+
+
+def is_made_up(topic_id: str) -> bool:
+    """Whether this is the id that a topic gets when its file has none."""
+    return bool(re.fullmatch("q[0-9a-f]{12}", topic_id))
 
 
 @dataclass(frozen=True)

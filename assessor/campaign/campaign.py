@@ -1,7 +1,7 @@
 """The one door to a campaign, for the window, the command line and scripts."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -140,6 +140,10 @@ class Campaign:
         """Cheap to ask, and different after any change or judgment, by whomever."""
         with self._context.database.read() as transaction:
             return stored.load_version(transaction)
+
+    def topic_names(self) -> Mapping[str, str]:
+        """What the window and the commands show for each topic id."""
+        return self._context.topic_names()
 
     def status(self) -> Status:
         return load_status(self._context)

@@ -2,13 +2,13 @@
 
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
 
-from typer import Argument, Option, Typer
+from typer import Argument, Exit, Option, Typer
 from typer.core import TyperCommand
 
 from assessor.cli.console import emit, open_campaign, progress_bar, tell
@@ -45,7 +45,9 @@ Level = Annotated[
 ]
 JudgedOnly = Annotated[bool, Option("--judged-only", "-J", help="Take unjudged documents out of the rankings.")]
 MaxDepth = Annotated[int | None, Option("--max-depth", "-M", metavar="K", help="Score only each ranking's top K.")]
-Topics = Annotated[list[str] | None, Option("--topics", metavar="ID,...", help="Only these topics; repeatable.")]
+Topics = Annotated[
+    list[str] | None, Option("--topics", metavar="ID,...", help="Only these topics, by id or title; repeatable.")
+]
 FinishedOnly = Annotated[bool, Option("--finished-only", help="Only topics whose pooled pairs all have a grade.")]
 WithModel = Annotated[
     str | None, Option(metavar="NAME", help="Use this model's grades as evidence, and learn its errors from people's.")
@@ -105,7 +107,12 @@ def evaluate(
             _emit_rows(rows, format, output)
             tell(forecasts.note(), "For the differences between runs, which are surer, use compare --forecast.")
         elif before_after:
-            _emit_rows(tables.before_and_after(evaluation, measures, per_topic=per_topic), format, output)
+            _emit_rows(
+                tables.before_and_after(evaluation, measures, per_topic=per_topic),
+                format,
+                output,
+                evaluation.topic_names,
+            )
             tell(tables.base_note(evaluation))
         else:
             emit([score_text(evaluation.scores(measures), _format(format, output), per_topic)], output)
@@ -174,6 +181,13 @@ def compare(
         Option(help="Paired t or randomization test with Holm's correction, or randomized Tukey HSD."),
     ] = "t",
     baseline: Annotated[str | None, Option(metavar="RUN", help="Compare each run with this one only.")] = None,
+    run: Annotated[str | None, Option("--run", metavar="RUN", help="Compare only this run with the baseline.")] = None,
+    per_topic: Annotated[
+        bool, Option("--per-topic", help="With --run: list the topics won and lost, and the rank-biased overlap.")
+    ] = False,
+    fail_if_worse: Annotated[
+        bool, Option("--fail-if-worse", help="Exit with 3 if a run is significantly worse than the baseline.")
+    ] = False,
     seed: Annotated[int, Option(metavar="N", help="Fixes the random trials.")] = 0,
     trials: Annotated[int | None, Option(metavar="N", help="Random trials; 10,000 or as many more as needed.")] = None,
     format: TableFormat = None,
@@ -195,11 +209,22 @@ def compare(
     Example: assessor compare news.assessor -m nDCG@10 --baseline bm25
     """
     from assessor.campaign.results.forecasts import Forecasts
-    from assessor.campaign.results.tables import MAIN_MEASURE, comparisons, significant_note
+    from assessor.campaign.results.tables import MAIN_MEASURE, comparisons, significant_note, worse_than_baseline
 
     narrowed = judged_only or max_depth is not None or topics or finished_only
-    _check_forecast(forecast, with_model, refused=bool(narrowed or test != "t" or seed or trials is not None))
+    _check_forecast(
+        forecast,
+        with_model,
+        refused=bool(narrowed or test != "t" or seed or trials is not None or run or per_topic or fail_if_worse),
+    )
+    if baseline is None and (run or per_topic or fail_if_worse):
+        raise AssessorError("Name the run to compare with: add --baseline.")
     options = _options(assessor, fill_from, level, judged_only, max_depth, topics, finished_only)
+    if per_topic:
+        if not run or not baseline or fail_if_worse or len(measures or []) > 1:
+            raise AssessorError("--per-topic takes one --run and one measure, and makes no test.")
+        _list_changes(campaign, run, baseline, (measures or [MAIN_MEASURE])[0], options, format, output)
+        return
     with _evaluating(campaign, forecast, **options) as evaluation:
         with progress_bar() as progress:
             if forecast:
@@ -207,10 +232,27 @@ def compare(
                 rows, note = forecasts.differences(baseline, progress), forecasts.note(of_differences=True)
             else:
                 scores = evaluation.scores(measures or [MAIN_MEASURE])
+                scores = scores.of_runs(list(dict.fromkeys([run, baseline]))) if run and baseline else scores
                 rows, note = comparisons(scores, test, baseline, seed, trials, progress)
                 note += f" {significant_note(rows)}"
         _emit_rows(rows, format, output)
         tell(note)
+    if fail_if_worse and (worse := worse_than_baseline(rows)):
+        tell(*worse)
+        raise Exit(3)
+
+
+def _list_changes(
+    campaign: str, run: str, baseline: str, measure: str, options: "Options", format: str | None, output: Path | None
+) -> None:
+    """It needs no grades, since the overlap tells how much changed before anything is judged."""
+    from assessor.campaign.results.side_by_side import changes_note, topic_changes
+
+    with open_campaign(campaign) as opened:
+        evaluation = opened.results.evaluation(**options)
+        changes = topic_changes(evaluation, run, baseline, measure)
+        _emit_rows(changes, format, output)
+        tell(changes_note(changes, run, baseline, measure), evaluation.obstacle() or evaluation.coverage)
 
 
 def _check_forecast(forecast: bool, with_model: str | None, *, refused: bool) -> None:
@@ -239,7 +281,7 @@ def _options(
         "level": level,
         "judged_only": judged_only,
         "max_depth": max_depth,
-        "topics": _topic_ids(topics),
+        "topics": topics or None,
         "finished_only": finished_only,
     }
 
@@ -276,7 +318,7 @@ def _format(asked: str | None, output: Path | None) -> str:
     return asked or (format_of(output, "table") if output else "table")
 
 
-def _emit_rows(rows: "Rows", format: str | None, output: Path | None) -> None:
+def _emit_rows(rows: "Rows", format: str | None, output: Path | None, names: Mapping[str, str] | None = None) -> None:
     from assessor.reports.tables import table_text
 
-    emit([table_text(*rows, _format(format, output))], output)
+    emit([table_text(*rows, _format(format, output), topic_names=names)], output)

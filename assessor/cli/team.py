@@ -1,5 +1,6 @@
 """`assessor assign`, `pack`, `merge`, `team` and `agreement`."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -129,8 +130,8 @@ def team(
             opened.team.set_aside(*set_aside)
         if restore:
             opened.team.restore(*restore)
-        progress = opened.team.progress()
-    _print([getattr(progress, show.replace("-", "_"))], format, output, digits=2)
+        progress, names = opened.team.progress(), opened.topic_names()
+    _print([getattr(progress, show.replace("-", "_"))], format, output, digits=2, names=names)
     tell(progress.summary)
     if changes or settings.allow_search or settings.allow_topics:
         search, topics = ("may" if allowed else "may not" for allowed in (settings.allow_search, settings.allow_topics))
@@ -188,7 +189,7 @@ def agreement(
             _print_models(opened.agreement.models(level=level, measure=measure), assessor, format, output)
             return
         report = opened.agreement.report(assessors=assessor or None, level=level, measure=measure)
-        for_reading = format == "table"
+        for_reading, names = format == "table", opened.topic_names()
         if confusion:
             matrices = [report.confusion(two.first, two.second) for two in report.overall.between]
             tables = matrices if for_reading else [report.confusion_counts()]
@@ -196,7 +197,7 @@ def agreement(
             tables = [report.between()] if report.overall.between else []
         else:
             tables = [report.table(per_topic=per_topic)]
-    _print(tables, format, output, digits=3, after=f"{report.summary}\n" if for_reading else "")
+    _print(tables, format, output, digits=3, after=f"{report.summary}\n" if for_reading else "", names=names)
     tell(*([] if for_reading or report.overall.pairs else [report.summary]), *report.warnings)
     if report.truth and not confusion:
         tell(report.truth)
@@ -215,8 +216,16 @@ def _print_models(report: "ModelReport", names: list[str] | None, format: str, o
     tell(note)
 
 
-def _print(tables: "list[DataFrame]", format: str, output: Path | None, *, digits: int, after: str = "") -> None:
+def _print(
+    tables: "list[DataFrame]",
+    format: str,
+    output: Path | None,
+    *,
+    digits: int,
+    after: str = "",
+    names: Mapping[str, str] | None = None,
+) -> None:
     from assessor.reports.tables import frame_text
 
-    texts = [frame_text(table, format, digits=digits) for table in tables]
+    texts = [frame_text(table, format, digits=digits, topic_names=names) for table in tables]
     emit(["\n".join([*texts, after] if after else texts)], output)

@@ -1,6 +1,6 @@
 """An open campaign: the sidebar and its pages, kept current."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -12,6 +12,7 @@ from assessor.formats.io.output import is_database
 from assessor.formats.options import Kind
 from assessor.gui.page import Page
 from assessor.gui.sidebar import Sidebar
+from assessor.gui.topic_names import NamingTopics
 from assessor.gui.widgets import row
 from assessor.gui.work import Loader
 
@@ -76,7 +77,7 @@ STEPS: dict[str, Callable[[Campaign], Page]] = {
 }
 
 
-class CampaignView(QWidget):
+class CampaignView(NamingTopics):
     page_shown = Signal()
 
     def __init__(self, campaign: Campaign, *, desk_only: bool) -> None:
@@ -144,7 +145,7 @@ class CampaignView(QWidget):
     def catch_up(self) -> None:
         """Refresh the page in view and the sidebar, if the campaign has changed."""
         # Even reading the version waits for a locked file or a lost server, so it runs in the background.
-        self._watcher.load(self.campaign.version, self._refresh)
+        self._watcher.load(lambda: (self.campaign.version(), self.campaign.topic_names()), self._refresh)
 
     def close_pages(self) -> None:
         self._timer.stop()
@@ -153,7 +154,8 @@ class CampaignView(QWidget):
         for loader in self.findChildren(Loader):
             loader.stop()
 
-    def _refresh(self, version: object) -> None:
+    def _refresh(self, loaded: tuple[object, Mapping[str, str]]) -> None:
+        version, self.topic_names = loaded
         if self._is_behind(self.page, version):
             self.page.refresh()
         if not self.desk_only and self._is_behind(self.sidebar, version):

@@ -1,6 +1,6 @@
 """The sortable, filterable table that every page uses."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -9,8 +9,9 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView
 
 from assessor.formats.io.output import spreadsheet_safe
+from assessor.gui.topic_names import topic_names
 from assessor.gui.widgets import named, tooltip
-from assessor.model import id_order
+from assessor.model import id_order, is_made_up
 from assessor.reports.headings import column_heading
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ class TableModel(QAbstractTableModel):
         self.as_written: Collection[str] = ()
         """The columns that the user named, whose headings are not reworded."""
         self.formats: Mapping[str, str] = {}
+        self.topic_names: Mapping[str, str] = {}
+        """Shown in the column `topic`, in place of the ids."""
         self.all_rows: Sequence[Row] = ()
         self.rows: list[Row] = []
         self.words = ""
@@ -42,18 +45,20 @@ class TableModel(QAbstractTableModel):
     def arrange(self) -> None:
         self.beginResetModel()
         words, (key, order) = self.words.casefold(), self.order
-        rows = [row for row in self.all_rows if not words or any(words in str(cell or "").casefold() for cell in row)]
+        rows = [row for row in self.all_rows if not words or any(words in text for text in self._words_of(row))]
         if 0 <= key < len(self.header):
             gaps = [row for row in rows if row[key] is None]
             filled = (row for row in rows if row[key] is not None)
-            rows = sorted(filled, key=lambda row: _sort_key(row[key]), reverse=order == Qt.SortOrder.DescendingOrder)
+            rows = sorted(
+                filled, key=lambda row: _sort_key(self._shown(row, key)), reverse=order == Qt.SortOrder.DescendingOrder
+            )
             rows += gaps
         self.rows = rows
         self._numeric = [any(_is_number(row[i]) for row in self.all_rows[:200]) for i in range(len(self.header))]
         self.endResetModel()
 
     def text(self, row: int, column: int) -> str:
-        value = self.rows[row][column]
+        value = self._shown(self.rows[row], column)
         if value is None or isinstance(value, bool):
             return "yes" if value else ""
         default = ".4f" if isinstance(value, float) else "," if isinstance(value, int) else ""
@@ -78,6 +83,13 @@ class TableModel(QAbstractTableModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return column_heading(self.header[section], self.as_written)
         return self._alignment(section) if role == Qt.ItemDataRole.TextAlignmentRole else None
+
+    def _shown(self, row: Row, column: int) -> Any:
+        value = row[column]
+        return self.topic_names.get(value, value) if self.header[column] == "topic" else value
+
+    def _words_of(self, row: Row) -> Iterator[str]:
+        return (str(self._shown(row, column) or "").casefold() for column in range(len(row)))
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         side = Qt.AlignmentFlag.AlignRight if self._numeric[column] else Qt.AlignmentFlag.AlignLeft
@@ -120,7 +132,12 @@ class Table(QTableView):
     def set_rows(self, header: Sequence[str], rows: Sequence[Row]) -> None:
         new_columns = tuple(header) != self.content.header or not self.content.all_rows
         self.content.header, self.content.all_rows = tuple(header), rows
+        has_titles = {"topic", "title"} <= set(header) and "document" not in header
+        self.content.topic_names = {} if has_titles else topic_names(self)
         self._rearrange()
+        if "topic" in header:
+            place = self.content.header.index("topic")
+            self.setColumnHidden(place, has_titles and bool(rows) and all(is_made_up(str(row[place])) for row in rows))
         if new_columns:
             self._fit_columns()
 
@@ -208,7 +225,8 @@ def _is_number(value: object) -> bool:
 
 
 def _sort_key(value: object) -> tuple[bool, Any]:
-    return (False, value) if isinstance(value, Real) else (True, id_order(str(value).casefold()))
+    # By word, so that "9 kettles" comes before "10 teapots".
+    return (False, value) if isinstance(value, Real) else (True, list(map(id_order, str(value).casefold().split()[:8])))
 
 
 def _copied(cell: object) -> str:

@@ -51,6 +51,7 @@ __all__ = [
 MOST_HIGHLIGHTED = 6
 _MARKERS = "osD^vP"
 _DASHES = ("-", "--", "-.", ":", (0, (6, 1.5, 1, 1.5, 1, 1.5)), (0, (8, 3)))
+_LONGEST_TOPIC = 22
 _NOTHING = "No scores yet: they need a run and a graded topic."
 
 
@@ -199,7 +200,7 @@ def draw_heat_map(
     edge = axes.get_yaxis_transform()
     axes.plot(np.zeros(len(marked)), marked, ">", color=palette.series[1], transform=edge, clip_on=False, scalex=False)
     name_ticks(axes.yaxis, runs, marked)
-    name_ticks(axes.xaxis, topics)
+    name_ticks(axes.xaxis, _short_names(scores, topics))
     return ChartMap(axes, runs, topics)
 
 
@@ -229,5 +230,11 @@ def draw_differences(
     reach = np.abs(differences).max() * 1.2 or 1
     axes.set(xlim=(-0.6, len(topics) - 0.4), ylim=(-reach, reach))
     axes.grid(visible=True, axis="y")
-    name_ticks(axes.xaxis, topics, (0, len(topics) - 1))
+    name_ticks(axes.xaxis, _short_names(scores, topics), (0, len(topics) - 1))
     return ChartMap(axes, (run,), topics)
+
+
+def _short_names(scores: Scores, topics: Sequence[str]) -> list[str]:
+    """Long titles would leave the chart itself no room."""
+    names = map(scores.topic_name, topics)
+    return [name if len(name) <= _LONGEST_TOPIC else name[: _LONGEST_TOPIC - 1] + "…" for name in names]

@@ -8,5 +8,7 @@ _SHORTER = {"mean_ms": "Mean ms", "p95_ms": "95th pct. ms", "queries_per_second"
 
 def column_heading(name: str, as_written: Collection[str] = ()) -> str:
     """`new_pairs` is headed `New pairs`. Symbols such as `p`, and the user's own names such as `map`, stay."""
+    if name == "rbo":
+        return "RBO"
     is_ours = name.islower() and name.isidentifier() and len(name) > 1 and name not in as_written
     return _SHORTER.get(name, name.replace("_", " ").capitalize()) if is_ours else name

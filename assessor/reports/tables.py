@@ -4,7 +4,7 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,17 +52,24 @@ def score_text(scores: Scores, format: str = "table", per_topic: bool = False) -
         for topic, values in scores.of_run(run, per_topic):
             rows.append([scores.runs[run], *([topic] if per_topic else []), *values])
     header = ["run", *(["topic"] if per_topic else []), *(measure.name for measure in scores.measures)]
-    return table_text(header, rows, format)
+    return table_text(header, rows, format, topic_names=scores.topic_names)
 
 
-def frame_text(frame: "pd.DataFrame", format: str = "table", *, digits: int = 4) -> str:
+def frame_text(
+    frame: "pd.DataFrame", format: str = "table", *, digits: int = 4, topic_names: Mapping[str, str] | None = None
+) -> str:
     """A data frame's columns, without its index."""
     rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
-    return table_text([str(column) for column in frame.columns], rows, format, digits=digits)
+    return table_text([str(column) for column in frame.columns], rows, format, digits=digits, topic_names=topic_names)
 
 
 def table_text(
-    header: Sequence[str], rows: Iterable[Sequence[object]], format: str = "table", *, digits: int = 4
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    format: str = "table",
+    *,
+    digits: int = 4,
+    topic_names: Mapping[str, str] | None = None,
 ) -> str:
     """CSV and JSON keep full precision; the rest round to `digits` decimals. None and NaN are left empty."""
     _check(format, TABLE_FORMATS)
@@ -71,6 +78,13 @@ def table_text(
         return "".join(csv_lines(header, cells))
     if format == "json":
         return _json(header, cells)
+    if format == "table" and topic_names and "topic" in header and "title" not in header:
+        # Last, so that the other columns stay where they are.
+        ids = [str(row[header.index("topic")]) for row in cells]
+        cells = [
+            [*row, topic_names.get(each, "").removeprefix(f"{each} ")] for row, each in zip(cells, ids, strict=True)
+        ]
+        header = [*header, "title"]
     numeric = [not any(isinstance(row[column], str) for row in cells) for column in range(len(header))]
     escape, lay_out = _LAYOUTS[format]
     for place in (place for place, name in enumerate(header) if name in _P_VALUES):

@@ -37,6 +37,7 @@ class Family:
 
 _BETA = Parameter("beta", 1.0, 0, 1e6)
 _PERSISTENCE = Parameter("p", 0.9, 0, 0.999999)
+_HIGHEST_GRADE = Parameter("max", 4, 1, 1000)
 RECALL_LEVEL = Parameter("recall", None, 0, 1)
 
 _PLAIN = CumulativeGain(formulas.linear_gain, formulas.no_discount)
@@ -143,6 +144,12 @@ CATALOGUE = (
         "It is 0 when no unjudged document was retrieved.",
         formulas.rank_biased_residual, ("RBP_residual",), trec="rbp_resid", takes_level=False, parameter=_PERSISTENCE,
         sees_nonrelevant=True,
+    ),
+    Family(
+        "ERR", "ERR@10",
+        "Expected reciprocal rank of the document at which a reader stops, each with the chance "
+        "(2^grade - 1) / 2^max. max is 4 unless given, as in TREC's gdeval; ERR(max=3) suits grades from 0 to 3.",
+        formulas.expected_reciprocal_rank, takes_level=False, parameter=_HIGHEST_GRADE,
     ),
     Family(
         "Judged", "Judged@10",

@@ -1,7 +1,7 @@
 """Scores of many runs at once, equal to those of `trec_eval -c`."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -57,6 +57,15 @@ class Scores:
     """By measure, run and topic; NaN where a measure is undefined."""
     overall: Floats
     """By measure and run: the mean, but the sum for counts and the geometric mean for GMAP. NaN over no topics."""
+    topic_names: Mapping[str, str] = field(default_factory=dict)
+    """What people read in place of an id, where the topics' titles are known."""
+
+    def topic_name(self, topic: str) -> str:
+        return self.topic_names.get(topic, topic)
+
+    def of_runs(self, runs: Sequence[str]) -> "Scores":
+        chosen = list(map(self.run_index, runs))
+        return replace(self, runs=tuple(runs), values=self.values[:, chosen], overall=self.overall[:, chosen])
 
     def measure_index(self, measure: Measure | str) -> int:
         """Where a measure is, under this name or another of its names."""

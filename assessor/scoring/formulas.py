@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from assessor.errors import AssessorError
 from assessor.ranking import Floats, Grades, Ints
 from assessor.scoring.join import ANY_GRADE, Hits, Join
 
@@ -135,6 +136,21 @@ def rank_biased_residual(join: Join, setting: Setting) -> Floats:
     residual = np.maximum(1 - judged.total((1 - persistence) * persistence ** (judged.ranks - 1.0)), 0)
     # trec_eval counts the ranks below the last only when it has met an unjudged document.
     return np.where(judged.counts < join.retrieved, residual, 0)
+
+
+def expected_reciprocal_rank(join: Join, setting: Setting) -> Floats:
+    if (highest := int(join.qrels.grades.max(initial=0))) > setting.parameter:
+        raise AssessorError(
+            f"ERR takes {setting.parameter:g} as the highest grade, but these go up to {highest}. "
+            f"Name the scale's highest, as in ERR(max={highest})@10."
+        )
+    hits = join.hits(1)
+    stops = exponential_gain(hits.grades) / 2**setting.parameter
+    reaching, by_place = np.ones(len(stops)), np.argsort(hits.found, kind="stable")
+    # All rankings at once: their second hits, then their third, and so on.
+    for later in np.split(by_place, np.flatnonzero(np.diff(hits.found[by_place])) + 1)[1:]:
+        reaching[later] = reaching[later - 1] * (1 - stops[later - 1])
+    return hits.total(reaching * stops / hits.ranks)
 
 
 def judged_share(join: Join, setting: Setting) -> Floats:

@@ -83,7 +83,7 @@ class RunChecker:
         checked = [_check(records[name], shape, alike[shape.ranking_digest], setup) for name, shape in shapes.items()]
         with self._context.database.read() as transaction:
             findings = notes_on_runs(transaction, {name: shape.top_documents for name, shape in shapes.items()})
-        findings += [*_run_findings(checked, cutoff), *_text_findings(without_text, empty)]
+        findings += [*_run_findings(checked, cutoff, setup), *_text_findings(without_text, empty)]
         findings += [f"These runs rank identically: {examples(names, 6)}." for names in alike.values() if names[1:]]
         return Intake(_table(checked, cutoff, speeds), findings)
 
@@ -120,10 +120,10 @@ def _table(checked: Collection[_Checked], cutoff: int, speeds: Mapping[str, Spee
     return frame((*columns, f"tied_at_{cutoff}", "misranked", "same_as", *speed_columns(speeds)), rows)
 
 
-def _run_findings(checked: Collection[_Checked], cutoff: int) -> Iterator[str]:
+def _run_findings(checked: Collection[_Checked], cutoff: int, setup: Setup) -> Iterator[str]:
     def topics(ids: Iterator[str]) -> str:
         distinct = sorted(set(ids), key=id_order)
-        return f"{counted(len(distinct), 'topic')} ({examples(distinct)})"
+        return f"{counted(len(distinct), 'topic')} ({setup.listed(distinct)})"
 
     missing = topics(topic for run in checked for topic in run.missing)
     unknown = topics(topic for run in checked for topic in run.unknown)

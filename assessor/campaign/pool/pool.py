@@ -19,7 +19,7 @@ from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.team.assignments import assign_to_owners
 from assessor.errors import AssessorError, Message, Option
 from assessor.formats.options import Input, ReadOptions, label_of
-from assessor.model import Pair, Progress, counted, examples, no_progress
+from assessor.model import Pair, Progress, counted, no_progress
 from assessor.pooling.depth import depth_pool
 from assessor.pooling.strategies import CHECK, STRATEGIES, next_round, strategy_named
 from assessor.store.queries import pool as stored
@@ -164,10 +164,19 @@ class Pool:
         listed = {topic for topic, _ in pairs}
         check_topic_ids(label_of(source, "pool"), listed, setup.topics)
         if left_out := sorted(listed.difference(setup.topics_in_use)):
-            notes.append(f"Left out: {counted(len(left_out), 'topic')} not in use here ({examples(left_out)}).")
+            notes.append(f"Left out: {counted(len(left_out), 'topic')} not in use here ({setup.listed(left_out)}).")
         covered = tuple(topic for topic in setup.topics_in_use if topic in listed)
         added = self._add(Round(0, "list", topics=covered), pairs, dry_run=False).new_pairs
         return ImportSummary("pair", added, 0, sum(topic not in left_out for topic, _ in pairs) - added, notes)
+
+    def send_to_desk(self, pairs: Collection[Pair]) -> str:
+        """Pool pairs that were picked from a ranking, and say what becomes of them."""
+        topics = tuple(dict.fromkeys(topic for topic, _ in pairs))
+        summary = self._add(Round(0, "list", topics=topics), pairs, dry_run=False)
+        states = self._context.snapshots.current().states
+        waiting = sum(document in states[topic].without_text for topic, document in pairs if topic in states)
+        lacking = f" Judging waits for the text of {counted(waiting, 'document')}." if waiting else ""
+        return f"{summary}{lacking}"
 
     def withdraw_last_round(self) -> None:
         """Take its pairs out of the pool. Their judgments stay, and go on counting.

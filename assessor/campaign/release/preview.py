@@ -6,7 +6,7 @@ from typing import NamedTuple
 from assessor.campaign.collection.qrels import CampaignQrels
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.snapshots import Snapshot
-from assessor.model import Qrels, counted, examples, id_order, timestamp
+from assessor.model import Qrels, counted, id_order, timestamp
 from assessor.store.queries.releases import StoredRelease, load_last
 
 
@@ -74,4 +74,8 @@ def _topic_warnings(snapshot: Snapshot, qrels: Qrels) -> list[str]:
             each for each in qrels if highest[each] < 0
         ],
     }
-    return [f"{counted(len(topics), 'topic')} {kind}: {examples(topics)}." for kind, topics in kinds.items() if topics]
+    return [
+        f"{counted(len(topics), 'topic')} {kind}: {snapshot.setup.listed(topics)}."
+        for kind, topics in kinds.items()
+        if topics
+    ]

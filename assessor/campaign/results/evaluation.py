@@ -1,6 +1,7 @@
 """The runs under one choice of grades and options, at one moment, so that all its figures agree with each other."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple, TypedDict, Unpack
 
@@ -34,6 +35,7 @@ class Options(TypedDict, total=False):
     judged_only: bool
     max_depth: int | None
     topics: Collection[str] | None
+    """Ids or titles."""
     finished_only: bool
     """Only the topics in which the chosen grades cover every pooled pair."""
 
@@ -46,6 +48,8 @@ class RankedDocument(NamedTuple):
     pooled: bool
     opening: str | None
     """Its title or the start of its text; None if that is not imported."""
+    for_people: bool
+    """Whether it is in people's pool, and not only in a model's."""
 
 
 class Evaluation:
@@ -67,7 +71,9 @@ class Evaluation:
         self._pool = {topic: s.whole_pool if self._by_model else s.pooled for topic, s in snapshot.states.items()}
         """What these grades are meant to cover."""
         asked = snapshot.states if asked is None else [asked] if isinstance(asked, str) else asked
-        self._asked = topics = frozenset(snapshot.state(str(topic)).id for topic in asked)
+        self._asked = topics = frozenset(
+            snapshot.state(topic).id for text in asked for topic in snapshot.setup.find_topics(str(text))
+        )
         if options.get("finished_only"):
             topics = frozenset(topic for topic in topics if not self._ungraded(topic))
         level = self.scale.level if level is None else level
@@ -154,7 +160,12 @@ class Evaluation:
         return PoolDepth.of(self._rounds, self._snapshot.setup.topics_in_use).usual
 
     def scores(self, measures: Sequence[str] | None = None) -> Scores:
-        return evaluate(*self.graded, parse_measures(measures), self.options)
+        scores = evaluate(*self.graded, parse_measures(measures), self.options)
+        return replace(scores, topic_names=self.topic_names)
+
+    @property
+    def topic_names(self) -> Mapping[str, str]:
+        return self._snapshot.setup.topic_names
 
     def base_scores(self, measures: Sequence[str] | None = None) -> Scores:
         """The scores under the base qrels alone."""
@@ -178,6 +189,7 @@ class Evaluation:
     def ranking(self, run: str, topic: str) -> list[RankedDocument]:
         """In the order in which it is scored, down to the maximum depth."""
         runs, pooled, grades = self.graded[0], self._pool[self._snapshot.state(topic).id], self._qrels.get(topic, {})
+        people = self._snapshot.states[topic].pooled
         if run not in runs.names:
             raise AssessorError(f'There is no run named "{run}".')
         numbers = runs.ranking(runs.names.index(run), runs.topics.index(topic))[: self.options.max_depth]
@@ -187,7 +199,7 @@ class Evaluation:
         with self._context.database.read() as transaction:
             openings = load_openings(transaction, documents)
         return [
-            RankedDocument(ranks.get(each), each, grades.get(each), each in pooled, openings.get(each))
+            RankedDocument(ranks.get(each), each, grades.get(each), each in pooled, openings.get(each), each in people)
             for each in documents
         ]
 

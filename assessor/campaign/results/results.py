@@ -7,6 +7,7 @@ from assessor.campaign.results import tables
 from assessor.campaign.results.coverage import Coverage
 from assessor.campaign.results.evaluation import Evaluation, Options
 from assessor.campaign.results.forecasts import Forecasts
+from assessor.campaign.results.side_by_side import topic_changes
 from assessor.campaign.results.tables import MAIN_MEASURE
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
@@ -58,6 +59,12 @@ class Results:
     ) -> "DataFrame":
         """Test every pair of runs, or every run against a baseline. The tests are t, randomization and tukey."""
         return frame(*tables.comparisons(self.scores(measures, **options), test, baseline, seed, trials)[0])
+
+    def side_by_side(
+        self, run: str, baseline: str, measure: str = MAIN_MEASURE, **options: Unpack[Options]
+    ) -> "DataFrame":
+        """For each topic: the baseline's score (`before`), the run's, and the rankings' rank-biased overlap."""
+        return frame(*topic_changes(self.evaluation(**options), run, baseline, measure))
 
     def before_and_after(
         self, measures: Sequence[str] | None = None, *, per_topic: bool = False, **options: Unpack[Options]

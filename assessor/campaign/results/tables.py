@@ -22,6 +22,10 @@ class Rows(NamedTuple):
     rows: list[tuple[Any, ...]]
     """None stands where a value is undefined."""
 
+    def with_columns(self, *names: str) -> "Rows":
+        places = list(map(self.header.index, names))
+        return Rows(names, [tuple(row[place] for place in places) for row in self.rows])
+
 
 def leaderboard(evaluation: Evaluation, scores: Scores, measure: str) -> Rows:
     """Best first by `measure`, with its 95% interval and the unjudged share down to its cutoff or the pool's depth."""
@@ -83,6 +87,17 @@ def significant_note(compared: Rows) -> str:
     place = compared.header.index("adjusted_p")
     below = sum(row[place] < significance.ALPHA for row in compared.rows)
     return f"The adjusted p is below {significance.ALPHA} in {below:,} of {counted(len(compared.rows), 'comparison')}."
+
+
+def worse_than_baseline(compared: Rows) -> list[str]:
+    """A sentence for each run that scores significantly lower."""
+    return [
+        f"{run} is significantly worse than {baseline} by {measure}: {difference:+.4f}, adjusted p {p:.2g}."
+        for measure, run, baseline, difference, p in compared.with_columns(
+            "measure", "run", "other", "difference", "adjusted_p"
+        ).rows
+        if difference < 0 and p < significance.ALPHA
+    ]
 
 
 def defined(value: object) -> object:

@@ -1,5 +1,6 @@
 """What the parts of an open campaign share."""
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ from assessor.errors import AssessorError
 from assessor.store.accounts import own_assessor
 from assessor.store.database import Database, Transaction
 from assessor.store.opening import check_name
-from assessor.store.queries.settings import load_identity
+from assessor.store.queries.settings import load_identity, load_version
 from assessor.store.recovery.integrity import check_database
 from assessor.store.recovery.watching import Watch
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 class Context:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self._topic_names: tuple[str, Mapping[str, str]] = "", {}
         self.snapshots = Snapshots(database)
         if database.path:
             database.watch = Watch(database, database.path)
@@ -52,6 +54,13 @@ class Context:
     def setup(self) -> Setup:
         with self.database.read() as transaction:
             return load_setup(transaction)
+
+    def topic_names(self) -> Mapping[str, str]:
+        """Loaded again only after an organizer's change, so that a window can ask after every judgment."""
+        with self.database.read() as transaction:
+            if (revision := load_version(transaction).revision) != self._topic_names[0]:
+                self._topic_names = revision, load_setup(transaction).topic_names
+        return self._topic_names[1]
 
     def change(self) -> AbstractContextManager[Transaction]:
         """An organizer's write."""

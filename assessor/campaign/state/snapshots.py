@@ -34,6 +34,8 @@ class Snapshot:
         return found
 
     def state(self, topic: str) -> TopicState:
+        """By id or title."""
+        topic = self.setup.find_topic(topic) or topic
         if topic not in self.states:
             cause = "is set aside" if topic in self.setup.topics else "is not in the campaign"
             raise AssessorError(f'Topic "{topic}" {cause}.')

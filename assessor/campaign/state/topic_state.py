@@ -1,14 +1,15 @@
 """One topic's pool, assignments and answers, and what follows from them: its qrels and who has what to judge."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median_low
 
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, NO_ANSWER, WITHDRAWN, Answer, current_answers
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON, Assessor
-from assessor.model import Topic
+from assessor.errors import AssessorError
+from assessor.model import Topic, examples, topic_name
 from assessor.pooling.order import sampled
 from assessor.store import accounts
 from assessor.store.database import Transaction
@@ -36,6 +37,38 @@ class Setup:
     def is_open_to_all(self, topic: str) -> bool:
         """Whether anyone may judge the topic's pool. A topic that has gone to its author closes no other."""
         return topic not in self.owners and self.owners.keys() <= self.authors.keys()
+
+    @cached_property
+    def topic_names(self) -> Mapping[str, str]:
+        return {key: topic_name(topic) for key, topic in self.topics.items()}
+
+    def listed(self, topic_ids: Iterable[str], most: int = 3) -> str:
+        """For a message: `“401 foreign minorities”, “402 genetics” and 3 more`."""
+        return examples((f"“{self.topic_names.get(each, each)}”" for each in topic_ids), most)
+
+    def find_topic(self, text: str) -> str | None:
+        """The id of the topic with this id, or else with this title, whatever its letter case and spacing."""
+        if text in self.topics:
+            return text
+        found = self._by_title.get(" ".join(text.casefold().split()), [])
+        if len(found) > 1:
+            raise AssessorError(f'Several topics have the title "{text}". Give one\'s id: {examples(found)}.')
+        return found[0] if found else None
+
+    def find_topics(self, text: str) -> list[str]:
+        """One topic, or a list: of ids and titles with commas between, or of ids with spaces. Unknown ones stay."""
+        if found := self.find_topic(text):
+            return [found]
+        if "," in text:
+            return [topic for part in text.split(",") for topic in self.find_topics(part.strip())]
+        return text.split() if not text.strip() or self.topics.keys() & text.split() else [text]
+
+    @cached_property
+    def _by_title(self) -> Mapping[str, list[str]]:
+        found = defaultdict(list)
+        for topic in self.topics.values():
+            found[" ".join(topic.title.casefold().split())].append(topic.id)
+        return dict(found)
 
     def counting(self, kind: str) -> frozenset[str]:
         """The ids of the assessors of a kind who are not set aside."""

@@ -73,7 +73,7 @@ class Team:
         with self._context.change() as transaction:
             before = self._context.snapshots.within(transaction)
             primary, people = self._person(transaction, name), before.setup.counting(PERSON)
-            chosen = {topic: before.state(topic) for topic in ([topics] if isinstance(topics, str) else topics)}
+            chosen = {each.id: each for each in map(before.state, [topics] if isinstance(topics, str) else topics)}
             if second is None:
                 holding = {owner.primary_id for owner in before.setup.owners.values()} & people
                 others = [before.setup.assessors[who] for who in holding - {primary.id}]
@@ -126,7 +126,7 @@ class Team:
             for state, document, unable in _unable(snapshot, pairs):
                 if person.id in unable:
                     raise AssessorError(
-                        f"{person.name} cannot judge {document} for topic {state.id}. "
+                        f"{person.name} cannot judge {document} for topic {snapshot.setup.listed([state.id])}. "
                         "Choose somebody else, or requeue it."
                     )
                 pair = state.id, document
@@ -136,8 +136,8 @@ class Team:
                     assignments.append(stored.Assignment(*pair, person.id, second))
                 elif person.id == earlier.primary_id:
                     raise AssessorError(
-                        f"{person.name} is already the primary assessor of {document} for topic {state.id}. "
-                        "Choose somebody else."
+                        f"{person.name} is already the primary assessor of {document} for topic "
+                        f"{snapshot.setup.listed([state.id])}. Choose somebody else."
                     )
                 else:
                     assignments.append(earlier._replace(second_id=person.id))

@@ -15,6 +15,7 @@ from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.page import OrEmpty, Page, Tab
 from assessor.gui.quality.answer_cards import AnswerCards
 from assessor.gui.table import Table
+from assessor.gui.topic_names import name_of_topic
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader
 from assessor.model import Pair, counted
@@ -159,7 +160,9 @@ class AdjudicationTab(Tab):
                 self._cards.show_dispute(dispute, self._settings.scale)
                 self._withdraw.setVisible(not dispute.decision.is_open)
                 changed = " The answers have changed since it was decided." if dispute.status == "open again" else ""
-                self._heading.setText(f"Topic {dispute.topic}, document {dispute.document}.{changed}")
+                self._heading.setText(
+                    f"Topic {name_of_topic(self, dispute.topic)}, document {dispute.document}.{changed}"
+                )
 
     def _following(self) -> Pair | None:
         pairs = self._pairs()

@@ -14,6 +14,7 @@ from assessor.gui.dialogs import Form, choose_save_path, confirm
 from assessor.gui.figure import Chart
 from assessor.gui.page import OrEmpty, Page, Tab
 from assessor.gui.table import Table
+from assessor.gui.topic_names import name_of_topic
 from assessor.gui.updating import Updating
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader, run_task
@@ -184,7 +185,7 @@ class SoundnessTab(Tab):
 
     def _drop(self) -> None:
         topics = [each["topic"] for each in self._topics.selected()]
-        what = f"{counted(len(topics), 'topic')} ({examples(topics)})"
+        what = f"{counted(len(topics), 'topic')} ({examples(name_of_topic(self, each) for each in topics)})"
         if confirm(
             self, f"Set aside {what}? The judgments stay, and the Collection page can restore a topic.", "Set aside"
         ):

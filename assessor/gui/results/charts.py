@@ -77,7 +77,8 @@ def _scores_at(scored: Scored, drawn: _Drawing, spot: Spot | None) -> str:
     scores, index = scored.scores, scored.scores.measure_index(scored.measure)
     values = scores.overall[index] if spot.topic is None else scores.values[index, :, scores.topics.index(spot.topic)]
     figures = ", ".join(f"{run} {values[scores.run_index(run)]:.4f}" for run in filter(None, (spot.run, drawn.other)))
-    return f"{scored.measure}{'' if spot.topic is None else f' on topic {spot.topic}'}: {figures}"
+    where = "" if spot.topic is None else f" on topic {scores.topic_name(spot.topic)}"
+    return f"{scored.measure}{where}: {figures}"
 
 
 class _MarkedRuns(QListWidget):

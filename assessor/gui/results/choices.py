@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.results.evaluation import Options
-from assessor.formats.options import parse_topics
 from assessor.gui.dialogs import Form
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, label, named, row
@@ -65,7 +64,9 @@ class OptionsForm(Form):
         self._level.setCurrentIndex(max(self._level.findData(options.get("level")), 0))
         self._depth = QSpinBox(maximum=MAX_CUTOFF, value=options.get("max_depth") or 0)
         self._depth.setSpecialValueText("No limit")
-        self._topics = QLineEdit(", ".join(options.get("topics") or ()), placeholderText="All, or ids: 401, 402")
+        self._topics = QLineEdit(
+            ", ".join(options.get("topics") or ()), placeholderText="All, or ids or titles: 401, 402"
+        )
         self._finished = _check_box("Finished topics only", options.get("finished_only", False))
         self._judged = _check_box("Judged documents only", options.get("judged_only", False))
         self.add_field("Relevance level", self._level)
@@ -79,7 +80,7 @@ class OptionsForm(Form):
         options = Options(
             level=self._level.currentData(),
             max_depth=self._depth.value() or None,
-            topics=parse_topics(self._topics.text()) or None,
+            topics=[self._topics.text()] if self._topics.text().strip(" ,") else None,
             finished_only=self._finished.isChecked(),
             judged_only=self._judged.isChecked(),
         )

@@ -49,6 +49,8 @@ class LoadedResults:
     obstacle: str = ""
     """Why nothing is scored."""
     lacks: Lack = "options"
+    ungraded: Scored | None = None
+    """Runs that have no scores for lack of grades. They can still be seen side by side."""
 
 
 def load_results(campaign: Campaign, choices: Choices) -> LoadedResults:
@@ -63,7 +65,9 @@ def load_results(campaign: Campaign, choices: Choices) -> LoadedResults:
         return LoadedResults(assessors, name, obstacle=str(error))
     loaded = LoadedResults(assessors, name, caution=_caution(evaluation, by_default))
     if obstacle := evaluation.obstacle():
-        return replace(loaded, obstacle=obstacle, lacks=evaluation.lacks)
+        comparable = evaluation.lacks in ("pool", "grades") and len(evaluation.graded[0].names) > 1
+        ungraded = Scored(choices, evaluation, evaluation.scores(choices.measures), obstacle) if comparable else None
+        return replace(loaded, obstacle=obstacle, lacks=evaluation.lacks, ungraded=ungraded)
     scored = Scored(choices, evaluation, evaluation.scores(choices.measures), str(evaluation.coverage))
     return replace(loaded, scored=scored)
 

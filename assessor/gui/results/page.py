@@ -16,6 +16,7 @@ from assessor.gui.results.choices import MeasurePicker, OptionsForm
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.loading import Choices, LoadedResults, Scored, load_results
 from assessor.gui.results.ranking import RankingTab
+from assessor.gui.results.side_by_side import SideBySideTab
 from assessor.gui.results.tab import ResultsTab
 from assessor.gui.results.tables import BeforeAndAfterTab, LeaderboardTab, TopicsTab
 from assessor.gui.updating import Updating
@@ -43,13 +44,16 @@ class ResultsPage(Page):
         self._tabs = named(QTabWidget(), "Views of the results")
         self._ranking, self._charts = RankingTab(self), ChartsTab(self)
         self._before_and_after = BeforeAndAfterTab(self)
+        self._side_by_side = SideBySideTab(self)
+        self._without_grades = button("Runs side by side", self._compare_without_grades)
+        self._without_grades.hide()
         self._came_from: QWidget | None = None
         self._add_tabs()
         self._body = OrEmpty(panel(column(self._caution, self._coverage, self._tabs, spacing=4)))
         self._body.show_empty("Scoring…", "The runs are being read. With many of them, that takes some seconds.")
         choosers = panel(row(label("Grades"), self._grades, label(" Measure"), self._measure))
         buttons = button("Measures…", self._pick_measures), button("Options…", self._set_options)
-        self.lay_out("Results", self._body, Updating(self, self._tabs), choosers, *buttons)
+        self.lay_out("Results", self._body, Updating(self, self._tabs), self._without_grades, choosers, *buttons)
 
     def refresh(self) -> None:
         choices = Choices(tuple(self._measures), self._measure.value, self._options | self._whose)
@@ -63,6 +67,7 @@ class ResultsPage(Page):
             "Leaderboard": LeaderboardTab(self),
             "By topic": TopicsTab(self),
             "Ranking": self._ranking,
+            "Side by side": self._side_by_side,
             "Charts": self._charts,
             "Compare": compare,
             "Forecast": ForecastTab(self),
@@ -80,7 +85,9 @@ class ResultsPage(Page):
         filler = self._whose.get("fill_from")
         chosen = _FILLED + filler if filler else loaded.assessor or ""
         self._grades.offer({"": "The campaign's qrels"} | filled | names, chosen)
-        self._scored = scored = loaded.scored
+        comparing = self._tabs.currentWidget() is self._side_by_side
+        self._scored = scored = loaded.scored or (loaded.ungraded if comparing else None)
+        self._without_grades.setVisible(scored is None and loaded.ungraded is not None)
         if scored is None:
             self._show_obstacle(loaded)
             return
@@ -88,6 +95,8 @@ class ResultsPage(Page):
         self._caution.setVisible(bool(loaded.caution))
         self._coverage.setText(scored.coverage)
         self._tabs.setTabVisible(self._tabs.indexOf(self._before_and_after), scored.evaluation.has_base)
+        self._tabs.setTabVisible(self._tabs.indexOf(self._side_by_side), len(scored.runs) > 1)
+        self._tabs.tabBar().setVisible(loaded.scored is not None)
         self._body.show_content()
         self._update_tab()
 
@@ -102,6 +111,10 @@ class ResultsPage(Page):
         tab = self._tabs.currentWidget()
         if self._scored and isinstance(tab, ResultsTab):
             tab.follow(self._scored)
+
+    def _compare_without_grades(self) -> None:
+        self._tabs.setCurrentWidget(self._side_by_side)
+        self.refresh()
 
     def _open_ranking(self, run: str, topic: str, measure: str) -> None:
         self._ranking.preselect(run, topic, measure)

@@ -16,11 +16,11 @@ from assessor.gui.results.tab import ResultsTab
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, panel, row
 from assessor.gui.work import Loader
-from assessor.model import counted
+from assessor.model import counted, is_made_up
 
 
-class _Rows(Table):
-    """Always has one row selected, if it has any."""
+class OneRowTable(Table):
+    """At most one row is selected."""
 
     def __init__(self, name: str, stretch: str) -> None:
         super().__init__(name, stretch=stretch)
@@ -47,9 +47,9 @@ class RankingTab(ResultsTab):
         self._text_loader.failed.connect(page.notice.warn)
         self._run = Chooser("Run", 24)
         self._run.currentIndexChanged.connect(self._list_topics)
-        self._topics = _Rows("Topics of the run", "title")
+        self._topics = OneRowTable("Topics of the run", "title")
         self._topics.selection_changed.connect(self._load_ranking)
-        self._ranking = _Rows("Ranking", "text")
+        self._ranking = OneRowTable("Ranking", "text")
         self._ranking.selection_changed.connect(self._load_text)
         self._summary = label(role="muted", wrap=True)
         self._reader = Reader("Document", "Select a document to read it.")
@@ -98,7 +98,7 @@ class RankingTab(ResultsTab):
     def _load_text(self) -> None:
         campaign, topic, document = self.page.campaign, self._shown[1], self._ranking.value("document")
         if topic:
-            self._text_loader.load(lambda: _sections(campaign, topic, document), self._reader.show_sections)
+            self._text_loader.load(lambda: document_sections(campaign, topic, document), self._reader.show_sections)
 
 
 def _topic_rows(scored: Scored, run: str, measure: str) -> Rows:
@@ -118,7 +118,8 @@ def _ranking_rows(evaluation: Evaluation, run: str, topic: str) -> tuple[Rows, s
     level = evaluation.options.level
     found = sum(each.grade is not None and each.grade >= level for each in ranked)
     summary = (
-        f"{run}, topic {topic}: {counted(len(ranked), 'document')}, {sum(each.grade is None for each in ranked):,} "
+        f"{run}, topic {evaluation.topic_names[topic]}: "
+        f"{counted(len(ranked), 'document')}, {sum(each.grade is None for each in ranked):,} "
         f"unjudged, and {found:,} of the {evaluation.relevant_count(topic):,} with grade {level} or more."
     )
     if evaluation.options.judged_only:
@@ -126,7 +127,7 @@ def _ranking_rows(evaluation: Evaluation, run: str, topic: str) -> tuple[Rows, s
     return Rows(("rank", "document", "grade", "text"), rows), summary
 
 
-def _sections(campaign: Campaign, topic_id: str, document_id: str) -> list[tuple[str, str]]:
+def document_sections(campaign: Campaign, topic_id: str, document_id: str) -> list[tuple[str, str]]:
     """Headings and texts: the document's, then the topic's."""
     topic, document = campaign.topics.get(topic_id), campaign.documents.get(document_id)
     sections = [(f"Document {document_id}", "Its text has not been imported.")] if document_id else []
@@ -134,7 +135,7 @@ def _sections(campaign: Campaign, topic_id: str, document_id: str) -> list[tuple
         text = "\n\n".join(filter(None, (document.title, document.text))) or "It has no text."
         sections = [(f"Document {document_id}", text), *document.fields.items()]
     statement = "\n\n".join(filter(None, (topic.title, topic.description, topic.narrative)))
-    return [*sections, (f"Topic {topic_id}", statement)]
+    return [*sections, ("Topic" if is_made_up(topic_id) else f"Topic {topic_id}", statement)]
 
 
 def _grade(evaluation: Evaluation, ranked: RankedDocument) -> str:

@@ -18,6 +18,7 @@ from assessor.campaign.state.assessors import PERSON, Assessor, folded_name
 from assessor.errors import AssessorError, Cancelled
 from assessor.gui.dialogs import Form, choose_folder
 from assessor.gui.page import Page
+from assessor.gui.topic_names import name_of_topic
 from assessor.gui.widgets import button, column, label, named, panel, row, without_mnemonics
 from assessor.gui.work import run_task
 from assessor.model import Pair, Progress, counted, examples
@@ -84,7 +85,7 @@ class ByHandForm(Form):
         self._name, self._second = name_box(page.campaign), name_box(page.campaign, "Anybody who has topics")
         self._overlap = _overlap_box(page.campaign)
         self._again = QCheckBox(_AGAIN)
-        self.add_field("Topics", label(examples(topics, 12), wrap=True))
+        self.add_field("Topics", label(examples((name_of_topic(page, each) for each in topics), 12), wrap=True))
         self.add_field("Assessor", self._name)
         self.add_field("Second assessor", self._second)
         self.add_field("Overlap", self._overlap)

@@ -202,7 +202,7 @@ def test_progress_has_pace_active_hours_and_grades(campaign, tmp_path):
     desk.later(seconds=10)
     desk.cannot_judge("Blank", seconds=30)
     progress = campaign.team.progress()
-    expected = {"left": 5, "no_text": 1, "later": 1, "cannot_judge": 1, "per_hour": 40, "hours": 0.1, "grade_2": 1}
+    expected = {"left": 5, "no_text": 1, "later": 1, "cannot_judge": 1, "per_hour": 20, "hours": 0.1, "grade_2": 1}
     assert progress.assessors.iloc[0][["pairs", "done", *expected]].tolist() == pytest.approx(
         [9, 1 / 3, *expected.values()]
     )

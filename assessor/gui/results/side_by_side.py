@@ -1,0 +1,123 @@
+"""The Side by side tab: the topics that a run won and lost against another, and both rankings for one of them."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+
+from assessor.campaign.results.evaluation import Evaluation
+from assessor.campaign.results.side_by_side import changes_note, moves, topic_changes
+from assessor.campaign.results.tables import Rows
+from assessor.gui.collection.reader import Reader
+from assessor.gui.page import Page
+from assessor.gui.results.chooser import Chooser
+from assessor.gui.results.loading import Scored
+from assessor.gui.results.ranking import OneRowTable, document_sections
+from assessor.gui.results.score_table import save_table
+from assessor.gui.results.tab import ResultsTab
+from assessor.gui.widgets import button, column, label, panel, row
+from assessor.gui.work import Loader, run_task
+
+_UNJUDGED, _WAITING = "unjudged", "at the desk"
+
+
+class SideBySideTab(ResultsTab):
+    def __init__(self, page: Page) -> None:
+        super().__init__(page)
+        self._topic = self._document = ""
+        self._baseline, self._run = Chooser("Run before", 16), Chooser("Run after", 16)
+        self._topics = OneRowTable("Topics won and lost", "title")
+        self._topics.content.formats = {"before": ".3f", "after": ".3f", "change": "+z.3f", "rbo": ".2f"}
+        self._topics.selection_changed.connect(self._load_rankings)
+        self._rankings = OneRowTable("Ranking before", "text"), OneRowTable("Ranking after", "text")
+        self._ranking_loader, self._text_loader = Loader(self), Loader(self)
+        self._summary = label(role="muted", wrap=True)
+        self._reader = Reader("Document", "Select a document to read it.")
+        self._send = button("Send to the desk", self._send_to_desk)
+        self._send.setEnabled(False)
+        for loader in (self._ranking_loader, self._text_loader):
+            loader.failed.connect(page.notice.warn)
+        sides = QSplitter(childrenCollapsible=False, handleWidth=10)
+        for name, chooser, table in zip(("Before", "After"), (self._baseline, self._run), self._rankings, strict=True):
+            chooser.currentIndexChanged.connect(self._load_topics)
+            table.selection_changed.connect(partial(self._follow_document, table))
+            sides.addWidget(panel(column(row(label(name), chooser, None), table)))
+        right = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
+        right.addWidget(sides)
+        right.addWidget(self._reader)
+        right.setSizes([400, 130])
+        save = button("Save table…", lambda: save_table(page, self._topics))
+        whole = QSplitter(childrenCollapsible=False, handleWidth=10)
+        whole.addWidget(panel(column(row(self._topics.filter_box(), None, save), self._topics)))
+        whole.addWidget(right)
+        whole.setSizes([400, 740])
+        below = row(self._summary, self._send)
+        below.setStretch(0, 1)
+        self.lay_out(whole, below)
+
+    def refresh(self, scored: Scored) -> None:
+        self._baseline.offer(scored.runs)
+        self._run.offer(scored.runs, self._run.value or scored.runs[-1])
+        self._load_topics()
+
+    def _load_topics(self) -> None:
+        scored, runs = self.scored, (self._run.value, self._baseline.value)
+
+        def show(changes: Rows) -> None:
+            # The title stands where the eye begins, beside the id that the table may hide.
+            self._topics.set_rows(*changes.with_columns("topic", "title", "before", "after", "change", "rbo"))
+            self._topics.ensure_selection()
+            self._summary.setText(changes_note(changes, *runs, scored.measure) if scored else "")
+
+        if scored:
+            self.loader.load(lambda: topic_changes(scored.evaluation, *runs, scored.measure), show)
+
+    def _load_rankings(self) -> None:
+        topic, runs = self._topics.value("topic"), (self._baseline.value, self._run.value)
+        if self.scored and topic:
+            load = partial(_both_rankings, self.scored.evaluation, *runs, topic)
+            self._ranking_loader.load(load, partial(self._show_rankings, topic))
+
+    def _show_rankings(self, topic: str, rankings: list[Rows]) -> None:
+        document = self._document if topic == self._topic else ""
+        self._topic = topic
+        for table, rows in zip(self._rankings, rankings, strict=True):
+            table.clearSelection()
+            table.set_rows(*rows)
+            table.hideColumn(0)
+            if not document:
+                table.scrollToTop()
+        self._show_document(document or next((rows.rows[0][0] for rows in rankings[::-1] if rows.rows), ""))
+
+    def _follow_document(self, table: OneRowTable) -> None:
+        if (document := table.value("document")) and document != self._document:
+            self._show_document(document)
+
+    def _show_document(self, document: str) -> None:
+        """Select it on both sides, so that the eye finds where it went."""
+        self._document, grades = document, set()
+        for table in self._rankings:
+            found = [(place, each) for place, each in enumerate(table.records()) if each["document"] == document]
+            table.selectRow(found[0][0]) if found else table.clearSelection()
+            grades |= {each["grade"] for _, each in found}
+        self._send.setEnabled(_UNJUDGED in grades)
+        load = partial(document_sections, self.page.campaign, self._topic, document)
+        self._text_loader.load(load, self._reader.show_sections)
+
+    def _send_to_desk(self) -> None:
+        send = partial(self.page.campaign.pool.send_to_desk, [(self._topic, self._document)])
+        with self.page.acting():
+            self.page.notice.tell(run_task(self, "Pooling", lambda _: send()))
+
+
+def _both_rankings(evaluation: Evaluation, baseline: str, run: str, topic: str) -> list[Rows]:
+    before, after = (evaluation.ranking(name, topic) for name in (baseline, run))
+    tables = []
+    for ranking, other in ((before, after), (after, before)):
+        rows = []
+        for each, move in zip(ranking, moves(ranking, other, is_baseline=ranking is before), strict=True):
+            waiting = _WAITING if each.for_people else _UNJUDGED
+            grade = waiting if each.grade is None else str(each.grade)
+            rows.append((each.document, each.rank, grade, move, each.opening or each.document))
+        tables.append(Rows(("document", "rank", "grade", "moved", "text"), rows))
+    return tables
