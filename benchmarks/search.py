@@ -152,7 +152,7 @@ def main() -> None:
     print(f"{arguments.passages:,} passages: importing takes {importing:.1f} s. Indexing and making the run take")
     print(f"{ours.seconds:.1f} s in {ours.peak_mb:,.0f} MB, and the index has {size / 1e6:,.0f} MB on disk.")
     print_searches(campaign)
-    ratios = []
+    ratios: list[Ratio] = []
     for peer in arguments.peers:
         if not ratios:
             run_process([*ASSESSOR, "export", "run", campaign, "--run", "bm25", "-o", str(folder / "assessor.run")])

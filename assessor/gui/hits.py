@@ -136,7 +136,7 @@ def _line_height(option: QStyleOptionViewItem) -> int:
 
 
 def _draw(painter: QPainter, marked: Marked, font: QFont, box: QRect, height: int, lines: int) -> None:
-    """As much as fits in so many lines."""
+    """Of a text that needs more lines, those with the most marks."""
     layout, wrapping = QTextLayout(marked.text, font), QTextOption()
     wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     if is_right_to_left(marked.text):
@@ -150,10 +150,15 @@ def _draw(painter: QPainter, marked: Marked, font: QFont, box: QRect, height: in
         each.format.setFontWeight(QFont.Weight.Bold)
     layout.setFormats(ranges)
     layout.beginLayout()
-    for number in range(lines):
-        if not (line := layout.createLine()).isValid():
-            break
-        line.setLineWidth(box.width())
-        line.setPosition(QPointF(0, number * height))
+    laid_out = []
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(box.width() - painter.fontMetrics().horizontalAdvance(" …"))
+        laid_out.append(line)
     layout.endLayout()
-    layout.draw(painter, QPointF(box.topLeft()))
+    marked_lines = [layout.lineForTextPosition(each.start).lineNumber() for each in ranges]
+    starts = range(max(len(laid_out) - lines, 0) + 1)
+    first = max(starts, key=lambda start: sum(start <= number < start + lines for number in marked_lines))
+    for place, line in enumerate(laid_out[first : first + lines]):
+        line.draw(painter, origin := QPointF(box.left(), box.top() + place * height))
+        if place == lines - 1 and first + lines < len(laid_out) and not is_right_to_left(marked.text):
+            painter.drawText(origin + QPointF(line.naturalTextWidth(), line.ascent()), " …")

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from assessor.arrays import offsets_of, ranges, to_arrow, to_numpy, to_strings
 from assessor.model import Progress, no_progress
@@ -51,8 +50,8 @@ def build_index(pages: Iterable[Texts], analyzer: Analyzer) -> Index:
         text[done : done + len(batch.text)] = numbers[batch.text]
         numbers, done = numbers[len(batch.forms) :], done + len(batch.text)
     pa.default_memory_pool().release_unused()
-    ones: NDArray[Any] = np.ones(len(text), np.min_scalar_type(lengths.max(initial=0)))
-    by_form = csr_array((ones, text, text_offsets), shape=(len(ids), len(forms.dictionary))).tocsc()
+    ones: Numbers = np.ones(len(text), np.min_scalar_type(lengths.max(initial=0)))
+    by_form: Any = csr_array((ones, text, text_offsets), shape=(len(ids), len(forms.dictionary))).tocsc()
     by_form.sum_duplicates()
     return Index(ids, forms.dictionary, text, text_offsets, by_form.indices, _narrow(by_form.data), by_form.indptr)
 

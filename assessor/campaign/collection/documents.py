@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import asdict, dataclass, field
 from dataclasses import replace as replaced
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 from assessor.campaign.collection.engine_documents import fetch, text_sources, worth_saving
 from assessor.campaign.collection.importing import (
@@ -139,10 +141,17 @@ class Documents:
             return list(dict.fromkeys(["title", "text", *stored.field_names(transaction)]))
 
     def table(self, containing: str = "", limit: int = 1000) -> "DataFrame":
-        """The first documents by id, of those whose id, title or text contains the given words."""
-        with self._context.database.read() as transaction:
-            page = stored.documents_after(transaction, "", limit, containing)
+        """The first documents by id, of those whose id, title or text contains the given words, in any case."""
+        # Not in SQL: neither engine knows the case of letters outside ASCII.
+        words = _folded(containing)
+        found = (each for each in self if any(words in _folded(text) for text in (each.id, each.title, each.text)))
+        page = islice(found, limit if limit >= 0 else None)
         return frame(("document", "title", "text"), ((each.id, each.title, each.text) for each in page))
+
+    def starting_with(self, start: str, limit: int) -> list[Document]:
+        """The first documents whose ids start so."""
+        with self._context.database.read() as transaction:
+            return stored.documents_from(transaction, start, limit)
 
     def __iter__(self) -> Iterator[Document]:
         last_id = ""
@@ -176,6 +185,10 @@ class _Tally:
     unchanged: int = 0
     changed: dict[str, Document] = field(default_factory=dict)
     empty: list[str] = field(default_factory=list)
+
+
+def _folded(text: str) -> str:
+    return normalize("NFKC", text).replace("İ", "i").casefold()
 
 
 def _read(

@@ -1,6 +1,6 @@
 """Reading how long each run took to answer each topic's query."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from assessor.errors import InputError, Message, Option
 from assessor.formats.cells import number, quoted
@@ -41,18 +41,19 @@ def time_lines(file: InputFile, notes: list[str], known: Sequence[Topic]) -> Ite
     """The run is empty where the table does not name it."""
     table = recognise(file).table(file, notes)
     unit, factor = ("milliseconds", 1) if "milliseconds" in table.roles else ("seconds", 1000)
-    columns = [table.roles.get(role) for role in ("run", "topic", unit)]
-    rows = [
-        (line, *(record.get(name, "").strip() if name else "" for name in columns)) for line, record in table.records
-    ]
+
+    def cell(record: Mapping[str, str], role: str) -> str:
+        return record.get(table.roles[role], "").strip() if role in table.roles else ""
+
+    rows = [(line, cell(record, "run"), cell(record, "topic"), cell(record, unit)) for line, record in table.records]
     timed = [row for row in rows if row[3]]
     if not timed:
         raise file.error("The file holds no times.", "Write a topic and its milliseconds on each line.")
     if untimed := len(rows) - len(timed):
         notes.append(f"{file.name}: skipped {counted(untimed, 'row')} with no time.")
     ids = resolve_topics(file, table.roles["topic"], {row[2]: row[0] for row in reversed(timed)}, known, notes)
-    for line, run, topic, cell in timed:
-        yield line, storable(run), ids[topic], _milliseconds(file, cell, line, table.delimiter == ";", factor)
+    for line, run, topic, time in timed:
+        yield line, storable(run), ids[topic], _milliseconds(file, time, line, table.delimiter == ";", factor)
 
 
 def times_in_run(file: InputFile, pairs: PairColumns, notes: list[str]) -> dict[str, float]:

@@ -31,6 +31,7 @@ class RunSource(QWidget):
         self.campaign = page.campaign
         self.fields = QFormLayout(self)
         self.fields.setContentsMargins(0, 0, 0, 0)
+        self.fields.setSpacing(10)
         self.fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
     def add_field(self, name: str, field: QWidget | QLayout) -> None:

@@ -6,7 +6,7 @@ from hashlib import blake2b
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, insert, or_, select, true, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
 from assessor.model import Document
 from assessor.store import tables
@@ -52,12 +52,15 @@ def load_openings(transaction: Transaction, ids: Iterable[str], length: int = 20
     return {document_id: title or start for document_id, title, start in rows}
 
 
-def documents_after(transaction: Transaction, last_id: str, limit: int = BATCH_SIZE, words: str = "") -> list[Document]:
-    """One page in id order; with `words`, only documents whose id, title or text contains them."""
-    found: ColumnElement[bool] = true()
-    if words:
-        found = or_(*(table.c[name].icontains(words, autoescape=True) for name in ("id", "title", "text")))
-    page = _DOCUMENTS.where(table.c.id > last_id, found).order_by(table.c.id).limit(limit)
+def documents_after(transaction: Transaction, last_id: str, limit: int = BATCH_SIZE) -> list[Document]:
+    """One page in id order."""
+    page = _DOCUMENTS.where(table.c.id > last_id).order_by(table.c.id).limit(limit)
+    return [Document(*row) for row in transaction.execute(page)]
+
+
+def documents_from(transaction: Transaction, start: str, limit: int) -> list[Document]:
+    """The first of those whose ids start so."""
+    page = _DOCUMENTS.where(table.c.id.between(start, start + "\U0010ffff")).order_by(table.c.id).limit(limit)
     return [Document(*row) for row in transaction.execute(page)]
 
 

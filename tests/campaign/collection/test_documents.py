@@ -107,3 +107,11 @@ def test_an_id_twice_in_a_corpus_is_refused_with_both_lines_even_when_replacing(
         summary = pooled.documents.add(twice, pooled_only=pooled_only, options=ReadOptions(skip_broken=True))
         assert (summary.added, summary.replaced, pooled.documents.get("d0").text) == (added, 0, "Frogs")
         assert "Skipped 1 broken record" in summary.notes[0]
+
+
+def test_the_table_finds_words_in_any_case_and_script(campaign, tmp_path):
+    texts = {"a": "В Москва", "b": "Die Ärzte", "c": "A\u0308RZTE", "d": "Arzte"}
+    campaign.documents.add(write_documents(tmp_path / "d.jsonl", texts))
+    assert list(campaign.documents.table("москва")["document"]) == ["a"]
+    assert list(campaign.documents.table("ärzte")["document"]) == ["b", "c"]
+    assert list(campaign.documents.table("ÄRZTE", 1)["document"]) == ["b"]

@@ -1,3 +1,7 @@
+import time
+
+from PySide6.QtCore import Qt
+
 from tests.building import write_documents, write_qrels
 from tests.gui.organizing import select
 
@@ -52,8 +56,49 @@ def test_documents_are_searched_and_their_markup_stays_text(user, small, tmp_pat
     user.find("Collection").setCurrentIndex(1)
     user.type("Search documents", "HERON")
     user.settle()
-    assert user.find("Documents").records() == [{"document": "x", "begins": markup}]
+    assert [(hit.document, hit.snippet.text) for hit in user.find("Search results").hits] == [("x", markup)]
     assert markup in user.find("Document").toPlainText()
+    assert not user.find("Search results").grab().isNull()
+
+
+def test_a_search_finds_an_id_or_says_that_nothing_matches(user, small, tmp_path):
+    def search(query):
+        user.type("Search documents", query)
+        user.settle()
+
+    small.documents.add(write_documents(tmp_path / "more.jsonl", {"text": "heron", "LA-1": "egret", "LA-2": "stork"}))
+    user.open(small, "Collection")
+    user.find("Collection").setCurrentIndex(1)
+    search("text")
+    assert [hit.document for hit in user.find("Search results").hits][:2] == ["text", "d9"]
+    user.press(Qt.Key.Key_Down)
+    user.press(Qt.Key.Key_Down)
+    user.settle()
+    assert "Text of d9." in user.find("Document").toPlainText()
+    search("LA-")
+    assert [row["document"] for row in user.find("Documents").records()] == ["LA-1", "LA-2"]
+    search("zebra")
+    assert "Nothing matches" in user.text()
+    assert not user.find("Document").toPlainText()
+
+
+def test_slow_indexing_shows_its_progress_and_can_be_cancelled(user, small, monkeypatch):
+    def endless(self, source, progress):
+        while True:
+            progress("Indexing the documents", 0.5)
+            time.sleep(0.01)
+
+    user.open(small, "Collection")
+    user.find("Collection").setCurrentIndex(1)
+    with monkeypatch.context() as patch:
+        patch.setattr("assessor.campaign.state.searching.Searcher._pages", endless)
+        user.type("Search documents", "d3 d4")
+        user.wait_until(lambda: "Indexing the documents" in user.text())
+        user.click("Cancel")
+    assert "not indexed yet" in user.text()
+    user.press(Qt.Key.Key_Return)
+    user.settle()
+    assert len(user.find("Search results").hits) == 2
 
 
 def test_the_scale_gains_a_grade_and_keeps_a_used_one(user, small, tmp_path):
