@@ -22,7 +22,7 @@ def run_logging_in(parent: QWidget, title: str, task: Callable[[Mapping[str, Any
         return run_task(parent, title, lambda progress: task({}, progress))
     except LoginNeeded as needed:
         reason, user = str(needed), QLineEdit(needed.user, placeholderText="None for a key")
-    secret, results = secret_field(), []
+    secret, results = secret_field(), list[Result]()
 
     def submit() -> None:
         login = {"user": user.text().strip(), "secret": secret.text()}
