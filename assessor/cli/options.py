@@ -24,7 +24,7 @@ Command = Callable[..., None]
 
 PAIR_READING = ("topic_column", "document_column", "replace_prefix")
 RUN_READING = ("score_column", "rank_column", "run_column", "keep_higher", "skip_broken")
-GRADE_READING = ("grade_column", "assessor_column", "grade_map", "highest_grade", "skip_off_scale")
+GRADE_READING = ("grade_column", "assessor_column", "grade_map", "highest_grade", "skip_off_scale", "round_grades")
 
 
 def _text(flag: str, help_text: str, metavar: str = "NAME") -> object:
@@ -49,6 +49,11 @@ _READING: dict[str, tuple[object, object]] = {
     "score_column": (_text("--score-column", "The column with the score."), None),
     "rank_column": (_text("--rank-column", "The column with the position."), None),
     "grade_column": (_text("--grade-column", "The column with the grade."), None),
+    "rater_columns": (
+        Annotated[list[str] | None, Option("--rater-column", metavar="NAME", help="One rater's grades; repeatable.")],
+        None,
+    ),
+    "round_grades": (_text("--round-grades", "Round ratings such as 2.5: nearest, down or up.", "HOW"), None),
     "run_column": (_text("--run-column", "The column that names each row's run."), None),
     "assessor_column": (_text("--assessor-column", "The column that says who gave each grade."), None),
     "replace_prefix": (_text("--replace-prefix", "Change how topic ids start; =NEW adds a prefix.", "OLD=NEW"), None),

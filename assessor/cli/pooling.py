@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 from typer.core import TyperCommand
 
 from assessor.cli.console import emit, open_campaign, progress_bar, tell
-from assessor.cli.options import CampaignArgument, Output, reading
+from assessor.cli.options import GRADE_READING, RUN_READING, CampaignArgument, Output, reading
 from assessor.cli.scoring import TableFormat, WithModel
 from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions
@@ -103,7 +103,7 @@ def pool(
 
 
 @commands.command(cls=_ListingStrategies)
-@reading("replace_prefix", "keep_higher", "grade_map")
+@reading("replace_prefix", *RUN_READING, *GRADE_READING)
 def replay(
     qrels: Annotated[str, Argument(metavar="QRELS", help="The finished qrels.")],
     runs: Annotated[list[str], Argument(metavar="RUN...", help="Run files, or folders of them.")],

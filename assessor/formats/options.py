@@ -20,6 +20,8 @@ Kind = Literal["topics", "documents", "runs", "qrels", "pool", "groups", "times"
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
+ROUNDINGS = ("nearest", "down", "up")
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -49,12 +51,17 @@ class ReadOptions:
     skip_off_scale: bool = False
     merge_repeats: bool = False
     """Make one topic of the rows that have the same query."""
+    round_grades: str | None = None
+    """One of `ROUNDINGS`, for ratings such as 2.5."""
+    rater_columns: tuple[str, ...] = ()
+    """Each holds one assessor's grades."""
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "ReadOptions":
         """Undo `dataclasses.asdict`, also after a trip through JSON."""
         known = {option.name: values[option.name] for option in fields(cls) if option.name in values}
         known["text_columns"] = tuple(known.get("text_columns") or ())
+        known["rater_columns"] = tuple(known.get("rater_columns") or ())
         known["replace_prefix"] = tuple(known.get("replace_prefix") or ()) or None
         known["grade_map"] = {_old_grade(old): int(new) for old, new in (known.get("grade_map") or {}).items()}
         return cls(**known)
@@ -63,7 +70,7 @@ class ReadOptions:
 def about_grades(options: ReadOptions) -> ReadOptions:
     """Where one set of options serves both runs and qrels, those that can only mean the qrels."""
     names = ("grade_column", "grade_map", "assessor", "assessor_column", "highest_grade", "skip_off_scale")
-    return ReadOptions(**{name: getattr(options, name) for name in names})
+    return ReadOptions(**{name: getattr(options, name) for name in (*names, "round_grades")})
 
 
 def is_path(source: object) -> TypeGuard[Source]:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 
 from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.cells import one_line
-from assessor.formats.columns import DOCUMENT_IDS, GRADES, PRODUCT_IDS, QUERY_TEXTS, TOPIC_IDS, plain_name
+from assessor.formats.columns import DOCUMENT_IDS, GRADES, PRODUCT_IDS, QUERY_TEXTS, TOPIC_IDS, header_for, plain_name
 from assessor.formats.io.datasets import is_dataset
 from assessor.formats.io.inputs import input_files
 from assessor.formats.io.source import InputFile, Watcher
@@ -18,6 +19,8 @@ from assessor.formats.readers.groups import group_lines
 from assessor.formats.readers.judges import Recipient
 from assessor.formats.readers.pairs import read_pairs
 from assessor.formats.readers.qrels import graded_rows
+from assessor.formats.readers.rated_queries import new_topics
+from assessor.formats.readers.raters import graded_by_rater, likely_rater_columns, with_rater_columns
 from assessor.formats.readers.runs import scores_and_ranks
 from assessor.formats.readers.systems import doubt_about_one_run, split_runs
 from assessor.formats.readers.times import time_lines
@@ -28,6 +31,8 @@ from assessor.model import Scale, Topic, storable
 _CELL = 300
 _PAIRS = 2000
 """How many lines of a run or of qrels are looked at: enough to get past rows with no grade."""
+_RATINGS = 100_000
+"""How many rows are searched for raters and queries."""
 _HINTS: dict[Kind, str] = {
     "qrels": "qrel|judg|rating",
     "groups": "group|team",
@@ -44,6 +49,8 @@ _TREC_LINES: dict[Kind, re.Pattern[str]] = {
 }
 _TEXT_NAME = re.compile(r"\.(txt|tsv|csv|jsonl?|xml|xlsx)\b", re.IGNORECASE)
 
+_ROUNDING = Option("round_grades", "nearest")
+
 _Row = dict[str, str]
 
 
@@ -59,6 +66,12 @@ class Preview:
     notes: Sequence[str] = ()
     tells_kind: bool = False
     """Whether the format is one that only this kind of input has."""
+    dropped_as: tuple[Kind, ...] = ()
+    raters: tuple[str, ...] = ()
+    """Of qrels: the assessors that the table names."""
+    rater_columns: tuple[str, ...] = ()
+    new_topics: int = 0
+    """Of qrels: how many of its queries are not topics yet."""
 
 
 @dataclass
@@ -105,7 +118,40 @@ def preview(
     cells = [tuple(_shortened(row.get(name, "")) for name in header) for row in rows]
     columns = watcher.columns.get(first, ()) if first else ()
     name, tells_kind = (format.name, format.tells_kind) if format else ("", False)
-    return Preview(name, columns, header, cells, problem, tuple(map(storable, notes)), tells_kind)
+    dropped_as = format.dropped_as if format else ()
+    return Preview(name, columns, header, cells, problem, tuple(map(storable, notes)), tells_kind, dropped_as)
+
+
+def preview_ratings(
+    source: Source, options: ReadOptions, known: Sequence[Topic], scale: Scale, *, by_rater: bool, add_topics: bool
+) -> Preview:
+    """Qrels, and whether they name raters and new queries. The two switches count only if they do."""
+    found = with_rater_columns(source, options)
+    new: list[Topic] = []
+    with suppress(AssessorError):  # Either it has no queries, or the preview says what is wrong.
+        new = new_topics(source, found, known, _RATINGS)
+    topics = [*known, *new] if add_topics else known
+    view = replace(preview(source, "qrels", options, topics, scale=scale), new_topics=len(new))
+    if not view.columns:
+        return view
+    view, notes = replace(view, rater_columns=found.rater_columns), list[str]()
+    try:
+        raters = graded_by_rater(source, found, notes, topics, scale, _RATINGS)
+    except AssessorError as error:
+        is_wanted = by_rater and (found.rater_columns or Option("assessor") in Message(view.problem).options)
+        return replace(view, problem=_storable(error.message)) if is_wanted else view
+    if len(raters) < 2 and not found.rater_columns:
+        return view
+    if not by_rater:
+        return replace(view, raters=tuple(raters))
+    shown = sorted(
+        (line, _shortened(graded.pairs.queries.get(topic, topic)), document, name, str(grade))
+        for name, files in raters.items()
+        for graded in files[:1]
+        for line, (topic, document, grade) in islice(zip(graded.pairs.lines, graded.rows(), strict=True), 20)
+    )
+    header, rows = ("topic", "document", "assessor", "grade"), [row[1:] for row in shown[:20]]
+    return replace(view, raters=tuple(raters), header=header, rows=rows, problem="", notes=list(dict.fromkeys(notes)))
 
 
 def _shortened(text: str) -> str:
@@ -136,7 +182,8 @@ def _pair_rows(file: InputFile, known_topics: Sequence[Topic], scale: Scale | No
     if file.kind == "qrels":
         recipient = Recipient(file.options.assessor or "", scale)
         for graded in graded_rows([(file, pairs)], recipient, []):
-            yield from ({"topic": topic, "document": id_, "grade": str(grade)} for topic, id_, grade in graded.rows())
+            for topic, document, grade in graded.rows():
+                yield {"topic": pairs.queries.get(topic, topic), "document": document, "grade": str(grade)}
         return
     runs = {"": pairs}
     if file.kind == "runs":
@@ -149,14 +196,28 @@ def _pair_rows(file: InputFile, known_topics: Sequence[Topic], scale: Scale | No
     for row in range(len(pairs.lines)):
         for name, run in runs.items():
             if row < len(run.lines):
-                yield ({"run": name} if name else {}) | {role: storable(run.cells[role][row]) for role in roles}
+                cells = {role: storable(run.cells[role][row]) for role in roles}
+                cells["topic"] = storable(pairs.queries.get(cells["topic"], cells["topic"]))
+                yield ({"run": name} if name else {}) | cells
 
 
 def guess_kind(source: Source, options: ReadOptions) -> Kind | None:
     """What a dropped file or folder holds, or None where that cannot be told."""
+    return next(reversed(guess_kinds(source, options)), None)
+
+
+def guess_kinds(source: Source, options: ReadOptions) -> tuple[Kind, ...]:
+    """The last is what the file is for. Those before it are what else it can supply."""
     if is_dataset(source):
-        return None
+        return ()
     views = {kind: preview(source, kind, replace(options, skip_broken=True)) for kind in _HINTS}
+    if kinds := next((views[kind].dropped_as for kind in ("qrels", "documents") if views[kind].dropped_as), ()):
+        return (*(kind for kind in kinds[:-1] if not views[kind].problem), kinds[-1])
+    kind = _likeliest(source, views)
+    return (kind,) if kind else ()
+
+
+def _likeliest(source: Source, views: dict[Kind, Preview]) -> Kind | None:
     fitting = {kind: view for kind, view in views.items() if view.rows and not view.problem}
     named = [kind for kind, hint in _HINTS.items() if re.search(hint, Path(source).name, re.IGNORECASE)]
     if "documents" in fitting and fitting["documents"].format == "text" and not Path(source).is_dir():
@@ -174,8 +235,10 @@ def guess_kind(source: Source, options: ReadOptions) -> Kind | None:
 
 def _has_grades_that_need_a_choice(as_qrels: Preview) -> bool:
     """A table of several assessors' grades, or of labels, is qrels although it cannot be read as it stands."""
-    needs_choice = {Option("assessor"), Option("grade_map")} & set(Message(as_qrels.problem).options)
+    needs_choice = {Option("assessor"), Option("grade_map"), _ROUNDING} & set(Message(as_qrels.problem).options)
     has_grades = not set(GRADES).isdisjoint(map(plain_name, as_qrels.columns))
+    if likely_rater_columns(as_qrels.columns) and not header_for("pool", ReadOptions()).lacks(as_qrels.columns):
+        return True
     return {"assessor", "grade"} <= set(as_qrels.columns) or (has_grades and bool(needs_choice))
 
 

@@ -32,6 +32,8 @@ class Format:
     web_pages: bool = False
     tells_kind: bool = False
     """A dropped file that can be read in this format is surely of this kind."""
+    dropped_as: tuple[Kind, ...] = ()
+    """What a dropped file is for comes last. Before it stands what it can supply to a campaign that has none."""
 
     @property
     def is_last_resort(self) -> bool:
@@ -55,11 +57,25 @@ _THREE_COLUMNS = "delimited:has_three_columns"
 _ITERATED = ("topic", "iteration", "document")
 _PAGES: dict[str, Any] = {"gives_documents": True, "web_pages": True, "tells_kind": True}
 
+_RATED: tuple[Kind, ...] = ("topics", "qrels", "pool")
+_SEARCHED: tuple[Kind, ...] = ("documents", "runs", "pool")
+_ALL: tuple[Kind, ...] = (*_RATED, "documents", "runs")
+
 FORMATS = (
     Format("xlsx", KINDS, "xlsx:is_workbook", "xlsx:table", binary=True),
     Format("parquet", KINDS, "parquet:is_parquet", "parquet:table", binary=True),
     Format("warc", _DOCUMENTS, "warc:is_warc", "warc:documents", binary=True, **_PAGES),
     Format("html", _DOCUMENTS, "whole_files:is_named_html", "whole_files:html_document", whole_file=True, **_PAGES),
+    Format("quepid-book", _ALL, "quepid:is_book", "quepid:book_table", dropped_as=("documents", "qrels")),
+    Format("quepid-snapshot", _ALL, "quepid:is_snapshot", "quepid:snapshot_table", dropped_as=("topics", "runs")),
+    Format("quepid-case", _ALL, "quepid:is_case", "quepid:case_table", dropped_as=("qrels",)),
+    Format("workbench", _RATED, "workbench:is_judgments", "workbench:judgments_table", dropped_as=("qrels",)),
+    Format("query-set", _RATED, "workbench:is_query_set", "workbench:query_set_table", dropped_as=_TOPICS),
+    Format("rank-eval", _RATED, "rank_eval:is_rank_eval", "rank_eval:table", dropped_as=("qrels",)),
+    Format("bulk", _DOCUMENTS, "engine_documents:is_bulk", "engine_documents:bulk_table", dropped_as=_DOCUMENTS),
+    Format("elasticdump", _DOCUMENTS, "engine_documents:is_dump", "engine_documents:dump_table", dropped_as=_DOCUMENTS),
+    Format("response", _SEARCHED, "responses:is_response", "responses:table", dropped_as=_DOCUMENTS),
+    Format("responses", _SEARCHED, "responses:is_keyed", "responses:table", dropped_as=("documents", "runs")),
     Format("jsonl", KINDS, "json_records:is_json_lines", "json_records:json_lines_table"),
     Format("json", ("runs", "qrels", "pool", "groups"), "json_pairs:is_json", "json_pairs:table"),
     Format("json", ("topics", "documents", "times"), "json_records:is_json", "json_records:json_table"),

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import Any
@@ -43,6 +43,8 @@ class Table:
     """Gives all the cells of a column, where that is faster than going through the records."""
     qrels_may_count_positions: bool = False
     """Whether qrels for topics in this format are known to ignore their ids, and number them 1, 2, 3."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """The query for each cell of the topic column, where those cells may be the file's own numbers or names."""
 
     @cached_property
     def roles(self) -> Mapping[str, str]:

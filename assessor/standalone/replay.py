@@ -6,7 +6,7 @@ from typing import Any
 
 from assessor.errors import AssessorError
 from assessor.forecast.replay import ReplayPoint, finished_pool, replay
-from assessor.formats.options import ReadOptions, Source
+from assessor.formats.options import ReadOptions, Source, about_grades
 from assessor.formats.readers.qrels import read_qrels
 from assessor.formats.readers.runs import read_runs
 from assessor.model import Progress, counted
@@ -38,7 +38,7 @@ def replay_files(
     parsed = parse_measure(measure)
     for name in strategies:
         strategy_named(name)
-    grades = read_qrels(qrels, ReadOptions(encoding=read.encoding, grade_map=read.grade_map), notes)
+    grades = read_qrels(qrels, replace(about_grades(read), encoding=read.encoding), notes)
     read_all = read_runs(runs, replace(read, grade_map={}), notes, progress=progress)
     run_set, graded = RunSet.build(read_all, sorted(grades)).graded(grades)
     if len(run_set.names) < 2:

@@ -1,6 +1,6 @@
 """Grades coming in from outside, and the qrels that the judgments give."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids, unknown_topics_note
@@ -11,15 +11,20 @@ from assessor.campaign.state.disputes import count_open
 from assessor.campaign.state.frames import frame
 from assessor.errors import AssessorError, InputError, Message, Option, ReplaceNeeded
 from assessor.formats.options import Input, ReadOptions, is_path, label_of
-from assessor.model import Pair, Progress, Qrels, Scale, counted, examples, no_progress, storable
+from assessor.model import Pair, Progress, Qrels, Scale, Topic, counted, examples, no_progress, storable
 from assessor.store.bulk import batches
 from assessor.store.database import Transaction
 from assessor.store.queries import log
 from assessor.store.queries.models import load_promptings
 from assessor.store.queries.settings import load_settings
+from assessor.store.queries.topics import insert_topics, load_topics
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from assessor.formats.readers.qrels import Graded
+
+_ASSESSOR = Option("assessor")
 
 
 class _Read(NamedTuple):
@@ -27,6 +32,7 @@ class _Read(NamedTuple):
     assessor: str
     grades: dict[Pair, int]
     reasons: dict[Pair, str]
+    named_by_text: set[str]
 
 
 class CampaignQrels:
@@ -40,33 +46,40 @@ class CampaignQrels:
         assessor: str | None = None,
         model: bool = False,
         base: bool = False,
+        add_topics: bool = False,
         replace: bool = False,
         options: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = no_progress,
     ) -> ImportSummary:
         """Import grades as one assessor's judgments, with their reasons, all or nothing.
 
-        With `model` and no `assessor`, each file of a folder is a model of its own, named after the file.
+        With no `assessor`, each rater of a table is one; with `model`, each file of a folder is, under the file's
+        name. `add_topics` makes a topic of each query that is none yet.
         """
-        from assessor.formats.readers.qrels import files_by_name
+        from assessor.formats.readers.rated_queries import new_topics
+        from assessor.formats.readers.raters import with_rater_columns
 
         if model and base:
             raise AssessorError("Grades are a model's or the base qrels, not both. Choose one.")
         notes: list[str] = []
-        sources: Mapping[str, Input]
-        if assessor is not None:
-            sources = {assessor: source}
-        elif model and is_path(source) and not str(source).startswith("irds:"):
-            sources = files_by_name(source)
-            notes.append(f"{counted(len(sources), 'model')}, named after the files: {examples(sources, 10)}.")
-        else:
-            raise AssessorError(Message("Say whose grades these are, with ", Option("assessor"), "."))
-        read = []
-        for name, each in sources.items():
-            progress("Reading qrels", len(read) / len(sources) or None)
-            read.append(self._read(each, name, base, options, notes))
+        source = list(source) if isinstance(source, Iterator) else source  # It may be read more than once.
+        if assessor is None:
+            options = with_rater_columns(source, options)
+        elif options.rater_columns:
+            raise AssessorError(Message(Option("rater_columns"), " names the assessors. Leave ", _ASSESSOR, " out."))
+        topics = dict(self._context.setup().topics)
+        new = new_topics(source, options, list(topics.values())) if add_topics else []
+        topics |= {topic.id: topic for topic in new}
+        if new:
+            listed = examples(f'"{topic.title}"' for topic in new)
+            notes.append(f"{counted(len(new), 'topic')} added, from its queries: {listed}.")
+        graded = self._graded(source, assessor, model, base, topics, options, notes, progress)
+        read = [_one_grade_each(name, *graded[name], notes) for name in graded]
+        self._check_ids(read, topics, notes)
         kind = MODEL if model else BASE if base else PERSON
         with self._context.change() as transaction:
+            present = load_topics(transaction) if new else {}
+            insert_topics(transaction, [topic for topic in new if topic.id not in present])
             counts = [self._save(transaction, each, kind, replace, notes, progress) for each in read]
         added, changed, unchanged = map(sum, zip(*counts, strict=True))
         return ImportSummary("grade", added, changed, unchanged, list(dict.fromkeys(notes)))
@@ -140,7 +153,7 @@ class CampaignQrels:
         self, transaction: Transaction, read: _Read, kind: str, replace: bool, notes: list[str], progress: Progress
     ) -> tuple[int, int, int]:
         """Returns how many grades were added, changed and there already."""
-        origin, name, grades, reasons = read
+        origin, name, grades, reasons, _ = read
         who = self._grader(transaction, origin, grades, name, kind)
         answers = _by_pair(log.entries_of_assessor(transaction, who.id))
         added, changed, missing = _differences(grades, answers)
@@ -175,31 +188,82 @@ class CampaignQrels:
             )
         return who
 
-    def _read(self, source: Input, assessor: str, base: bool, options: ReadOptions, notes: list[str]) -> _Read:
-        from assessor.campaign.collection.document_ids import notes_on_grades
+    def _graded(
+        self,
+        source: Input,
+        assessor: str | None,
+        model: bool,
+        base: bool,
+        topics: Mapping[str, Topic],
+        options: ReadOptions,
+        notes: list[str],
+        progress: Progress,
+    ) -> dict[str, tuple[Input, list["Graded"]]]:
+        """Each assessor's rows, and where they came from."""
         from assessor.formats.readers.judges import Recipient
-        from assessor.formats.readers.qrels import one_grade_per_pair, read_graded, reasons_for
+        from assessor.formats.readers.qrels import files_by_name, read_graded
+        from assessor.formats.readers.raters import graded_by_rater
 
-        setup = self._context.setup()
-        topics, recipient = setup.topics, Recipient(assessor, setup.settings.scale, base)
-        files = read_graded(source, options, notes, list(topics.values()), recipient)
-        qrels = one_grade_per_pair(files, notes)
-        unknown = check_topic_ids(label_of(source, "qrels"), qrels, topics)
-        notes += unknown_topics_note("grades", unknown)
-        if unknown and (ungraded := [topic for topic in topics if topic not in qrels]):
-            notes.append(
-                Message(
-                    f"It has no grades for {counted(len(ungraded), 'topic')} of the campaign ({examples(ungraded)}). "
-                    "If these qrels number topics by position, as Cranfield's do, their grades are on the wrong "
-                    "topics: import the topics into a new campaign with ",
-                    Option("number_by_position"),
-                    ".",
+        scale, known = self._context.setup().settings.scale, list(topics.values())
+        sources: Mapping[str, Input]
+        if assessor is not None:
+            sources = {assessor: source}
+        elif model and is_path(source) and not str(source).startswith("irds:") and not options.rater_columns:
+            sources = files_by_name(source)
+            notes.append(f"{counted(len(sources), 'model')}, named after the files: {examples(sources, 10)}.")
+        else:
+            progress("Reading qrels", None)
+            if base or not (raters := graded_by_rater(source, options, notes, known, scale)):
+                by_column = Message(" If each rater has a column, name those with ", Option("rater_columns"), ".")
+                raise AssessorError(
+                    Message("Say whose grades these are, with ", _ASSESSOR, ".", "" if base else by_column)
                 )
-            )
-        grades = {(topic, document): grade for topic in qrels for document, grade in qrels[topic].items()}
-        with self._context.database.read() as transaction:
-            notes += notes_on_grades(transaction, grades)
-        return _Read(label_of(source, "qrels"), assessor, grades, reasons_for(files, qrels))
+            return {name: (source, files) for name, files in raters.items()}
+        graded: dict[str, tuple[Input, list[Graded]]] = {}
+        for name, each in sources.items():
+            progress("Reading qrels", len(graded) / len(sources) or None)
+            graded[name] = each, read_graded(each, options, notes, known, Recipient(name, scale, base))
+        return graded
+
+    def _check_ids(self, read: Sequence[_Read], topics: Mapping[str, Topic], notes: list[str]) -> None:
+        """The raters of one table are checked together, since each may have graded only a few topics."""
+        from assessor.campaign.collection.document_ids import notes_on_grades
+
+        for origin in dict.fromkeys(each.origin for each in read):
+            own = [each for each in read if each.origin == origin]
+            grades = {pair: grade for each in own for pair, grade in each.grades.items()}
+            graded = {topic for topic, _ in grades}
+            unknown = check_topic_ids(origin, graded, topics)
+            if unknown and set(unknown) <= {topic for each in own for topic in each.named_by_text}:
+                kept = f"The campaign lacks {counted(len(unknown), 'topic')}, whose grades count once it has them. "
+                notes.append(Message(kept, "To make topics of these queries, use ", Option("add_topics"), "."))
+            elif unknown:
+                notes += unknown_topics_note("grades", unknown) + _position_note(topics, graded)
+            with self._context.database.read() as transaction:
+                notes += notes_on_grades(transaction, grades)
+
+
+def _one_grade_each(assessor: str, source: Input, files: Sequence["Graded"], notes: list[str]) -> _Read:
+    from assessor.formats.readers.qrels import one_grade_per_pair, reasons_for
+
+    qrels = one_grade_per_pair(files, notes)
+    grades = {(topic, document): grade for topic in qrels for document, grade in qrels[topic].items()}
+    named_by_text = {topic for graded in files for topic in graded.pairs.queries}
+    return _Read(label_of(source, "qrels"), assessor, grades, reasons_for(files, qrels), named_by_text)
+
+
+def _position_note(topics: Iterable[str], graded: Collection[str]) -> list[str]:
+    if not (ungraded := [topic for topic in topics if topic not in graded]):
+        return []
+    return [
+        Message(
+            f"It has no grades for {counted(len(ungraded), 'topic')} of the campaign ({examples(ungraded)}). "
+            "If these qrels number topics by position, as Cranfield's do, their grades are on the wrong "
+            "topics: import the topics into a new campaign with ",
+            Option("number_by_position"),
+            ".",
+        )
+    ]
 
 
 def _check_scale(origin: str, found: Collection[int], scale: Scale) -> None:

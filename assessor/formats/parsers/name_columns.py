@@ -15,8 +15,10 @@ PERHAPS_SYSTEM = re.compile(
 """These may also describe a product, or say which part of a hybrid system found a document."""
 JUDGE = re.compile(
     f"(assessor|annotator|judge|rater|grader|reviewer|evaluator|labell?er|coder|worker|user|llm){_ENDING}"
-    "|(assessed|annotated|judged|rated|graded|reviewed|labell?ed|created|completed)by|email"
+    "|(assessed|annotated|judged|rated|graded|reviewed|labell?ed|created|completed)by|email|lastratedby"
 )
+LAST_RATER = "last rated by"
+"""Of ratings that a team shares, one for each pair, as in a Quepid case."""
 
 MOST_NAMES = 200
 """A column with an unknown heading and more values than this is not looked at as one of names."""

@@ -1,25 +1,37 @@
 """What the cells of a column of grades mean: numbers, NTCIR's levels, or labels."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from assessor.errors import InputError, Message, Option
 from assessor.formats.cells import number, one_line, quoted, whole_number
+from assessor.formats.columns import plain_name
 from assessor.formats.io.source import InputFile
+from assessor.formats.options import ROUNDINGS
 from assessor.formats.readers.pairs import PairColumns
 from assessor.model import MAX_GRADE, Scale, counted, examples
 
 _TRUTH = {"true": 1, "false": 0}
+_NO_GRADE = {"unrateable": "unrateable", "judgelater": "judge later"}
+"""Quepid's columns for answers that are no grades, although a rating may stand beside them."""
+_ROUND: Mapping[str, Callable[[float], int]] = {
+    "nearest": lambda value: math.floor(value + 0.5),
+    "down": math.floor,
+    "up": math.ceil,
+}
 
 
 def with_grades(
     file: InputFile, pairs: PairColumns, scale: Scale | None, notes: list[str]
 ) -> tuple[PairColumns, list[int]]:
     """The rows that have a grade, and the grade of each."""
-    pairs = _graded_rows(file, pairs, notes)
+    pairs = _graded_rows(file, _answered_rows(file, pairs, notes), notes)
     cells = pairs.cells["grade"]
     mapped = {_key(old): new for old, new in file.options.grade_map.items()}
     labels = _TRUTH | _labels(scale)
     grades = {cell: _grade(cell, mapped, labels) for cell in dict.fromkeys(cells)}
+    if file.options.round_grades:
+        grades |= _rounded(file, cells, [cell for cell, grade in grades.items() if grade is None], mapped, notes)
     allowed = scale.values if scale else range(-MAX_GRADE, MAX_GRADE + 1)
     fitting = {cell: grade for cell, grade in grades.items() if grade is not None and grade in allowed}
     if len(fitting) < len(grades):
@@ -44,6 +56,32 @@ def check_map_applies(file: InputFile, columns: Iterable[Sequence[str]], notes: 
         if all(isinstance(key, str) for key in keys):
             raise file.error(cause, Message("Give ", Option("grade_map"), " some of those, or leave it out."))
         notes.append(f"{file.name}: {cause}")
+
+
+def _rounded(
+    file: InputFile, cells: Sequence[str], unread: Iterable[str], mapped: Mapping[int | str, int], notes: list[str]
+) -> dict[str, int]:
+    if (how := file.options.round_grades) not in _ROUND:
+        raise file.error(Message(Option("round_grades"), f" is one of {', '.join(ROUNDINGS)}."))
+    wholes = {cell: _ROUND[how](value) for cell in unread if (value := number(cell)) is not None}
+    if wholes:
+        shown = examples(f"{cell} to {whole}" for cell, whole in wholes.items())
+        notes.append(f"{file.name}: rounded {counted(sum(cell in wholes for cell in cells), 'grade')} ({shown}).")
+    return {cell: mapped.get(whole, whole) for cell, whole in wholes.items()}
+
+
+def _answered_rows(file: InputFile, pairs: PairColumns, notes: list[str]) -> PairColumns:
+    for column in [column for column in pairs.others if plain_name(column) in _NO_GRADE]:
+        rows = [
+            row for row, cell in enumerate(pairs.others[column]) if cell.casefold() not in ("true", "1", "t", "yes")
+        ]
+        if marked := len(pairs.lines) - len(rows):
+            answer = _NO_GRADE[plain_name(column)]
+            notes.append(f'{file.name}: skipped {counted(marked, "row")} marked "{answer}", which is no grade.')
+            pairs = pairs.take(rows)
+    if not pairs.lines:
+        raise file.error("No row has a grade.", "Import it as a pool, to judge its pairs here.")
+    return pairs
 
 
 def _graded_rows(file: InputFile, pairs: PairColumns, notes: list[str]) -> PairColumns:
@@ -93,6 +131,7 @@ def _off_scale(
     or_column = Message(", or name their column with ", Option("grade_column")) if pairs.names else ""
     if grades[cell] is None and number(cell) is not None:
         cause, remedy = f"The grade {quoted(cell)} is not a whole number.", "Use whole numbers as grades" + or_column
+        remedy += Message(". If these are averages, round them with ", Option("round_grades", "nearest"))
     elif grades[cell] is None:
         of_scale = f", nor a label of the scale ({', '.join(each.label for each in scale.grades)})" if scale else ""
         unknown = examples((quoted(each) for each, grade in grades.items() if grade is None), 20)

@@ -7,7 +7,7 @@ from assessor.errors import Message, Option
 from assessor.formats.cells import number, quoted
 from assessor.formats.columns import plain_name
 from assessor.formats.io.source import InputFile
-from assessor.formats.parsers.name_columns import JUDGE
+from assessor.formats.parsers.name_columns import JUDGE, LAST_RATER
 from assessor.formats.readers.pairs import PairColumns, repeats, rows_by_value
 from assessor.model import Scale, counted, examples, storable
 
@@ -75,12 +75,14 @@ def chosen_rows(read: Sequence[Read], recipient: Recipient | None, notes: list[s
     )
     listed = examples(map(quoted, names), 20)
     choose = Message("Name one of them with ", Option("assessor"), ".")
+    if recipient and not recipient.is_base:
+        choose += " To make each an assessor, name nobody."
     if demanded:
         raise first.error(f"The table has no grades by {quoted(demanded)}, only by {listed or 'nobody'}.", choose)
     if len(names) > 1:
         # A column of this very name is our own export's, which also holds models' grades.
         is_export = any("assessor" in pairs.names for _, pairs in read)
-        if is_export or (recipient and not recipient.is_base):
+        if is_export or (recipient and not recipient.is_base and set(columns) != {LAST_RATER}):
             raise first.error(f"The table has the grades of several assessors: {listed}.", choose)
         notes.append(f"{first.name}: the grades of several assessors ({listed}) are taken together. " + choose)
     elif recipient and any(names):

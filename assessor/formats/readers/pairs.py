@@ -11,7 +11,7 @@ from assessor.formats.cells import NOT_IN_IDS, checked_id, number, quoted
 from assessor.formats.io.source import InputFile
 from assessor.formats.parsers.delimited import lacks_header, spaced_rows, split_head
 from assessor.formats.parsers.name_columns import NameColumns
-from assessor.formats.readers.topic_ids import resolve_topics, topic_id
+from assessor.formats.readers.topic_ids import resolve_titled, resolve_topics, topic_id
 from assessor.formats.registry import Format, recognise
 from assessor.formats.tables import Table
 from assessor.model import Topic, counted
@@ -31,6 +31,8 @@ class PairColumns:
     """All of its columns, if it has a header."""
     others: dict[str, list[str]] = field(default_factory=dict)
     """The columns with no role that may name a system or a judge."""
+    queries: Mapping[str, str] = field(default_factory=dict)
+    """The text of each topic that the file names so."""
 
     def take(self, rows: Sequence[int]) -> "PairColumns":
         def taken(columns: Mapping[str, list[str]]) -> dict[str, list[str]]:
@@ -61,22 +63,26 @@ def read_pairs(file: InputFile, notes: list[str], known: Sequence[Topic], limit:
     format = recognise(file)
     if not format.binary and _MARKUP.match(file.head):
         raise file.error(f"This is XML or HTML, which cannot be read as {file.kind}.", "Save it as CSV or JSON.")
+    titles: Mapping[str, str] = {}
     if layout := fixed_layout(file, format):
         pairs = _fixed_columns(file, layout, notes, limit)
     else:
-        pairs = _named_columns(file, format.table(file, notes), notes, limit)
+        table = format.table(file, notes)
+        pairs, titles = _named_columns(file, table, notes, limit), table.titles
     if not pairs.lines:
         raise file.error("The file holds no pairs.", "Check that it was saved or copied in full.")
     topics, documents = pairs.cells["topic"], pairs.cells["document"]
     first_lines = dict(zip(reversed(topics), reversed(pairs.lines), strict=True))
     in_order = dict(sorted(first_lines.items(), key=lambda item: item[1]))
-    ids = resolve_topics(file, pairs.names.get("topic", "qid"), in_order, known, notes)
+    by_title = resolve_titled(file, titles, in_order, known, notes) if titles else None
+    ids = by_title or resolve_topics(file, pairs.names.get("topic", "qid"), in_order, known, notes)
     if (prefix := file.options.replace_prefix) and all(cell == topic for cell, topic in ids.items()):
         notes.append(f"{file.name}: no topic id was changed, since none starts with {quoted(prefix[0])}.")
     topics[:] = map(ids.__getitem__, topics)
     if not all(documents) or NOT_IN_IDS.search("".join(documents)):
         documents[:] = [checked_id(file, "document", *cell) for cell in zip(documents, pairs.lines, strict=True)]
-    return pairs
+    queries = {topic: titles.get(cell, cell) for cell, topic in ids.items() if by_title or not topic.endswith(cell)}
+    return replace(pairs, queries={} if prefix else queries)
 
 
 def check_ids(file: InputFile, topics: Iterable[str], documents: Iterable[str]) -> None:

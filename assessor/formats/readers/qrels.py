@@ -80,13 +80,23 @@ def files_by_name(source: Source) -> dict[str, Path]:
 
 
 def graded_rows(read: Sequence[Read], recipient: Recipient | None, notes: list[str]) -> list[Graded]:
+    _check_columns(read, notes)
+    scale = recipient.scale if recipient else None
+    chosen = chosen_rows(read, recipient, notes)
+    return [Graded(file, *with_grades(file, pairs, scale, notes)) for file, pairs in chosen]
+
+
+def every_graded_row(read: Sequence[Read], scale: Scale | None, notes: list[str]) -> list[Graded]:
+    """Whoever gave the grade."""
+    _check_columns(read, notes)
+    return [Graded(file, *with_grades(file, pairs, scale, notes)) for file, pairs in read]
+
+
+def _check_columns(read: Sequence[Read], notes: list[str]) -> None:
     for file, pairs in read:
         _refuse_run(file, pairs)
         _refuse_shifted_documents(file, pairs)
         notes += _other_columns_notes(file, pairs)
-    scale = recipient.scale if recipient else None
-    chosen = chosen_rows(read, recipient, notes)
-    return [Graded(file, *with_grades(file, pairs, scale, notes)) for file, pairs in chosen]
 
 
 def one_grade_per_pair(files: Sequence[Graded], notes: list[str]) -> dict[str, dict[str, int]]:
@@ -132,7 +142,7 @@ def _conflict(files: Sequence[Graded], graded: Graded, row: int) -> InputError:
     )
     where = other.file.place(other.pairs.lines[earlier]) + ("" if other is graded else f" of {other.file.path}")
     cause = (
-        f"Topic {topic}, document {document} has grade {graded.grades[row]} here "
+        f"Topic {quoted(pairs.queries[topic]) if topic in pairs.queries else topic}, document {document} has grade {graded.grades[row]} here "
         f"and grade {other.grades[earlier]} on {where}."
     )
     remedy = ""

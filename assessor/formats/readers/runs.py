@@ -20,12 +20,13 @@ from assessor.formats.io.parallel import map_ahead
 from assessor.formats.io.source import InputFile, Origin
 from assessor.formats.options import Input, ReadOptions, Source, is_list, is_path
 from assessor.formats.parsers.delimited import spaced_rows
+from assessor.formats.parsers.responses import Folder
 from assessor.formats.readers import fast_runs
 from assessor.formats.readers.pairs import PairColumns, check_ids, fixed_layout, read_pairs
 from assessor.formats.readers.systems import doubt_about_one_run, split_runs
 from assessor.formats.readers.times import times_in_run
 from assessor.formats.readers.topic_ids import resolve_topics
-from assessor.formats.registry import recognise
+from assessor.formats.registry import format_of, recognise
 from assessor.model import Progress, Topic, counted, examples, no_progress, storable
 from assessor.ranking import Floats, Ints, Run
 
@@ -76,7 +77,7 @@ def _unlisted(sources: Sequence[Input]) -> Iterator[Input]:
 
 def _new_files(source: Source, options: ReadOptions, paths: dict[str, Path]) -> Iterator[RunInput]:
     """Each file once, although it may be named both by itself and by its folder. `paths` has those met so far."""
-    for file in input_files([source], "runs", options):
+    for file in _responses_together(list(input_files([source], "runs", options))):
         name = run_name(file.path)
         if name not in paths:
             paths[name] = file.path
@@ -84,6 +85,17 @@ def _new_files(source: Source, options: ReadOptions, paths: dict[str, Path]) -> 
         elif paths[name].resolve() != file.path.resolve():
             cause = f"This file and {paths[name]} would both be the run {quoted(name)}."
             raise file.error(cause, "Rename one of them.")
+
+
+def _responses_together(files: list[InputFile]) -> list[InputFile]:
+    """A folder with a saved response for each topic is one run."""
+    if not (files and files[0].folder):
+        return files
+    try:
+        are_responses = format_of(files[0]).name == "response"
+    except InputError:
+        return files  # It is refused when it is read.
+    return [Folder(files[0].folder, files)] if are_responses else files
 
 
 def _names_runs(given: Mapping[Any, Any]) -> bool:

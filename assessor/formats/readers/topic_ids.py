@@ -55,10 +55,27 @@ def resolve_topics(
                 f"None of its queries is the title of a topic: it has {quoted(unmatched[0])}, "
                 f"the campaign has {quoted(known[0].title)}."
             )
+            adding = Message(" To make topics of its queries, use ", Option("add_topics"), ".")
             remedy = Message("Import its topics first, or name another column with ", Option("topic_column"), ".")
+            remedy += adding if file.kind == "qrels" else ""
             raise file.error(cause, remedy, cells[unmatched[0]])
         notes.append(f"{file.name}: no topic has the title {examples(map(quoted, unmatched))}.")
     return ids
+
+
+def resolve_titled(
+    file: InputFile, titles: Mapping[str, str], cells: Mapping[str, int], known: Sequence[Topic], notes: list[str]
+) -> dict[str, str] | None:
+    """By the queries that the file gives for its own ids. None if the ids will do, since no title contradicts them."""
+    ids: defaultdict[str, set[str]] = defaultdict(set)
+    for topic in known:
+        ids[_normalised(topic.title)].add(topic.id)
+    if all(cell in ids.get(_normalised(titles[cell]), {cell}) for cell in cells):
+        return None
+    by_title = resolve_topics(file, "query text", {titles[cell]: line for cell, line in cells.items()}, known, notes)
+    if len(set(by_title.values())) < len(cells):
+        raise file.error("Two of its topics have the same query.", "Remove one, or give it another query.")
+    return {cell: by_title[titles[cell]] for cell in cells}
 
 
 def _holds_text(name: str, cells: list[str], known: Sequence[Topic], by_text: Mapping[str, list[Topic]]) -> bool:
@@ -68,6 +85,8 @@ def _holds_text(name: str, cells: list[str], known: Sequence[Topic], by_text: Ma
     as_text = sum(_normalised(cell) in by_text or stable_id(cell) in ids for cell in cells)
     if as_ids != as_text:
         return as_text > as_ids
+    if name == "querytext" and as_text:
+        return True
     if name in (*QUERY_TEXTS, "question"):
         return not all(_NUMBERED_ID.fullmatch(cell) for cell in cells)
     return name != "topic" and any(" " in cell for cell in cells)
