@@ -19,7 +19,12 @@ def without_secrets(text: str) -> str:
     return _SECRET.sub(r"\1\2***", text)
 
 
-_FLAGS = {"format": "input-format", "grade_map": "map-grades", "text_columns": "text-column"}
+_FLAGS = {
+    "format": "input-format",
+    "grade_map": "map-grades",
+    "text_columns": "text-column",
+    "rater_columns": "rater-column",
+}
 
 
 @dataclass(frozen=True)

@@ -79,8 +79,8 @@ def export(
     assessor: GradesOf = None,
     fill_from: FillFrom = None,
     layout: Annotated[
-        Literal["trec", "beir", "tsv", "jsonl"] | None,
-        Option(help="Of qrels: trec or beir. Of topics: jsonl, trec or tsv."),
+        Literal["trec", "beir", "tsv", "jsonl", "quepid", "workbench", "rank-eval", "ranklib"] | None,
+        Option(help="Of topics: jsonl, trec or tsv. Of qrels: trec, beir or, by query text, the others."),
     ] = None,
     additions_only: Annotated[bool, Option("--additions-only", help="Leave out what the base qrels have.")] = False,
     run: Annotated[str | None, Option(metavar="NAME", help="The run to export.")] = None,
@@ -101,4 +101,5 @@ def export(
         if kind == "topics":
             tell(*opened.topic_export_caveats(layout))
         if kind == "qrels":
+            tell(*opened.qrels.layout_caveats(layout))
             tell(*opened.qrels.caveats(assessor, additions_only=additions_only, fill_from=fill_from))

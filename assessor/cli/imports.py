@@ -94,24 +94,34 @@ def runs(
 
 
 @commands.command()
-@reading(*PAIR_READING, *GRADE_READING)
+@reading(*PAIR_READING, *GRADE_READING, "rater_columns")
 def qrels(
     campaign: CampaignArgument,
     source: OneSource,
-    assessor: Annotated[str, Option(metavar="NAME", help="Whose grades these are.")],
+    assessor: Annotated[
+        str | None, Option(metavar="NAME", help="Whose grades these are. Without it, each rater's of the table.")
+    ] = None,
+    add_topics: Annotated[bool, Option("--add-topics", help="Make a topic of each query that is none yet.")] = False,
     model: Annotated[bool, Option("--model", help="A model's grades: they count only when asked for.")] = False,
     base: Annotated[bool, Option("--base", help="An existing collection's: these pairs are not judged again.")] = False,
     replace: Replace = False,
     *,
     options: ReadOptions,
 ) -> None:
-    """Import qrels as one assessor's judgments.
+    """Import qrels as one assessor's judgments, or as those of each rater in a table.
 
     Example: assessor import qrels news.assessor qrels.txt --assessor NIST --base
     """
     with open_campaign(campaign) as opened, progress_bar() as progress:
         summary = opened.qrels.add(
-            source, assessor=assessor, model=model, base=base, replace=replace, options=options, progress=progress
+            source,
+            assessor=assessor,
+            model=model,
+            base=base,
+            add_topics=add_topics,
+            replace=replace,
+            options=options,
+            progress=progress,
         )
     _report(summary)
 

@@ -15,8 +15,6 @@ from assessor.model import Qrels, Topic
 Rated = Sequence[tuple[Topic, Sequence[tuple[str, int]]]]
 """Each topic with its documents and their grades."""
 
-ANY_FIELD = {"query": {"multi_match": {"query": "{{query}}"}}}
-
 
 def by_query(qrels: Qrels, topics: Sequence[Topic]) -> Rated:
     """The graded topics. Their titles must tell them apart from all others, or an import would mix their grades."""
@@ -26,7 +24,7 @@ def by_query(qrels: Qrels, topics: Sequence[Topic]) -> Rated:
         if first is not topic and (topic.id in qrels or first.id in qrels):
             raise AssessorError(
                 f"Topics {first.id} and {topic.id} both have the title {quoted(topic.title)}, and this layout knows a "
-                "topic only by that. Change one title, set one topic aside, or choose the TREC layout."
+                "topic only by that. Change one title, or choose the TREC layout."
             )
     return [(topic, sorted(qrels[topic.id].items())) for topic in topics if topic.id in qrels]
 

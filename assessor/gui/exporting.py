@@ -15,6 +15,10 @@ from assessor.gui.work import run_task
 _LAYOUTS = {
     ("qrels", "trec"): ("TREC: topic 0 document grade", "qrels.txt"),
     ("qrels", "beir"): ("BEIR: query-id, corpus-id, score", "qrels.tsv"),
+    ("qrels", "quepid"): ("Quepid: query, docid, rating", "ratings.csv"),
+    ("qrels", "workbench"): ("OpenSearch Search Relevance Workbench", "judgments.json"),
+    ("qrels", "rank-eval"): ("A _rank_eval request", "rank-eval.json"),
+    ("qrels", "ranklib"): ("RankLib: grade qid:1 # document query", "judgments.txt"),
     ("topics", "jsonl"): ("JSON Lines", "topics.jsonl"),
     ("topics", "trec"): ("TREC: <top> <num> <title> <desc> <narr>", "topics.txt"),
     ("topics", "tsv"): ("TSV", "topics.tsv"),
@@ -94,7 +98,8 @@ class _ExportForm(Form):
                 return campaign.topic_export_caveats(layout)
             if kind != "qrels":
                 return campaign.models.waiting() if kind == "pairs" else []
-            return campaign.qrels.caveats(assessor, additions_only=additions, fill_from=fill_from)
+            caveats = campaign.qrels.caveats(assessor, additions_only=additions, fill_from=fill_from)
+            return campaign.qrels.layout_caveats(layout) + caveats
 
         self._page.notice.tell(f"Saved {path}.", *run_task(self, f"Exporting {kind}", write))
 

@@ -1,7 +1,11 @@
 """The documents that engines send. An index changes from week to week, and what was judged must not."""
 
+import json
+import re
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace as replaced
+from typing import Any
 from urllib.parse import urlsplit
 
 from assessor.campaign.state.answers import current_answers
@@ -39,6 +43,19 @@ def text_sources(context: Context) -> list[Engine]:
         if address[:2] == urlsplit(able[0].address)[:2]:
             by_index.setdefault((address.path, engine.id_path), engine)
     return list(by_index.values())
+
+
+def rank_eval_search(context: Context) -> tuple[str, str, dict[str, Any]]:
+    """The newest run whose search `_rank_eval` can repeat, its index and that search. Failing one, stand-ins."""
+    for run, engine in saved_engines(context).items():
+        index = re.search(r"/([^/,*]+)/_search/?$", urlsplit(engine.address).path)
+        if index and set(re.findall(r"\{\{(\w+)\}\}", engine.template)) == {"query"}:
+            with suppress(ValueError, AttributeError):
+                # It refuses aggregations, suggestions, highlights and explanations, none of which changes a ranking.
+                unranked = ("aggs", "aggregations", "suggest", "highlight", "explain", "profile")
+                search = {name: part for name, part in json.loads(engine.template).items() if name not in unranked}
+                return run, index[1], search
+    return "", "INDEX", {"query": {"multi_match": {"query": "{{query}}"}}}
 
 
 def fetch(engine: Engine, ids: Collection[str], notes: list[str], progress: Progress) -> list[Document]:

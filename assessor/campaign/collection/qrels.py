@@ -144,6 +144,17 @@ class CampaignQrels:
             notes.append(f"{counted(disputes, 'disagreement')} still open for adjudication.")
         return notes
 
+    def layout_caveats(self, layout: str | None) -> list[str]:
+        """For the front ends: what to check before an export in this layout is used."""
+        if layout != "rank-eval":
+            return []
+        from assessor.campaign.collection.engine_documents import rank_eval_search
+
+        run, index, _ = rank_eval_search(self._context)
+        if run:
+            return [f'The request has the template of the run {run}. Its index, "{index}", must not be an alias.']
+        return [f"Before you send it, put the name of your index in place of {index}, and your search in its template."]
+
     def table(self, assessor: str | None = None, *, fill_from: str | None = None) -> "DataFrame":
         grades = self.grades(assessor, fill_from=fill_from)
         rows = [(topic, document, grade) for topic in grades for document, grade in sorted(grades[topic].items())]
@@ -214,10 +225,7 @@ class CampaignQrels:
         else:
             progress("Reading qrels", None)
             if base or not (raters := graded_by_rater(source, options, notes, known, scale)):
-                by_column = Message(" If each rater has a column, name those with ", Option("rater_columns"), ".")
-                raise AssessorError(
-                    Message("Say whose grades these are, with ", _ASSESSOR, ".", "" if base else by_column)
-                )
+                raise AssessorError(Message("Say whose grades these are, with ", _ASSESSOR, "."))
             return {name: (source, files) for name, files in raters.items()}
         graded: dict[str, tuple[Input, list[Graded]]] = {}
         for name, each in sources.items():

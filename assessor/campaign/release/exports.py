@@ -16,14 +16,17 @@ from assessor.errors import AssessorError, Message, Option
 from assessor.formats import export
 from assessor.formats.io.output import write_text
 from assessor.formats.options import ReadOptions
-from assessor.model import counted, examples, id_order
+from assessor.model import Qrels, counted, examples, id_order
 from assessor.store.queries import log, team
 from assessor.store.recovery.integrity import check_database
 
 ExportKind = Literal["qrels", "pool", "pairs", "judgments", "topics", "documents", "run"]
-Layout = Literal["trec", "beir", "tsv", "jsonl"]
+Layout = Literal["trec", "beir", "tsv", "jsonl", "quepid", "workbench", "rank-eval", "ranklib"]
 
-LAYOUTS: Mapping[str, tuple[Layout, ...]] = {"qrels": ("trec", "beir"), "topics": ("jsonl", "trec", "tsv")}
+LAYOUTS: Mapping[str, tuple[Layout, ...]] = {
+    "qrels": ("trec", "beir", "quepid", "workbench", "rank-eval", "ranklib"),
+    "topics": ("jsonl", "trec", "tsv"),
+}
 """The first of each kind is its usual one."""
 
 JUDGMENT_COLUMNS = (
@@ -63,7 +66,9 @@ def export_lines(
     match kind:
         case "qrels":
             grades = CampaignQrels(context).grades(assessor, additions_only=additions_only, fill_from=fill_from)
-            return export.qrels_lines(grades, chosen)
+            if chosen in ("trec", "beir"):
+                return export.qrels_lines(grades, chosen)
+            return _lines_by_query(context, grades, chosen)
         case "pool":
             states = context.snapshots.current().states
             return export.pool_lines([(topic, document) for topic in states for document in states[topic].pooled])
@@ -78,6 +83,22 @@ def export_lines(
         case "run":
             return export.run_lines(context.run_cache.load(str(run)))
     raise AssessorError(f'"{kind}" cannot be exported. Choose one of {", ".join(get_args(ExportKind))}.')
+
+
+def _lines_by_query(context: Context, grades: Qrels, layout: Layout) -> Iterator[str]:
+    from assessor.campaign.collection.engine_documents import rank_eval_search
+    from assessor.formats import query_layouts
+
+    rated = query_layouts.by_query(grades, Topics(context).all())
+    match layout:
+        case "quepid":
+            return query_layouts.quepid_lines(rated)
+        case "workbench":
+            return query_layouts.workbench_lines(rated, context.setup().settings.name)
+        case "rank-eval":
+            _, index, search = rank_eval_search(context)
+            return query_layouts.rank_eval_lines(rated, index, search)
+    return query_layouts.ranklib_lines(rated)
 
 
 def topic_caveats(context: Context, layout: Layout | None) -> list[str]:

@@ -11,6 +11,7 @@ from assessor.formats.hits import OPENSEARCH_HITS, SOLR_HITS, BadResponse, Hit, 
 from assessor.formats.io.source import COMPRESSION_SUFFIX, InputFile
 from assessor.formats.parsers.engine_documents import document_record, document_table
 from assessor.formats.parsers.json_cursor import Cursor
+from assessor.formats.parsers.json_outline import is_object_with
 from assessor.formats.tables import Record, Table, sampled_table
 
 _HITS = re.compile(r'"hits"\s*:\s*\{(?:[^{}]|\{[^{}]*\})*?"hits"\s*:\s*\[|"numFound"\s*:[^{}]*"docs"\s*:\s*\[')
@@ -42,7 +43,7 @@ class _Search:
 
 
 def is_response(file: InputFile) -> bool:
-    return bool(_OWN_MEMBER.match(file.head) and _HITS.search(file.head))
+    return bool(_OWN_MEMBER.match(file.head) and is_object_with(file, _HITS.pattern))
 
 
 def is_keyed(file: InputFile) -> bool:
@@ -85,13 +86,9 @@ def _searches(file: InputFile) -> list[_Search]:
             raise file.error(f"{whose} cannot be used. {cause}", "Search again, and save that.", line) from None
         echoed = cell_text(at(response, "responseHeader.params.q"))
         found.append(_Search(line, topic or echoed, hits, echoed))
-    if len(found) == 1 and is_response(file) and not _responses_name_topics(found):
+    if len(found) == 1 and is_response(file) and found[0].topic == found[0].echoed:
         return [replace(found[0], topic=re.sub(r"(?i)\.(jsonl?|txt)$", "", COMPRESSION_SUFFIX.sub("", file.name)))]
     return found
-
-
-def _responses_name_topics(searches: Sequence[_Search]) -> bool:
-    return any(search.topic != search.echoed for search in searches)
 
 
 def _responses(file: InputFile) -> Iterator[tuple[int, str, object]]:

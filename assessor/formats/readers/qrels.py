@@ -15,7 +15,7 @@ from assessor.formats.options import Input, ReadOptions, Source
 from assessor.formats.readers.grades import check_map_applies, with_grades
 from assessor.formats.readers.judges import Read, Recipient, chosen_rows, conflict_remedy
 from assessor.formats.readers.pairs import PairColumns, check_ids, read_pairs
-from assessor.model import Pair, Qrels, Topic, counted, storable
+from assessor.model import Pair, Qrels, Scale, Topic, counted, storable
 
 _SUFFIXES = re.compile(r"(\.(gz|bz2|xz|zst|qrels?|txt|trec|tsv|csv|jsonl?|xlsx|parquet))+$", re.IGNORECASE)
 _SUBTOPICS = ("subtopic", "subtopicid", "intent", "intentid", "aspect", "aspectid", "facet", "iteration", "iter")
@@ -141,8 +141,9 @@ def _conflict(files: Sequence[Graded], graded: Graded, row: int) -> InputError:
         (each, place) for each in files for place, found in enumerate(each.rows()) if found[:2] == (topic, document)
     )
     where = other.file.place(other.pairs.lines[earlier]) + ("" if other is graded else f" of {other.file.path}")
+    called = quoted(pairs.queries[topic]) if topic in pairs.queries else topic
     cause = (
-        f"Topic {quoted(pairs.queries[topic]) if topic in pairs.queries else topic}, document {document} has grade {graded.grades[row]} here "
+        f"Topic {called}, document {document} has grade {graded.grades[row]} here "
         f"and grade {other.grades[earlier]} on {where}."
     )
     remedy = ""

@@ -15,6 +15,8 @@ from assessor.formats.readers.pairs import read_pairs
 from assessor.formats.readers.qrels import Graded, every_graded_row, grader_name
 from assessor.model import Scale, Topic, counted, examples, storable
 
+BY_COLUMN = Message("If each rater has a column, name those with ", Option("rater_columns"), ".")
+
 _PEOPLE = {"agent", "rater", "judge", "assessor", "annotator", "grader", "reviewer", "evaluator", "expert", "worker"}
 _NOT_ONE_RATER = {
     *("final", "avg", "average", "mean", "median", "majority", "consensus", "gold", "min", "max", "total", "overall"),
@@ -69,7 +71,12 @@ def graded_by_rater(
     if options.rater_columns:
         raters = _by_column(source, options, notes, known, scale, limit)
     else:
-        read = _read(source, options, notes, known, limit)
+        try:
+            read = _read(source, options, notes, known, limit)
+        except InputError as error:
+            if Option("grade_column") not in error.message.options:
+                raise
+            raise error.with_remedy(BY_COLUMN) from None
         if not any(judge_column(pairs) for _, pairs in read):
             return {}
         raters = _by_name(every_graded_row(read, scale, notes))
