@@ -14,9 +14,9 @@ def test_records_are_shown_as_they_were_understood(write):
     assert view == Preview("csv", ("sku", "name", "brand"), ("id", "title", "text", "brand"), rows)
 
 
-def test_query_text_is_shown_as_its_topic(write):
+def test_a_topic_that_is_named_by_its_query_is_shown_so(write):
     view = preview(write("query,docid,rating\nTea,a,2.0\n"), "qrels", ReadOptions(), [Topic("7", "tea")])
-    assert view.rows == [("7", "a", "2")]
+    assert view.rows == [("Tea", "a", "2")]
 
 
 @pytest.mark.parametrize("kind", ["topics", "documents", "runs", "qrels", "pool"])
