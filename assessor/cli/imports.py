@@ -137,5 +137,23 @@ def pool(campaign: CampaignArgument, source: OneSource, *, options: ReadOptions)
         _report(opened.pool.add_pairs(source, options=options))
 
 
+@commands.command()
+@reading("topic_column", "replace_prefix")
+def times(
+    campaign: CampaignArgument,
+    source: OneSource,
+    run: Annotated[str | None, Option(metavar="NAME", help="Whose times these are, if no column says.")] = None,
+    replace: Replace = False,
+    *,
+    options: ReadOptions,
+) -> None:
+    """Import the runs' response times, from a table with the columns run, topic and milliseconds.
+
+    Example: assessor import times news.assessor times.csv
+    """
+    with open_campaign(campaign) as opened:
+        _report(opened.runs.add_times(source, run=run, replace=replace, options=options))
+
+
 def _report(summary: "ImportSummary") -> None:
     tell(summary, *summary.notes)
