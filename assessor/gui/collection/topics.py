@@ -46,7 +46,8 @@ class TopicsTab(QWidget):
         self._fields = button("Fields that assessors see…", self._choose_fields)
         self._caveats = label(role="warning", wrap=True)
         self._filter = self._table.filter_box()
-        self._body = OrEmpty(side_by_side(self._table, self._reader))
+        self._body = OrEmpty(halves := side_by_side(self._table, self._reader))
+        halves.setSizes([740, 360])
         actions = (
             self._try_button,
             self._edit_button,
@@ -85,6 +86,8 @@ class TopicsTab(QWidget):
         self._caveats.setVisible(bool(caveats))
         authors = ["author"] if topics["author"].notna().any() else []
         self._table.set_frame(topics[["topic", "title", *authors, "pooled", "graded", "relevant", "set_aside"]])
+        for number, name in enumerate(self._table.content.header):
+            self._table.setColumnHidden(number, name == "set_aside" and not topics[name].any())
         if self._wanted in (listed := [each["topic"] for each in self._table.records()]):
             self._table.selectRow(listed.index(self._wanted))
             self._wanted = None
