@@ -76,6 +76,14 @@ def topic_name(topic: Topic) -> str:
     return title if is_made_up(topic.id) or title == topic.id else f"{topic.id} {title}"
 
 
+def quoted_topic(topic_id: str, names: Mapping[str, str]) -> str:
+    """For a sentence: `401 “foreign minorities”`, given each topic's `topic_name`."""
+    if (name := names.get(topic_id, topic_id)) == topic_id:
+        return topic_id
+    title = name.removeprefix(f"{topic_id} ")
+    return f"“{name}”" if title == name else f"{topic_id} “{title}”"
+
+
 def is_made_up(topic_id: str) -> bool:
     """Whether this is the id that a topic gets when its file has none."""
     return bool(re.fullmatch("q[0-9a-f]{12}", topic_id))

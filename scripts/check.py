@@ -7,6 +7,7 @@ import sys
 from environment import ROOT, ensure_environment
 
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["lint-imports"], ["mypy"])
+QUICK_TESTS = ["pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal", "-m", "not slow"]
 QT_CHECK = """
 import sys
 from assessor.errors import AssessorError
@@ -24,7 +25,7 @@ def main(arguments: list[str]) -> int:
         return 1
     # The tests start many processes, each of which would compile the package anew.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    steps = [["pytest", *arguments]] if arguments else [*LINTERS, ["pytest", "-q", "-n", "auto", "--maxprocesses", "4"]]
+    steps = [["pytest", *arguments]] if arguments else [*LINTERS, QUICK_TESTS]
     failed = []
     for program, *options in steps:
         print("==", program, *options, flush=True)

@@ -35,6 +35,13 @@ def pytest_runtest_logfinish():
         collect_if_due()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "data" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 def pytest_generate_tests(metafunc):
     if "location" not in metafunc.fixturenames:
         return

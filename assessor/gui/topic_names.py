@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from assessor.model import quoted_topic
+
 
 class NamingTopics(QWidget):
     def __init__(self) -> None:
@@ -21,4 +23,4 @@ def topic_names(widget: QWidget) -> Mapping[str, str]:
 
 
 def name_of_topic(widget: QWidget, topic_id: str) -> str:
-    return topic_names(widget).get(topic_id, topic_id)
+    return quoted_topic(topic_id, topic_names(widget))

@@ -29,6 +29,7 @@ def eventually(condition):
     pytest.fail("it did not happen in a minute")
 
 
+@pytest.mark.slow
 def test_a_newcomer_opens_the_sample_types_a_name_and_grades(display, tmp_path):
     environment = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb", "XDG_CONFIG_HOME": str(tmp_path)}
     path = tmp_path / "sample.assessor"

@@ -2,6 +2,8 @@ import random
 import time
 from pathlib import Path
 
+import pytest
+
 from assessor import Campaign
 from tests.building import fill_small, write, write_documents, write_qrels, write_run
 from tests.store.inspecting import sql
@@ -28,6 +30,7 @@ def write_imports(folder):
         write_run(folder / "runs" / f"more{number}.run", {"1": names[number : number + 500]})
 
 
+@pytest.mark.slow
 def test_killing_loses_no_acknowledged_judgment_and_leaves_no_half_import(tmp_path, start_process):
     write_imports(tmp_path)
     with Campaign.create(tmp_path / "start") as campaign:

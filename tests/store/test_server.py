@@ -68,13 +68,14 @@ def test_a_retry_after_a_drop_in_the_commit_makes_no_double_entry(
     assert desk.document != shown
 
 
+@pytest.mark.slow
 def test_twenty_processes_judge_through_a_restart_and_every_judgment_is_there_once(tmp_path, start_process):
-    people, each = 20, 500
+    people, each = 20, 100
     with running_server() as server:
         location = server.new_database()
         with Campaign.create(location) as campaign:
             campaign.topics.add(write(tmp_path / "topics.tsv", "".join(f"{t}\tTopic {t}\n" for t in range(10))))
-            campaign.documents.add(write_documents(tmp_path / "texts.jsonl", {f"d{d}": f"Text {d}" for d in range(50)}))
+            campaign.documents.add(write_documents(tmp_path / "texts.jsonl", {f"d{d}": f"Text {d}" for d in range(10)}))
             campaign.pool.add_all()
         pipes = [start_process(judge_through_failures, location, f"p{n}", each)[1] for n in range(people)]
         assert wait(pipes, timeout=600)

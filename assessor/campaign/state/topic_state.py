@@ -9,7 +9,7 @@ from statistics import median_low
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, NO_ANSWER, WITHDRAWN, Answer, current_answers
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON, Assessor
 from assessor.errors import AssessorError
-from assessor.model import Topic, examples, topic_name
+from assessor.model import Topic, examples, quoted_topic, topic_name
 from assessor.pooling.order import sampled
 from assessor.store import accounts
 from assessor.store.database import Transaction
@@ -43,8 +43,8 @@ class Setup:
         return {key: topic_name(topic) for key, topic in self.topics.items()}
 
     def listed(self, topic_ids: Iterable[str], most: int = 3) -> str:
-        """For a message: `“401 foreign minorities”, “402 genetics” and 3 more`."""
-        return examples((f"“{self.topic_names.get(each, each)}”" for each in topic_ids), most)
+        """For a message: `401 “foreign minorities”, 402 “genetics” and 3 more`."""
+        return examples((quoted_topic(each, self.topic_names) for each in topic_ids), most)
 
     def find_topic(self, text: str) -> str | None:
         """The id of the topic with this id, or else with this title, whatever its letter case and spacing."""

@@ -15,6 +15,7 @@ from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.loading import Scored
 from assessor.gui.results.tab import ResultsTab
 from assessor.gui.widgets import button, column, label, named, panel, row
+from assessor.model import quoted_topic
 from assessor.reports import charts
 from assessor.reports.charts import MOST_HIGHLIGHTED, ChartMap, Palette, Spot, size_for
 from assessor.scoring import curves
@@ -77,7 +78,7 @@ def _scores_at(scored: Scored, drawn: _Drawing, spot: Spot | None) -> str:
     scores, index = scored.scores, scored.scores.measure_index(scored.measure)
     values = scores.overall[index] if spot.topic is None else scores.values[index, :, scores.topics.index(spot.topic)]
     figures = ", ".join(f"{run} {values[scores.run_index(run)]:.4f}" for run in filter(None, (spot.run, drawn.other)))
-    where = "" if spot.topic is None else f" on topic {scores.topic_name(spot.topic)}"
+    where = "" if spot.topic is None else f" on topic {quoted_topic(spot.topic, scores.topic_names)}"
     return f"{scored.measure}{where}: {figures}"
 
 

@@ -16,7 +16,7 @@ from assessor.gui.results.tab import ResultsTab
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, panel, row
 from assessor.gui.work import Loader
-from assessor.model import counted, is_made_up
+from assessor.model import counted, is_made_up, quoted_topic
 
 
 class OneRowTable(Table):
@@ -118,7 +118,7 @@ def _ranking_rows(evaluation: Evaluation, run: str, topic: str) -> tuple[Rows, s
     level = evaluation.options.level
     found = sum(each.grade is not None and each.grade >= level for each in ranked)
     summary = (
-        f"{run}, topic {evaluation.topic_names[topic]}: "
+        f"{run}, topic {quoted_topic(topic, evaluation.topic_names)}: "
         f"{counted(len(ranked), 'document')}, {sum(each.grade is None for each in ranked):,} "
         f"unjudged, and {found:,} of the {evaluation.relevant_count(topic):,} with grade {level} or more."
     )

@@ -75,7 +75,7 @@ def test_the_intake_report_names_each_oddity(small, tmp_path):
     )
     small.pool.add_depth(3)
     assert small.runs.intake().findings == [
-        "No lines for some of 1 topic (2), which score 0: short.",
+        "No lines for some of 1 topic (2 “bread ovens”), which score 0: short.",
         "Lines for 1 topic (9) that the campaign lacks: short.",
         "Fewer than 3 documents for a topic: short.",
         "Ties across rank 3, where document ids decide: flat.",

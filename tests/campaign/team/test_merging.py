@@ -288,6 +288,7 @@ def heads(known, name, pair):
 
 @pytest.mark.engines("file")
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.slow
 def test_merging_is_order_independent_and_idempotent_whatever_the_clocks(small, tmp_path, monkeypatch, seed):
     chance, pairs, files, known = random.Random(seed), small.pool.pairs()[4:9], [], {}
     monkeypatch.setattr(log, "timestamp", lambda: f"{chance.randint(1971, 2099)}-01-01T00:00:00+00:00")

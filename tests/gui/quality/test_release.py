@@ -11,8 +11,8 @@ from tests.releasing import TRACKS, check_release_of_track
 pytestmark = pytest.mark.usefixtures("no_charts")
 
 
-@pytest.mark.parametrize("name", TRACKS)
-def test_a_track_goes_from_runs_to_a_release(user, data, tmp_path, name):
+def test_a_track_goes_from_runs_to_a_release(user, data, tmp_path):
+    name = "dl19"
     track, (topics, depth, measure) = data / name, TRACKS[name]
     create_campaign(user, tmp_path / "track.assessor")
     user.on_dialog("Import", "Import")

@@ -37,9 +37,19 @@ def test_a_marked_runs_curve_is_drawn(user, axes, choose, chart, first_values):
 @pytest.mark.parametrize(
     ("chart", "place", "reading", "ranking"),
     [
-        ("Scores with 95% intervals", (0.3, 1), "MAP: down 0.331", "down, topic 1:"),
-        ("Heat map of runs by topics", (1, 1), "MAP on topic 2: down 0.5000", "down, topic 2:"),
-        ("Differences by topic", (1, 0), "MAP on topic 2: up 0.1111, down 0.5000", "up, topic 2:"),
+        ("Scores with 95% intervals", (0.3, 1), "MAP: down 0.331", "down, topic 1 “garden ponds”:"),
+        (
+            "Heat map of runs by topics",
+            (1, 1),
+            "MAP on topic 2 “bread ovens”: down 0.5000",
+            "down, topic 2 “bread ovens”:",
+        ),
+        (
+            "Differences by topic",
+            (1, 0),
+            "MAP on topic 2 “bread ovens”: up 0.1111, down 0.5000",
+            "up, topic 2 “bread ovens”:",
+        ),
     ],
 )
 def test_pointing_reads_a_score_and_a_click_opens_its_ranking(user, axes, choose, chart, place, reading, ranking):
@@ -54,6 +64,7 @@ def test_pointing_reads_a_score_and_a_click_opens_its_ranking(user, axes, choose
     assert ranking in user.text()
 
 
+@pytest.mark.slow
 def test_a_hundred_runs_can_all_be_named_and_are_when_saved(user, graded, axes, tmp_path):
     add_runs(user, graded, tmp_path, 98)
     assert len(axes().get_yticks()) < 50

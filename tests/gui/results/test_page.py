@@ -133,7 +133,7 @@ def test_a_click_on_a_topics_score_shows_its_ranking_with_grades_and_text(user, 
         (3, "d7", "unjudged", "Text of d7."),
         (4, "d6", "unjudged, not pooled", "Text of d6."),
     ]
-    assert "down, topic 2: 10 documents, 8 unjudged, and 1 of the 1 with grade 1 or more." in user.text()
+    assert "down, topic 2 “bread ovens”: 10 documents, 8 unjudged, and 1 of the 1 with grade 1 or more." in user.text()
     click_cell(user, "Ranking", 2, "document")
     assert "Text of d7." in user.find("Document").toPlainText()
     assert "bread ovens" in user.find("Document").toPlainText()
@@ -149,7 +149,7 @@ def test_the_keyboard_reaches_a_ranking_and_escape_goes_back(user, graded, tab):
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Down):
         user.press(key)
         user.settle()
-    assert "down, topic 2:" in user.text()
+    assert "down, topic 2 “bread ovens”:" in user.text()
     user.press(Qt.Key.Key_Escape)
     assert tab() == "Leaderboard"
 
@@ -164,7 +164,7 @@ def test_a_ranking_says_what_is_missing_and_what_is_left_out(user, graded, tab, 
     assert column(user, "rank", "Ranking") == [None, 1]
     assert user.find("Document").toPlainText().startswith("Document <b>x</b>\nIts text has not been imported.")
     click_cell(user, "Topics of the run", 1, "topic")
-    assert "short, topic 2: 0 documents" in user.text()
+    assert "short, topic 2 “bread ovens”: 0 documents" in user.text()
     assert "Document" not in user.find("Document").toPlainText()
 
 
@@ -195,7 +195,7 @@ def test_before_and_after_appears_with_base_qrels(user, graded, tab, choose, tmp
     user.click("By topic")
     assert column(user, "topic", "Before and after") == ["1", "2", "all"] * 2
     click_cell(user, "Before and after", 5, "after")
-    assert "up, topic 1:" in user.text()
+    assert "up, topic 1 “garden ponds”:" in user.text()
     tab("Before and after")
     choose("Grades", "Ann")
     assert tab() != "Before and after"
