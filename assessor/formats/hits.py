@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from assessor.errors import AssessorError, Message, Option, sentences
@@ -55,7 +56,7 @@ class Hit:
             members = [hit, *(hit[name] for name in nests)]
             fields = {name: value for each in members for name, value in each.items() if name not in nests}
             fields = {name: value for name, value in fields.items() if not _ABOUT_THE_HIT.fullmatch(name)}
-        for name in (_steps(self.id_path)[-1], "id"):
+        for name in (*_steps(self.id_path)[-1:], "id"):
             if name in fields and _id_text(fields[name]) == self.id:
                 del fields[name]
         return fields
@@ -101,8 +102,9 @@ def at(value: Any, path: str) -> Any:
     return value
 
 
-def _steps(path: str) -> list[str]:
-    return [step for step in re.split(r"[.\[\]]", path) if step not in ("", "$", "*")]
+@lru_cache
+def _steps(path: str) -> tuple[str, ...]:
+    return tuple(step for step in re.split(r"[.\[\]]", path) if step not in ("", "$", "*"))
 
 
 def _refuse_failure(response: Any) -> None:

@@ -34,6 +34,7 @@ LONGEST_PAUSE = 120
 LARGEST_RESPONSE = 256 * 2**20
 
 _BUSY = (408, 429, 502, 503, 504)
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _MOST_REDIRECTS = 3
 _POLL_SECONDS = 0.05
 
@@ -82,12 +83,15 @@ class Client:
         self._lock = Lock()
         self._reached = False
         self._not_before = 0.0
+        headers = {"Accept": "application/json", "User-Agent": "Assessor", **self._login.headers()}
+        verify = _authority(ca_file) if ca_file else True
+        is_local = self._home.host in _THIS_MACHINE
         self._http = httpx.Client(
-            headers={"Accept": "application/json", "User-Agent": "Assessor", **self._login.headers()},
-            verify=_authority(ca_file) if ca_file else True,
+            # Within one machine, compressing an answer takes longer than sending it, and a proxy is not meant.
+            headers=headers | {"Accept-Encoding": "identity"} if is_local else headers,
+            transport=httpx.HTTPTransport(verify=verify) if is_local else None,
+            verify=verify,
             timeout=timeout,
-            # The environment's proxy is for other machines.
-            mounts=dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]")),
         )
         logging.getLogger("httpx").addFilter(self._hide_in_log)
 

@@ -124,7 +124,9 @@ def checked_documents(origin: str, documents: Iterable[Document]) -> list[Docume
     """Documents that other code has made, checked as a file's are. Each comes once."""
     file, checked = Origin(origin, "documents"), dict[str, Document]()
     for given in documents:
-        fields = {storable(name): storable(cell) for name, cell in given.fields.items()}
+        fields = given.fields
+        if storable(whole := "".join([*fields, *fields.values()])) != whole:
+            fields = {storable(name): storable(cell) for name, cell in fields.items()}
         identifier = checked_id(file, "document", given.id, None)
         document = Document(identifier, storable(given.title).strip(), storable(given.text).strip(), fields)
         if checked.setdefault(identifier, document) != document:
