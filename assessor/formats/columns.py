@@ -191,5 +191,6 @@ def _pair_header(kind: Kind, options: ReadOptions) -> Header:
     if kind == "qrels":
         grade = Role("grade", (*GRADES, "score"), Option("grade_column"), options.grade_column)
         assessor = Role("assessor", ("assessor",), Option("assessor_column"), options.assessor_column)
-        return Header((*pair, grade, assessor, Role("rank", ranks)), (*needs, ("grade",)))
+        reason = Role("reason", ("reason", "reasoning", "rationale", "explanation", "justification", "note", "comment"))
+        return Header((*pair, grade, assessor, reason, Role("rank", ranks)), (*needs, ("grade",)))
     return Header(pair, needs)

@@ -131,6 +131,8 @@ class Pool:
         notes = []
         if named.adaptive and (ungraded := sum(len(snapshot.states[topic].ungraded) for topic in covered)):
             notes.append(f"With {counted(ungraded, 'pooled pair')} not graded yet, the strategy has less to go on.")
+        if strategy == CHECK and (unreadable := self._lacking_text(pairs)):
+            notes.append(f"Import the missing text of {counted(unreadable, 'pair')}, or the sample may be unfair.")
         if named.greedy and self.depth is None:
             notes.append("No depth round lies beneath it, so some runs may hardly be judged.")
         progress("Saving the pool", None)
@@ -251,6 +253,11 @@ class Pool:
                 judged = _count_to_judge(snapshot, new, duplicates)
                 rows.append((record.name, record.group_name, sum(map(len, new.values())), judged, rate.hours(judged)))
         return frame(("run", "group", "new_pairs", "to_judge", "hours"), rows)
+
+    def _lacking_text(self, pairs: Collection[Pair]) -> int:
+        with self._context.database.read() as transaction:
+            stored_ids = load_fingerprints(transaction, {document for _, document in pairs})
+        return sum(document not in stored_ids for _, document in pairs)
 
     def _rate(self, snapshot: Snapshot) -> Rate:
         with self._context.database.read() as transaction:

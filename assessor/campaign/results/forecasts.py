@@ -88,6 +88,11 @@ class Forecasts:
             sentences.append(
                 "The last columns say roughly how much more judging would leave 0 outside it, if the estimate stayed."
             )
+        if unreadable := self._evaluation.unreadable_pairs:
+            sentences.append(
+                f"The text of {counted(unreadable, 'pair')} in people's pool is missing. If those differ from the "
+                "rest, the estimates are biased and the intervals do not hold: import it, and have them judged."
+            )
         sentences += dict.fromkeys(made.withheld for made in self._made.values() if made.withheld)
         return " ".join([*sentences, "Nothing here enters the qrels."])
 

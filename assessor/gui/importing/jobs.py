@@ -137,7 +137,7 @@ class _Qrels(JobPanel):
         self._kind.addItem("Base qrels: these pairs are not judged again", BASE)
         self._kind.addItem("A model's: they count only when asked for", MODEL)
         if Path(self.sources[0]).is_dir():
-            self._kind.addItem("Models': each file is one, and gives it its name", None)
+            self._kind.addItem("One model for each file, named after it", None)
         self._kind.currentIndexChanged.connect(lambda: self._assessor.setEnabled(bool(self._kind.currentData())))
         self.setLayout(row(label("Whose grades"), self._assessor, self._kind))
 

@@ -14,7 +14,7 @@ from assessor.gui.widgets import button, column, label, named, row
 
 FIRST_DEPTH = 10
 
-_NEXT_WITH_MODELS = "Add a model on the Team page to judge them. A later round can give some of them to people."
+_NEXT_WITH_MODELS = "Models are set to judge on the Team page. People can then check a sample of these pairs."
 
 # The slider's steps are finer at small depths, where one more rank changes the pool most.
 _STOPS = (*range(1, 30), *range(30, 100, 5), *range(100, 300, 10), *range(300, 1000, 50), *range(1000, 10_000, 500))

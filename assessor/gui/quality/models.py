@@ -50,7 +50,7 @@ class ModelsTab(Tab):
         self._measure.setMaximumWidth(110)
         self._measure.editingFinished.connect(self._measure_edited)
         self._chart = Chart("Run scores under people and under the model")
-        self._runs = Table("Runs that the model favours", stretch="run", formats={"places_gained": "+d"})
+        self._runs = Table("Runs that the model favours", stretch="run", formats={"Gain": "+d"})
         self._disagreements = Table("Sharpest disagreements", stretch="reason", key_columns=2)
         self._disagreements.selection_changed.connect(self._load_text)
         self._text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Reason and document")
@@ -114,7 +114,7 @@ class ModelsTab(Tab):
         header = self._confusion.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self._runs.set_frame(details.runs)
+        self._runs.set_frame(details.runs.rename(columns={"places_gained": "Gain"}))
         self._runs_note.setText(details.runs_note)
         self._chart.show_chart(
             lambda figure, palette: draw_against_people(figure, details.runs, details.model, details.measure, palette)

@@ -78,7 +78,7 @@ def _caution(evaluation: Evaluation, by_default: bool) -> str:
     if (whose := evaluation.assessor) and whose.kind == MODEL:
         reason = "No person has graded anything yet, so these" if by_default else "These"
         return f"{reason} scores use a model's grades ({whose.name}). Those are never part of the campaign's qrels."
-    if evaluation.unasked_pairs and evaluation.is_sample and evaluation.has_grades:
+    if evaluation.unasked_pairs and (evaluation.is_sample or not evaluation.pool_depth) and evaluation.has_grades:
         return "People judge only a sample, and the rest of the pool counts as not relevant, except under Forecast."
     if not evaluation.mostly_ungraded:
         return ""

@@ -6,6 +6,7 @@ import pytest
 
 from assessor import Campaign
 from assessor.errors import AssessorError
+from assessor.model import Document
 from tests.building import write_qrels
 from tests.checking import judge_pool, model_judged
 
@@ -92,3 +93,14 @@ def test_the_commands(cli, campaign, location, tmp_path):
     ]:
         refused = cli(*arguments.split(), location)
         assert (refused.code, message in refused.err) == (1, True), arguments
+
+
+@only_file
+def test_a_sample_that_people_cannot_read_in_full_is_warned_of(cli, campaign, location, tmp_path):
+    truth = model_judged(campaign, tmp_path)
+    assert "missing text of 48 pairs" in campaign.pool.add_by_strategy("check", 8).notes[0]
+    unread, *read = campaign.pool.pairs()
+    campaign.qrels.append({(topic, d): truth[topic][d] for topic, d in read}, assessor="ana")
+    assert "text" not in cli("evaluate", location, "--forecast").err
+    campaign.documents.save("test", [Document(d, "", d) for d in {d for _, d in read} - {unread[1]}])
+    assert "The text of 1 pair in people's pool is missing" in cli("evaluate", location, "--forecast").err
