@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from assessor.errors import Message, Option
 from assessor.formats.cells import quoted
@@ -32,6 +33,7 @@ UNNAMED = "column 1"
 _INDEX_NAMES = ("", UNNAMED, "Unnamed: 0")
 
 
+@lru_cache(maxsize=10_000)  # In a catalogue, nearly every record has its own choice of thousands of fields.
 def plain_name(column: str) -> str:
     return re.sub(r"[\W_]", "", column[:100].casefold())
 
