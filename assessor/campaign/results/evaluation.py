@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypedDict, Unpack
 
 from assessor.campaign.pool.cost import Rate, load_rate
 from assessor.campaign.pool.evidence import load_evidence
+from assessor.campaign.pool.search_rounds import with_open_round
 from assessor.campaign.results.coverage import Coverage, pool_reach
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON
 from assessor.campaign.state.context import Context
@@ -246,7 +247,7 @@ class Evaluation:
     @cached_property
     def _rounds(self) -> list[Round]:
         with self._context.database.read() as transaction:
-            return load_rounds(transaction, with_models_only=self._by_model)
+            return with_open_round(load_rounds(transaction, with_models_only=self._by_model), self._snapshot)
 
     @cached_property
     def _with_pool(self) -> tuple[RunSet, Grades, Mask]:
