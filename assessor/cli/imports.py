@@ -110,6 +110,8 @@ def qrels(
 ) -> None:
     """Import qrels as one assessor's judgments, or as those of each rater in a table.
 
+    With --model and no --assessor, each file of a folder is a model of its own, named after the file.
+
     Example: assessor import qrels news.assessor qrels.txt --assessor NIST --base
     """
     with open_campaign(campaign) as opened, progress_bar() as progress:
