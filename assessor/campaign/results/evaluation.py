@@ -12,6 +12,7 @@ from assessor.campaign.results.coverage import Coverage, pool_reach
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.pool_depth import PoolDepth
+from assessor.campaign.state.response_times import Speed, load_speeds
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.errors import AssessorError
 from assessor.forecast.evidence import Evidence
@@ -167,6 +168,12 @@ class Evaluation:
     @property
     def pool_depth(self) -> int | None:
         return PoolDepth.of(self._rounds, self._snapshot.setup.topics_in_use).usual
+
+    @cached_property
+    def speeds(self) -> dict[str, Speed]:
+        """Of the runs that have response times, over the topics in use that the options cover."""
+        with self._context.database.read() as transaction:
+            return load_speeds(transaction, list(filter(self.options.covers, self._snapshot.states)))
 
     def scores(self, measures: Sequence[str] | None = None) -> Scores:
         scores = evaluate(*self.graded, parse_measures(measures), self.options)

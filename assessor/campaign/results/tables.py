@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from assessor.campaign.results.evaluation import Evaluation
+from assessor.campaign.state.response_times import speed_cells, speed_columns
 from assessor.model import Progress, counted, no_progress
 from assessor.scoring import significance
 from assessor.scoring.correlation import run_ranks
@@ -38,9 +39,11 @@ def leaderboard(evaluation: Evaluation, scores: Scores, measure: str) -> Rows:
     for run in scores.best_first(measure):
         ((_, values),) = scores.of_run(run, per_topic=False)
         figures = (values[index], low[run], high[run], unjudged[run], *(values[other] for other in others))
+        figures += speed_cells(evaluation.speeds, scores.runs[run])
         rows.append((scores.runs[run], None if math.isnan(values[index]) else ranks[run], *map(defined, figures)))
     names = [scores.measures[each].name for each in (index, *others)]
-    return Rows(("run", "rank", names[0], "95% low", "95% high", f"Unjudged@{cutoff}", *names[1:]), rows)
+    header = ("run", "rank", names[0], "95% low", "95% high", f"Unjudged@{cutoff}", *names[1:])
+    return Rows((*header, *speed_columns(evaluation.speeds)), rows)
 
 
 def by_topic(scores: Scores) -> Rows:

@@ -27,6 +27,7 @@ _CURVES = {
     "Recall@k against k": curves.recall_at_k,
 }
 _CHARTS = (_INTERVALS, *_CURVES, _HEAT_MAP, _DIFFERENCES)
+_AGAINST_TIME = "Score against response time"
 
 _RUNS_THAT_FIT = 25
 
@@ -65,6 +66,13 @@ def _prepare_drawing(scored: Scored, kind: str, runs: Sequence[str]) -> _Drawing
             lambda figure, palette: charts.draw_differences(figure, scores, measure, run, other, palette),
             size_for(topics=width),
             other=other,
+        )
+    if kind == _AGAINST_TIME:
+        times = {run: speed.mean_ms for run, speed in scored.evaluation.speeds.items()}
+        return _Drawing(
+            lambda figure, palette: charts.draw_against_time(figure, scores, measure, times, palette, runs),
+            size_for(),
+            f"Higher and further left is better. Up to {MOST_HIGHLIGHTED} runs are named: those you mark, or the best.",
         )
     lines = _CURVES[kind](*scored.evaluation.graded, scored.evaluation.options)
     hint = f"Means over the topics. Up to {charts.MOST_HIGHLIGHTED} runs are named: those you mark, or the highest."
@@ -155,6 +163,7 @@ class ChartsTab(ResultsTab):
         self._run.offer(runs, self._run.value or best[0])
         self._other.offer(runs, self._other.value or best[-1])
         self._marked.offer(runs)
+        self._kind.offer((*_CHARTS, _AGAINST_TIME) if scored.evaluation.speeds else _CHARTS)
         self._load()
 
     def _load(self) -> None:

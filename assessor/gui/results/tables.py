@@ -11,6 +11,7 @@ from assessor.gui.results.loading import Scored
 from assessor.gui.results.score_table import ScoreTable, save_table, widen_to_fit
 from assessor.gui.results.tab import ResultsTab
 from assessor.gui.widgets import button, column, label, named, panel, row
+from assessor.reports.headings import SPEED_FORMATS
 
 _CLICK = "Click a score, or press Enter, to see the ranking behind it."
 
@@ -44,7 +45,7 @@ class LeaderboardTab(TableTab):
 
     def _show(self, rows: Rows) -> None:
         _, _, measure, _, _, unjudged, *_ = rows.header
-        self.table.content.formats = {unjudged: ".1%"}
+        self.table.content.formats = SPEED_FORMATS | {unjudged: ".1%"}
         self.show_rows(rows, f"The interval is that of {measure} over the topics. {_CLICK}")
 
 
