@@ -1,7 +1,7 @@
 """A first look at a file: what kind of input it is, and how its first records are understood."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -10,6 +10,7 @@ from pathlib import Path
 from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.cells import one_line
 from assessor.formats.columns import DOCUMENT_IDS, GRADES, PRODUCT_IDS, QUERY_TEXTS, TOPIC_IDS, header_for, plain_name
+from assessor.formats.field_uses import FieldUse, field_uses
 from assessor.formats.io.datasets import is_dataset
 from assessor.formats.io.inputs import input_files
 from assessor.formats.io.source import InputFile, Watcher
@@ -67,6 +68,8 @@ class Preview:
     tells_kind: bool = False
     """Whether the format is one that only this kind of input has."""
     dropped_as: tuple[Kind, ...] = ()
+    uses: Mapping[str, FieldUse] = field(default_factory=dict)
+    """Of the columns, in the first records."""
     raters: tuple[str, ...] = ()
     """Of qrels: the assessors that the table names."""
     rater_columns: tuple[str, ...] = ()
@@ -78,6 +81,10 @@ class Preview:
 class _Looking(Watcher):
     skip_broken: bool
     columns: dict[InputFile, tuple[str, ...]] = field(default_factory=dict)
+    uses: dict[str, FieldUse] = field(default_factory=dict)
+
+    def found_records(self, file: InputFile, records: Iterable[Mapping[str, str]]) -> None:
+        self.uses = self.uses or field_uses(records)
 
     def broken(self, error: InputError) -> None:
         if not self.skip_broken:
@@ -119,7 +126,8 @@ def preview(
     columns = watcher.columns.get(first, ()) if first else ()
     name, tells_kind = (format.name, format.tells_kind) if format else ("", False)
     dropped_as = format.dropped_as if format else ()
-    return Preview(name, columns, header, cells, problem, tuple(map(storable, notes)), tells_kind, dropped_as)
+    notes = list(map(storable, notes))
+    return Preview(name, columns, header, cells, problem, tuple(notes), tells_kind, dropped_as, watcher.uses)
 
 
 def preview_ratings(

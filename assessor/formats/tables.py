@@ -102,6 +102,7 @@ def sampled_table(file: InputFile, records: Iterator[Record], header: Header | N
         raise _no_records(file)
     columns = tuple(dict.fromkeys(storable(name) for _, record in first for name in record))
     file.watcher.found_columns(file, columns)
+    file.watcher.found_records(file, (record for _, record in first))
     header = header or header_for(file.kind, file.options)
     header.require(file, columns, first[0][0])
     return Table(header, columns, chain(first, records))
@@ -134,6 +135,7 @@ def headed_table(file: InputFile, rows: Iterator[Row], dialect: Dialect, notes: 
         names, first = first[index][1], first[index + 1 :]
         columns = distinct_names(names)
         file.watcher.found_columns(file, columns)
+        file.watcher.found_records(file, (dict(zip(columns, cells, strict=False)) for _, cells in first))
         if index:
             notes.append(f"{file.name}: skipped {counted(index, 'line')} above the header.")
     return Table(header, columns, _records(file, columns, names, chain(first, rows), dialect), dialect.delimiter)
@@ -187,7 +189,8 @@ def _headerless_columns(
     unnumbered = not re.search(r"\d", cells[0])
     is_header = unnumbered and (header.match(cells) or (not cells[0] and line == rows[0][0]))
     if not layout or header.lacks(layout) or (is_header and file.kind != "groups"):
-        file.watcher.found_columns(file, distinct_names(cells))
+        file.watcher.found_columns(file, names := distinct_names(cells))
+        file.watcher.found_records(file, (dict(zip(names, row, strict=False)) for at, row in rows if at > line))
         as_lines = Message(" If each line is a query, use ", Option("format", "lines"), ".")
         header.require(file, distinct_names(cells), line, as_lines if dialect.quoting else "")
         raise file.error("The header comes after rows of data.", "Move it to the top of the file.", line)

@@ -1,14 +1,14 @@
 """The forms that create a campaign and change its settings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from assessor.campaign.campaign import Campaign, Settings
 from assessor.errors import Cancelled
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_save_path
+from assessor.gui.field_choice import FieldList
 from assessor.gui.permissions import Permissions
 from assessor.gui.scale_editor import ScaleEditor
 from assessor.gui.server import ask_server_url
@@ -56,18 +56,19 @@ def edit_settings(parent: QWidget, campaign: Campaign) -> None:
 
 
 def choose_shown_fields(parent: QWidget, campaign: Campaign) -> None:
-    fields = _FieldList(campaign.settings.shown_fields, campaign.documents.field_names())
+    uses = run_task(parent, "Looking at the fields", lambda _: campaign.documents.field_uses())
+    fields = FieldList(campaign.settings.shown_fields, uses)
     advice = "Assessors see the ticked fields, in this order."
     _choose_fields(parent, fields, advice, lambda names: campaign.configure(shown_fields=names))
 
 
 def choose_topic_fields(parent: QWidget, campaign: Campaign) -> None:
-    fields = _FieldList(campaign.settings.shown_topic_fields, campaign.topics.field_names())
+    fields = FieldList(campaign.settings.shown_topic_fields, campaign.topics.field_uses())
     advice = "Below a topic's title, description and narrative, assessors see the ticked fields, in this order."
     _choose_fields(parent, fields, advice, campaign.topics.show_fields)
 
 
-def _choose_fields(parent: QWidget, fields: "_FieldList", advice: str, store: Callable[[list[str]], None]) -> None:
+def _choose_fields(parent: QWidget, fields: FieldList, advice: str, store: Callable[[list[str]], None]) -> None:
     def save() -> None:
         shown = fields.ticked()
         run_task(form, "Saving the fields", lambda _: store(shown))
@@ -75,7 +76,8 @@ def _choose_fields(parent: QWidget, fields: "_FieldList", advice: str, store: Ca
     form = Form(parent, "Fields that assessors see", "Save", save)
     moves = column(button("Move up", lambda: fields.shift(-1)), button("Move down", lambda: fields.shift(1)), None)
     form.body.addWidget(label(f"{advice} Leave out any that gives away a rank or a grade.", wrap=True))
-    form.body.addLayout(row(fields, moves))
+    form.body.addLayout(row(column(fields.filter, fields), moves), 1)
+    form.resize(860, 560 if fields.count() > 12 else 380)
     form.ask()
 
 
@@ -105,26 +107,6 @@ class _SettingsForm(Form):
             "language": self._language.currentData(),
             "matching": self._matching.currentData(),
         }
-
-
-class _FieldList(QListWidget):
-    def __init__(self, shown: Sequence[str], known: Sequence[str]) -> None:
-        super().__init__()
-        self.setAccessibleName("Fields")
-        self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        for name in dict.fromkeys([*shown, *known]):
-            item = QListWidgetItem(name, self)
-            item.setCheckState(Qt.CheckState.Checked if name in shown else Qt.CheckState.Unchecked)
-
-    def ticked(self) -> list[str]:
-        items = map(self.item, range(self.count()))
-        return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
-
-    def shift(self, places: int) -> None:
-        current = self.currentRow()
-        if current >= 0 and 0 <= current + places < self.count():
-            self.insertItem(current + places, self.takeItem(current))
-            self.setCurrentRow(current + places)
 
 
 def _choices(labels: dict[str, str], current: str) -> QComboBox:

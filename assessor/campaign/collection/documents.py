@@ -19,6 +19,7 @@ from assessor.campaign.collection.importing import (
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.errors import AssessorError, InputError, Message, Option
+from assessor.formats.field_uses import FieldUse, field_uses
 from assessor.formats.options import Input, ReadOptions, is_path, label_of
 from assessor.model import Document, Progress, counted, examples, no_progress
 from assessor.store.bulk import batches
@@ -29,6 +30,8 @@ from assessor.store.queries.settings import load_settings
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_SURVEYED = 20_000
 
 
 class Documents:
@@ -139,6 +142,11 @@ class Documents:
         """What assessors could be shown."""
         with self._context.database.read() as transaction:
             return list(dict.fromkeys(["title", "text", *stored.field_names(transaction)]))
+
+    def field_uses(self) -> dict[str, FieldUse]:
+        """The same, with the commonest first. Of a large corpus only the first documents are looked at."""
+        records = ({**each.fields, "title": each.title, "text": each.text} for each in islice(self, _SURVEYED))
+        return field_uses(records, self.field_names())
 
     def table(self, containing: str = "", limit: int = 1000) -> "DataFrame":
         """The first documents by id, of those whose id, title or text contains the given words, in any case."""

@@ -15,6 +15,7 @@ from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.settings import change_settings
 from assessor.errors import AssessorError, Message, Option, ReplaceNeeded, sentences
+from assessor.formats.field_uses import FieldUse, field_uses
 from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.model import Progress, Topic, counted, examples, no_progress
 from assessor.store.database import Transaction
@@ -127,6 +128,10 @@ class Topics:
         """What assessors could be shown beside the title, description and narrative."""
         with self._context.database.read() as transaction:
             return stored.field_names(transaction)
+
+    def field_uses(self) -> dict[str, FieldUse]:
+        """The same, with the commonest first."""
+        return field_uses((topic.fields for topic in self.all()), self.field_names())
 
     def show_fields(self, names: Sequence[str]) -> None:
         """Choose the only other fields that reach assessors, models, packets and releases."""

@@ -4,7 +4,7 @@ import codecs
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -61,6 +61,9 @@ class Watcher:
 
     def found_columns(self, file: "InputFile", columns: tuple[str, ...]) -> None:
         """These may be the file's columns, even if it is then refused."""
+
+    def found_records(self, file: "InputFile", records: Iterable[Mapping[str, str]]) -> None:
+        """Its first ones, with a cell for each column that they have."""
 
 
 class InputFile:

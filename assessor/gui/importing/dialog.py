@@ -1,7 +1,6 @@
 """The import dialog: the first records as they were understood, and the options that change that."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QVBoxLayout
 from assessor.campaign.collection.importing import ImportSummary
 from assessor.errors import AssessorError, Cancelled, ReplaceNeeded
 from assessor.formats.options import Kind, ReadOptions, Source
-from assessor.formats.preview import Preview, guess_kind, preview
+from assessor.formats.preview import Preview, guess_kinds
 from assessor.gui.dialogs import Form, choose_files, choose_folder, confirm
 from assessor.gui.importing.jobs import MANY_AT_ONCE, PANELS, source_name
 from assessor.gui.importing.options import OptionsPanel
@@ -45,9 +44,13 @@ def import_dropped(page: Page, paths: Sequence[Path]) -> None:
     """Files of any kinds. The dialog for each kind lets the user correct the guess."""
     by_kind: dict[Kind, list[Source]] = {kind: [] for kind in PANELS}
     with page.acting():
-        kinds = run_task(page, "Looking at the files", lambda _: [guess_kind(path, ReadOptions()) for path in paths])
-        for path, kind in zip(paths, kinds, strict=True):
-            by_kind[kind or "documents"].append(path)
+        kinds = run_task(page, "Looking at the files", lambda _: [guess_kinds(path, ReadOptions()) for path in paths])
+        main = [each[-1] if each else "documents" for each in kinds]
+        has = {"topics": page.campaign.topics.all, "documents": page.campaign.documents.count}
+        for path, kind, held in zip(paths, main, kinds, strict=True):
+            lacking = [other for other in held[:-1] if other not in main and not has[other]()]
+            for each in (*lacking, kind):
+                by_kind[each].append(path)
     import_sources(page, by_kind)
 
 
@@ -69,7 +72,6 @@ class ImportForm(Form):
         self.summary: ImportSummary | None = None
         self._campaign, self._sources, self._run_name = page.campaign, sources, run_name
         self._topics = page.campaign.topics.in_use()
-        self._scale = page.campaign.settings.scale
         self._loader = Loader(self)
         self._loader.failed.connect(self.show_problem)
         self._kind = named(QComboBox(), "Import as")
@@ -112,26 +114,27 @@ class ImportForm(Form):
         self._load_preview()
 
     def _load_preview(self) -> None:
-        source, kind, topics = self._sources[0], self._kind.currentData(), self._topics
         try:
-            options = replace(self._options.options(), assessor=self._job_panel.assessor())
+            look = self._job_panel.look(self._kind.currentData(), self._options.options(), self._topics)
         except AssessorError as error:
             self.show_problem(str(error))
             return
         self._caption.setText("Reading…")
-        self._loader.load(lambda: preview(source, kind, options, topics, scale=self._scale), self._show_preview)
+        self._loader.load(look, self._show_preview)
 
     def _show_preview(self, found: Preview) -> None:
         read_as = f", read as {found.format}" if found.format else ""
         self._caption.setText(f"The first records of {source_name(self._sources[0])}{read_as}")
         self._notes.setText("\n".join(naming_controls(note, self._kind.currentData()) for note in found.notes[:3]))
         self._notes.setVisible(bool(found.notes))
-        self._options.offer_columns(found.columns)
-        self._job_panel.offer_fields(found.header)
+        self._options.offer_columns(found.columns, found.uses)
+        self._job_panel.offer(found)
         self._preview.set_rows(found.header, found.rows)
         self.show_problem(found.problem)
 
     def _import(self) -> None:
+        while self._loader.busy:  # What the preview finds decides which choices apply.
+            self._loader.finish()
         job, options = self._job_panel.job(), self._options.options()
         title = f"Importing {self._kind.currentData()}"
         self._loader.stop()

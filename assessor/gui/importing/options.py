@@ -7,13 +7,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
 from assessor.errors import Message
+from assessor.formats.field_uses import FieldUse
 from assessor.formats.options import Kind, ReadOptions, parse_grade_map, parse_prefix
 from assessor.formats.registry import format_names
-from assessor.gui.widgets import column, label, named
+from assessor.gui.field_choice import ColumnChooser
+from assessor.gui.widgets import column, label, named, panel, row
 
 _ENCODINGS = ("utf-8", "cp1252", "utf-16", "latin-1", "mac-roman", "cp1251", "cp1256", "gb18030", "big5", "shift_jis")
 _AUTOMATIC = "Automatic"
 _PER_ROW = 4
+_ROUNDINGS = {"nearest": "To the nearest, and 2.5 to 3", "down": "Down", "up": "Up"}
 
 _COLUMNS: dict[Kind, tuple[str, ...]] = {
     "topics": ("id", "title", "description"),
@@ -51,9 +54,14 @@ class OptionsPanel(QWidget):
         self._format = _chooser([_AUTOMATIC, *format_names(kind)])
         self._encoding = _chooser(_ENCODINGS)
         self._encoding.setEditable(True)
-        self._columns = {role: _chooser([_AUTOMATIC]) for role in _COLUMNS[kind]}
+        self._columns = {role: ColumnChooser(_AUTOMATIC) for role in _COLUMNS[kind]}
         self._prefix = QLineEdit(placeholderText="OLD=NEW")
         self._grades = QLineEdit(placeholderText="1=4,Exact=2")
+        self._rounding = named(_chooser(["No: refuse them"]), "Round grades")
+        for how, text in _ROUNDINGS.items():
+            self._rounding.addItem(text, how)
+        self._rounding_row = panel(row(label("Round grades"), self._rounding, spacing=12))
+        self._rounding_row.hide()
         self._switches = {name: QCheckBox(text) for name, text in _SWITCHES.get(kind, {}).items()}
         controls: dict[str, QWidget] = {"Format": self._format, "Encoding": self._encoding}
         if kind not in ("documents", "groups"):
@@ -63,12 +71,16 @@ class OptionsPanel(QWidget):
         columns = {f"{role.capitalize()} column": box for role, box in self._columns.items()}
         self._texts = [box for role, box in self._columns.items() if role in ("text", "description")]
         self._takes_several_texts = kind == "documents"
-        self._column_row, self._column_grid = QWidget(), _grid(columns)
+        self._per_row = max(len(columns), _PER_ROW)
+        self._column_row, self._column_grid = QWidget(), _grid(columns, self._per_row)
         self._column_row.setLayout(self._column_grid)
         self._column_row.hide()
-        self.setLayout(column(_grid(controls), self._column_row, *self._switches.values()))
-        for box in (self._format, self._encoding, *self._columns.values()):
-            box.currentTextChanged.connect(self.changed)
+        self.setLayout(
+            column(_grid(controls, _PER_ROW), self._column_row, self._rounding_row, *self._switches.values())
+        )
+        self._encoding.currentTextChanged.connect(self.changed)
+        for box in (self._format, self._rounding, *self._columns.values()):
+            box.currentIndexChanged.connect(self.changed)
         for field in (self._prefix, self._grades):
             field.editingFinished.connect(self.changed)
         for name, switch in self._switches.items():
@@ -80,24 +92,21 @@ class OptionsPanel(QWidget):
         for option in Message(problem).options:
             if option.name in self._switches:
                 self._switches[option.name].show()
+            elif option.name == "round_grades":
+                self._rounding_row.show()
 
-    def offer_columns(self, names: Sequence[str]) -> None:
+    def offer_columns(self, names: Sequence[str], uses: Mapping[str, FieldUse]) -> None:
         """The file's own columns; none, for a format that has no choice."""
         self._column_row.setVisible(bool(names) or any(box.currentIndex() > 0 for box in self._columns.values()))
         if self._takes_several_texts and self._texts[-1].currentIndex() > 0 and len(self._texts) < len(names):
             self._offer_another_text()
         for box in self._columns.values():
-            unchosen, chosen = box.itemText(0), box.currentText() if box.currentIndex() > 0 else None
-            box.blockSignals(True)
-            box.clear()
-            box.addItems([unchosen, *dict.fromkeys([*names, *([chosen] if chosen else [])])])
-            box.setCurrentText(chosen or unchosen)
-            box.blockSignals(False)
+            box.offer(names, uses)
 
     def _offer_another_text(self) -> None:
-        box, role = _chooser(["None"]), f"text {len(self._texts) + 1}"
-        box.currentTextChanged.connect(self.changed)
-        _place(self._column_grid, len(self._columns), f"Text column {len(self._texts) + 1}", box)
+        box, role = ColumnChooser("None"), f"text {len(self._texts) + 1}"
+        box.currentIndexChanged.connect(self.changed)
+        _place(self._column_grid, divmod(len(self._columns), self._per_row), f"Text column {len(self._texts) + 1}", box)
         self.setTabOrder(self._texts[-1], box)
         self._columns[role] = box
         self._texts.append(box)
@@ -105,14 +114,15 @@ class OptionsPanel(QWidget):
     def options(self) -> ReadOptions:
         values: dict[str, Any] = {name: switch.isChecked() for name, switch in self._switches.items()}
         chosen = {role: box for role, box in self._columns.items() if box.currentIndex() > 0}
-        values |= {f"{role}_column": box.currentText() for role, box in chosen.items() if box not in self._texts}
-        values["text_columns"] = tuple(box.currentText() for box in chosen.values() if box in self._texts)
+        values |= {f"{role}_column": box.chosen() for role, box in chosen.items() if box not in self._texts}
+        values["text_columns"] = tuple(box.chosen() for box in chosen.values() if box in self._texts)
         encoding = self._encoding.currentText().strip()
         return ReadOptions(
             format=self._format.currentText() if self._format.currentIndex() > 0 else None,
             encoding=None if encoding in ("", "utf-8") else encoding,
             replace_prefix=parse_prefix(self._prefix.text()) if self._prefix.text().strip() else None,
             grade_map=parse_grade_map(self._grades.text()),
+            round_grades=self._rounding.currentData(),
             **values,
         )
 
@@ -123,18 +133,18 @@ def _chooser(choices: Sequence[str]) -> QComboBox:
     return box
 
 
-def _grid(controls: Mapping[str, QWidget]) -> QGridLayout:
+def _grid(controls: Mapping[str, QWidget], per_row: int) -> QGridLayout:
     grid = QGridLayout()
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setVerticalSpacing(2)
     for place, (name, control) in enumerate(controls.items()):
-        _place(grid, place, name, control)
-    for place in range(_PER_ROW):
+        _place(grid, divmod(place, per_row), name, control)
+    for place in range(per_row):
         grid.setColumnStretch(place, 1)
     return grid
 
 
-def _place(grid: QGridLayout, place: int, name: str, control: QWidget) -> None:
-    down, across = divmod(place, _PER_ROW)
+def _place(grid: QGridLayout, place: tuple[int, int], name: str, control: QWidget) -> None:
+    down, across = place
     grid.addWidget(label(name, "muted"), 2 * down, across)
     grid.addWidget(named(control, name), 2 * down + 1, across)
