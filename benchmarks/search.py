@@ -2,7 +2,7 @@
 
     python -m benchmarks.search [--passages 500000] [--peers bm25s tantivy] [--folder FOLDER]
 
-The corpus and its campaign are kept in the folder for the next time. With the index they take 1.6 kB a passage.
+The corpus and its campaign are kept in the folder for the next time. With the index they take 1.5 kB a passage.
 """
 
 import argparse

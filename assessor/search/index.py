@@ -17,8 +17,8 @@ Numbers = NDArray[np.integer[Any]]
 
 GAP = ""
 """The form that stands between two fields, so that no phrase runs from one into the next."""
-_DENSE_FROM = 16
-"""With more than one document in so many, a sum for every document is quicker than merging lists."""
+_MERGING_COST = 100
+"""Merging one entry of sorted lists takes about as long as going through so many bytes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ class Vocabulary:
 
 
 class Terms:
-    """The index as one run sees it."""
+    """The index as one run sees it. Use it from one thread at a time."""
 
     def __init__(self, index: Index, vocabulary: Vocabulary, analyzer: Analyzer, keep_stop_words: bool) -> None:
         self.index, self.vocabulary, self.analyzer = index, vocabulary, analyzer
@@ -74,6 +74,9 @@ class Terms:
         self.document_count = len(self.lengths)
         self.total_length = int(self.lengths.sum(dtype=np.int64))
         self.mean_length = self.total_length / max(self.document_count, 1)
+        # Kept between queries, because getting fresh memory from the system takes longer than adding up in it.
+        self._count_sums = np.empty(self.document_count, vocabulary.full_lengths.dtype)
+        self._score_sums = np.empty(self.document_count)
 
     def with_stop_words(self) -> "Terms":
         return self if self.keeps_stop_words else Terms(self.index, self.vocabulary, self.analyzer, True)
@@ -85,7 +88,7 @@ class Terms:
         """Of the term that a form belongs to, if any document has it."""
         terms, term = self.vocabulary.terms, self.analyzer.term(form)
         place = bisect_left(terms, term, key=pa.StringScalar.as_py)
-        return place if place < len(terms) and terms[place].as_py() == term else None
+        return place if term != GAP and place < len(terms) and terms[place].as_py() == term else None
 
     def postings(self, term: int) -> tuple[Numbers, Floats]:
         """The documents that have a term, in order, and how often each has it."""
@@ -93,21 +96,25 @@ class Terms:
         forms = vocabulary.forms[vocabulary.offsets[term] : vocabulary.offsets[term + 1]]
         if not self.keeps_stop_words:
             forms = forms[~vocabulary.is_stop_word[forms]]
-        return summed([self.index.postings(form) for form in forms.tolist()], self.document_count)
+        return _summed([self.index.postings(form) for form in forms.tolist()], self._count_sums)
+
+    def summed(self, lists: Sequence[tuple[Numbers, Floats]]) -> tuple[Numbers, Floats]:
+        """From lists of sorted documents with a positive score each: all their documents, sorted, with the sums."""
+        return _summed(lists, self._score_sums)
 
 
-def summed(lists: Sequence[tuple[Numbers, NDArray[Any]]], document_count: int) -> tuple[Numbers, Floats]:
-    """From lists of sorted documents with a positive value each: all their documents, sorted, and each one's sum."""
+def _summed(lists: Sequence[tuple[Numbers, NDArray[Any]]], sums: NDArray[Any]) -> tuple[Numbers, Floats]:
+    """`sums` is room for one number per document."""
     if len(lists) == 1:
         return lists[0][0], lists[0][1].astype(np.float64, copy=False)
     if not lists:
         return np.empty(0, np.int32), np.empty(0)
-    if sum(len(documents) for documents, _ in lists) > document_count // _DENSE_FROM:
-        sums = np.zeros(document_count)
+    if sum(len(documents) for documents, _ in lists) * _MERGING_COST > sums.nbytes:
+        sums.fill(0)
         for documents, values in lists:
-            np.add.at(sums, documents, values.astype(np.float64, copy=False))
+            np.add.at(sums, documents, values.astype(sums.dtype, copy=False))
         found = np.flatnonzero(sums > 0)
-        return found, sums.take(found)
+        return found, sums.take(found).astype(np.float64, copy=False)
     documents = np.concatenate([each for each, _ in lists])
     values = np.concatenate([each for _, each in lists], dtype=np.float64)
     # A stable sort only has to merge what is sorted already.

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from assessor.ranking import Floats, Mask
-from assessor.search.index import Numbers, Terms, summed
+from assessor.search.index import Numbers, Terms
 from assessor.search.query import Query
 from assessor.search.rankers import Ranker
 
@@ -42,7 +42,7 @@ def _scored(terms: Terms, ranker: Ranker, weights: Mapping[int, float]) -> Score
             lengths = terms.lengths.take(documents).astype(np.float64)
             lists.append((documents, weight * formula.weigh(counts, lengths, terms, **parameters)))
             total += weight
-    documents, scores = summed(lists, terms.document_count)
+    documents, scores = terms.summed(lists)
     if formula.background:
         scores = scores + total * formula.background(terms.lengths.take(documents).astype(np.float64), **parameters)
     return documents, scores

@@ -61,20 +61,11 @@ class Searcher:
         self._loaded: tuple[_Source, Index] | None = None
         self._terms: dict[str, dict[bool, Terms]] = {}
 
-    def is_ready(self) -> bool:
-        """Whether a search would answer at once. If not, `prepare` may take a while."""
-        source, matching = self._current()
-        return self._loaded is not None and self._loaded[0] == source and matching in self._terms
-
-    def prepare(self, progress: Progress = no_progress) -> None:
-        with self._turn(Ranker(), progress):
-            pass
-
     def find(
         self, text: str, ranker: Ranker, k: int, *, snippets: bool = True, progress: Progress = no_progress
     ) -> Found:
         """The best `k` documents. What stands between quotation marks is a phrase, which each must have."""
-        check_depth("k", k)
+        _check_depth("k", k)
         with self._turn(ranker, progress) as (source, terms):
             query = Query.parse(terms.analyzer, storable(text))
             numbers, scores = retrieve(terms, ranker, query, k)
@@ -94,7 +85,7 @@ class Searcher:
 
     def run(self, name: str, queries: Mapping[str, str], ranker: Ranker, depth: int, progress: Progress) -> Run:
         """A run from each topic's query, with its response times. Topics that find nothing have no lines."""
-        check_depth("depth", depth)
+        _check_depth("depth", depth)
         with self._turn(ranker, progress) as (source, terms):
             topics, documents, scores, milliseconds = [], [to_strings([])], [np.empty(0)], {}
             # So that the first query's time does not include loading a stemmer or a dictionary.
@@ -114,10 +105,6 @@ class Searcher:
         method = f"{ranker}; {_analysis(terms)}; {terms.document_count:,} documents ({', '.join(source.fields)})"
         return Run(name, name, tuple(topics), *lines, method=method, milliseconds=milliseconds)
 
-    def _current(self) -> tuple[_Source, str]:
-        with self._database.read() as transaction:
-            return _Source.load(transaction), load_settings(transaction).matching
-
     @contextmanager
     def _turn(self, ranker: Ranker, progress: Progress) -> Iterator[tuple[_Source, Terms]]:
         while not self._lock.acquire(timeout=0.1):
@@ -128,8 +115,8 @@ class Searcher:
             self._lock.release()
 
     def _load(self, ranker: Ranker, progress: Progress) -> tuple[_Source, Terms]:
-        source, usual_matching = self._current()
-        matching = ranker.matching or usual_matching
+        with self._database.read() as transaction:
+            source, matching = _Source.load(transaction), ranker.matching or load_settings(transaction).matching
         if self._loaded is None or self._loaded[0] != source:
             self._loaded, self._terms = None, {}
         if matching not in self._terms:
@@ -172,7 +159,7 @@ def index_folder(database: Database) -> Path:
     return user_cache_path("assessor", appauthor=False) / sha256(database.location.encode()).hexdigest()[:32]
 
 
-def check_depth(name: str, value: object) -> None:
+def _check_depth(name: str, value: object) -> None:
     if not isinstance(value, Integral) or int(value) < 1:
         raise AssessorError(Message(Option(name), " must be a whole number, 1 or more."))
 
