@@ -136,7 +136,7 @@ def _line_height(option: QStyleOptionViewItem) -> int:
 
 
 def _draw(painter: QPainter, marked: Marked, font: QFont, box: QRect, height: int, lines: int) -> None:
-    """Of a text that needs more lines, those with the most marks."""
+    """A title shows its first line, and a long snippet its lines with the most marks."""
     layout, wrapping = QTextLayout(marked.text, font), QTextOption()
     wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     if is_right_to_left(marked.text):
@@ -156,7 +156,7 @@ def _draw(painter: QPainter, marked: Marked, font: QFont, box: QRect, height: in
         laid_out.append(line)
     layout.endLayout()
     marked_lines = [layout.lineForTextPosition(each.start).lineNumber() for each in ranges]
-    starts = range(max(len(laid_out) - lines, 0) + 1)
+    starts = range(max(len(laid_out) - lines, 0) + 1) if lines > 1 else [0]
     first = max(starts, key=lambda start: sum(start <= number < start + lines for number in marked_lines))
     for place, line in enumerate(laid_out[first : first + lines]):
         line.draw(painter, origin := QPointF(box.left(), box.top() + place * height))
