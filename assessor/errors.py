@@ -36,7 +36,8 @@ class Option:
     """The value to give it, where the message knows one."""
 
     def __str__(self) -> str:
-        return f"--{_FLAGS.get(self.name, self.name.replace('_', '-'))} {self.value}".rstrip()
+        value = f'"{self.value}"' if " " in self.value and '"' not in self.value else self.value
+        return f"--{_FLAGS.get(self.name, self.name.replace('_', '-'))} {value}".rstrip()
 
 
 class Message(str):

@@ -18,7 +18,7 @@ QUERY_TEXTS = (
 )
 # Beside `docno`, PyTerrier's `docid` is a position in its index. Beside `pid`, MS MARCO's is the passage's source.
 DOCUMENT_IDS = ("docno", "pid", "passageid", "docid", "documentid", "corpusid", "id", "did", "corduid")
-PRODUCT_IDS = ("productid", "itemid", "articleid", "sku", "asin")
+PRODUCT_IDS = ("productid", "productuid", "itemid", "articleid", "sku", "asin")
 GRADES = ("grade", "relevance", "rel", "rating", "label", "judgment", "judgement", "relevancegrade", "relevant", "qrel")
 MILLISECONDS = ("milliseconds", "ms", "timems", "latencyms", "responsetimems", "querytimems", "tookms", "took", "qtime")
 _SECONDS = ("seconds", "secs", "timeseconds", "latencys", "latencyseconds", "responsetimeseconds")

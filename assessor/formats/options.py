@@ -1,7 +1,8 @@
 """What a user can say about how a file is to be read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from numbers import Integral
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeGuard, get_args
 
@@ -81,6 +82,13 @@ def is_list(source: object) -> TypeGuard[Iterable[Any]]:
     """Whether it is a series of items, such as paths or records. A data frame has two dimensions, and is not."""
     is_whole = isinstance(source, str | bytes | bytearray | Mapping)
     return isinstance(source, Iterable) and not is_whole and getattr(source, "ndim", 1) == 1
+
+
+def lists_documents(value: object) -> TypeGuard[Collection[Any]]:
+    """Whether it is a topic's documents by their ids, as in `{topic: [document, ...]}`."""
+    if not (is_list(value) and isinstance(value, Collection)) or hasattr(value, "keys"):
+        return False  # A series of pandas has keys, and its values may be grades.
+    return all(isinstance(each, str | Integral) for each in value)
 
 
 def label_of(source: object, kind: Kind, name: str | None = None) -> str:

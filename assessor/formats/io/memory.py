@@ -8,7 +8,7 @@ import pandas as pd
 
 from assessor.errors import AssessorError, InputError
 from assessor.formats.io.source import InputFile, Watcher
-from assessor.formats.options import Kind, ReadOptions, is_list, label_of
+from assessor.formats.options import Kind, ReadOptions, is_list, label_of, lists_documents
 from assessor.model import storable
 
 _VALUES = {"runs": "score", "qrels": "grade", "pool": "value"}
@@ -90,6 +90,12 @@ def _from_dict(given: Mapping[Any, Any], kind: Kind, label: str) -> tuple[pd.Dat
     documents: list[object] = []
     values: list[object] = []
     for topic, of_topic in given.items():
+        if lists_documents(of_topic) and not (kind == "runs" and isinstance(of_topic, Set)):
+            # As in JSON, a run lists its best document first, and qrels list the relevant ones.
+            topics += [topic] * len(of_topic)
+            documents += of_topic
+            values += [-rank if kind == "runs" else 1 for rank in range(1, len(of_topic) + 1)]
+            continue
         if not isinstance(of_topic, Mapping):
             cause = f"The key {topic!r} has a value of the type {type(of_topic).__name__}."
             raise InputError(label, cause, f"Give {{topic: {{document: {_VALUES[kind]}}}}}.")

@@ -11,6 +11,7 @@ from assessor.formats.columns import Header, header_for
 from assessor.formats.io.source import InputFile
 from assessor.formats.parsers import json_records
 from assessor.formats.parsers.json_cursor import Cursor
+from assessor.formats.parsers.json_nesting import Nesting, names_a_list
 from assessor.formats.tables import Record, Table, flat_record, sampled_table
 from assessor.model import examples
 
@@ -38,7 +39,7 @@ class _Reader:
     def __init__(self, file: InputFile, notes: list[str]) -> None:
         self._file, self._notes = file, notes
         self._header: Header = header_for(file.kind, file.options)
-        self._cursor = Cursor(file)
+        self._cursor, self._nesting = Cursor(file), Nesting(file, notes)
 
     def records(self) -> Iterator[Record]:
         if self._cursor.peek() == "[":
@@ -55,15 +56,16 @@ class _Reader:
         cause = f"This JSON does not have the shape of {self._file.kind}."
         return self._file.error(cause, f"Give an array of objects, {_SHAPES[self._file.kind]}.", line)
 
-    def _record(self) -> Record:
+    def _record(self) -> Iterator[Record]:
         line, value = self._cursor.line, self._cursor.value()
         if not isinstance(value, dict):
             raise self._unknown_shape(line)
-        return line, flat_record(value)
+        for pair in self._nesting.records(value, line):
+            yield line, flat_record(pair)
 
     def _array(self) -> Iterator[Record]:
         for _ in self._cursor.items("[]"):
-            yield self._record()
+            yield from self._record()
 
     def _object(self) -> Iterator[Record]:
         members = self._skim()
@@ -77,12 +79,12 @@ class _Reader:
             yield from self._wrapped(holds)
         elif set(holds.values()) == {"record"}:
             for _ in self._cursor.names():
-                yield self._record()
+                yield from self._record()
         elif any(not isinstance(value, dict | list) for value in matched) and (
             self._file.kind != "groups" or len(matched) == 2
         ):
             while self._cursor.peek():
-                yield self._record()
+                yield from self._record()
         else:
             yield from self._by_topic()
 
@@ -104,7 +106,8 @@ class _Reader:
         if isinstance(value, _Large):
             return "records" if value.is_array else "topics"
         if isinstance(value, list) and value and isinstance(value[0], dict):
-            return "other" if self._header.lacks(list(value[0])) else "records"
+            first = next(Nesting(self._file, []).records(value[0]), {})
+            return "other" if self._header.lacks(list(first)) else "records"
         if not (isinstance(value, dict) and value):
             return "other"
         if not self._header.lacks(list(value)):
@@ -166,8 +169,9 @@ class _Reader:
             yield line, flat_record({name: cells[row] for name, cells in columns.items()})
 
     def _by_topic(self) -> Iterator[Record]:
-        cursor = self._cursor
+        cursor, keys, lists = self._cursor, 0, 0
         for key in cursor.names():
+            keys += 1
             if self._file.kind == "groups":
                 yield from self._group(key)
             elif cursor.peek() == "{":
@@ -176,12 +180,16 @@ class _Reader:
                     line, value = cursor.line, cursor.value()
                     yield line, {"topic": key, "docid": document, **self._values(value, line)}
             elif cursor.peek() == "[":
+                lists += names_a_list(key)
                 for rank, _ in enumerate(cursor.items("[]"), 1):
                     line, value = cursor.line, cursor.value()
                     yield line, {"topic": key, **self._listed(value, rank, line)}
             else:
                 line, _ = cursor.line, cursor.value()
                 raise self._unknown_shape(line)
+        # One such name among many may be somebody's query.
+        if lists and 2 * lists >= keys:
+            raise self._unknown_shape(cursor.line)
 
     def _values(self, value: object, line: int) -> dict[str, str]:
         if isinstance(value, dict) and (self._is_one_pair(value) or self._file.kind == "pool"):

@@ -9,6 +9,7 @@ from assessor.formats.columns import UNNAMED, plain_name
 from assessor.formats.io.source import InputFile, Line
 from assessor.formats.parsers.delimited import table_of_lines
 from assessor.formats.parsers.json_cursor import DECODER, Cursor, invalid
+from assessor.formats.parsers.json_nesting import Nesting
 from assessor.formats.parsers.json_shapes import Shape, Shapes
 from assessor.formats.tables import Record, Table, flat_record, sampled_table
 from assessor.model import examples
@@ -35,27 +36,29 @@ def _is_array(file: InputFile) -> bool:
 
 
 def json_lines_table(file: InputFile, notes: list[str]) -> Table:
-    return table_of_lines(file, lambda lines: sampled_table(file, _json_lines(file, lines)))
+    return table_of_lines(file, lambda lines: sampled_table(file, _json_lines(file, lines, notes)))
 
 
 def json_table(file: InputFile, notes: list[str]) -> Table:
     return sampled_table(file, _Reader(file, notes).records())
 
 
-def _record(file: InputFile, value: object, line: int) -> Iterator[Record]:
+def _record(file: InputFile, nesting: Nesting, value: object, line: int) -> Iterator[Record]:
     if not isinstance(value, dict):
         file.broken(file.error("The record is not a JSON object.", 'Write it as {"name": value, ...}.', line))
     elif file.kind == "topics" and list in map(type, value.values()) and (inner := Shapes(file).inner_records(value)):
         yield from ((line, flat_record(each)) for each in inner)
     else:
-        yield line, flat_record(value)
+        for each in nesting.records(value, line):
+            yield line, flat_record(each)
 
 
-def _json_lines(file: InputFile, lines: Iterable[Line]) -> Iterator[Record]:
+def _json_lines(file: InputFile, lines: Iterable[Line], notes: list[str]) -> Iterator[Record]:
+    nesting = Nesting(file, notes)
     for number, line in lines:
         if line and not line.isspace():
             try:
-                yield from _record(file, DECODER.decode(line), number)
+                yield from _record(file, nesting, DECODER.decode(line), number)
             except (ValueError, RecursionError) as error:
                 file.broken(invalid(file, error, number))
 
@@ -65,7 +68,7 @@ class _Reader:
 
     def __init__(self, file: InputFile, notes: list[str]) -> None:
         self._file, self._notes = file, notes
-        self._shapes, self._cursor = Shapes(file), Cursor(file)
+        self._shapes, self._nesting, self._cursor = Shapes(file), Nesting(file, notes), Cursor(file)
         self._read: list[str] = []
         self._left_out: list[str] = []
 
@@ -100,10 +103,10 @@ class _Reader:
         elif shape in ("array", "texts"):
             for _ in cursor.items("[]"):
                 line, value = cursor.line, cursor.value()
-                yield from _record(self._file, {"text": value} if shape == "texts" else value, line)
+                yield from _record(self._file, self._nesting, {"text": value} if shape == "texts" else value, line)
         elif shape == "record":
             line = cursor.line
-            yield from _record(self._file, cursor.value(), line)
+            yield from _record(self._file, self._nesting, cursor.value(), line)
         else:
             line, frame = cursor.line, cursor.value()
             yield from ((line, flat_record(row)) for row in self._frame_rows(frame, shape, line))
@@ -122,7 +125,7 @@ class _Reader:
             if isinstance(value, dict):
                 # pandas keys the rows by their numbers.
                 has_id = "id" in map(plain_name, value) or (counts_rows and self._shapes.has_own_id(value))
-                yield from _record(self._file, value if has_id else {"id": key, **value}, line)
+                yield from _record(self._file, self._nesting, value if has_id else {"id": key, **value}, line)
             elif isinstance(value, str) and not self._shapes.names_a_field(key):
                 yield line, {"id": key, "text": value}
             else:

@@ -20,6 +20,8 @@ _LISTS = {
 }
 _PARTS = re.compile("^sub|section|paragraph|content|body|span|sentence|chunk|comment|ref|cit|context|ctx")
 """Lists of these names are parts of a record, although their items may have ids and texts."""
+_TURN = re.compile(r"\d+(-\d+)?")
+"""Where a conversation branches, as in CAsT 2022, the branch's number comes first."""
 _SAMPLE = 200
 _DEPTH = 4
 
@@ -45,7 +47,7 @@ class Shapes:
         for name, items in record.items():
             if isinstance(items, list) and (objects := [item for item in items if isinstance(item, dict)]):
                 if plain_name(name) in ("turn", "turns") and self.has_own_id(record) and self._is_complete(objects[0]):
-                    found += [self._turn(record, item) for item in objects]
+                    found += [self._turn(record, item) for item in objects if item.get("participant") != "System"]
                 elif self._is_named(name) and self._is_complete(objects[0]):
                     found += objects
                 elif not self._is_complete(record):
@@ -54,7 +56,7 @@ class Shapes:
 
     def _turn(self, conversation: Mapping[str, Any], turn: dict[str, Any]) -> dict[str, Any]:
         """Each conversation counts its turns from 1, so TREC's qrels call the second turn of the 31st `31_2`."""
-        if not (column := self._roles(turn).get("id")) or not str(turn[column]).isdigit():
+        if not (column := self._roles(turn).get("id")) or not _TURN.fullmatch(str(turn[column])):
             return turn
         return turn | {column: f"{conversation[self._roles(conversation)['id']]}_{turn[column]}"}
 

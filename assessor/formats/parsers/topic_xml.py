@@ -19,6 +19,7 @@ Element = Any
 
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w{1,40};)", re.DOTALL)
 """An & that begins no entity, as in CLEF's own files. CDATA is matched so that it is left alone."""
+_FIRST_TAG = re.compile(rb"(?:\xef\xbb\xbf)?(?:<\?xml[^>]*>)?\s*(<(\w+)[\s>])")
 _TOPIC_TAGS = {"topic", "top", "query", "question", "q", "request"}
 _SAMPLE = 50
 _MAX_TAGS = 500_000
@@ -54,13 +55,22 @@ def _parsed(file: InputFile) -> tuple[Element, int]:
     if data.count(b"<") - data.count(b"</") > _MAX_TAGS:
         raise file.error(f"The file has more than the limit of {_MAX_TAGS:,} elements.", "Split it.")
     try:
-        root = etree.fromstring(_BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data).lstrip(), parser)
+        root = etree.fromstring(_with_root(_BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", data)), parser)
     except etree.XMLSyntaxError as error:
         if error.code in (etree.ErrorTypes.ERR_INVALID_ENCODING, etree.ErrorTypes.ERR_INVALID_CHAR):
             file.decode(data, 1)
         remedy = "Mend it; write < as &lt;. Entities from other files are not read."
         raise file.error(f"This is not well-formed XML ({error.msg}).", remedy, error.lineno) from None
     return root, data[: len(data) - len(data.lstrip())].count(b"\n")
+
+
+def _with_root(data: bytes) -> bytes:
+    """NTCIR's files have one <TOPIC> after another, with no element around them."""
+    data = data.lstrip()
+    start = _FIRST_TAG.match(data)
+    if not start or not re.search(rb"</%b>\s*<%b[\s>]" % (start[2], start[2]), data):
+        return data
+    return data[: start.start(1)] + b"<topics>" + data[start.start(1) :] + b"</topics>"
 
 
 def _topic_elements(group: list[Element], header: Header) -> list[Element]:
@@ -140,7 +150,9 @@ def _account_for_the_rest(
     taken = f"{counted(len(elements), f'<{_tag(elements[0])}> element')}"
     within = islice((each for element in rest for each in element.iter("{*}*")), 200 * _SAMPLE)
     lost = [each for each in within if _is_complete(_names(each, header), header)]
-    if len(lost) >= min(len(elements), _SAMPLE) and len(lost) > 1:
+    # Where each topic stands alone in a record, as in a search session, the rest of that record is about the topic.
+    stand_alone = len(elements) > 1 and _tag(elements[0]) in _TOPIC_TAGS and not _repeat(elements)
+    if len(lost) >= min(len(elements), _SAMPLE) and len(lost) > 1 and not stand_alone:
         cause = f"Both {taken} and others, such as this <{_tag(lost[0])}>, look like topics."
         raise file.error(cause, "Give all topics one form, and remove the rest.", lost[0].sourceline)
     if rest:
@@ -149,13 +161,14 @@ def _account_for_the_rest(
 
 
 def _likely_title(elements: Sequence[Element], records: Sequence[dict[str, str]], header: Header) -> str | None:
-    """The first field that holds words, where the topics have ids but no title of a usual name."""
+    """The first field that always holds words, where the topics have ids but no title of a usual name."""
     names = list(dict.fromkeys(name for record in records for name in record))
     lacking, roles = header.lacks(names), header.match(names)
     if not lacking or lacking[0].chosen or "id" not in roles:
         return None
     attributes = {_local(name) for name in elements[0].attrib}
-    for name in sorted((name for name in names if name not in roles.values()), key=attributes.__contains__):
+    free = [name for name in names if name not in roles.values()]
+    for name in sorted(free, key=lambda name: (not all(record.get(name) for record in records), name in attributes)):
         letters = sum(
             each.isalpha() * (1 if each.isascii() else 2) for record in records for each in record.get(name, "")
         )
@@ -200,7 +213,8 @@ def _fields(element: Element, header: Header) -> dict[str, str]:
 def _field(child: Element) -> dict[str, str]:
     name, parts = _given_name(child) or _tag(child), _children(child)
     text = "\n".join(map(paragraphs, map(_text, parts))) if parts and not _own_text(child) else paragraphs(_text(child))
-    return {name: text or " ".join(child.attrib.values())}
+    values = (value for key, value in child.attrib.items() if (key, value) != ("name", _given_name(child)))
+    return {name: text or " ".join(values)}
 
 
 def _given_name(element: Element) -> str:

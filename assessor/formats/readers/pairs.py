@@ -5,9 +5,11 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, pairwise
 
+from assessor.errors import Message, Option
 from assessor.formats.cells import NOT_IN_IDS, checked_id, number, quoted
+from assessor.formats.columns import TOPIC_IDS, plain_name
 from assessor.formats.io.source import InputFile
 from assessor.formats.parsers.delimited import lacks_header, spaced_rows, split_head
 from assessor.formats.parsers.name_columns import NameColumns
@@ -17,6 +19,10 @@ from assessor.formats.tables import Table
 from assessor.model import Topic, counted
 
 _KINDS_BY_WIDTH = {6: ("runs", "a run"), 4: ("qrels", "qrels"), 2: ("pool", "a pool")}
+_NAMED_AS_DOCUMENT = re.compile(
+    "(doc|document|passage|chunk|product|item|article|page|paper|result|node|file|image|video|listing)"
+    "(u{0,2}id|no|number|code|key|ref)?|pmid|isbn|doi|ean|upc"
+)
 _MARKUP = re.compile(r"\s*<(?!SYSDESC>)(\?xml|!doctype|[a-z][\w:.-]*(\s+[\w:.-]+=|>\s*<))", re.IGNORECASE)
 
 
@@ -153,12 +159,30 @@ def _named_columns(file: InputFile, table: Table, notes: list[str], limit: int |
         if without_result := len(pairs.lines) - len(rows):
             notes.append(f"{file.name}: skipped {counted(without_result, 'row')} with no document.")
         pairs = pairs.take(rows)
+    _check_bare_id(file, pairs, notes)
     if table.delimiter == ";":
         for role in pairs.cells.keys() & {"score", "rank", "grade", "milliseconds"}:
             # Spreadsheets use semicolons where the comma is the decimal mark. A column that has points is left alone.
             if not any("." in cell for cell in pairs.cells[role]):
                 pairs.cells[role] = [_with_point(cell) for cell in pairs.cells[role]]
     return pairs
+
+
+def _check_bare_id(file: InputFile, pairs: PairColumns, notes: list[str]) -> None:
+    """A column that is only called `id` may number the rows, while one of an unusual name has the documents."""
+    column, ids = pairs.names["document"], pairs.cells["document"]
+    if plain_name(column) != "id" or file.options.document_column:
+        return
+    free = [name for name in pairs.columns if name not in pairs.names.values() and plain_name(name) not in TOPIC_IDS]
+    rival = next((name for name in free if _NAMED_AS_DOCUMENT.fullmatch(plain_name(name))), None)
+    if not rival:
+        return
+    remedy = Message(f"If the documents are in {quoted(rival)}, use ", Option("document_column", rival), ".")
+    numbers = [number(cell) for cell in ids]
+    if len(ids) > 1 and all(a is not None and b is not None and a < b for a, b in pairwise(numbers)):
+        remedy += Message(" If not, use ", Option("document_column", column), ".")
+        raise file.error(f"The column {quoted(column)} seems to count the rows.", remedy, pairs.lines[0])
+    notes.append(f"{file.name}: the document ids are those in {quoted(column)}. " + remedy)
 
 
 def _with_point(cell: str) -> str:

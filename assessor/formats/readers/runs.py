@@ -18,7 +18,7 @@ from assessor.formats.cells import NOT_IN_IDS, number, quoted, whole_number
 from assessor.formats.io.inputs import input_files
 from assessor.formats.io.parallel import map_ahead
 from assessor.formats.io.source import InputFile, Origin
-from assessor.formats.options import Input, ReadOptions, Source, is_list, is_path
+from assessor.formats.options import Input, ReadOptions, Source, is_list, is_path, lists_documents
 from assessor.formats.parsers.delimited import spaced_rows
 from assessor.formats.parsers.responses import Folder
 from assessor.formats.readers import fast_runs
@@ -103,7 +103,7 @@ def _names_runs(given: Mapping[Any, Any]) -> bool:
     return any(
         isinstance(next(iter(value.values()), None), Mapping)
         if isinstance(value, Mapping)
-        else isinstance(value, Iterable | PathLike)
+        else isinstance(value, Iterable | PathLike) and not lists_documents(value)
         for value in given.values()
     )
 

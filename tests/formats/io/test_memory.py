@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -31,6 +33,17 @@ def test_a_run_is_the_same_in_any_form(given):
 def test_qrels_come_from_dicts_and_from_a_generator():
     assert read("qrels", (Qrel("1", name, 2) for name in "ab")) == {"1": {"a": 2, "b": 2}}
     assert read("qrels", {1: {2**60 + 1: np.int8(1), 2.0: 0.0}}) == {"1": {"1152921504606846977": 1, "2": 0}}
+
+
+@pytest.mark.parametrize("kind", ["runs", "qrels", "pool"])
+def test_a_dict_of_lists_is_read_as_its_json_is(write, kind):
+    given = {"1": ["b", "a"], "2": [7], "3": []}
+    assert read(kind, given) == read(kind, write(json.dumps(given)))
+
+
+def test_a_set_lists_relevant_documents_but_is_no_ranking():
+    assert read("qrels", {"1": {"b"}}) == {"1": {"b": 1}}
+    assert "type set" in refusal("runs", {"1": {"a", "b"}})
 
 
 @pytest.mark.parametrize(
@@ -79,6 +92,6 @@ def test_a_refusal_names_the_input_and_the_row(kind, given, message):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_anything_else_is_refused_with_our_own_error(kind):
-    rubbish = [None, 5, b"x", [], [1, None], [("1", "a", 1)], {"1": None}, {"1": [2]}, pd.DataFrame(), np.array(1)]
+    rubbish = [None, 5, b"x", [], [1, None], [("1", "a", 1)], {"1": None}, {"1": pd.Series({"a": 2})}, pd.DataFrame(), np.array(1)]
     for given in (*rubbish, object(), pd.Series([1.5]), RUN.set_axis(range(3), axis=1)):
         assert refusal(kind, given)
