@@ -9,6 +9,7 @@ from assessor.formats.readers.groups import read_groups
 from assessor.formats.readers.pool import read_pool
 from assessor.formats.readers.qrels import read_qrels
 from assessor.formats.readers.runs import read_runs
+from assessor.formats.readers.times import read_times
 from assessor.formats.readers.topics import read_topics
 
 
@@ -31,6 +32,7 @@ def read(kind, path, notes=None, known=(), wanted=None, **options):
         "qrels": lambda: read_qrels(path, options, notes, known),
         "pool": lambda: read_pool(path, options, notes, known),
         "groups": lambda: read_groups(path, options),
+        "times": lambda: read_times(path, options, notes, known, "run"),
     }[kind]()
 
 

@@ -107,7 +107,11 @@ class Nesting:
         if isinstance(query := cells.get("query"), dict):  # As RankLLM writes it.
             cells = cells | {"query": query.get("text")} | {name: query[name] for name in query.keys() & {"id", "qid"}}
         roles = self._roles(tuple(cells))
-        if "document" in roles and not self._file.options.topic_column and plain_name(roles.get("topic", "")) not in TOPIC_IDS:
+        if (
+            "document" in roles
+            and not self._file.options.topic_column
+            and plain_name(roles.get("topic", "")) not in TOPIC_IDS
+        ):
             cells = cells | {"qid": cells[roles["document"]]}
         left_out = {roles.get(role) for role in ("document", "score", "rank")}
         return {name: cell for name, cell in cells.items() if name not in left_out}

@@ -92,6 +92,17 @@ def test_a_refusal_names_the_input_and_the_row(kind, given, message):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_anything_else_is_refused_with_our_own_error(kind):
-    rubbish = [None, 5, b"x", [], [1, None], [("1", "a", 1)], {"1": None}, {"1": pd.Series({"a": 2})}, pd.DataFrame(), np.array(1)]
+    rubbish = [
+        None,
+        5,
+        b"x",
+        [],
+        [1, None],
+        [("1", "a", 1)],
+        {"1": None},
+        {"1": pd.Series({"a": 2})},
+        pd.DataFrame(),
+        np.array(1),
+    ]
     for given in (*rubbish, object(), pd.Series([1.5]), RUN.set_axis(range(3), axis=1)):
         assert refusal(kind, given)

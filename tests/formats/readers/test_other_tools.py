@@ -108,7 +108,7 @@ def test_a_record_may_list_the_documents_of_its_topic(write, form, kind, members
 
 @pytest.mark.parametrize("topic", [{"id": "q1", "question": "Why?"}, {"query": {"qid": "q1", "text": "Why?"}}])
 def test_the_id_beside_a_list_is_the_topic(write, topic):
-    assert read("runs", write(lines({**topic, "results": ["a"]}))) == {"q1": [("a", -1)]}
+    assert read("runs", write(lines({**topic, "results": ["a"]}), "a.jsonl")) == {"q1": [("a", -1)]}
 
 
 def test_lists_that_are_not_read_are_named(write):
