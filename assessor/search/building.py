@@ -50,9 +50,9 @@ def build_index(pages: Iterable[Texts], analyzer: Analyzer) -> Index:
         text[done : done + len(batch.text)] = numbers[batch.text]
         numbers, done = numbers[len(batch.forms) :], done + len(batch.text)
     pa.default_memory_pool().release_unused()
-    wide_enough: Any = np.min_scalar_type(lengths.max(initial=0))
-    ones = np.ones(len(text), wide_enough)
-    by_form = csr_array((ones, text, text_offsets), shape=(len(ids), len(forms.dictionary))).tocsc()
+    # Each occurrence counts 1, in a type that holds the longest document's sum.
+    by_document: Any = np.ones(len(text), np.min_scalar_type(lengths.max(initial=0))), text, text_offsets
+    by_form: Any = csr_array(by_document, shape=(len(ids), len(forms.dictionary))).tocsc()
     by_form.sum_duplicates()
     return Index(ids, forms.dictionary, text, text_offsets, by_form.indices, _narrow(by_form.data), by_form.indptr)
 
