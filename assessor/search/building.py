@@ -43,8 +43,7 @@ def build_index(pages: Iterable[Texts], analyzer: Analyzer) -> Index:
     ids = pa.concat_arrays([to_strings([]), *(batch.ids for batch in batches)])
     forms = pa.concat_arrays([to_strings([]), *(batch.forms for batch in batches)]).dictionary_encode()
     lengths = np.concatenate([np.empty(0, np.int64), *(batch.lengths for batch in batches)])
-    offset_type: type[np.int32 | np.int64] = np.int32 if lengths.sum() < 2**31 else np.int64
-    text_offsets = offsets_of(lengths).astype(offset_type)
+    text_offsets: Any = offsets_of(lengths).astype(np.int32 if lengths.sum() < 2**31 else np.int64)
     numbers, text, done = to_numpy(forms.indices, np.int32), np.empty(text_offsets[-1], np.int32), 0
     while batches:
         batch = batches.popleft()
