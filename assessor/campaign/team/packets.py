@@ -84,9 +84,7 @@ class Packets:
             if contents.settings.allow_search:
                 packed, shown = {each.id for each in contents.documents}, contents.settings.shown_fields
                 for page in self._corpus(f"Packing the documents for {person.name}", progress):
-                    documents.insert_documents(
-                        transaction, [_as_shown(e, shown) for e in page if e.id not in packed], shown
-                    )
+                    documents.insert_documents(transaction, [e.only(shown) for e in page if e.id not in packed], shown)
                 corpus = documents.count_documents(transaction)
 
         check_name(path)
@@ -107,7 +105,7 @@ class Packets:
         with self._context.database.read() as transaction:
             ids = documents.document_ids(transaction)
             sample = documents.load_documents(transaction, ids[:: len(ids) // BATCH_SIZE + 1])
-        shown = [_as_shown(sample[key], chosen.shown_fields) for key in sorted(sample)]
+        shown = [sample[key].only(chosen.shown_fields) for key in sorted(sample)]
         empty, added = bytes_taken(lambda new: documents.insert_documents(new, shown, chosen.shown_fields))
         return CorpusSize(len(ids), empty + added * len(ids) // max(len(shown), 1))
 
@@ -259,7 +257,7 @@ def _gather(transaction: Transaction, snapshot: Snapshot, person: Assessor) -> _
         ],
         edits,
         pairs,
-        [_as_shown(texts[document], setup.settings.shown_fields) for document in sorted(texts)],
+        [texts[document].only(setup.settings.shown_fields) for document in sorted(texts)],
         log.entries_of_assessor(transaction, person.id),
         notes.load_editions(transaction, person.id),
         left,
@@ -275,13 +273,3 @@ def _packed_settings(setup: Setup) -> settings.Settings:
 
 def _size_text(size: int) -> str:
     return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.{int(size < 1e8)}f} MB"
-
-
-def _as_shown(document: Document, shown: tuple[str, ...]) -> Document:
-    """A field that assessors are not shown may well hold a score or a label."""
-    return Document(
-        document.id,
-        document.title if "title" in shown else "",
-        document.text if "text" in shown else "",
-        {name: text for name, text in document.fields.items() if name in shown},
-    )
