@@ -55,6 +55,8 @@ def damage_found(campaign: Campaign) -> Damaged | None:
 def back_up(campaign: Campaign, progress: Progress = no_progress) -> Backup:
     if campaign.path is None:
         raise AssessorError(f"{campaign.location} is on a server. To back it up, copy it to a file.")
+    if campaign._context.database.original:
+        return stored.back_up(campaign.path, progress, before_upgrade=True)
     backup = stored.back_up(campaign.path, progress)
     if not _thin(campaign.path, backup) and (watch := campaign._context.database.watch):
         watch.take_back_from_backups(every_entry=True)
@@ -66,7 +68,7 @@ def back_up_if_due(campaign: Campaign, progress: Progress = no_progress, *, clos
 
     Raises `Overtaken` if it had to give way to writing.
     """
-    if campaign.path is None:
+    if campaign.path is None or campaign._context.database.original:
         return
     now = datetime.now(UTC)
     last = next((each for each in list_backups(campaign.path) if each.made_at <= now), None)

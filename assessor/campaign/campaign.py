@@ -16,7 +16,7 @@ from assessor.errors import AssessorError
 from assessor.model import Progress, Scale, no_progress
 from assessor.store.addresses import without_password
 from assessor.store.database import Database, Location, Transaction
-from assessor.store.opening import create_database, open_database
+from assessor.store.opening import create_database, open_campaign
 from assessor.store.queries import settings as stored
 from assessor.store.queries.settings import Identity, Settings, Version
 from assessor.store.queries.team import load_assessors, save_assessor
@@ -92,7 +92,7 @@ class Campaign:
     @classmethod
     def open(cls, location: Location) -> Self:
         """A campaign or a packet. One from an older Assessor is backed up, then upgraded."""
-        return cls(open_database(location))
+        return cls(open_campaign(location))
 
     def close(self) -> None:
         self._context.database.close()
@@ -110,7 +110,7 @@ class Campaign:
 
     @property
     def path(self) -> Path | None:
-        return self._context.database.path
+        return self._context.database.original or self._context.database.path
 
     @property
     def notices(self) -> list[str]:

@@ -176,7 +176,9 @@ def extend_rights(transaction: Transaction, new_tables: Iterable[str]) -> None:
 def _let_write_topics(transaction: Transaction, who: str, policy: str, own: str) -> None:
     """Only their own, and only while the campaign allows it."""
     allowed, adding = "(SELECT allow_topics FROM campaign)", _quoted(f"{policy} i")
+    # A new revision is how other windows learn of a topic.
     _run(transaction, f"GRANT UPDATE (revision) ON campaign TO {who}")
+    _restrict(transaction, tables.campaign, _quoted(policy), f"FOR UPDATE TO {who} USING (allow_topics)")
     _run(transaction, f"GRANT INSERT, UPDATE (title, description, narrative, set_aside, author_id) ON topic TO {who}")
     _restrict(transaction, tables.topic, _quoted(policy), f"FOR UPDATE TO {who} USING (author_id {own} AND {allowed})")
     _restrict(transaction, tables.topic, adding, f"FOR INSERT TO {who} WITH CHECK (author_id {own} AND {allowed})")

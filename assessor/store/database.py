@@ -31,6 +31,7 @@ CAMPAIGN_SCHEMA = """coalesce(
     current_schema())"""
 """Where the campaign's tables are. An account that has a schema of its own has that as its `current_schema()`."""
 
+_READ_ON_SERVER = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
 _TAKE_TURN_ON_SERVER = f"""
     SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s';
     SET LOCAL synchronous_commit = on;
@@ -46,12 +47,16 @@ _TAKE_TURN_ON_SERVER = f"""
 class Database:
     """Safe to share between threads. Writers take turns, on a server too, so the log's order is its commit order."""
 
-    def __init__(self, location: Location, name: str = "") -> None:
-        """`name` is for a draft, whose own would mean nothing in a message."""
+    def __init__(self, location: Location, name: str = "", *, original: Path | None = None) -> None:
+        """`name` is for a draft, whose own would mean nothing in a message.
+
+        A copy that stands in for an `original` takes no writes, because they would be lost with it.
+        """
         given = str(location)
         self.path = None if is_url(given) else Path(given).resolve()
-        self.location = name or (str(self.path) if self.path else without_password(given))
-        self.engine = file_engine(self.path) if self.path else server_engine(given)
+        self.original = original
+        self.location = name or (str(original or self.path) if self.path else without_password(given))
+        self.engine = file_engine(self.path, read_only=original is not None) if self.path else server_engine(given)
         self.watch: Watch | None = None
         """With one, a file that was overwritten gets its judgments back before the next transaction."""
         self.is_checked = False
@@ -66,8 +71,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Transaction]:
         """One consistent view. Keep it short: in a file, nobody can commit meanwhile."""
-        begin = "BEGIN" if self.path else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
-        with self._transaction(lambda connection: connection.exec_driver_sql(begin)) as connection:
+        with self._transaction(self._begin_reading) as connection:
             yield connection
 
     @contextmanager
@@ -78,13 +82,15 @@ class Database:
             self._was_refused = False
             self.engine.dispose()
         with self._transaction(self.take_turn) as connection:
-            if self.path:
+            file = driver(connection) if self.path else None
+            if file and not file.follows_writes:
                 with suspecting():
-                    checksums.follow_writes(driver(connection))
+                    checksums.follow_writes(file)
             yield connection
-            sight = self.watch.look(driver(connection), after_writing=True) if self.watch else None
+            sight = self.watch.look(file) if self.watch and file else None
             connection.commit()
-            if self.watch and sight:
+            if self.watch and file and sight:
+                file.follows_writes = True
                 self.watch.remember(sight)
 
     @contextmanager
@@ -95,7 +101,10 @@ class Database:
             renew_revision(transaction)
 
     def take_turn(self, connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else _TAKE_TURN_ON_SERVER)
+        _begin_file(connection, "BEGIN IMMEDIATE") if self.path else connection.exec_driver_sql(_TAKE_TURN_ON_SERVER)
+
+    def _begin_reading(self, connection: Connection) -> None:
+        _begin_file(connection, "BEGIN") if self.path else connection.exec_driver_sql(_READ_ON_SERVER)
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
@@ -144,6 +153,13 @@ class Database:
 def driver(transaction: Transaction) -> FileConnection:
     """The connection beneath a file's transaction."""
     return cast(FileConnection, transaction.connection.driver_connection)
+
+
+def _begin_file(connection: Connection, statement: str) -> None:
+    # Through SQLAlchemy a statement takes several times as long, and every key press at a desk begins with this one.
+    if not connection.in_transaction():
+        connection.begin()
+    driver(connection).execute(statement)
 
 
 def renew_revision(transaction: Transaction) -> None:

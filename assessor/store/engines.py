@@ -31,6 +31,8 @@ _SERVER_DEFAULTS = {
 class FileConnection(sqlite3.Connection):
     file: FileId | None = None
     """The one that it has open, whatever has that name by now."""
+    follows_writes = False
+    """Whether its triggers for the tables' checksums are committed."""
 
     def close(self) -> None:
         super().close()
@@ -56,7 +58,7 @@ def connect_file(path: Path, options: str = "mode=rw") -> FileConnection:
     return connection
 
 
-def file_engine(path: Path) -> Engine:
+def file_engine(path: Path, *, read_only: bool = False) -> Engine:
     def connect() -> sqlite3.Connection:
         connection = connect_file(path)
         try:
@@ -64,6 +66,8 @@ def file_engine(path: Path) -> Engine:
             connection.executescript("PRAGMA foreign_keys=ON; PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON")
             # Or a row that INSERT OR REPLACE removes would stay in its table's checksum.
             connection.execute("PRAGMA recursive_triggers=ON")
+            if read_only:
+                connection.execute("PRAGMA query_only=ON")
         except BaseException:
             connection.close()
             # These statements were the first to read the tables' definitions.

@@ -1,22 +1,27 @@
 """Creating a campaign's database, and opening one only if it is a campaign that this version understands."""
 
 import errno
+import os
 import re
+import shutil
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, nullcontext, suppress
 from pathlib import Path
+from tempfile import mkdtemp
 from uuid import uuid4
+from weakref import finalize
 
 from sqlalchemy import column, inspect, select, table
 
 from assessor.errors import AssessorError, Damaged, StorageError
+from assessor.model import no_progress
 from assessor.store import checksums
 from assessor.store.addresses import is_url
 from assessor.store.database import Database, Location, Transaction, driver
 from assessor.store.engines import connect_file
 from assessor.store.failures import explaining_files, suspecting
-from assessor.store.recovery.backups import back_up, put_in_place
+from assessor.store.recovery.backups import back_up, copy_pages, put_in_place
 from assessor.store.recovery.integrity import check_setup
 
 APPLICATION_ID = 0x41535352
@@ -55,6 +60,29 @@ def open_database(location: Location, *, copy_of: Path | None = None) -> Databas
         database.close()
         raise
     return database
+
+
+def open_unchanged(file: Path) -> Database:
+    """For reading. A file in an older format is upgraded in a copy, which lasts as long as the database."""
+    with closing(Database(file)) as database:
+        if schema_version(database) >= SCHEMA_VERSION:
+            return open_database(file, copy_of=file)
+    with explaining_files(file):
+        copy = Path(mkdtemp(prefix="assessor-"), file.name)
+        stand_in = Database(copy, original=file.resolve())
+        finalize(stand_in, shutil.rmtree, copy.parent, ignore_errors=True)
+        copy.touch()
+        copy_pages(file.resolve(), copy, no_progress)
+    open_database(copy, copy_of=file).close()
+    return stand_in
+
+
+def open_campaign(location: Location) -> Database:
+    """An older file that cannot be upgraded, because it or its folder is read-only, can still be read."""
+    path = None if is_url(str(location)) else Path(location).resolve()
+    if path and not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)):
+        return open_unchanged(path)
+    return open_database(location)
 
 
 def _create_file(path: Path, fill: Fill) -> None:

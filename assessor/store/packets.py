@@ -1,7 +1,7 @@
 """Reading the files that come back, without changing them and without trusting them."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,16 +9,14 @@ from tempfile import TemporaryDirectory
 from sqlalchemy.exc import SQLAlchemyError
 
 from assessor.errors import Damaged, InputError
-from assessor.model import Topic, no_progress
+from assessor.model import Topic
 from assessor.paths import is_open_in_sqlite
-from assessor.store.database import Database, Transaction, driver
-from assessor.store.failures import explaining_files
-from assessor.store.opening import APPLICATION_ID, SCHEMA_VERSION, create_database, open_database, schema_version
+from assessor.store.database import Transaction, driver
+from assessor.store.opening import APPLICATION_ID, create_database, open_unchanged
 from assessor.store.queries import documents, log, settings, team, topics
 from assessor.store.queries.models import Prompting, load_promptings
 from assessor.store.queries.notes import Edition, load_editions
 from assessor.store.queries.topic_edits import TopicEdit, load_edits
-from assessor.store.recovery.backups import copy_pages
 from assessor.store.recovery.integrity import check_whole
 
 _APPLICATION_ID_PLACE = slice(68, 72)
@@ -95,25 +93,11 @@ def damaged(file: Path) -> InputError:
 def _reading(file: Path) -> Iterator[Transaction]:
     _check_header(file)
     try:
-        with _opened(file) as database, database.read() as transaction:
+        with closing(open_unchanged(file)) as database, database.read() as transaction:
             yield transaction
     # A changed byte can turn any value into one of another type, or into text that is not UTF-8 or not JSON.
     except (Damaged, SQLAlchemyError, ValueError, TypeError, AttributeError, OverflowError):
         raise damaged(file) from None
-
-
-@contextmanager
-def _opened(file: Path) -> Iterator[Database]:
-    """A file in an older format is upgraded in a copy."""
-    with closing(Database(file)) as database:
-        is_older = schema_version(database) < SCHEMA_VERSION
-    with ExitStack() as stack:
-        copy = Path(stack.enter_context(TemporaryDirectory()), "copy") if is_older else file
-        if is_older:
-            with explaining_files(file):
-                copy.touch()
-                copy_pages(file.resolve(), copy, no_progress)
-        yield stack.enter_context(closing(open_database(copy, copy_of=file)))
 
 
 def _check_header(file: Path) -> None:

@@ -12,7 +12,7 @@ from assessor.model import Scale
 from assessor.store.recovery import backups as stored
 from assessor.store.recovery import watching
 from tests.building import fill_small, write_qrels
-from tests.store.inspecting import log_of
+from tests.store.inspecting import log_of, sql
 from tests.teamwork import flat, judge, judge_packet, packet_for
 
 pytestmark = pytest.mark.engines("file")
@@ -182,3 +182,52 @@ def test_the_answers_of_a_deleted_file_are_kept_and_return_with_a_restore(small,
         small.status()
     assert restore(location, backup.path).recovered == 2
     assert flat(small.qrels.grades()) == given
+
+
+def test_notes_come_back_though_no_entry_is_missing(small, location, overwrite):
+    small.desk("ana").grade(1)
+    older = location.read_bytes()
+    for name in ("ana", "newcomer"):
+        small.desk(name).notes.save("1", terms=[], notes=f"By {name}.")
+    overwrite(location, older)
+    assert [small.desk(name).notes.get("1").notes for name in ("ana", "newcomer")] == ["By ana.", "By newcomer."]
+    older = location.read_bytes()
+    small.desk("ana").notes.save("1", terms=[], notes="Changed.")
+    overwrite(location, older)
+    assert small.desk("ana").notes.get("1").notes == "Changed."
+    assert ["notes and topics were taken back" in each for each in small.notices] == [True, True]
+
+
+@pytest.mark.parametrize("event", ["vacuum", "restore"])
+def test_what_another_window_does_on_purpose_raises_no_alarm(small, location, event):
+    desk, backup = small.desk("ana"), back_up(small)
+    desk.grade(1)
+    desk.notes.save("1", terms=[], notes="First.")
+    with Campaign.open(location) as other:
+        other.desk("ana").notes.save("1", terms=[], notes="Second.")
+    if event == "vacuum":
+        sql(location, "ANALYZE")
+        sql(location, "VACUUM")
+    else:
+        restore(location, backup.path)
+    desk.grade(2)
+    assert (len(flat(small.qrels.grades())), desk.notes.get("1").notes, small.notices) == (2, "Second.", [])
+    back_up(small)
+
+
+def test_a_new_packet_or_campaign_under_an_old_name_raises_no_alarm(small, location, tmp_path):
+    small.configure(allow_search=True, allow_topics=True)
+    with Campaign.open(path := packet_for(small, "ana", tmp_path / "packet")) as packet:
+        desk = packet.desk("ana")
+        desk.grade(1)
+        desk.grade_found((own := desk.own_topics.write("kites").id, "d5"), 2)
+        back_up(packet)
+    small.packets.merge(path)
+    small.topics.set_aside(own, "1")
+    with Campaign.open(packet_for(small, "ana", path)) as packet:
+        assert packet.notices == []
+    back_up(small)
+    small.close()
+    location.unlink()
+    with Campaign.create(location, seed=7) as new:
+        assert (new.notices, log_of(location)) == ([], [])

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from assessor import AssessorError, Campaign
-from assessor.campaign.backups import back_up, restore
+from assessor import AssessorError, Campaign, Topic
+from assessor.campaign.backups import back_up, repair, restore
 from assessor.errors import Cancelled, StorageError
 from assessor.model import Scale
 from assessor.store import engines
@@ -228,3 +228,13 @@ def test_another_window_never_judges_into_the_replaced_file(backup, small, locat
     restored = restore(location, backup)
     desk.grade(1)
     assert (len(log_of(restored.replaced)), len(log_of(location))) == (303, 304)
+
+
+def test_a_repair_leaves_out_a_damaged_run_that_was_made_here(small, location):
+    small.topics.write(Topic("3", "text"))
+    small.runs.make("bm25", name="made")
+    small.close()
+    sql(location, "UPDATE run SET parquet = x'00' WHERE name = 'made'")
+    assert repair(location).lost_runs == ["made"]
+    with Campaign.open(location) as campaign:
+        assert campaign.status().runs == 2

@@ -1,5 +1,7 @@
+import os
 import runpy
 import shutil
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -7,7 +9,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from assessor import AssessorError, Campaign, paths
-from assessor.campaign.backups import list_backups, restore
+from assessor.campaign.backups import back_up, back_up_if_due, list_backups, restore
 from assessor.store import opening
 from assessor.store.recovery import backups
 from assessor.store.tables import metadata
@@ -120,3 +122,19 @@ def test_a_backup_in_an_older_format_is_restored_with_the_newer_judgments(judged
     log = log_of(location)
     restore(location, list_backups(location)[0].path)
     assert (version_of(location), log_of(location)) == (NEXT, log)
+
+
+@pytest.mark.parametrize("locked", ["file", "folder"])
+def test_a_read_only_file_of_the_first_format_is_read_and_left_as_it_is(tmp_path, monkeypatch, locked):
+    released = Path(__file__).parents[1] / "fixtures" / "format-0001" / "campaign.assessor"
+    path = shutil.copyfile(released, tmp_path / "old.assessor")
+    # Permissions would not bind root, who runs some of the checks.
+    monkeypatch.setattr(os, "access", lambda place, _: place != (path if locked == "file" else tmp_path))
+    with Campaign.open(path) as campaign:
+        assert (campaign.path, campaign.location) == (path, str(path))
+        assert campaign.qrels.grades() == {"1": {"a": 1, "b": -1}, "007": {"d": 2}}
+        with pytest.raises(AssessorError, match=r"old\.assessor is read-only"):
+            campaign.configure(name="Lost with the copy")
+        back_up_if_due(campaign)
+        assert (path.read_bytes(), list_backups(path)) == (released.read_bytes(), [])
+        assert version_of(back_up(campaign).path) == "0001"

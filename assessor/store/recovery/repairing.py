@@ -6,8 +6,6 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sqlalchemy import delete
-
 from assessor.errors import Damaged, StorageError
 from assessor.model import Progress, counted, examples
 from assessor.store import checksums, tables
@@ -16,6 +14,7 @@ from assessor.store.engines import connect_file
 from assessor.store.failures import explaining_files, suspecting
 from assessor.store.opening import SCHEMA_VERSION, create_database
 from assessor.store.queries.run_checksums import add_checksums
+from assessor.store.queries.runs import delete_run
 from assessor.store.queries.settings import load_settings
 from assessor.store.recovery.backups import draft_beside
 from assessor.store.recovery.integrity import check_values, lenient_text
@@ -82,7 +81,8 @@ def _fill(transaction: Transaction, source: Path, repaired: Repaired, progress: 
         check_values(driver(transaction))
         load_settings(transaction)
     repaired.lost_runs = add_checksums(transaction)
-    transaction.execute(delete(tables.run).where(tables.run.c.name.in_(repaired.lost_runs)))
+    for name in repaired.lost_runs:
+        delete_run(transaction, name)
     repaired.entries = salvage(transaction, source, progress)[0]
     repaired.lost_entries -= repaired.entries
     renew_revision(transaction)

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +21,8 @@ from assessor.store.recovery.carving import carve
 from assessor.store.recovery.integrity import check_whole, lenient_text
 
 Rows = list[Any]
+_Editions = defaultdict[tuple[str, str], list[notes.Edition]]
+"""By assessor id and topic."""
 
 _KINDS = (team.PERSON, team.MODEL, team.BASE)
 # SQLite leaves old rows as they are when a table gains a column, so a row may be as short as in the first format.
@@ -62,7 +65,9 @@ def take_over(transaction: Transaction, remains: Remains) -> int:
     entries = {entry.id: entry for _, entry in sorted(checked.items()) if entry.id not in known}.values()
     edits = [edit for row in remains.topic_edit if (edit := topic_edits.checked_edit(row))]
     edits = [edit for edit in edits if identity.packet_for in (None, edit.assessor_id)]
-    authors = {entry.assessor_id for entry in entries} | {edit.assessor_id for edit in edits}
+    editions = _editions([row for row in remains.topic_notes if identity.packet_for in (None, row[0])])
+    authors = {each.assessor_id for each in entries} | {each.assessor_id for each in edits}
+    authors |= {assessor_id for assessor_id, _ in editions}
     new_authors = authors - team.load_assessors(transaction).keys()
     _add_assessors(transaction, new_authors, remains.assessor)
     for key, *prompting in (row for row in remains.model_prompt if row[0] in new_authors):
@@ -73,8 +78,17 @@ def take_over(transaction: Transaction, remains: Remains) -> int:
     # Their undo would skip the entries that were just added, and take back an older answer.
     answered = tables.desk_step.c.assessor_id.in_({entry.assessor_id for entry in entries})
     transaction.execute(delete(tables.desk_step).where(answered))
-    _add_notes(transaction, remains.topic_notes)
+    _add_notes(transaction, editions)
     return len(entries)
+
+
+def lacks_work(present: Remains, earlier: Remains) -> bool:
+    """Whether a topic's edit is missing, or an assessor's notes, other than by being edited further."""
+    if {row[0] for row in earlier.topic_edit} - {row[0] for row in present.topic_edit}:
+        return True
+    gone = _editions(list(set(earlier.topic_notes).difference(present.topic_notes)))
+    kept = _editions([row for row in present.topic_notes if row[:2] in gone])
+    return any(notes.latest(kept[key] + found) != notes.latest(kept[key]) for key, found in gone.items())
 
 
 def _read_sound(source: Path) -> Remains | None:
@@ -122,11 +136,17 @@ def _add_grades(transaction: Transaction, needed: set[int], rows: Rows) -> None:
         transaction.execute(insert(tables.grade).values(found.get(value, (value, f"Grade {value}", ""))))
 
 
-def _add_notes(transaction: Transaction, rows: Rows) -> None:
-    kept = {key: notes.load_editions(transaction, key) for key in team.load_assessors(transaction)}
+def _editions(rows: Rows) -> _Editions:
+    """Those that can be read."""
+    editions = defaultdict(list)
     for assessor_id, topic_id, _, edits, terms, text in rows:
-        if assessor_id in kept:
-            with suppress(ValueError):
-                found, editions = notes.edition_from(json.loads(edits), json.loads(terms), text), kept[assessor_id]
-                editions[topic_id] = notes.latest([*editions.get(topic_id, []), found])
-                notes.save_editions(transaction, assessor_id, topic_id, editions[topic_id])
+        with suppress(ValueError, TypeError):
+            edition = notes.edition_from(json.loads(edits), json.loads(terms), text)
+            editions[assessor_id, topic_id].append(edition)
+    return editions
+
+
+def _add_notes(transaction: Transaction, editions: _Editions) -> None:
+    kept = {who: notes.load_editions(transaction, who) for who in {who for who, _ in editions}}
+    for (who, topic_id), found in editions.items():
+        notes.save_editions(transaction, who, topic_id, notes.latest(kept[who].get(topic_id, []) + found))

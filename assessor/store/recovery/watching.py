@@ -19,15 +19,19 @@ from assessor.store.failures import Replaced, suspecting
 from assessor.store.opening import create_database, open_database, schema_version
 from assessor.store.recovery.backups import Owner, backup_folder, copies_ahead, edit_ids, owner_of, stamp
 from assessor.store.recovery.integrity import check_database
-from assessor.store.recovery.salvage import Remains, Rows, salvage, take_over
+from assessor.store.recovery.salvage import Remains, Rows, lacks_work, salvage, take_over
 
 LATEST_ENTRIES = 20_000
 """Of the entries that a file has on opening, or gains at once, so many are held in memory. Backups have the rest."""
 
-_STATE = """SELECT id, packet_for, (SELECT version_num FROM alembic_version), (SELECT sum(rootpage) FROM sqlite_master),
-    revision, (SELECT coalesce(max(sequence), 0) FROM judgment), (SELECT id FROM judgment WHERE sequence = ?)
-    FROM campaign"""
 _OTHER_WORK = ("topic_notes", "topic_edit")
+"""What assessors write besides entries."""
+_SETUP = ("campaign", "grade", "assessor", "model_prompt")
+"""What entries need in order to be put back."""
+_STATE = f"""SELECT id, packet_for,
+    (SELECT version_num FROM alembic_version), (SELECT sum(rootpage) FROM sqlite_master),
+    revision, (SELECT sum(content) FROM table_checksum WHERE name IN {_OTHER_WORK}),
+    (SELECT coalesce(max(sequence), 0) FROM judgment), (SELECT id FROM judgment WHERE sequence = ?) FROM campaign"""
 _TOTAL = "SELECT coalesce(sum(checksum), 0) FROM judgment WHERE sequence > ? AND sequence <= ?"
 
 
@@ -37,7 +41,9 @@ class _Mark:
 
     layout: tuple[object, ...]
     """Whose it is, its format, and where its tables are."""
-    revision: str
+    revision: str = ""
+    other_work: int | None = None
+    """The checksum of those tables."""
     last: int = 0
     last_id: str | None = None
     start: int = 0
@@ -69,25 +75,26 @@ class Watch:
         self._was_lost = False
         self._remembering, self._recovering = Lock(), Lock()
 
-    def look(self, connection: FileConnection, *, after_writing: bool = False) -> Sight:
+    def look(self, connection: FileConnection) -> Sight:
         """Raises `Replaced` unless this is still the file that was seen, or a later state of it."""
-        since, known_edits = self._mark, self._tables.get("topic_edit", [])
+        since, known = self._mark, self._tables
         with suspecting():
-            ((*layout, revision, last, last_id),) = connection.execute(_STATE, [since.last if since else 0])
-            mark = since or _Mark(tuple(layout), "")
+            ((*layout, revision, other_work, last, last_id),) = connection.execute(_STATE, [since.last if since else 0])
+            mark = since or _Mark(tuple(layout))
             is_same = (tuple(layout), last_id) == (mark.layout, mark.last_id) and self._owner in (None, (*layout[:2],))
+            tables: dict[str, Rows] = {}
             if is_same and revision != mark.revision:
                 # Two copies that merged the same packet end with the same entry.
                 is_same = _total(connection, mark.start, mark.last) == mark.total
-                # Topics are written without any entry, and their edits only accumulate too.
-                is_same = is_same and not (since and {row[0] for row in known_edits} - edit_ids(connection))
+                tables |= _rows(connection, _SETUP)
+            if is_same and other_work != mark.other_work:
+                tables |= _rows(connection, _OTHER_WORK)
+                is_same = not (since and lacks_work(Remains(**tables), Remains(**known)))
             if not is_same or connection.file != file_id(self._path):
                 raise Replaced(f"{self._path} was moved, replaced or deleted while open. Try again.")
-            names = ["campaign", "grade", "assessor", *_OTHER_WORK] if revision != mark.revision else []
-            if after_writing and last == mark.last:
-                names += _OTHER_WORK
-            tables = {name: connection.execute(f"SELECT * FROM {name}").fetchall() for name in set(names)}
-            mark, entries = _read_on(connection, replace(mark, revision=revision), last)
+            if tables:
+                mark = replace(mark, revision=revision, other_work=other_work)
+            mark, entries = _read_on(connection, mark, last)
         return Sight(since, mark, entries, tables)
 
     def remember(self, sight: Sight) -> None:
@@ -97,7 +104,7 @@ class Watch:
             # Another thread may have seen more meanwhile.
             if self._mark == sight.since or (self._mark and sight.since and self._mark.last < sight.mark.last):
                 self._mark, self._owner = sight.mark, (*sight.mark.layout[:2],)
-                self._tables |= sight.tables
+                self._tables = self._tables | sight.tables
 
     def recover(self) -> None:
         """After `look` has failed. If the file is not this campaign's any more, keeps the judgments and raises."""
@@ -163,9 +170,8 @@ class Watch:
             check_database(database)
             copies = copies_ahead(self._path, every_entry=True)
             with database.read() as transaction:
-                query = driver(transaction).execute
-                ids = {each for (each,) in query("SELECT id FROM judgment")}
-                has_all = all(set(query(f"SELECT * FROM {name}")) >= set(vars(remains)[name]) for name in _OTHER_WORK)
+                ids = {each for (each,) in driver(transaction).execute("SELECT id FROM judgment")}
+                has_all = not lacks_work(Remains(**_rows(driver(transaction), _OTHER_WORK)), remains)
             if has_all and not copies and len(ids) >= had and ids.issuperset(row[1] for row in remains.judgment):
                 return ""
             with database.change() as transaction:
@@ -200,6 +206,10 @@ class Watch:
         logging.getLogger("assessor").warning(notice)
 
 
+def _rows(connection: sqlite3.Connection, names: tuple[str, ...]) -> dict[str, Rows]:
+    return {name: connection.execute(f"SELECT * FROM {name}").fetchall() for name in names}
+
+
 def _total(connection: sqlite3.Connection, start: int, last: int) -> int:
     return int(connection.execute(_TOTAL, [start, last]).fetchall()[0][0])
 
@@ -231,7 +241,7 @@ def _write(remains: Remains, path: Path) -> Path:
 
 
 def _fill(remains: Remains, transaction: Transaction) -> None:
-    for name in ("campaign", "grade", "assessor"):
+    for name in _SETUP:
         for row in getattr(remains, name):
             transaction.exec_driver_sql(f"INSERT INTO {name} VALUES ({', '.join('?' * len(row))})", row)
     take_over(transaction, remains)

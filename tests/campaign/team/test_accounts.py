@@ -184,3 +184,18 @@ def test_an_account_writes_and_searches_only_for_its_own_topics_and_only_when_al
         values = f"'x', assessor_id, '{topic}', part, 'forged', {by_organizer}, 9, ''"
         with pytest.raises(psycopg.errors.InsufficientPrivilege):
             sql(as_ana, f"INSERT INTO topic_edit SELECT {values} FROM topic_edit LIMIT 1")
+
+
+def test_with_topics_not_allowed_it_changes_nothing_of_the_campaign(small, as_ana):
+    before = small.version()
+    sql(as_ana, "UPDATE campaign SET revision = 'stale'")
+    assert small.version() == before
+
+
+def test_every_table_but_those_of_a_desk_is_closed_to_it(as_ana):
+    readable = sql(as_ana, "SELECT table_name FROM information_schema.tables WHERE table_schema = current_schema()")
+    assert {name for (name,) in readable} == {
+        *("alembic_version", "campaign", "grade", "topic", "document", "document_field", "document_revision"),
+        *("pool_pair", "assessor", "topic_owner", "assignment", "answered_pair"),
+        *("judgment", "desk_step", "topic_notes", "topic_edit"),
+    }

@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 from PySide6.QtWidgets import QMenu
 
@@ -99,3 +101,28 @@ def test_a_topic_is_written_edited_dropped_and_brought_back_in_an_empty_packet(s
     ana.sees("Your topic has 1 relevant document so far")
     [topic] = packet.topics.in_use()
     assert (topic.title, packet.qrels.grades()) == ("kites", {topic.id: {"d3": 3}})
+
+
+@pytest.mark.engines("server")
+def test_an_assessors_account_judges_and_once_allowed_searches_and_writes_topics(sit, small, location, server):
+    server.execute(f"CREATE ROLE {(role := f'r{uuid4().hex[:8]}')} LOGIN PASSWORD '{server.password}'")
+    small.accounts.grant(role, assessor="ana")
+    small.desk("ben").grade(3, pair=("1", "d4"))
+    ana = sit(Campaign.open(location.replace("organizer", role)))
+    blind = ana.shown
+    ana.press("S", "O", "1")
+    small.configure(allow_search=True, allow_topics=True)
+    ana.user.wait_until(lambda: "Write a topic" in menu_texts(ana))
+    search(ana, "d4")
+    ana.sees("1 relevant of 1 graded")
+    ana.press("0", "Esc")
+    write_topic(ana, "d3")
+    ana.press("Return")
+    refocus(ana)
+    ana.press("3", "U", "2")
+    write_topic(ana, "kites", "Shift+O")
+    [own] = [topic.id for topic in small.topics.in_use() if topic.title == "kites"]
+    assert small.qrels.grades("ana") == {"1": {blind: 1, "d4": 0}, own: {"d3": 2}}
+    ana.user.on_dialog("Drop the topic")
+    ana.press("D")
+    assert len(small.topics.in_use()) == 2
