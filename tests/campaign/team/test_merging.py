@@ -9,7 +9,7 @@ import pytest
 from assessor import Campaign, paths
 from assessor.errors import AssessorError, Cancelled, InputError
 from assessor.model import Grade, Scale, Topic
-from assessor.store import opening, packets
+from assessor.store import opening
 from assessor.store.queries import log
 from tests.building import fill_small, write, write_documents, write_qrels
 from tests.teamwork import exported, flat, judge, judge_packet, packet_for, queue_of
@@ -142,8 +142,7 @@ def test_a_packet_in_an_older_format_is_merged_without_being_upgraded(small, tmp
     script = f"revision = '9000'\ndown_revision = '{opening.SCHEMA_VERSION}'\ndef upgrade(): pass"
     write(migrations / "versions" / "9000_next.py", script)
     monkeypatch.setattr(paths, "MIGRATIONS", migrations)
-    for module in (opening, packets):
-        monkeypatch.setattr(module, "SCHEMA_VERSION", "9000")
+    monkeypatch.setattr(opening, "SCHEMA_VERSION", "9000")
     small.packets.merge(path)
     assert flat(small.qrels.grades()) == given
     assert path.read_bytes() == before
