@@ -19,8 +19,9 @@ _FORMS_PER_STEP = 500_000
 
 
 def terms_for(terms: Terms, query: Query) -> Terms:
-    """A query of nothing but stop words keeps them."""
-    return terms if any(map(terms.counts, query.forms)) else terms.with_stop_words()
+    """Stop words are kept if a query has nothing else, or its phrases have: no term would lead to their documents."""
+    needed = [form for phrase in query.phrases for form in phrase] or query.forms
+    return terms if any(map(terms.counts, needed)) else terms.with_stop_words()
 
 
 def retrieve(terms: Terms, ranker: Ranker, query: Query, depth: int) -> Scored:

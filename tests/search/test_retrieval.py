@@ -20,6 +20,7 @@ def test_stop_words_count_only_if_kept_or_if_the_query_has_nothing_else():
     assert set(ranked(indexed(texts), "the beings")) == {"b"}
     assert set(ranked(indexed(texts, keep_stop_words=True), "the human")) == {"b", "c"}
     assert set(ranked(indexed(texts), "to the")) == {"a", "c"}
+    assert set(ranked(indexed(texts), '"not to be" pond')) == {"a"}
 
 
 @pytest.mark.parametrize(
