@@ -20,6 +20,9 @@ _IDS = ("id", *DOCUMENT_IDS, *PRODUCT_IDS)
 _NESTS = ("_source", "fields", "document", "doc", "payload", "source")
 """Where a hit may keep its document."""
 _SCORES = ("_score", "score")
+_TIMED_OUT = ("timed_out", "timedOut", "search_cutoff")  # The last is Typesense's.
+_PARTIAL = ("responseHeader.partialResults", "partialResults", "partial_results", "partial")
+_NO = (None, False, "false", [])
 # These differ from search to search, and would tell an assessor how a document was ranked.
 _ABOUT_THE_HIT = re.compile(
     r"_.*|\[.*\]|@search\..*|score|rank|ranking|position|sort|distance|similarity|relevance|highlights?"
@@ -64,7 +67,10 @@ class Hit:
 
 def read_hits(response: Any, hits_path: str = "", id_path: str = "") -> list[Hit]:
     """The hits in the engine's order. The paths need be given only for a service that is not like the known ones."""
-    _refuse_failure(response)
+    # A proxy or a batch may wrap the engine's own response, and with it the report of a failure.
+    steps = _steps(hits_path)
+    for length in range(max(len(steps), 1)):
+        _refuse_failure(at(response, ".".join(steps[:length])))
     listed = _listed(response, hits_path)
     if listed and not id_path:
         id_path = _usual_id_path(listed[0])
@@ -113,7 +119,9 @@ def _refuse_failure(response: Any) -> None:
         return
     if error := response.get("error") or response.get("errors"):
         raise BadResponse(f"It reports an error: {(error_reason(error) or cell_text(error))[:400]}")
-    if response.get("timed_out") is True:
+    if response.get("success") is False or response.get("ok") is False or _is_failure(response.get("status")):
+        raise BadResponse(sentences("It reports a failure.", error_reason(response)[:400]))
+    if any(response.get(name) is True for name in _TIMED_OUT):
         raise PartialResponse("The search timed out in the engine, so hits may be lacking.")
     shards = response.get("_shards")
     if isinstance(shards, dict):
@@ -122,12 +130,16 @@ def _refuse_failure(response: Any) -> None:
         if failed := max(shards.get("failed", 0), total - shards.get("successful", total)):
             lacking = f"{counted(failed, 'shard')} of {total} failed, so hits may be lacking."
             raise PartialResponse(sentences(lacking, error_reason(shards.get("failures"))[:400]))
-    if any(at(response, f"_clusters.{state}") for state in ("skipped", "partial", "failed")):
+    if "_clusters" in response and any(at(response, f"_clusters.{each}") for each in ("skipped", "partial", "failed")):
         raise PartialResponse("A cluster did not answer in full, so hits may be lacking.")
-    if at(response, "responseHeader.partialResults") not in (None, False, "false"):
+    if at(response, "coverage.full") is False or any(at(response, path) not in _NO for path in _PARTIAL):
         raise PartialResponse("The results are partial: a shard failed, or the search ran into a limit.")
     if status := at(response, "responseHeader.status"):
         raise BadResponse(f"It reports the status {status}.")
+
+
+def _is_failure(status: Any) -> bool:
+    return status >= 400 if isinstance(status, int) else str(status).lower() in ("error", "fail", "failed", "failure")
 
 
 def _listed(response: Any, hits_path: str) -> list[Any]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import chain, islice
@@ -74,21 +75,37 @@ def field_name(column: str) -> str:
 def roles_by_record(table: Table) -> Callable[[tuple[str, ...]], Mapping[str, str]]:
     """Gives the roles of a record's own fields, which in JSON may differ from those of the first records."""
 
+    known = {name for role in table.header.roles for name in (*role.usual, plain_name(role.chosen or ""))}
+
     @lru_cache(maxsize=256)
-    def roles(names: tuple[str, ...]) -> Mapping[str, str]:
+    def matched(names: tuple[str, ...]) -> Mapping[str, str]:
         own = table.header.match(names)
         return own | {"id": table.roles["id"]} if "id" in table.roles else own
+
+    @lru_cache(maxsize=256)
+    def roles(names: tuple[str, ...]) -> Mapping[str, str]:
+        # Products differ in their fields, but seldom in those that can have a role. The first two may show an index.
+        return matched((*names[:2], *[name for name in names[2:] if plain_name(name) in known]))
 
     return roles
 
 
 def other_fields(record: Mapping[str, str], roles: Mapping[str, str]) -> dict[str, str]:
-    used = roles.values()
-    return {
-        storable(field_name(column)): storable(str(cell))
+    used = set(roles.values())
+    fields = {
+        field_name(column) if "." in column else column: str(cell)
         for column, cell in record.items()
         if column not in used and (cell or column.startswith("fields."))
     }
+    return storable_fields(fields)
+
+
+def storable_fields(fields: dict[str, str]) -> dict[str, str]:
+    """All are checked at once, since a product has dozens, and hardly any needs a change."""
+    with suppress(UnicodeEncodeError):
+        if b"\0" not in "".join([*fields, *fields.values()]).encode():
+            return fields
+    return {storable(name): storable(cell) for name, cell in fields.items()}
 
 
 def _no_records(file: InputFile) -> Exception:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 from itertools import islice
 from os import PathLike
 from queue import Empty, SimpleQueue
@@ -75,6 +76,7 @@ class Client:
             raise AssessorError(Message(Option("parallel"), " must be at least 1."))
         self._home = _url(self.address.partition("?")[0])
         self.host = self._home.netloc.decode()
+        self._target = lru_cache(1)(_url)  # Requests with a body all have one address.
         self._timeout = timeout
         self._passing = {*_BUSY, *passing}
         self._parallel = parallel
@@ -84,7 +86,9 @@ class Client:
         self._reached = False
         self._not_before = 0.0
         headers = {"Accept": "application/json", "User-Agent": "Assessor", **self._login.headers()}
-        verify = _authority(ca_file) if ca_file else True
+        # Without TLS, nothing needs the usual authorities, which take long to load.
+        usual = self._home.scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        verify = _authority(ca_file) if ca_file else usual
         is_local = self._home.host in _THIS_MACHINE
         self._http = httpx.Client(
             # Within one machine, compressing an answer takes longer than sending it, and a proxy is not meant.
@@ -107,7 +111,7 @@ class Client:
 
         `url` must be at the client's host. `read` raises `ServiceError` for a reply that is of no use, or `TryAgain`.
         """
-        target = _url(url.replace(KEY, quote(self._login.key.strip(), safe="")))
+        target = self._target(url.replace(KEY, quote(self._login.key.strip(), safe="")))
         content = None if body is None else json.dumps(body).encode()
         attempt = 0
         while True:

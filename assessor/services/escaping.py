@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from assessor.errors import ServiceError
+
 Escape = Callable[[str], str]
 Keys = tuple[str, ...]
 """The names that lead to a value in the body, or the one name of a parameter."""
@@ -39,6 +41,22 @@ def _dismax(text: str) -> str:
     """It takes a backslash for text, so its few operators can only be left out."""
     text = re.sub(r"(?<!\S)[+-]+", "", text.replace('"', " "))
     return _without_macros(_OPERATOR.sub(lambda found: found[0].lower(), text))
+
+
+def _without_apostrophes(text: str) -> str:
+    if "'" in text or "\\" in text:
+        raise ServiceError(
+            "The template has the query between single quotes, which each language escapes in its own way. "
+            "Use double quotes, or give the query a parameter of its own."
+        )
+    return text
+
+
+def quoted_escape(before: str) -> Escape:
+    """Inside a statement in GraphQL, YQL or SQL, where a quote would end the query. `before` is that up to there."""
+    if re.sub(r"\\.", "", before).count('"') % 2:
+        return _backslashed('"')
+    return _without_apostrophes if re.search(r"'[%*]?$", before) else plain
 
 
 def opensearch_escape(keys: Keys) -> Escape:

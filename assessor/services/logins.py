@@ -1,5 +1,6 @@
 """Logins, and keeping their secrets out of addresses and messages."""
 
+import json
 import os
 import re
 from base64 import b64encode
@@ -11,10 +12,13 @@ from assessor.errors import AssessorError
 KEY = "{{key}}"
 """Stands for the key in an address, so that the address can be stored."""
 
-SECRET_NAME = r"(?:[\w-]*(?:api|access|auth|subscription)[_-]?(?:key|token)|key|token|[\w-]*secret|password)"
+SECRET_NAME = (
+    r"(?:[\w.-]*(?:(?:api|access|auth|subscription|secret|private|bearer)[_-]?(?:key|token)|secret|password)"
+    r"|key|token|auth|authorization|passwd|pwd|jwt)"
+)
 """The names under which services take a key."""
 
-_SECRET_PARAMETER = re.compile(rf"([?&]{SECRET_NAME}=)([^&#]+)", re.IGNORECASE)
+_SECRET_PARAMETER = re.compile(rf"([?&]{SECRET_NAME}=)(?!\{{\{{)([^&#]+)", re.IGNORECASE)
 # The second form is a password pasted with its / or # not encoded: what follows the colon is no port.
 _USER_AND_PASSWORD = re.compile(r"(?<=://)(?:[^/?#]*|[^/?#:\[]*:(?!\d+[/?])[^@]*)@")
 _SCHEMES = {"bearer": "Bearer", "apikey": "ApiKey"}
@@ -54,7 +58,8 @@ class Login:
     def hide(self, text: str) -> str:
         """For text from outside, since a service may quote the request that it refuses."""
         secrets = [self.password, self.key.strip(), self._basic if self.user else ""]
-        for secret in sorted({*secrets, *(quote(each, safe="") for each in secrets)} - {""}, key=len, reverse=True):
+        secrets += [form for each in secrets for form in (quote(each, safe=""), json.dumps(each)[1:-1])]
+        for secret in sorted(set(secrets) - {""}, key=len, reverse=True):
             text = text.replace(secret, "***")
         return text
 
@@ -75,7 +80,7 @@ def split_address(address: str, login: Login = NO_LOGIN) -> tuple[str, Login]:
         user, _, password = found[0].removesuffix("@").partition(":")
         login = replace(login, user=unquote(user), password=unquote(password) or login.password)
         address = address[: found.start()] + address[found.end() :]
-    keys = {unquote(value) for _, value in _SECRET_PARAMETER.findall(address) if value != KEY}
+    keys = {unquote(value) for _, value in _SECRET_PARAMETER.findall(address)}
     if len(keys) > 1:
         raise AssessorError("The address holds more than one key or password. It can have only one.")
     if keys:

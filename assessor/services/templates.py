@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.hits import OPENSEARCH_HITS, SOLR_HITS, at
 from assessor.services.engine import DEFAULT_DEPTH, VARIABLES, Engine
-from assessor.services.escaping import Escape, Keys, opensearch_escape, plain, solr_escape
+from assessor.services.escaping import Escape, Keys, opensearch_escape, plain, quoted_escape, solr_escape
 from assessor.services.logins import KEY, SECRET_NAME
 
 Dialect = Literal["opensearch", "solr", "json"]
@@ -27,6 +27,7 @@ _KNOWN_MARK = re.compile(r"\{\{(?:query|depth|key)\}\}")
 _STRING_OR_MARK = re.compile(rf'"(?:[^"\\\n]|\\.)*"|({_KNOWN_MARK.pattern})')
 # As Quepid and OpenSearch's Search Relevance Workbench write it.
 _OTHERS_QUERY = re.compile(r"#\$query##|%SearchText%")
+_SCRIPT_CODE = (("script", "source"), ("script", "inline"))
 _SIZES = {"opensearch": ("size",), "solr": ("limit", "rows", "json.limit"), "json": ()}
 _OFFSETS = {"opensearch": ("from",), "solr": ("offset", "start"), "json": ()}
 # With these, a response would no longer say that a shard failed, or not in JSON.
@@ -114,13 +115,16 @@ class Template:
         if self.dialect != "json" and not isinstance(self._body, dict | None):
             raise InputError(_ORIGIN, "It is a list.", 'Write one request: {"query": ...}.')
         for keys, value in values:
-            # Deeper in a body, `key` and `token` are the names of ordinary fields.
-            may_be_secret = len(keys) == 1 or keys[0] == _PARAMETER or keys[-1] not in ("key", "token")
-            if keys and may_be_secret and re.fullmatch(SECRET_NAME, keys[-1], re.IGNORECASE) and value not in ("", KEY):
+            # Deeper in a body, these are the names of ordinary fields.
+            may_be_secret = len(keys) == 1 or keys[0] == _PARAMETER or keys[-1] not in ("key", "token", "auth")
+            is_filled = value and not _KNOWN_MARK.search(value)
+            if keys and may_be_secret and is_filled and re.fullmatch(SECRET_NAME, keys[-1], re.IGNORECASE):
                 remedy = f"Write {KEY} in its place, and give it as the login's key, or in {VARIABLES}_KEY."
                 raise InputError(_ORIGIN, f'"{keys[-1]}" holds a secret, and templates are stored.', remedy)
-            if QUERY in value and (keys[-1:] == ("script",) or keys[-2:] == ("script", "source")):
+            if QUERY in value and (keys[-1:] == ("script",) or keys[-2:] in _SCRIPT_CODE):
                 raise InputError(_ORIGIN, f"{QUERY} stands in a script's code.", 'Pass it in the script\'s "params".')
+        if any(QUERY in name for keys, _ in values for name in keys):
+            raise InputError(_ORIGIN, f"{QUERY} stands in a name, where it is not filled in.", "Make it a value.")
         if offset := self._number(_OFFSETS[self.dialect]):
             raise InputError(_ORIGIN, f"It skips the first {offset} hits.", "A run begins at the top: remove that.")
 
@@ -171,8 +175,11 @@ class Template:
     def _escape(self, keys: Keys, before: str) -> Escape:
         if self.dialect == "solr":
             return solr_escape(keys, before, self._default_parser, self._text)
+        if self.dialect == "opensearch":
+            return opensearch_escape(keys)
         # Another service's `q` has no syntax that we know, but a `query_string` in its body is passed on to an engine.
-        return plain if self.dialect == "json" and keys[:1] == (_PARAMETER,) else opensearch_escape(keys)
+        escape = plain if keys[:1] == (_PARAMETER,) else opensearch_escape(keys)
+        return quoted_escape(before) if escape is plain else escape
 
 
 def example_template(address: str) -> str:

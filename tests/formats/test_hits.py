@@ -104,3 +104,27 @@ def test_a_part_of_the_hits_is_no_ranking(response, message):
 def test_what_is_no_ranking_is_refused_with_a_remedy(response, paths, message):
     with pytest.raises(BadResponse, match=message):
         read_hits(response, *paths)
+
+
+@pytest.mark.parametrize(
+    ("response", "path", "error"),
+    [
+        ({"data": ELASTICSEARCH | {"timed_out": True}}, "data.hits.hits", PartialResponse),
+        ({"responses": [ELASTICSEARCH | {"_shards": {"failed": 1}}]}, "responses[0].hits.hits", PartialResponse),
+        ({"root": {"coverage": {"full": False}, "children": []}}, "root.children", PartialResponse),
+        ({"search_cutoff": True, "hits": []}, "hits", PartialResponse),
+        ({"partial": True, "items": []}, "items", PartialResponse),
+        ({"data": {"error": "No index", "items": []}}, "data.items", BadResponse),
+        ({"success": False, "items": []}, "items", BadResponse),
+        ({"status": "ERROR", "items": []}, "items", BadResponse),
+        ({"status": 500, "items": []}, "items", BadResponse),
+    ],
+)
+def test_a_failure_is_found_anywhere_on_the_way_to_the_hits(response, path, error):
+    with pytest.raises(error, match=r"reports|lacking|partial"):
+        read_hits(response, path)
+
+
+def test_a_report_of_success_is_no_failure():
+    response = {"status": 200, "success": True, "data": {"status": "ok", "partial": False, "items": [{"id": "a"}]}}
+    assert [hit.id for hit in read_hits(response, "data.items")] == ["a"]

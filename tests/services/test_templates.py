@@ -122,3 +122,26 @@ def test_a_secret_in_the_address_is_used_and_not_kept(address, headers):
     assert ("key=s3cret" in template.request("tv").url) == (not headers)
     assert "s3cret" not in repr(engine) + json.dumps(engine.settings())
     assert Engine.from_settings(engine.settings()) == engine
+
+
+def test_a_query_cannot_end_the_quotes_of_another_services_statement():
+    graphql = json.dumps({"query": '{ search(in: "shop", q: "{{query}}") { id } }', "echo": "{{query}}"})
+    _, body = sent(OTHER, graphql, '17" tv \\')
+    assert body == {"query": r'{ search(in: "shop", q: "17\" tv \\") { id } }', "echo": '17" tv \\'}
+    sql = "sql=SELECT id FROM shop WHERE title = '{{query}}'"
+    assert sent(OTHER, sql, "tv")[0]["sql"].endswith("= 'tv'")
+    with pytest.raises(AssessorError, match="between single quotes"):
+        sent(OTHER, sql, "men's shoes")
+
+
+@pytest.mark.parametrize("name", ["Authorization", "auth", "secret_key", "db.password", "pwd"])
+def test_a_secret_under_a_less_usual_name_is_not_kept_either(name):
+    with pytest.raises(AssessorError, match="holds a secret"):
+        sent(OTHER, json.dumps({"q": "{{query}}", name: "Bearer s3cret"}))
+    assert "s3cret" not in str(Engine(f"{OTHER}?{name}=s3cret").settings())
+    template = Template(Engine(OTHER, json.dumps({"q": "{{query}}", name: "Bearer {{key}}"}), secret='s3"cret'))
+    assert json.loads(template.login.hide(json.dumps(template.request("tv").body)))[name] == "Bearer ***"
+
+
+def test_a_parameter_called_key_may_hold_the_query():
+    assert sent(OTHER, "key={{query}}")[0] == sent(OTHER + "?key={{query}}", "")[0] == {"key": "tv"}

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as replaced
 from datetime import date
@@ -73,12 +73,20 @@ class Engines:
         topics = self._topics(notes)
         rankings: dict[str, Ranking] = {}
         firsts: dict[str, Hit] = {}
+
+        def new_hits() -> Iterator[Hit]:
+            for topic, ranking in searcher.rankings(topics, progress):
+                for hit in ranking.hits:
+                    if hit.id not in firsts:
+                        # Without its fields, which in a deep run would fill the memory.
+                        firsts[hit.id] = Hit(hit.id, None, None, "")
+                        yield hit
+                rankings[topic.id] = replaced(ranking, hits=[firsts[hit.id] for hit in ranking.hits])
+
+        on_fields: list[str] = []
         with Searcher(engine) as searcher:
             template = searcher.template
-            for topic, ranking in searcher.rankings(topics, progress):
-                # One copy of each document is enough, and a deep run's hits would otherwise fill the memory.
-                hits = [firsts.setdefault(hit.id, hit) for hit in ranking.hits]
-                rankings[topic.id] = replaced(ranking, hits=hits)
+            documents = documents_of(engine, new_hits(), on_fields)
         if not firsts:
             raise AssessorError(
                 f"None of the {counted(len(topics), 'topic')} has any hit, so there is no run to store. "
@@ -87,7 +95,7 @@ class Engines:
         lines = sum(len(ranking.hits) for ranking in rankings.values())
         notes.append(f"{name} has {counted(lines, 'hit')} for {counted(len(topics), 'topic')}.")
         notes += _remarks(template, [(topic.title, rankings[topic.id]) for topic in topics])
-        documents = documents_of(engine, firsts.values(), notes)
+        notes += on_fields
         origin = urlsplit(engine.address).netloc
         summary = self._runs.save(origin, [_run(name, template, rankings)], replace=replace, progress=progress)
         if replace or not summary.unchanged or name not in self.saved():
@@ -189,10 +197,11 @@ def _remarks(template: Template, rankings: Sequence[tuple[str, "Ranking"]]) -> l
     if repeating := [query for query, ranking in rankings if ranking.repeats]:
         notes.append(f"A document came more than once for {listed(repeating)}. Its first place counts.")
     longest = max(len(ranking.hits) + ranking.repeats for _, ranking in rankings)
-    if not template.asks_for_depth and 0 < longest < template.depth:
+    if template.dialect == "json" and 0 < longest < template.depth:
+        remedy = f"To ask for {template.depth:,}, write {DEPTH} where the template says how many."
+        limited = f"{template.depth:,} were asked for, so the service may have a limit of its own."
         notes.append(
-            f"No ranking has more than {counted(longest, 'hit')}. "
-            f"To ask for {template.depth:,}, write {DEPTH} where the template says how many."
+            f"No ranking has more than {counted(longest, 'hit')}. {limited if template.asks_for_depth else remedy}"
         )
     elif short := [query for query, ranking in rankings if ranking.held_back]:
         notes.append(

@@ -18,7 +18,7 @@ from assessor.formats.readers.document_notes import Remarks, column_notes
 from assessor.formats.readers.texts import role_text
 from assessor.formats.readers.unused_options import UnusedOptions
 from assessor.formats.registry import Format, recognise
-from assessor.formats.tables import Table, other_fields, roles_by_record
+from assessor.formats.tables import Table, other_fields, roles_by_record, storable_fields
 from assessor.model import Document, Progress, counted, no_progress, storable
 
 _STEP = "Reading documents"
@@ -124,9 +124,7 @@ def checked_documents(origin: str, documents: Iterable[Document]) -> list[Docume
     """Documents that other code has made, checked as a file's are. Each comes once."""
     file, checked = Origin(origin, "documents"), dict[str, Document]()
     for given in documents:
-        fields = given.fields
-        if storable(whole := "".join([*fields, *fields.values()])) != whole:
-            fields = {storable(name): storable(cell) for name, cell in fields.items()}
+        fields = storable_fields(dict(given.fields))
         identifier = checked_id(file, "document", given.id, None)
         document = Document(identifier, storable(given.title).strip(), storable(given.text).strip(), fields)
         if checked.setdefault(identifier, document) != document:

@@ -190,3 +190,10 @@ def test_trying_stores_nothing(campaign, engine):
     assert trial.hits[["document", "title"]].to_numpy().tolist() == [["d", "Name d"], ["b", "Name b"]]
     assert trial.request.endswith('{"query": {"match": {"title": "kettle"}}, "size": 100}')
     assert campaign.version() == before
+
+
+@on_a_file
+def test_a_service_that_gives_less_than_the_depth_is_named(campaign, engine, service):
+    service.answer = lambda _: [{"id": "a"}, {"id": "b"}]
+    notes = campaign.engines.run(Engine(f"{service.url}/api", "q={{query}}&n={{depth}}", depth=50), "live").notes
+    assert any("more than 2 hits. 50 were asked for" in note for note in notes)
