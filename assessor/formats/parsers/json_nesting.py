@@ -37,12 +37,22 @@ class Nesting:
         self._lacks: Callable[[tuple[str, ...]], object] = lru_cache(256)(self._header.lacks)
 
     def records(self, value: Object, line: int | None = None) -> Iterator[Object]:
+        if self._file.kind != "documents" and isinstance(value.get("query"), dict):
+            value = self._with_id_of_query(value)
         if self._file.kind in ("topics", "documents"):
             yield self._unwrapped(value)
         elif self._file.kind in ("runs", "qrels", "pool") and list in map(type, value.values()):
             yield from self._pairs(value, line)
         else:
             yield value
+
+    def _with_id_of_query(self, value: Object) -> Object:
+        """RankLLM writes `"query": {"qid": ..., "text": ...}`."""
+        own = [cell for name, cell in value["query"].items() if plain_name(name) in (*TOPIC_IDS, "id")]
+        outer = (*TOPIC_IDS, "id") if self._file.kind == "topics" else TOPIC_IDS
+        if any(plain_name(name) in outer for name in value):
+            return value
+        return value | ({"qid": own[0]} if own else {"query": value["query"].get("text", value["query"])})
 
     def _unwrapped(self, value: Object) -> Object:
         if self._will_do(value):
@@ -104,8 +114,6 @@ class Nesting:
 
     def _about_topic(self, cells: Object) -> Object:
         """Beside a list of documents, an `id` is the topic's, and a score is that of the whole list."""
-        if isinstance(query := cells.get("query"), dict):  # As RankLLM writes it.
-            cells = cells | {"query": query.get("text")} | {name: query[name] for name in query.keys() & {"id", "qid"}}
         roles = self._roles(tuple(cells))
         if (
             "document" in roles

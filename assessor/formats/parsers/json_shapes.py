@@ -20,6 +20,8 @@ _LISTS = {
 }
 _PARTS = re.compile("^sub|section|paragraph|content|body|span|sentence|chunk|comment|ref|cit|context|ctx")
 """Lists of these names are parts of a record, although their items may have ids and texts."""
+_MEMBERS = re.compile("data|items|rows|records|entries|examples|samples|tests|(test|eval)?cases|goldens")
+"""Lists of these names hold the members of a set."""
 _TURN = re.compile(r"\d+(-\d+)?")
 """Where a conversation branches, as in CAsT 2022, the branch's number comes first."""
 _SAMPLE = 200
@@ -48,11 +50,17 @@ class Shapes:
             if isinstance(items, list) and (objects := [item for item in items if isinstance(item, dict)]):
                 if plain_name(name) in ("turn", "turns") and self.has_own_id(record) and self._is_complete(objects[0]):
                     found += [self._turn(record, item) for item in objects if item.get("participant") != "System"]
-                elif self._is_named(name) and self._is_complete(objects[0]):
+                elif self._are_topics(record, name, objects[0]):
                     found += objects
-                elif not self._is_complete(record):
+                elif not self._is_complete(record) or plain_name(name) == "paragraphs":
                     found += [inner for item in objects for inner in self.inner_records(item)]
         return found
+
+    def _are_topics(self, record: Mapping[str, Any], name: str, first: Mapping[str, Any]) -> bool:
+        """Questions with no ids, in a record that has a text of its own, are only aspects of that topic."""
+        if self._is_named(name):
+            return self._is_complete(first) or (self._is_query(first) and not self._has_text(record))
+        return bool(_MEMBERS.fullmatch(plain_name(name))) and self._is_complete(first) and self._is_query(first)
 
     def _turn(self, conversation: Mapping[str, Any], turn: dict[str, Any]) -> dict[str, Any]:
         """Each conversation counts its turns from 1, so TREC's qrels call the second turn of the 31st `31_2`."""
@@ -152,7 +160,10 @@ class Shapes:
             return False
         has_texts = "id" in inner.roles and bool(inner.roles.keys() & {"text", "description", *self._topic_title()})
         is_most = 2 * inner.size > len(str(value))
-        return not (has_texts and is_most) or bool(_PARTS.search(plain_name(inner.path[-1])))
+        name = plain_name(inner.path[-1])
+        if self._file.kind == "topics" and _MEMBERS.fullmatch(name):
+            return name == "examples" and not inner.fits  # A topic may have examples of relevant documents.
+        return not (has_texts and is_most) or bool(_PARTS.search(name))
 
     def _topic_title(self) -> tuple[str, ...]:
         return ("title",) if self._file.kind == "topics" else ()

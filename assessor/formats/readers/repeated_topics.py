@@ -25,7 +25,8 @@ def one_row_per_topic(file: InputFile, table: Table, notes: list[str], limit: in
     asked = file.options.merge_repeats
     of_pairs = any(plain_name(name) in _DOCUMENTS and name != table.roles.get("id") for name in table.columns)
     queries = [name for usual in (*QUERY_TEXTS, "question") for name in table.columns if plain_name(name) == usual]
-    has_passage = any(plain_name(name) in ("context", "passage") for name in table.columns)
+    names = set(map(plain_name, table.columns))
+    has_passage = names & {"context", "passage"} and names & {"answer", "answers"}
     if (of_pairs or has_passage) and queries and not file.options.title_column:
         # Beside a query and a document, or SQuAD's question and context, a title is the document's.
         table = replace(table, header=header_for(file.kind, replace(file.options, title_column=queries[0])))

@@ -10,7 +10,10 @@ from assessor.formats.io.source import InputFile
 from assessor.formats.parsers.web_pages import page_text
 from assessor.model import storable
 
-_WORDS = {*TEXTS, "title", "heading", "header", "paragraph", "sentence", "sentences", "caption", "fullcaption", "value"}
+_WORDS = {
+    *(*TEXTS, "title", "heading", "header", "paragraph", "sentence", "sentences", "caption", "fullcaption", "value"),
+    *("question", "query", "stem"),
+}
 
 
 def role_text(file: InputFile, record: Mapping[str, str], roles: Mapping[str, str], role: str, line: int) -> str:

@@ -44,7 +44,23 @@ def read_topics(sources: Sequence[Input], options: ReadOptions, notes: list[str]
         if repeats:
             notes.append(f"{file.name}: left out {counted(repeats, 'repeated topic')}.")
     unused.refuse()
-    return [topic for topic, _, _ in found.values()]
+    topics = [topic for topic, _, _ in found.values()]
+    if not options.title_column:
+        notes += _doubt_about_titles(topics)
+    return topics
+
+
+def _doubt_about_titles(topics: Sequence[Topic]) -> Iterator[Message]:
+    """As when a table without a header has a language or a count in its second column."""
+    titles = {topic.title for topic in topics}
+    if len(topics) > 2 and (len(titles) == 1 or all(map(str.isdecimal, titles))):
+        what = "the same" if len(titles) == 1 else "numbers"
+        yield Message(
+            f"The titles are all {what}, such as {quoted(topics[0].title)}. ",
+            "If they are in another column, name it with ",
+            Option("title_column"),
+            ", after adding a header row if there is none.",
+        )
 
 
 def _clash_remedy(earlier: Topic, topic: Topic, *, may_merge: bool) -> Message:

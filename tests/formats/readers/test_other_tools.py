@@ -63,13 +63,56 @@ def test_a_topic_in_several_languages_is_worded_in_the_first(write):
 @pytest.mark.parametrize(
     "text",
     [
-        lines({"id": "q1", "title": "Kettles", "context": "Kettles boil.", "question": "What boils?"}),
+        lines({"id": "q1", "title": "Kettles", "context": "Kettles boil.", "question": "What boils?", "answers": []}),
+        lines({"query": {"qid": "q1", "text": "What boils?"}, "candidates": []}),
+        lines({"id": "q1", "question": {"stem": "What boils?"}}),
         lines({"id": "q1", "inputs": {"question": "What boils?"}, "outputs": {"answer": "Kettles"}}),
         json.dumps({"rows": [{"row_idx": 0, "row": {"_id": "q1", "text": "What boils?"}}]}),
     ],
 )
 def test_the_question_is_the_title(write, text):
     assert titles(read("topics", write(text))) == [("q1", "What boils?")]
+
+
+QUESTIONS = [{"question": "Tea?"}, {"question": "Jam?"}]
+NUMBERED = [{"id": number, **each} for number, each in enumerate(QUESTIONS)]
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"id": "set", "description": "Questions about food, from our shop's logs", "items": QUESTIONS},
+        [{"id": "set", "title": "Food", "items": NUMBERED}],
+        [{"category": "Food", "questions": QUESTIONS}],
+        {"data": [{"title": "Food", "paragraphs": [{"context": "Tea and jam.", "qas": QUESTIONS}]}]},
+        {"data": [{"id": 7, "title": "Food", "paragraphs": [{"context": "Tea and jam.", "qas": NUMBERED}]}]},
+    ],
+)
+def test_a_set_of_questions_is_not_one_topic(write, value):
+    assert [topic.title for topic in read("topics", write(json.dumps(value)))] == ["Tea?", "Jam?"]
+
+
+def test_a_set_whose_questions_have_an_unusual_name_is_refused_until_that_is_given(write):
+    path = write(json.dumps({"id": "set", "title": "Food", "test_cases": [{"input": "Tea?"}, {"input": "Jam?"}]}))
+    assert "--title-column" in refusal("topics", path)
+    assert [topic.title for topic in read("topics", path, title_column="input")] == ["Tea?", "Jam?"]
+
+
+@pytest.mark.parametrize("more", [{"questions": QUESTIONS}, {"question": "Which?", "context": "Breakfast"}])
+def test_a_topic_with_questions_of_its_own_keeps_its_title(write, more):
+    assert titles(read("topics", write(json.dumps([{"id": "1", "title": "Food", **more}])))) == [("1", "Food")]
+
+
+@pytest.mark.parametrize("text", ["1\ten\ttea\n2\ten\tjam\n3\ten\tpie\n", "tea\t5\njam\t2\npie\t1\n"])
+def test_titles_that_are_no_queries_get_a_note(write, text):
+    notes = []
+    read("topics", write(text), notes)
+    assert "--title-column" in notes[-1]
+
+
+def test_a_query_that_is_an_object_gives_its_id(write):
+    path = write(lines({"query": {"id": "1", "text": "tea"}, "docid": "a", "label": 2}), "a.jsonl")
+    assert read("qrels", path) == {"1": {"a": 2}}
 
 
 @pytest.mark.parametrize("wanted", [None, {"d1"}])
