@@ -32,6 +32,7 @@ from assessor.model import Scale, Topic, storable
 _CELL = 300
 _PAIRS = 2000
 """How many lines of a run or of qrels are looked at: enough to get past rows with no grade."""
+_MOST_TOPIC_COLUMNS = 20
 _RATINGS = 100_000
 """How many rows are searched for raters and queries."""
 _HINTS: dict[Kind, str] = {
@@ -299,7 +300,8 @@ def _by_text(fitting: dict[Kind, Preview], source: Source) -> Kind | None:
         return "documents" if "documents" in fitting else None
     rows = fitting["topics"].rows
     is_long = sum(len(cell) for row in rows for cell in row[1:3]) > 160 * len(rows)
-    return "documents" if is_long and "documents" in fitting else "topics"
+    is_catalogue = len(fitting["topics"].columns) > _MOST_TOPIC_COLUMNS
+    return "documents" if (is_long or is_catalogue) and "documents" in fitting else "topics"
 
 
 def _storable(message: str) -> Message:

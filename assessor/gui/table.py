@@ -23,6 +23,7 @@ Row = Sequence[Any]
 _NO_PARENT = QModelIndex()
 _LONGEST_CELL = 300
 _WIDEST_COLUMN = 360
+_HEADING_PADDING = 20
 
 
 class TableModel(QAbstractTableModel):
@@ -109,6 +110,8 @@ class Table(QTableView):
         self.setAccessibleName(name)
         self._stretch = stretch
         self._key_columns = key_columns
+        self.is_narrow = False
+        """Its columns then keep no room for the mark of sorting."""
         self.content = TableModel()
         self.content.formats = formats or {}
         self.setModel(self.content)
@@ -215,7 +218,11 @@ class Table(QTableView):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.resizeColumnsToContents()
         for column, name in enumerate(self.content.header):
-            header.resizeSection(column, min(header.sectionSize(column), _WIDEST_COLUMN))
+            width = header.sectionSize(column)
+            if self.is_narrow:
+                heading = header.fontMetrics().horizontalAdvance(column_heading(name, self.content.as_written))
+                width = max(heading + _HEADING_PADDING, self.sizeHintForColumn(column))
+            header.resizeSection(column, min(width, _WIDEST_COLUMN))
             if name == self._stretch:
                 header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 

@@ -38,9 +38,10 @@ def likely_rater_columns(columns: Sequence[str]) -> tuple[str, ...]:
     has_grades = not set(GRADES).isdisjoint(map(plain_name, columns))
     found = []
     for column in columns:
-        words = set(re.findall(r"[^\W\d_]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", " ", column).casefold()))
+        parts = re.findall(r"[^\W\d_]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", " ", column).casefold())
+        words, ends = set(parts), {*parts[:1], *parts[-1:]}
         # Beside a plain "rating", a "seller_rating" is hardly a rater's.
-        of_grades = words & set(GRADES) and (not has_grades or any(map(str.isdecimal, words)))
+        of_grades = ends & set(GRADES) and (not has_grades or any(map(str.isdecimal, words)))
         if len(words) > 1 and not words & _NOT_ONE_RATER and (words & _PEOPLE or of_grades):
             found.append(column)
     return tuple(found) if len(found) > 1 else ()

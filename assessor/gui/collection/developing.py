@@ -14,7 +14,7 @@ from assessor.gui.page import Notice, Page
 from assessor.gui.preferences import preferences
 from assessor.gui.widgets import column, label
 from assessor.gui.work import run_task
-from assessor.model import counted
+from assessor.model import counted, is_made_up
 
 
 def ask_name(page: Page) -> str | None:
@@ -47,7 +47,7 @@ def try_topic(page: Page, topic_id: str, name: str, edit: Callable[[QWidget], ob
 class _TopicDialog(QDialog):
     def __init__(self, page: Page, writer: Writer, topic_id: str, edit: Callable[[QWidget], object]) -> None:
         super().__init__(page)
-        self.setWindowTitle(f"Try topic {topic_id}")
+        self.setWindowTitle("Try the topic" if is_made_up(topic_id) else f"Try topic {topic_id}")
         self.resize(page.window().size() * 0.96)
         self._page, self._writer, self._topic_id, self._edit_form = page, writer, topic_id, edit
         writer.setParent(self)
@@ -76,7 +76,8 @@ class _TopicDialog(QDialog):
         elif state.topic and state.topic.id == self._topic_id:
             outcome = "is set aside, and can be restored" if self._is_dropped else "is kept"
             found = f"{counted(state.relevant, 'relevant document')} among {len(state.grades):,} graded"
-            self._page.notice.tell(f"Topic {self._topic_id} {outcome}. You have found {found}.")
+            called = "The topic" if is_made_up(self._topic_id) else f"Topic {self._topic_id}"
+            self._page.notice.tell(f"{called} {outcome}. You have found {found}.")
         super().done(result)
 
     def _edit(self) -> None:

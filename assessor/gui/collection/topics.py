@@ -86,7 +86,7 @@ class TopicsTab(QWidget):
         self._caveats.setVisible(bool(caveats))
         authors = ["author"] if topics["author"].notna().any() else []
         self._table.set_frame(topics[["topic", "title", *authors, "pooled", "graded", "relevant", "set_aside"]])
-        for number, name in enumerate(self._table.content.header):
+        for number, name in enumerate(self._table.content.header[1:], 1):  # The table hides made-up ids itself.
             self._table.setColumnHidden(number, name == "set_aside" and not topics[name].any())
         if self._wanted in (listed := [each["topic"] for each in self._table.records()]):
             self._table.selectRow(listed.index(self._wanted))

@@ -6,6 +6,7 @@ from assessor.campaign.judging.pace import time_left
 from assessor.campaign.judging.session import DeskState
 from assessor.gui.desk.controls import Line
 from assessor.gui.widgets import column, named, row
+from assessor.model import is_made_up
 
 
 class Header(QWidget):
@@ -35,5 +36,6 @@ class Header(QWidget):
                 f"{progress.later:,} for later" if progress.later else "",
                 f"{progress.waiting:,} waiting for text" if progress.waiting else "",
             ]
-        self._topic.setText(f"Topic {state.topic.id}   {state.topic.title[:300]}" if state.topic else "Judge")
+        number = f"Topic {state.topic.id}   " if state.topic and not is_made_up(state.topic.id) else ""
+        self._topic.setText(number + state.topic.title[:300] if state.topic else "Judge")
         self._count.setText("  ·  ".join(filter(None, [*facts, f"judging as {self._name}"])))

@@ -10,9 +10,13 @@ from assessor.campaign.judging.session import DeskState, answer_text
 from assessor.gui.desk.controls import Line, action_button
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.widgets import column, label, named, row
-from assessor.model import Scale, counted
+from assessor.model import Scale, Topic, counted, is_made_up, topic_name
 
 _MOST_LINES = 7
+
+
+def _called(topic: Topic) -> str:
+    return f"“{topic_name(topic)}”" if is_made_up(topic.id) else topic.id
 
 
 class Pause(QFrame):
@@ -55,7 +59,7 @@ class Pause(QFrame):
         status = "waits for its documents" if progress.waiting else "is done"
         own = f"Your topic has {counted(state.relevant, 'relevant document')} so far"
         self._heading.setText(
-            own if progress.is_own and not progress.waiting else f"Topic {progress.topic.id} {status}"
+            own if progress.is_own and not progress.waiting else f"Topic {_called(progress.topic)} {status}"
         )
         self._search.setVisible(state.settings.allow_search)
         self._write.setVisible(state.settings.allow_topics)
@@ -68,7 +72,9 @@ class Pause(QFrame):
             "They join your queue when that is done."
         )
         self._waiting.setVisible(progress.waiting > 0)
-        self._next.setText(f"Next: topic {state.upcoming.id}" if state.upcoming else "You have nothing left to judge")
+        self._next.setText(
+            f"Next: topic {_called(state.upcoming)}" if state.upcoming else "You have nothing left to judge"
+        )
         self._upcoming.show_topic(state.upcoming)
         self._finished.setText(
             "Press “Save to send back”, and send that file to the organizer."

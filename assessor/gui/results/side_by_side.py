@@ -30,6 +30,8 @@ class SideBySideTab(ResultsTab):
         self._topics.content.formats = {"before": ".3f", "after": ".3f", "change": "+z.3f", "rbo": ".2f"}
         self._topics.selection_changed.connect(self._load_rankings)
         self._rankings = OneRowTable("Ranking before", "text"), OneRowTable("Ranking after", "text")
+        for table in (self._topics, *self._rankings):
+            table.is_narrow = True
         self._ranking_loader, self._text_loader = Loader(self), Loader(self)
         self._summary = label(role="muted", wrap=True)
         self._reader = Reader("Document", "Select a document to read it.")

@@ -6,6 +6,7 @@ from assessor.gui.page import Page
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, row
 from assessor.gui.work import Loader
+from assessor.model import topic_name
 
 
 class RunBrowser(QDialog):
@@ -21,7 +22,7 @@ class RunBrowser(QDialog):
         self._lines = Table("Lines", stretch="document", formats={"score": ""})
         self._topic.currentIndexChanged.connect(self._load)
         for topic in page.campaign.topics.in_use():
-            self._topic.addItem(f"{topic.id}  {topic.title}", topic.id)
+            self._topic.addItem(topic_name(topic), topic.id)
         about = label(f"In ranking order. The file's run tag is {self._runs.records()[name].tag or 'empty'}.", "muted")
         footer = row(about, None, button("Close", self.accept))
         self.setLayout(column(self._topic, self._lines.filter_box(), self._lines, footer, margin=14))
