@@ -159,7 +159,8 @@ def preview_ratings(
         for graded in files[:1]
         for line, (topic, document, grade) in islice(zip(graded.pairs.lines, graded.rows(), strict=True), 20)
     )
-    header, rows = ("topic", "document", "assessor", "grade"), [row[1:] for row in shown[:20]]
+    header = "topic", "document", "assessor", "grade"
+    rows: list[tuple[str, ...]] = [row[1:] for row in shown[:20]]
     return replace(view, raters=tuple(raters), header=header, rows=rows, problem="", notes=list(dict.fromkeys(notes)))
 
 

@@ -111,7 +111,7 @@ class Table(QTableView):
         self._stretch = stretch
         self._key_columns = key_columns
         self.is_narrow = False
-        """Its columns then keep no room for the mark of sorting."""
+        """Its columns then fit each new set of rows, and keep no room for the mark of sorting."""
         self.content = TableModel()
         self.content.formats = formats or {}
         self.setModel(self.content)
@@ -141,7 +141,7 @@ class Table(QTableView):
         if "topic" in header:
             place = self.content.header.index("topic")
             self.setColumnHidden(place, has_titles and bool(rows) and all(is_made_up(str(row[place])) for row in rows))
-        if new_columns:
+        if new_columns or self.is_narrow:
             self._fit_columns()
 
     def set_frame(self, frame: "DataFrame") -> None:

@@ -77,7 +77,8 @@ def _action(value: Mapping[str, Any] | None) -> tuple[str, str]:
 
 def _bulk_records(file: InputFile) -> Iterator[Record]:
     waiting: tuple[int, str, str] | None = None
-    for line, value in chain(_lines(file), [(0, {"delete": {}})]):  # The last stands for the end of the file.
+    end: tuple[int, dict[str, Any] | None] = 0, {"delete": {}}  # An action that needs no document.
+    for line, value in chain(_lines(file), [end]):
         name, identifier = _action(value)
         if not name:
             if value is not None and not waiting:

@@ -61,7 +61,7 @@ def check_map_applies(file: InputFile, columns: Iterable[Sequence[str]], notes: 
 def _rounded(
     file: InputFile, cells: Sequence[str], unread: Iterable[str], mapped: Mapping[int | str, int], notes: list[str]
 ) -> dict[str, int]:
-    if (how := file.options.round_grades) not in _ROUND:
+    if (how := str(file.options.round_grades)) not in _ROUND:
         raise file.error(Message(Option("round_grades"), f" is one of {', '.join(ROUNDINGS)}."))
     wholes = {cell: _ROUND[how](value) for cell in unread if (value := number(cell)) is not None}
     if wholes:
