@@ -9,7 +9,7 @@ from pathlib import Path
 
 from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.cells import one_line
-from assessor.formats.columns import DOCUMENT_IDS, GRADES, PRODUCT_IDS, QUERY_TEXTS, TOPIC_IDS, header_for, plain_name
+from assessor.formats.columns import DOCUMENT_IDS, GRADES, PRODUCT_IDS, QUERY_TEXTS, TOPIC_IDS, plain_name
 from assessor.formats.field_uses import FieldUse, field_uses
 from assessor.formats.io.datasets import is_dataset
 from assessor.formats.io.inputs import input_files
@@ -141,6 +141,8 @@ def preview_ratings(
         new = new_topics(source, found, known, _RATINGS)
     topics = [*known, *new] if add_topics else known
     view = replace(preview(source, "qrels", options, topics, scale=scale), new_topics=len(new))
+    if found.rater_columns and not view.columns:
+        view = replace(view, columns=preview(source, "pool", ReadOptions(encoding=options.encoding)).columns)
     if not view.columns:
         return view
     view, notes = replace(view, rater_columns=found.rater_columns), list[str]()
@@ -232,7 +234,8 @@ def _likeliest(source: Source, views: dict[Kind, Preview]) -> Kind | None:
     named = [kind for kind, hint in _HINTS.items() if re.search(hint, Path(source).name, re.IGNORECASE)]
     if "documents" in fitting and fitting["documents"].format == "text" and not Path(source).is_dir():
         del fitting["documents"]  # Any text file can be read so, which tells nothing.
-    if _has_grades_that_need_a_choice(views["qrels"]):
+    has_raters = "pool" in fitting and likely_rater_columns(fitting["pool"].columns)
+    if has_raters or _has_grades_that_need_a_choice(views["qrels"]):
         return "qrels"
     for tell in (_by_format, _by_pairs, _by_columns):
         if kinds := tell(fitting):
@@ -247,8 +250,6 @@ def _has_grades_that_need_a_choice(as_qrels: Preview) -> bool:
     """A table of several assessors' grades, or of labels, is qrels although it cannot be read as it stands."""
     needs_choice = {Option("assessor"), Option("grade_map"), _ROUNDING} & set(Message(as_qrels.problem).options)
     has_grades = not set(GRADES).isdisjoint(map(plain_name, as_qrels.columns))
-    if likely_rater_columns(as_qrels.columns) and not header_for("pool", ReadOptions()).lacks(as_qrels.columns):
-        return True
     return {"assessor", "grade"} <= set(as_qrels.columns) or (has_grades and bool(needs_choice))
 
 

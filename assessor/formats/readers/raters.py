@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from assessor.errors import InputError, Message, Option
 from assessor.formats.cells import quoted
 from assessor.formats.columns import GRADES, plain_name
 from assessor.formats.io.inputs import input_files
-from assessor.formats.io.source import InputFile, Watcher
 from assessor.formats.options import Input, ReadOptions
 from assessor.formats.readers.judges import Read, judge_column, rows_by_judge
 from assessor.formats.readers.pairs import read_pairs
@@ -23,14 +22,6 @@ _NOT_ONE_RATER = {
     *("count", "id", "name", "email", "comment", "comments", "note", "notes", "reason", "time", "date", "later"),
 }
 _GRADE_WORD = re.compile(rf"(?i)^({'|'.join(GRADES)})[\W_]+|[\W_]+({'|'.join(GRADES)})$")
-
-
-@dataclass
-class _Columns(Watcher):
-    names: tuple[str, ...] = ()
-
-    def found_columns(self, file: InputFile, columns: tuple[str, ...]) -> None:
-        self.names = self.names or columns
 
 
 def likely_rater_columns(columns: Sequence[str]) -> tuple[str, ...]:
@@ -51,13 +42,14 @@ def with_rater_columns(source: Input, options: ReadOptions) -> ReadOptions:
     """Fills in those that are plain to see, unless the user has said where the grades are."""
     if options.rater_columns or options.grade_column or options.assessor_column:
         return options
-    columns = _Columns()
-    try:
-        if judge_column(read_pairs(next(iter(input_files([source], "qrels", options, columns))), [], (), 1)):
-            return options
-    except (InputError, StopIteration):
-        pass  # The real reading says what is wrong.
-    return replace(options, rater_columns=likely_rater_columns(columns.names))
+    # With no usual column of grades, a header may be found only by reading the table as a pool.
+    for kind in ("qrels", "pool"):
+        try:
+            pairs = read_pairs(next(iter(input_files([source], kind, options))), [], (), 1)
+        except (InputError, StopIteration):
+            continue  # The real reading says what is wrong.
+        return options if judge_column(pairs) else replace(options, rater_columns=likely_rater_columns(pairs.columns))
+    return options
 
 
 def graded_by_rater(

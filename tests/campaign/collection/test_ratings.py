@@ -22,7 +22,7 @@ def by_title(campaign, assessor=None):
 
 
 @pytest.mark.engines("file", "server")
-@pytest.mark.parametrize("table", [WIDE, LONG])
+@pytest.mark.parametrize("table", [WIDE, WIDE.replace(",", "\t"), LONG])
 def test_queries_and_raters_come_in_one_import(campaign, tmp_path, table):
     campaign.topics.write(Topic("7", "Tea"))
     path = write(tmp_path / "ratings.csv", table)
