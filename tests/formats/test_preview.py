@@ -11,7 +11,8 @@ from tests.formats.samples import SAMPLES
 def test_records_are_shown_as_they_were_understood(write):
     view = preview(write("sku,name,brand\n1,Pot,Acme\n2,Pan,\n3,Lid,\n"), "documents", ReadOptions(), limit=2)
     rows = [("1", "Pot", "", "Acme"), ("2", "Pan", "", "")]
-    assert view == Preview("csv", ("sku", "name", "brand"), ("id", "title", "text", "brand"), rows)
+    assert view == Preview("csv", ("sku", "name", "brand"), ("id", "title", "text", "brand"), rows, uses=view.uses)
+    assert (view.uses["brand"].share, view.uses["name"].examples) == (1 / 3, ("Pot", "Pan", "Lid"))
 
 
 def test_a_topic_that_is_named_by_its_query_is_shown_so(write):
