@@ -132,15 +132,17 @@ def models(track: Track, folder: Path, runs: RunSet, grades: Grades, seeds: rang
             yield [name, str(budget), f"{tau:.3f}", f"{error:.3f}", f"{width:.3f}", f"{held:.0%}", f"{apart:.0%}"]
 
 
-def coverage(track: Track, folder: Path, runs: RunSet, grades: Grades, seeds: range) -> Iterable[list[str]]:
+def coverage(
+    track: Track, folder: Path, runs: RunSet, grades: Grades, seeds: range, names: Sequence[str] = (*STRATEGIES, TOP_2)
+) -> Iterable[list[str]]:
     model = load_model(folder, "GPT-4", runs) if (folder / "models").is_dir() else None
     model = simulated_model(runs, grades, track.depth) if model is None else model
-    for name in (*STRATEGIES, TOP_2):
+    for name in names:
         alone = forecasts(track, runs, grades, None, name, track.forecast_budgets, seeds)
         helped = forecasts(track, with_sorted_run(runs, model), grades, model, name, track.forecast_budgets, seeds)
         title = "Each run's top 2" if name == TOP_2 else STRATEGIES[name].title
         cells = [" ".join(f"{each:.{digits}f}" for each in alone[:, place]) for place, digits in ((0, 2), (2, 3))]
-        lowest = (*alone[:, 3:5].min(axis=0), *helped[:, 3:6].min(axis=0))
+        lowest = (*alone[:, 3:5].min(axis=0), *helped[:, 3:5].min(axis=0), helped[:, 5].mean())
         yield [title, *cells, *(f"{share:.0%}" for share in lowest)]
 
 

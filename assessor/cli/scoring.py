@@ -292,7 +292,9 @@ def _evaluating(campaign: str, forecast: bool, **options: "Unpack[Options]") -> 
     with open_campaign(campaign) as opened:
         evaluation = opened.results.evaluation(**options)
         advice = []
-        if not (evaluation.assessor or evaluation.fill_from) and evaluation.models and evaluation.mostly_ungraded:
+        if forecast and evaluation.models:
+            advice.append("A forecast needs people's grades too. Draw them a sample with pool --strategy check.")
+        elif not (evaluation.assessor or evaluation.fill_from) and evaluation.models and evaluation.mostly_ungraded:
             flags = " or ".join(f"--assessor {shlex.quote(name)}" for name in evaluation.models)
             advice.append(f"A model's grades are here too, but count only when asked for: add {flags}.")
             advice += ["With --fill-from instead, they fill the holes in people's."] if evaluation.has_grades else []

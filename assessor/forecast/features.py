@@ -29,6 +29,8 @@ class Features:
     """The deepest rank at which one of the pairs enters a pool."""
     discounts: Reals
     """Per run, nDCG's discount of the pair, down to that depth."""
+    log_ranks: Reals
+    """Of its best rank."""
     obscurity: Reals
     """Three ways in which a pair is unpromising, in standard deviations: few votes, deep ranks and poor company."""
     expected: Reals
@@ -83,7 +85,7 @@ class Features:
         families = tuple(Family(block.shape[1], shared, by_topic) for block, shared, by_topic in blocks)
         expected, per_step = expected.astype(np.float32), per_step.astype(np.float32)
         obscurity = _standardized(np.column_stack([-consensus, log_ranks, -company]))
-        return cls(pairs, topics, depth, discounts, obscurity, expected, columns, families, per_step)
+        return cls(pairs, topics, depth, discounts, log_ranks, obscurity, expected, columns, families, per_step)
 
     @property
     def topic_count(self) -> int:

@@ -1,5 +1,6 @@
 """Plausible grades for the pairs that no person has graded, learnt from those that one has."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -21,6 +22,11 @@ _CONTRAST = 0.4
 _MEAN_CONTRAST = 0.15
 # A greedy strategy takes the best of each topic first, and leaves open pairs that are still less like the judged ones.
 _AFTER_GREEDY = 1.25
+# A random sample measures the error on all open pairs together, which says only so much of one run's or one topic's.
+_AFTER_SAMPLE = 0.75
+# It reaches deep ranks, so that few pairs lie beyond it, but finds too few relevant ones there to fix the trend.
+_DEEP = 0.4  # Per unit of log rank below the first page.
+_FIRST_PAGE = 10
 
 
 class Relevance:
@@ -64,10 +70,12 @@ class Relevance:
         votes = features.discounts[rows]
         votes /= np.maximum(np.linalg.norm(votes, axis=1, keepdims=True), 1e-6)
         causes = np.column_stack([_BEYOND * beyond, _TILT * votes])
+        if chances is not None and (chances < 1).any():
+            deep = np.maximum(features.log_ranks[rows] - math.log(_FIRST_PAGE), 0)
+            causes = np.column_stack([causes, _DEEP * deep])
         shifts = [self._shift(step, chances) for step in range(len(self._steps))]
         caution = _AFTER_GREEDY if greedy else 1
-        # What a random sample removes of the doubt about all open pairs, it removes of that about parts of them.
-        doubt = caution * float(shifts[0][1]) / _SHIFT
+        doubt = caution * max(float(shifts[0][1]) / _SHIFT, _AFTER_SAMPLE)
         common = doubt * causes @ random.standard_normal((causes.shape[1], count), np.float32)
         contrast = random.normal(0 if greedy else _MEAN_CONTRAST, caution * _CONTRAST, count).astype(np.float32)
         for step, (mean, deviation) in enumerate(shifts):

@@ -83,7 +83,7 @@ class Forecasts:
                 f"The model {self._model} has graded {(seen & evidence.open).sum():,} of them, and its errors are "
                 f"learnt from the {counted(int((seen & ~evidence.open).sum()), 'pair')} with both grades."
             )
-        sentences.append("Low to high is a 95% interval for that score on these topics, and no test of significance.")
+        sentences.append("Low to high is a 95% interval for these very topics, and no test of significance.")
         if of_differences:
             sentences.append(
                 "The last columns say roughly how much more judging would leave 0 outside it, if the estimate stayed."
@@ -99,6 +99,8 @@ class Forecasts:
     @cached_property
     def _evidence(self) -> Evidence:
         evidence = self._evaluation.evidence(self._model)
+        if not evidence.runs.names:
+            raise AssessorError("There are no runs to forecast. Import some first.")
         if not evidence.candidates.any():
             raise AssessorError("A forecast is of the scores when the pool is graded, and nothing is pooled yet.")
         return evidence

@@ -40,7 +40,7 @@ class StrategyForm(Form):
             self._model.addItem(name, name)
         self._model.addItem("None")
         self._caveat = label(role="muted", wrap=True)
-        self._budget = QSpinBox(minimum=1, maximum=MAX_DEPTH, value=10)
+        self._budget = QSpinBox(minimum=1, maximum=MAX_DEPTH, value=3 if first == CHECK else 10)
         self._depth = QSpinBox(minimum=0, maximum=MAX_DEPTH)
         self._depth.setSpecialValueText("The whole ranking")
         self._description, self._cost = label(role="muted", wrap=True), label(role="strong", wrap=True)

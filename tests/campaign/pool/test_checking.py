@@ -73,6 +73,7 @@ def test_base_qrels_alone_give_estimates_without_intervals(campaign, tmp_path):
 @only_file
 def test_the_commands(cli, campaign, location, tmp_path):
     truth = model_judged(campaign, tmp_path)
+    assert "pool --strategy check" in cli("evaluate", location, "--forecast", "--with-model", "robot").err
     assert (
         "added 48 new pairs" in cli("pool", location, "--strategy", "check", "--budget", 8, "--with-model", "robot").err
     )
