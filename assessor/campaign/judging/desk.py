@@ -176,13 +176,15 @@ class Desk:
         queue, document = self._place.queue, self._place.document
         seen = queue.answer(document.id).entries if queue and document else ()
         with self._database.write() as transaction:
+            # Nearly always true, and then neither the scale nor the log has to be read again.
+            is_current = load_version(transaction) == self._place.version
             for grade in {new.grade for _, new in new_entries if new.grade is not None}:
-                # A grade that was on the scale is looked up again only if the campaign has changed since.
-                if grade not in self.settings.scale.values or load_version(transaction) != self._place.version:
+                if not (is_current and grade in self.settings.scale.values):
                     check_grade(transaction, grade)
-            record(transaction, self.assessor.id, new_entries, max(float(seconds), 0.0), seen)
+            added = record(transaction, self.assessor.id, new_entries, max(float(seconds), 0.0), seen)
             stays = document is not None and self._pair() not in dict(new_entries)
-            place = self._catch_up(transaction, document.id if document and stays else None)
+            up = document.id if document and stays else None
+            place = self._catch_up(transaction, up, added if is_current else None)
             if place.queue:
                 stored.save_place(transaction, self.assessor.id, place.queue.topic.id)
         self._place, self._unconfirmed = place, None
@@ -224,7 +226,10 @@ class Desk:
             return self._catch_up(transaction, document_id)
         return self._load(transaction, topic_id, document_id)
 
-    def _catch_up(self, transaction: Transaction, document_id: str | None) -> _Place:
+    def _catch_up(
+        self, transaction: Transaction, document_id: str | None, entries: list[Entry] | None = None
+    ) -> _Place:
+        """Give the `entries` that were added since the last reading, if all are known."""
         place, version = self._place, load_version(transaction)
         if place.queue is None:
             return place if version == place.version else self._resume(transaction)
@@ -233,7 +238,8 @@ class Desk:
             return (
                 loaded if self._as_organizer or (loaded.queue and loaded.queue.is_theirs) else self._resume(transaction)
             )
-        entries = log.entries_after(transaction, place.version.last_entry)
+        if entries is None:
+            entries = log.entries_after(transaction, place.version.last_entry)
         own = (e for e in entries if (e.assessor_id, e.topic_id) == (self.assessor.id, place.queue.topic.id))
         # An answer in a search can add a pair to the queue, and undoing it takes that away.
         if any(e.made_in == log.IN_SEARCH or is_from_search(place.queue.answer(e.document_id)) for e in own):

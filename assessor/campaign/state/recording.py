@@ -67,9 +67,10 @@ def record(
     new_entries: Sequence[tuple[Pair, NewEntry]],
     seconds: float = 0.0,
     seen: Collection[Entry] = (),
-) -> None:
-    """Add one step. An answer that already stands adds nothing, so retrying after a lost connection is safe.
+) -> list[Entry]:
+    """Add one step, and return its entries.
 
+    An answer that already stands adds nothing, so retrying after a lost connection is safe.
     Only *later* can be said again, to a *later* that was `seen`: that moves the pair to the end once more.
     """
     entries, changes = [], []
@@ -85,6 +86,7 @@ def record(
     if entries:
         log.append(transaction, entries)
         desk.push_step(transaction, assessor_id, changes)
+    return entries
 
 
 def reverse(transaction: Transaction, assessor_id: str, step: desk.Step) -> list[tuple[Answer, Entry]]:

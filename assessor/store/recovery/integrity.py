@@ -1,6 +1,7 @@
 """Whether a campaign file is sound."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, nullcontext
 from pathlib import Path
 
@@ -52,11 +53,23 @@ def check_database(database: Database, transaction: Transaction | None = None) -
     """
     if database.path is None or database.is_checked:
         return
-    with nullcontext() if transaction else database.checking:
-        for name in _own_tables():
-            if not database.is_checked and name != tables.desk_step.name:
+
+    def check(*names: str) -> None:
+        for name in names:
+            if not database.is_checked:
                 with nullcontext(transaction) if transaction else database.read() as reading, suspecting():
                     _check_table(driver(reading), name)
+
+    others = [name for name in _own_tables() if name not in checksums.ROWS_LEFT_OUT]
+    with nullcontext() if transaction else database.checking:
+        if transaction:
+            check(*others, tables.judgment.name)
+        else:
+            # The log takes as long as all the rest, and SQLite checks it without Python's lock.
+            with ThreadPoolExecutor(1) as beside:
+                of_log = beside.submit(check, tables.judgment.name)
+                check(*others)
+                of_log.result()
         database.is_checked = True
 
 
