@@ -20,12 +20,14 @@ except AssessorError as error:
 
 
 def main(arguments: list[str]) -> int:
-    python = ensure_environment(ROOT / ".venv-check", "--editable", f"{ROOT}[test]")
+    python = ensure_environment(ROOT / ".venv-check", "--no-compile", "--editable", f"{ROOT}[test]")
+    # Only what is used gets compiled, but it must be kept: the tests start many processes.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if subprocess.call([str(python), "-c", QT_CHECK]):
         return 1
-    # The tests start many processes, each of which would compile the package anew.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     steps = [["pytest", *arguments]] if arguments else [*LINTERS, QUICK_TESTS]
+    # The tests already run on every core, and the threads of a numerical library would only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     failed = []
     for program, *options in steps:
         print("==", program, *options, flush=True)

@@ -56,13 +56,15 @@ def do_main_job(python: Path, folder: Path) -> None:
 
 
 def main() -> None:
+    # Only what is used gets compiled, but it must be kept for the next command.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         python = ensure_environment(folder / "environment", "pip")
         pip = [str(python), "-m", "pip", "--quiet", "--disable-pip-version-check"]
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", str(folder), str(ROOT)], check=True)
         for name, source in ("wheel", str(next(folder.glob("*.whl")))), ("git URL", f"git+{ROOT.as_uri()}"):
-            install(python, source)
+            install(python, "--no-compile", source)
             do_main_job(python, folder / name)
             subprocess.run([*pip, "uninstall", "--yes", "assessor"], check=True)
             print(f"The main job works when installed from the {name}.")

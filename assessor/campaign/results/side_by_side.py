@@ -21,7 +21,7 @@ def topic_changes(evaluation: Evaluation, run: str, baseline: str, measure: str)
         if evaluation.options.covers(topic):
             was, now = values.get(topic, (math.nan, math.nan))
             change = 0.0 if abs(now - was) <= TIE else now - was
-            overlap = rank_biased_overlap(*(runs.ranking(each, place)[:depth] for each in (before, after)))
+            overlap = rank_biased_overlap(runs.ranking(before, place)[:depth], runs.ranking(after, place)[:depth])
             rows.append((topic, *map(defined, (was, now, change)), overlap, evaluation.title(topic)))
     rows.sort(key=lambda row: (row[3] is None, row[3], row[4]))
     return Rows(("topic", "before", "after", "change", "rbo", "title"), rows)
