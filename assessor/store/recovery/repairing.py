@@ -22,6 +22,9 @@ from assessor.store.recovery.restoring import replacing
 from assessor.store.recovery.salvage import salvage
 
 _NOT_COPIED = (tables.judgment, tables.desk_step, tables.table_checksum)
+# The first format has no choice of topics' fields. None is shown until the organizer has made one.
+_ASK_FOR_TOPIC_FIELDS = """UPDATE campaign SET shown_topic_fields = '[]',
+    topic_fields_to_check = EXISTS (SELECT 1 FROM topic WHERE fields <> '{}') WHERE shown_topic_fields IS NULL"""
 
 
 @dataclass
@@ -78,6 +81,7 @@ def _fill(transaction: Transaction, source: Path, repaired: Repaired, progress: 
                     repaired.doubtful_tables.append(table.name)
         with suppress(sqlite3.DatabaseError):
             repaired.lost_entries = damaged.execute("SELECT coalesce(max(sequence), 0) FROM judgment").fetchone()[0]
+        driver(transaction).execute(_ASK_FOR_TOPIC_FIELDS)
         check_values(driver(transaction))
         load_settings(transaction)
     repaired.lost_runs = add_checksums(transaction)
