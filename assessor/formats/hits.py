@@ -22,7 +22,7 @@ _NESTS = ("_source", "fields", "document", "doc", "payload", "source")
 _SCORES = ("_score", "score")
 _TIMED_OUT = ("timed_out", "timedOut", "search_cutoff")  # The last is Typesense's.
 _PARTIAL = ("responseHeader.partialResults", "partialResults", "partial_results", "partial")
-_NO = (None, False, "false", [])
+_NO: tuple[object, ...] = (None, False, "false", [])
 # These differ from search to search, and would tell an assessor how a document was ranked.
 _ABOUT_THE_HIT = re.compile(
     r"_.*|\[.*\]|@search\..*|score|rank|ranking|position|sort|distance|similarity|relevance|highlights?"
@@ -33,6 +33,10 @@ _ABOUT_THE_HIT = re.compile(
 
 class BadResponse(AssessorError):
     """A response that is no ranking."""
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        self.cause = cause
+        super().__init__(sentences(cause, remedy))
 
 
 class PartialResponse(BadResponse):
@@ -147,15 +151,11 @@ def _listed(response: Any, hits_path: str) -> list[Any]:
         if isinstance(listed := at(response, path), list):
             return listed
     lists = examples(_paths_of_lists(response), 6)
-    raise BadResponse(
-        Message(
-            f"The response has no list at {quoted(hits_path)}." if hits_path else "The hits were not found.",
-            f" It has lists at: {lists}." if lists else f" It begins {quoted(cell_text(response))}.",
-            " Say where the hits are with ",
-            Option("hits_path"),
-            ".",
-        )
+    cause = sentences(
+        f"The response has no list at {quoted(hits_path)}." if hits_path else "The hits were not found.",
+        f"It has lists at: {lists}." if lists else f"It begins {quoted(cell_text(response))}.",
     )
+    raise BadResponse(cause, Message("Say where the hits are with ", Option("hits_path"), "."))
 
 
 def _paths_of_lists(value: Any, path: tuple[str, ...] = ()) -> Iterator[str]:
@@ -186,7 +186,7 @@ def _hit(given: Any, rank: int, id_path: str) -> Hit:
         else:
             members = f" It has: {examples(given, 12)}." if isinstance(given, dict) else ""
             cause = f"Hit {rank} has no id at {quoted(id_path)}.{members}"
-        raise BadResponse(Message(cause, " Say where the id is with ", Option("id_path"), "."))
+        raise BadResponse(cause, Message("Say where the id is with ", Option("id_path"), "."))
     scores = (given.get(name) for name in _SCORES) if isinstance(given, dict) else ()
     return Hit(identifier, next((each for each in scores if isinstance(each, int | float)), None), given, id_path)
 

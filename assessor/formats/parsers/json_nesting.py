@@ -55,7 +55,8 @@ class Nesting:
         return value | ({"qid": own[0]} if own else {"query": value["query"].get("text", value["query"])})
 
     def _unwrapped(self, value: Object) -> Object:
-        if self._will_do(value):
+        may_be_wrapped = self._file.kind == "topics" or not value.keys().isdisjoint(_WRAPPERS)
+        if not may_be_wrapped or self._will_do(value):
             return value
         whole = value
         for name in _WRAPPERS:
@@ -68,11 +69,13 @@ class Nesting:
         return self._in_first_language(value) if self._file.kind == "topics" else value
 
     def _will_do(self, value: Object) -> bool:
-        names = [name for name, cell in value.items() if name != "id" or not _is_no_id(name, cell)]
-        if self._lacks(tuple(names)):
-            names += [f"{nest}.{name}" for nest in NESTS if isinstance(value.get(nest), dict) for name in value[nest]]
-            return not self._lacks(tuple(names))
-        return True
+        names = tuple(value)
+        if _is_no_id("id", value.get("id", "")):
+            names = tuple(name for name in names if name != "id")
+        if not self._lacks(names):
+            return True
+        nested = (f"{nest}.{name}" for nest in NESTS if isinstance(value.get(nest), dict) for name in value[nest])
+        return not self._lacks((*names, *nested))
 
     def _in_first_language(self, topic: Object) -> Object:
         """NeuCLIR's topics have their texts in a list, with an item for each language."""

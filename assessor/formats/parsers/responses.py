@@ -81,9 +81,8 @@ def _searches(file: InputFile) -> list[_Search]:
         try:
             hits = read_hits(response)
         except BadResponse as error:
-            cause = re.sub(r" Say where .*", "", str(error))
             whose = f"The response for {quoted(topic)}" if topic else "The response"
-            raise file.error(f"{whose} cannot be used. {cause}", "Search again, and save that.", line) from None
+            raise file.error(f"{whose} cannot be used. {error.cause}", "Search again, and save that.", line) from None
         echoed = cell_text(at(response, "responseHeader.params.q"))
         found.append(_Search(line, topic or echoed, hits, echoed))
     if len(found) == 1 and is_response(file) and found[0].topic == found[0].echoed:
