@@ -3,25 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from assessor.arrays import to_arrow
+from assessor.campaign.collection.whole_corpus import why_not_whole
 from assessor.campaign.state.context import Context
 from assessor.errors import AssessorError, Message, Option
 from assessor.model import Progress, Topic, counted, examples, id_order
 from assessor.ranking import Run
 from assessor.search.rankers import RANKERS, Ranker
 from assessor.store.queries import documents
-from assessor.store.queries.runs import load_records
 from assessor.text.analysis import Analyzer
 
 QUERIES: Mapping[str, str] = {"title": "titles", "description": "descriptions", "both": "titles and descriptions"}
 """The parts of the topics that a run can search for."""
-
-_SAMPLED_RUNS = 3
-_SAMPLED_LINES = 500
-_MOST_LACKING = 0.1
-"""A few of a run's documents may be missing from a whole corpus too: broken records, or another edition."""
 
 
 @dataclass(frozen=True)
@@ -81,26 +73,8 @@ def made_runs(
 
 def corpus_caution(context: Context) -> str:
     """A warning, if the documents are evidently not the whole corpus."""
-    with context.database.read() as transaction:
-        only_pooled = bool(documents.load_corpora(transaction)) and not documents.any_unpooled(transaction)
-        names = [name for name, record in load_records(transaction).items() if not record.method]
-        if not documents.documents_after(transaction, "", 1):
-            return ""
-    if only_pooled:
-        cause = "The campaign has only the pooled documents"
-    elif lacking := next((name for name in names[:_SAMPLED_RUNS] if _lacks_documents_of(context, name)), None):
-        cause = f"The campaign lacks many of the documents that {lacking} ranks, perhaps all but the pooled ones"
-    else:
-        return ""
-    return f"{cause}, so a run over them is no fair baseline. For that, import the whole corpus."
-
-
-def _lacks_documents_of(context: Context, name: str) -> bool:
-    ranked = context.run_cache.load(name).documents
-    places = np.random.default_rng(0).choice(len(ranked), min(len(ranked), _SAMPLED_LINES), replace=False)
-    sample = set(ranked.take(to_arrow(places)).to_pylist())
-    with context.database.read() as transaction:
-        return len(documents.load_fingerprints(transaction, sample)) < (1 - _MOST_LACKING) * len(sample)
+    cause = why_not_whole(context)
+    return cause and f"{cause}, so a run over them is no fair baseline. For that, import the whole corpus."
 
 
 def _queries(topics: Sequence[Topic], part: str, notes: list[str]) -> dict[str, str]:

@@ -68,6 +68,8 @@ class Coverage:
     filled: int
     """How many of those are the model `fill_from`'s."""
     fill_from: Assessor | None
+    unranked_topics: int
+    """Of those scored, the ones for which no run has a line, such as a topic that came after the runs."""
 
     @property
     def level(self) -> int:
@@ -79,6 +81,8 @@ class Coverage:
         unfinished = f"{self.unfinished_topics:,} unfinished"
         if self.unfinished_topics:
             unfinished += f" ({self.pooled_graded:,} of {self.pooled:,} pooled pairs graded)"
+        if self.unranked_topics:
+            unfinished += f", {self.unranked_topics:,} in no run (scored 0)"
         whose = f"; {grades_label(self.assessor)}" if self.assessor else ""
         if self.fill_from:
             whose += f"; {filling_words(self.filled, self.grades, self.fill_from)}"
@@ -89,6 +93,11 @@ class Coverage:
 def grades_label(assessor: Assessor) -> str:
     kind = {MODEL: "a model's grades", BASE: "base qrels"}.get(assessor.kind, "one assessor's grades")
     return f"{kind} ({assessor.name})"
+
+
+def count_unranked(runs: RunSet, topics: Collection[str]) -> int:
+    lengths = np.diff(runs.offsets).reshape(len(runs.names), len(runs.topics))
+    return int(np.isin(runs.topics, list(topics))[~lengths.any(axis=0)].sum()) if runs.names else 0
 
 
 def pool_reach(runs: RunSet, pooled: Mask, rounds: Sequence[Round], topics: Collection[str]) -> PoolReach:

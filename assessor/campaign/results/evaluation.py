@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypedDict, Unpack
 from assessor.campaign.pool.cost import Rate, load_rate
 from assessor.campaign.pool.evidence import load_evidence
 from assessor.campaign.pool.search_rounds import with_open_round
-from assessor.campaign.results.coverage import Coverage, pool_reach
+from assessor.campaign.results.coverage import Coverage, count_unranked, pool_reach
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.pool_depth import PoolDepth
@@ -163,6 +163,7 @@ class Evaluation:
             grades=grades,
             filled=grades - sum(len(self._unfilled.get(topic, ())) for topic in scored),
             fill_from=self.fill_from,
+            unranked_topics=count_unranked(runs, scored),
         )
 
     @property

@@ -50,7 +50,7 @@ class Setup:
         """The id of the topic with this id, or else with this title, whatever its letter case and spacing."""
         if text in self.topics:
             return text
-        found = self._by_title.get(" ".join(text.casefold().split()), [])
+        found = self.topics_by_title.get(" ".join(text.casefold().split()), [])
         if len(found) > 1:
             raise AssessorError(f'Several topics have the title "{text}". Give one\'s id: {examples(found)}.')
         return found[0] if found else None
@@ -64,7 +64,8 @@ class Setup:
         return text.split() if not text.strip() or self.topics.keys() & text.split() else [text]
 
     @cached_property
-    def _by_title(self) -> Mapping[str, list[str]]:
+    def topics_by_title(self) -> Mapping[str, list[str]]:
+        """Their ids, by the title in lower case and with single spaces."""
         found = defaultdict(list)
         for topic in self.topics.values():
             found[" ".join(topic.title.casefold().split())].append(topic.id)

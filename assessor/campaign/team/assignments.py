@@ -163,7 +163,9 @@ def hand_out(
             lost.update(names[who] for who in was - now)
             answered = answered_by(state, document, keeping)
             by_others += earlier is None and bool(answered) and not any(who in working for who in answered)
-    left = sum(len(unassigned(state)) for topic, state in before.states.items() if topic not in owners)
+    setup = replace(before.setup, owners={**before.setup.owners, **owners})
+    closed = (state for topic, state in before.states.items() if not (topic in owners or setup.is_open_to_all(topic)))
+    left = sum(len(unassigned(state)) for state in closed)
     return AssignSummary(gained, lost, left, by_others)
 
 

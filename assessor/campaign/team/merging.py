@@ -8,7 +8,7 @@ from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, GRADE, NO_AN
 from assessor.campaign.state.assessors import ADJUDICATION, PERSON, Assessor, assessor_id
 from assessor.campaign.state.topic_state import Setup, load_setup
 from assessor.campaign.team.uncounted import listed, uncounted
-from assessor.campaign.team.written_topics import new_topics, topic_changes
+from assessor.campaign.team.written_topics import new_topics, topic_cautions, topic_changes
 from assessor.errors import InputError
 from assessor.model import counted, examples
 from assessor.store.database import Transaction
@@ -115,7 +115,7 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
     for (who, topic), editions in news.topic_notes.items():
         save_editions(transaction, who, topic, editions)
     assessors, entries = team.load_assessors(transaction), news.entries.values()
-    known_edits = load_edits(transaction)
+    known_edits, known_setup = load_edits(transaction), load_setup(transaction)
     take_in_edits(transaction, news.topic_edits)
     edits = set(load_edits(transaction)).difference(known_edits)
     authors = {entry.assessor_id for entry in entries}
@@ -130,7 +130,8 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
             counts[answer.kind][name] += answer.kind in (CONFLICT, CANNOT_JUDGE)
             if answer.kind != WITHDRAWN:
                 merged.append(key)
-    remarks = [*topic_changes(known_edits, edits, assessors), *uncounted(transaction, merged), *news.notes]
+    remarks = [*topic_changes(known_edits, edits, assessors), *topic_cautions(transaction, known_setup)]
+    remarks += [*uncounted(transaction, merged), *news.notes]
     if unable := counts[CANNOT_JUDGE].total():
         remarks.append(f'"Cannot judge" is the answer to {counted(unable, "pair")}.')
     new, changed, withdrawn = (dict(+counts[what]) for what in ("new", "changed", WITHDRAWN))

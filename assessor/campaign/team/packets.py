@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from zlib import crc32
 
+from assessor.campaign.collection.whole_corpus import why_not_whole
 from assessor.campaign.state.answers import WITHDRAWN, Entry
 from assessor.campaign.state.assessors import Assessor, assessor_id, ensure_assessor, find_assessor
 from assessor.campaign.state.context import Context
@@ -54,12 +55,14 @@ class CorpusSize:
     documents: int
     size: int
     """Of a packet that carries them, in bytes."""
+    caution: str = ""
+    """If they are evidently not the whole corpus."""
 
     def __str__(self) -> str:
         return (
             f"Assessors may search, so each packet carries the shown fields of {counted(self.documents, 'document')}, "
-            f"and takes about {_size_text(self.size)}."
-        )
+            f"and takes about {_size_text(self.size)}. {self.caution}"
+        ).rstrip()
 
 
 class Packets:
@@ -107,7 +110,9 @@ class Packets:
             sample = documents.load_documents(transaction, ids[:: len(ids) // BATCH_SIZE + 1])
         shown = [sample[key].only(chosen.shown_fields) for key in sorted(sample)]
         empty, added = bytes_taken(lambda new: documents.insert_documents(new, shown, chosen.shown_fields))
-        return CorpusSize(len(ids), empty + added * len(ids) // max(len(shown), 1))
+        cause = why_not_whole(self._context)
+        caution = cause and f"{cause}, so a search will seldom find one that no run did. Import the whole corpus."
+        return CorpusSize(len(ids), empty + added * len(ids) // max(len(shown), 1), caution)
 
     def file_name(self, name: str) -> str:
         """With the time in it, so that saving a newer packet does not overwrite the answers in an older one."""

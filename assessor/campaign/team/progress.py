@@ -40,6 +40,8 @@ class TeamProgress:
     pooled_graded: int
     models_only: int
     allow_topics: bool
+    open_to_all: int
+    """The pairs that anyone may judge and nobody has, while only authors' topics are assigned."""
 
     @property
     def summary(self) -> str:
@@ -48,6 +50,10 @@ class TeamProgress:
             graded += f" {self.models_only:,} more are for models only."
         if not self.is_assigned:
             return f"{graded} Nothing is assigned, so anyone may judge the whole pool."
+        if self.open_to_all:
+            graded += (
+                f" Authors have their topics; in the others, anyone may judge {counted(self.open_to_all, 'pair')}."
+            )
         if self.unassigned:
             return f"{graded} Assigned to nobody: {counted(self.unassigned, 'pair')}. Assign again to hand them out."
         return graded
@@ -88,7 +94,7 @@ def load_progress(context: Context) -> TeamProgress:
     setup, values = snapshot.setup, snapshot.setup.settings.scale.values
     everyone = [each for each in setup.assessors.values() if each != ADJUDICATION]
     totals: dict[str, _Tally] = defaultdict(_Tally)
-    by_topic, nobodys = [], 0
+    by_topic, nobodys, anybodys = [], 0, 0
     for topic, state in snapshot.states.items():
         title = setup.topics[topic].title
         for each in everyone:
@@ -96,7 +102,9 @@ def load_progress(context: Context) -> TeamProgress:
             totals[each.id].add(tally)
             if each.kind == PERSON and (tally.grades or (setup.owners and tally.counts["pairs"]) or tally.timed):
                 by_topic.append((topic, each.name, _role(state, each), *tally.cells(values), title))
-        if free := unassigned(state):
+        if setup.owners and setup.is_open_to_all(topic):
+            anybodys += len(unassigned(state))
+        elif free := unassigned(state):
             nobodys += len(free)
             tally = _Tally(Counter(pairs=len(free), left=len(free - state.without_text)))
             tally.counts["no_text"] = len(free & state.without_text)
@@ -129,6 +137,7 @@ def load_progress(context: Context) -> TeamProgress:
         pooled_graded=sum(len(state.pooled) - len(state.ungraded) for state in snapshot.states.values()),
         models_only=sum(len(state.models_only) for state in snapshot.states.values()),
         allow_topics=setup.settings.allow_topics,
+        open_to_all=anybodys,
     )
 
 

@@ -4,7 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 from assessor.campaign.state.assessors import Assessor
+from assessor.campaign.state.topic_state import Setup, load_setup
 from assessor.campaign.team.uncounted import listed
+from assessor.store.database import Transaction
+from assessor.store.queries.runs import load_records
 from assessor.store.queries.topic_edits import SET_ASIDE, TopicEdit, current_edits, text_of
 
 
@@ -43,3 +46,25 @@ def topic_changes(
                 )
     for (editor, verb), topics in sorted(changed.items()):
         yield f"{editor} {verb} {listed('topic', topics)}."
+
+
+def topic_cautions(transaction: Transaction, before: Setup) -> Iterator[str]:
+    """What the organizer should see to, now that topics have come in or were reworded."""
+    setup = load_setup(transaction)
+    if setup.identity.packet_for:
+        return
+    in_use = [setup.topics[key] for key in setup.topics_in_use]
+    earlier = {(each.id, each.title, each.description) for each in before.topics.values()}
+    fresh = {each.id for each in in_use if (each.id, each.title, each.description) not in earlier}
+    if fresh and load_records(transaction):
+        yield (
+            f"The runs are older than the wording of {listed('topic', fresh)}. Make them again before you pool or "
+            "compare: a run scores 0 on a topic that it lacks."
+        )
+    for keys in setup.topics_by_title.values():
+        alike = set(keys).intersection(setup.topics_in_use)
+        if len(alike) > 1 and alike & fresh:
+            yield (
+                f'The title "{setup.topics[min(alike)].title}" is that of {listed("topic", alike)}. '
+                "Each counts in the scores, unless you set it aside."
+            )

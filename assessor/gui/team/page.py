@@ -150,6 +150,9 @@ class TeamPage(Page):
     def _edit_permissions(self) -> None:
         with self.acting():
             edit_permissions(self, self.campaign)
+            corpus = run_task(self, "Measuring the documents", lambda _: self.campaign.packets.corpus_size())
+            if corpus and corpus.caution:
+                self.notice.warn(corpus.caution)
 
     def _give_account(self) -> None:
         self._ask(lambda: AccountsForm(self, *self._selected_names()[:1]))

@@ -102,6 +102,10 @@ def test_a_topic_goes_to_its_author_and_stays_there(course, tmp_path):
     own = {(topic, document) for topic in written for document in ("d0", "d1")} - {(written[0], "d0")}
     shared = {("1", "d0"), ("1", "d1")}
     assert (queue_of(course, "ana"), queue_of(course, "ben")) == (own | shared, shared)
+    progress = course.team.progress()
+    assert progress.summary.endswith("graded. Authors have their topics; in the others, anyone may judge 2 pairs.")
+    assert "unassigned" not in set(progress.topics["role"])
+    assert course.team.assign_topics("ana", written[:1]).unassigned == 0
     course.team.assign("ana", "ben", "cy")
     assert queue_of(course, "ana") == own
     course.team.assign_topics("ben", written[:1])
@@ -226,3 +230,38 @@ def test_topics_and_found_pairs_come_back_after_an_accident(course, tmp_path, ac
     with Campaign.open(path) as packet:
         assert [each.topic for each in packet.desk("ana").topics()] == [kites]
         assert packet.pool.pairs() == [(kites.id, document) for document in grades]
+
+
+@in_a_file
+def test_a_topic_that_comes_after_the_runs_is_named_by_the_merge_and_beside_the_scores(course, tmp_path):
+    packet = packet_for(course, "ana", tmp_path / "ana")
+    first = write_in(packet, "d1", d1=1)
+    assert "runs" not in str(course.packets.merge(packet))
+    course.runs.make("bm25")
+    late = write_in(packet, "d2", d2=1)
+    assert f"The runs are older than the wording of topic {late.id}." in str(course.packets.merge(packet))
+    assert str(course.results.evaluation().coverage).startswith("2 topics, 0 unfinished, 1 in no run (scored 0);")
+    course.runs.make("bm25", replace=True)
+    assert str(course.results.evaluation().coverage).startswith("2 topics, 0 unfinished;")
+    edit_in(packet, first, narrative="No ranker reads this.")
+    assert "runs" not in str(course.packets.merge(packet))
+    edit_in(packet, first, title="d3")
+    assert f"The runs are older than the wording of topic {first.id}." in str(course.packets.merge(packet))
+
+
+@in_a_file
+def test_a_topic_that_was_written_again_in_another_copy_is_pointed_out(course, tmp_path):
+    packet = packet_for(course, "ana", tmp_path / "ana")
+    copy = shutil.copy(packet, tmp_path / "copy")
+    ids = sorted([write_in(packet, "kites").id, write_in(copy, "Kites").id])
+    assert f"is that of topics {ids[0]}, {ids[1]}." in str(course.packets.merge(packet, copy)).replace(" and ", ", ")
+    write_in(packet, "boats")
+    assert "is that of" not in str(course.packets.merge(packet))
+
+
+@in_a_file
+def test_the_organizer_is_told_if_assessors_would_search_only_a_part_of_the_corpus(course, tmp_path):
+    assert "whole corpus" not in str(course.packets.corpus_size())
+    course.topics.write(Topic("1", "kites"))
+    course.runs.add(write_run(tmp_path / "one.run", {"1": ["d0", "elsewhere"]}))
+    assert "so a search will seldom find one that no run did" in str(course.packets.corpus_size())
