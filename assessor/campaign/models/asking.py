@@ -124,7 +124,7 @@ def _verdict(reply_to: Callable[[Question, int], object], question: Question, sc
     attempt = question
     for max_tokens in REPLY_TOKENS:
         reply = reply_to(attempt, max_tokens)
-        if verdict := read_reply(reply, scale):
+        if verdict := read_reply(reply, scale, question.document):
             return verdict
         attempt = replace(question, prompt=question.prompt + reminder(scale))
     said = " ".join(str(reply).split())

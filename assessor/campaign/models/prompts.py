@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from numbers import Real
@@ -15,7 +14,8 @@ from assessor.store.queries.settings import Settings
 
 _PLACE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _PLACES = ("topic", "query", "document")
-_DECODER = json.JSONDecoder(strict=False)
+_OBJECT_START = re.compile(r"""\{\s*(?:["']|\w+\s*:)""")
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=list)  # A dict would hide a second "grade".
 
 
 @dataclass(frozen=True)
@@ -95,16 +95,17 @@ def reply_schema(scale: Scale) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
-def read_reply(reply: object, scale: Scale) -> Verdict | None:
+def read_reply(reply: object, scale: Scale, document: Document) -> Verdict | None:
     """From a model's text, or from a function's grade or mapping. None unless it gives one grade of the scale."""
-    objects = _objects(reply) if isinstance(reply, str) else [reply if isinstance(reply, Mapping) else {"grade": reply}]
-    found = [{str(key).casefold(): value for key, value in each.items()} for each in objects]
-    verdicts = [
-        Verdict(_grade(each["grade"], scale), str(each.get("reason") or "")) for each in found if "grade" in each
-    ]
-    # Of two different grades, one may be quoted from the document.
-    grades = {each.grade for each in verdicts}
-    return verdicts[-1] if len(grades) == 1 and None not in grades else None
+    if isinstance(reply, str):
+        objects = _objects(reply, document)
+    else:
+        objects = [list(reply.items()) if isinstance(reply, Mapping) else [("grade", reply)]]
+    items = [(str(key).casefold(), value) for each in objects for key, value in each]
+    grades = {_grade(value, scale) for key, value in items if key == "grade"}
+    if len(grades) != 1 or None in grades:
+        return None
+    return Verdict(grades.pop(), str(dict(items).get("reason") or ""))
 
 
 def _reply_wanted(scale: Scale) -> str:
@@ -150,17 +151,27 @@ def _marked_off(text: str) -> str:
     )
 
 
-def _objects(text: str) -> Iterator[dict[str, Any]]:
-    """The outermost JSON objects. Servers that cannot enforce a format wrap them in prose, fences or thinking."""
+def _objects(text: str, document: Document) -> list[list[tuple[Any, Any]]]:
+    """The keys and values of the outermost JSON objects, but for those that are quoted from the document.
+
+    Servers that cannot enforce a format wrap them in prose, fences or thinking.
+    """
     if not text.lstrip().startswith("{"):
         text = text.rpartition("</think>")[2].partition("<think>")[0]
-    start = text.find("{")
-    while start >= 0:
-        end = start + 1
-        with suppress(ValueError, RecursionError):
-            found, end = _DECODER.raw_decode(text, start)
-            yield found
-        start = text.find("{", end)
+    shown = _without_spaces("".join([document.title, document.text, *document.fields.values()]))
+    objects, end = [], 0
+    while start := _OBJECT_START.search(text, end):
+        try:
+            items, end = _DECODER.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            return []  # What stands inside a broken object is not the model's answer.
+        if _without_spaces(text[start.start() : end]) not in shown:
+            objects.append(items)
+    return objects
+
+
+def _without_spaces(text: str) -> str:
+    return "".join(text.split())
 
 
 def _grade(value: object, scale: Scale) -> int | None:
