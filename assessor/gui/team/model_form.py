@@ -81,6 +81,8 @@ class ModelForm(Form):
         known = self._known.get(self._name.currentText())
         self._retry.setVisible(known is not None)
         if known:
+            if known.endpoint != self._endpoint.text().strip():
+                self._key.clear()  # It was typed for another host.
             self._endpoint.setText(known.endpoint)
             self._model.setText(known.model)
             self._prompt.setPlainText(known.prompt)

@@ -31,6 +31,11 @@ def test_a_prompt_is_edited_and_tried_and_a_model_goes_on_where_it_stopped(user,
 
     def go_on(form):
         assert (user.find("Endpoint").text(), user.find("Key").text()) == (service.url, "")
+        user.type("Endpoint", f"{service.url}/other")
+        user.type("Key", "another")
+        user.find("Name").setCurrentText("")
+        user.find("Name").setCurrentText("tiny")
+        assert (user.find("Endpoint").text(), user.find("Key").text()) == (service.url, "")
         user.type("Key", "k3y")
         user.type("Model", "huge")
         user.click("Judge…")
