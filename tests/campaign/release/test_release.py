@@ -114,9 +114,9 @@ class TestWithoutCharts:
             campaign.release.write(tmp_path / "release")
         assert [line for line in (tmp_path / "release/README.txt").read_text().splitlines() if "Warning" in line] == [
             "Warning: 1 pooled pair without a grade: left out, and so not relevant.",
-            "Warning: 1 topic with no grade, and so left out of the scores: 4.",
-            "Warning: 1 topic with no relevant document: 2.",
-            "Warning: 1 topic with only negative grades, which score 0 here and can crash trec_eval 9: 3.",
+            "Warning: 1 topic with no grade, and so left out of the scores: 4 “ponds”.",
+            "Warning: 1 topic with no relevant document: 2 “ponds”.",
+            "Warning: 1 topic with only negative grades, which score 0 here and can crash trec_eval 9: 3 “ponds”.",
         ]
 
     def test_a_topic_that_is_set_aside_is_left_out(self, judged, tmp_path):
