@@ -35,6 +35,10 @@ class Evidence:
     """Whether a greedy strategy chose some of the judged pairs."""
     handpicked: Mask | None = None
     """Graded for reasons that the runs do not show: in base qrels, or in a search."""
+    gaps: Floats | None = None
+    """How likely a pair is to be of a kind that people have left out, such as those without text."""
+    unbegun: Mask | None = None
+    """In a topic none of whose pooled pairs has a grade."""
 
     @cached_property
     def open(self) -> Mask:

@@ -10,6 +10,7 @@ from scipy.special import stdtrit
 
 from assessor.forecast.evidence import Evidence, check_enough
 from assessor.forecast.features import Features
+from assessor.forecast.gaps import at_extremes, with_unbegun
 from assessor.forecast.relevance import Relevance
 from assessor.model import Progress, examples, no_progress
 from assessor.pooling.depth import scored_part
@@ -51,6 +52,8 @@ class Forecast:
     high: Floats
     outcomes: Floats
     """The scores by draw and run."""
+    extremes: Floats
+    """The same with the gaps at their worst and at their best by turns; empty if there are no gaps."""
     judged: int
     ungraded: int
     """With `judged`, the candidates."""
@@ -58,16 +61,19 @@ class Forecast:
     """Why some intervals are NaN."""
 
     @classmethod
-    def of(cls, outcomes: Floats, evidence: Evidence) -> "Forecast":
+    def of(cls, outcomes: Floats, evidence: Evidence, extremes: Floats | None = None) -> "Forecast":
         ungraded = int(evidence.open.sum())
-        return cls(*_interval(outcomes), outcomes, int(evidence.candidates.sum()) - ungraded, ungraded)
+        extremes = outcomes[:0] if extremes is None else extremes
+        judged = int(evidence.candidates.sum()) - ungraded
+        return cls(*_widened(outcomes, extremes), outcomes, extremes, judged, ungraded)
 
     def without_intervals(self, runs: Mask, why: str) -> "Forecast":
         return replace(self, low=np.where(runs, np.nan, self.low), high=np.where(runs, np.nan, self.high), withheld=why)
 
     def difference(self, first: int, second: int) -> Difference:
         """Most of two runs' errors is shared, so this is far surer than their own intervals suggest."""
-        estimate, low, high = map(float, _interval(self.outcomes[:, first] - self.outcomes[:, second]))
+        apart = (each[:, first] - each[:, second] for each in (self.outcomes, self.extremes))
+        estimate, low, high = map(float, _widened(*apart))
         if math.isnan(self.low[first] + self.low[second]):
             return Difference(estimate, math.nan, math.nan, None)
         if low > TIE or high < -TIE or high - low <= TIE:
@@ -95,14 +101,20 @@ def forecast(
     progress("Learning from the judged pairs", None)
     features = Features.of(runs, learnt_from, evidence.model)
     relevance = Relevance(features, grades, level)
-    draws = relevance.draw(random, count, relevance.drift(random, count, evidence.chances, evidence.greedy))
-    places, scores = np.searchsorted(kept, features.pairs[relevance.open]), []
+    open_pairs = features.pairs[relevance.open]
+    drift = relevance.drift(random, count, evidence.chances, evidence.greedy)
+    if evidence.unbegun is not None and evidence.unbegun.any():
+        drift = with_unbegun(drift, evidence.unbegun[open_pairs], random, count)
+    draws = relevance.draw(random, count, drift)
+    if evidence.gaps is not None and evidence.gaps[open_pairs].any():
+        draws = np.hstack([draws, at_extremes(draws, evidence.gaps[open_pairs], int(grades.max()), random)])
+    places, scores = np.searchsorted(kept, open_pairs), []
     finished = np.append(grades[kept], np.int16(UNJUDGED))
     for done, drawn in enumerate(draws.T):
-        progress("Scoring possible outcomes", done / count)
+        progress("Scoring possible outcomes", done / draws.shape[1])
         finished[places] = drawn
         scores.append(evaluate(tops, finished, [measure], options).overall[0])
-    made = Forecast.of(np.array(scores), evidence)
+    made = Forecast.of(np.array(scores[:count]), evidence, np.array(scores)[count:])
     if not is_fair:
         return made.without_intervals(np.ones(len(runs.names), np.bool_), _HANDPICKED)
     pooled, judged = features.discounts.any(axis=0), features.discounts[grades[features.pairs] != UNJUDGED].any(axis=0)
@@ -118,6 +130,15 @@ def _renumbered(runs: RunSet, wanted: Mask) -> tuple[RunSet, Ints]:
     numbers[kept] = np.arange(len(kept))
     topics = np.append(runs.pair_topics[kept], np.int32(0))
     return replace(runs, lines=numbers[runs.lines], pair_topics=topics), kept
+
+
+def _widened(outcomes: Floats, extremes: Floats) -> tuple[Floats, Floats, Floats]:
+    """The outcomes' mean, and an interval that takes in those at either extreme too."""
+    estimate, low, high = _interval(outcomes)
+    for side in (extremes[::2], extremes[1::2]) if len(extremes) else ():
+        _, lower, higher = _interval(side)
+        low, high = np.minimum(low, lower), np.maximum(high, higher)
+    return estimate, low, high
 
 
 def _interval(outcomes: Floats) -> tuple[Floats, Floats, Floats]:

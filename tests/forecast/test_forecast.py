@@ -148,4 +148,4 @@ def test_the_judging_that_decides_a_difference_follows_from_sampling_a_finite_po
     # The interval reaches 0.2 either way. Halving that needs 1/n - 1/1000 = (1/100 - 1/1000) / 4, so n = 308.
     outcomes = np.column_stack([lead + np.tile([-0.2, 0.2], 50), np.zeros(100)])
     ends = np.zeros(2)
-    assert Forecast(ends, ends, ends, outcomes, judged=100, ungraded=900).difference(0, 1).more_pairs == more
+    assert Forecast(ends, ends, ends, outcomes, outcomes[:0], 100, 900).difference(0, 1).more_pairs == more

@@ -88,10 +88,11 @@ class Forecasts:
             sentences.append(
                 "The last columns say roughly how much more judging would leave 0 outside it, if the estimate stayed."
             )
-        if unreadable := self._evaluation.unreadable_pairs:
+        if evidence.gaps is not None and (left_out := round(evidence.gaps[evidence.open].sum())):
             sentences.append(
-                f"The text of {counted(unreadable, 'pair')} in people's pool is missing. If those differ from the "
-                "rest, the estimates are biased and the intervals do not hold: import it, and have them judged."
+                f"About {counted(left_out, 'pair')} would be left out, for want of text or as “cannot judge” or "
+                "“later”. The estimates take those to be like the rest, and may be far off. The intervals allow them "
+                "any grade, and judging other pairs will not narrow that part."
             )
         sentences += dict.fromkeys(made.withheld for made in self._made.values() if made.withheld)
         return " ".join([*sentences, "Nothing here enters the qrels."])

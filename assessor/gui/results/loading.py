@@ -6,7 +6,6 @@ from assessor.campaign.campaign import Campaign
 from assessor.campaign.results.evaluation import Evaluation, Lack, Options
 from assessor.campaign.state.assessors import MODEL, Assessor
 from assessor.errors import AssessorError
-from assessor.model import counted
 from assessor.scoring.evaluate import Scores
 
 
@@ -80,12 +79,7 @@ def _caution(evaluation: Evaluation, by_default: bool) -> str:
         reason = "No person has graded anything yet, so these" if by_default else "These"
         return f"{reason} scores use a model's grades ({whose.name}). Those are never part of the campaign's qrels."
     if evaluation.unasked_pairs and (evaluation.is_sample or not evaluation.pool_depth) and evaluation.has_grades:
-        sample = "People judge only a sample, and the rest of the pool counts as not relevant, except under Forecast."
-        if unreadable := evaluation.unreadable_pairs:
-            return (
-                f"{sample} Do not trust the forecast while the sample lacks the text of {counted(unreadable, 'pair')}."
-            )
-        return sample
+        return "People judge only a sample, and the rest of the pool counts as not relevant, except under Forecast."
     if not evaluation.mostly_ungraded:
         return ""
     sentences = ["Most of the pool has no grade yet, and counts as not relevant."] if evaluation.has_grades else []

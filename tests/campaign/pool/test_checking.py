@@ -1,12 +1,16 @@
 """A model grades the pool, people check a sample, and the forecast says what they would have found."""
 
 import csv
+import zlib
+from dataclasses import replace
 
 import pytest
 
 from assessor import Campaign
 from assessor.errors import AssessorError
+from assessor.forecast.forecast import forecast
 from assessor.model import Document
+from assessor.scoring.measures import parse_measure
 from tests.building import write_qrels
 from tests.checking import judge_pool, model_judged
 
@@ -97,11 +101,42 @@ def test_the_commands(cli, campaign, location, tmp_path):
 
 
 @only_file
-def test_a_sample_that_people_cannot_read_in_full_is_warned_of(cli, campaign, location, tmp_path):
+@pytest.mark.parametrize("cause", ["no text", "cannot judge"])
+def test_intervals_hold_when_what_people_leave_out_is_never_relevant(cli, campaign, location, tmp_path, cause):
     truth = model_judged(campaign, tmp_path)
-    assert "missing text of 48 pairs" in campaign.pool.add_by_strategy("check", 8).notes[0]
-    unread, *read = campaign.pool.pairs()
-    campaign.qrels.append({(topic, d): truth[topic][d] for topic, d in read}, assessor="ana")
-    assert "text" not in cli("evaluate", location, "--forecast").err
-    campaign.documents.save("test", [Document(d, "", d) for d in {d for _, d in read} - {unread[1]}])
-    assert "The text of 1 pair in people's pool is missing" in cli("evaluate", location, "--forecast").err
+    # A document's id is the same in all topics, so it has its text in all or none.
+    poor = {d for grades in truth.values() for d in grades if zlib.crc32(d.encode()) % 2}
+    truth = {topic: {d: grade * (d not in poor) for d, grade in grades.items()} for topic, grades in truth.items()}
+    assert "missing text of 72 pairs" in campaign.pool.add_by_strategy("check", 12).notes[0]
+    sample = campaign.pool.pairs()
+    campaign.qrels.append({(topic, d): truth[topic][d] for topic, d in sample if d not in poor}, assessor="ana")
+    assert "left out" not in cli("evaluate", location, "--forecast").err
+    unaware = campaign.results.forecast(["P@10"]).set_index("run")
+    readable = {d for grades in truth.values() for d in grades if cause != "no text" or d not in poor}
+    campaign.documents.save("test", [Document(d, "", d) for d in readable])
+    if cause == "cannot judge":
+        desk = campaign.desk("ana")
+        for topic, document in sample:
+            if document in poor:
+                desk.open_topic(topic)
+                desk.cannot_judge("Broken", pair=(topic, document))
+    assert "would be left out" in cli("evaluate", location, "--forecast").err
+    found = campaign.results.forecast(["P@10"]).set_index("run")
+    campaign.pool.add_depth(10)
+    judge_pool(campaign, truth, tmp_path)
+    final = campaign.results.table(["P@10"]).set_index("run").value[found.index]
+    assert final.between(found.low, found.high).all()
+    assert not final.between(unaware.low, unaware.high).all()
+
+
+@only_file
+def test_topics_that_nobody_has_begun_widen_the_intervals(campaign, tmp_path):
+    truth = model_judged(campaign, tmp_path)
+    campaign.pool.add_depth(10, topics=["1", "2"])
+    judge_pool(campaign, truth, tmp_path)
+    evidence = campaign.results.evaluation().evidence()
+    assert (evidence.unbegun == evidence.open)[evidence.candidates].all()
+    wide, narrow = (
+        forecast(each, parse_measure("P@10"), level=1, seed=0) for each in (evidence, replace(evidence, unbegun=None))
+    )
+    assert (wide.high - wide.low).mean() > 1.1 * (narrow.high - narrow.low).mean()
