@@ -109,14 +109,6 @@ class Evaluation:
         return int(self.evidence().open.sum()) - self.ungraded_pairs
 
     @property
-    def unreadable_pairs(self) -> int:
-        """In people's pool, and ungraded for want of their text, while others have theirs."""
-        states = self._snapshot.states.values()
-        if all(len(state.without_text) == len(state.pooled) for state in states):
-            return 0
-        return sum(len(state.without_text - self._qrels.get(state.id, {}).keys()) for state in states)
-
-    @property
     def is_sample(self) -> bool:
         """Whether the strategy `check` chose some of people's pool."""
         return any(each.strategy == CHECK for each in self._rounds)
