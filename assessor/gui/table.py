@@ -216,6 +216,10 @@ class Table(QTableView):
     def _fit_columns(self) -> None:
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        # A hidden column measures nothing, and would stay that narrow once it is shown.
+        hidden = list(filter(self.isColumnHidden, range(header.count())))
+        for column in hidden:
+            self.showColumn(column)
         self.resizeColumnsToContents()
         for column, name in enumerate(self.content.header):
             width = header.sectionSize(column)
@@ -225,6 +229,8 @@ class Table(QTableView):
             header.resizeSection(column, min(width, _WIDEST_COLUMN))
             if name == self._stretch:
                 header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        for column in hidden:
+            self.hideColumn(column)
 
 
 def _is_number(value: object) -> bool:
