@@ -77,6 +77,7 @@ CREATE TABLE document_field (
 
 CREATE TABLE document_revision (
 	revision TEXT NOT NULL,
+	from_engines INTEGER DEFAULT 0 NOT NULL,
 	CONSTRAINT pk_document_revision PRIMARY KEY (revision)
 );
 

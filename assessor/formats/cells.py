@@ -9,6 +9,7 @@ from assessor.formats.io.source import InputFile
 from assessor.model import storable
 
 NOT_IN_IDS = re.compile("[\\s\0-\x1f\ufeff\ud800-\udfff]")
+_as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 class Nested(str):
@@ -26,6 +27,8 @@ def cell_text(value: object) -> str:
     """A value from JSON, a workbook, Parquet or ir_datasets as the text that a CSV file would hold."""
     if isinstance(value, str):
         return value
+    if type(value) is int:
+        return str(value)
     if value is None or value in ([], {}, ()):
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
@@ -37,7 +40,7 @@ def cell_text(value: object) -> str:
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
         return "\n".join(value)
     if isinstance(value, list | tuple | dict):
-        return Nested(json.dumps(value, ensure_ascii=False, default=str))
+        return Nested(_as_json(value))
     if isinstance(value, bool):
         return json.dumps(value)
     return str(value)

@@ -100,6 +100,8 @@ document_revision = Table(
     "document_revision",
     metadata,
     Column("revision", Text, primary_key=True),
+    # How many of the documents are here only because an engine found them.
+    Column("from_engines", Integer, nullable=False, server_default=text("0")),
 )
 
 corpus = Table(

@@ -16,6 +16,7 @@ def upgrade() -> None:
     op.create_table(
         "document_revision",
         sa.Column("revision", TEXT, nullable=False),
+        sa.Column("from_engines", sa.Integer(), server_default=sa.text("0"), nullable=False),
         sa.PrimaryKeyConstraint("revision", name=op.f("pk_document_revision")),
     )
     op.execute(f"INSERT INTO document_revision (revision) SELECT '{uuid4().hex}' FROM campaign")

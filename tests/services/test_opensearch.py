@@ -4,30 +4,32 @@ import csv
 import json
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
-from assessor import Engine, Topic
+from assessor import Campaign, Engine, Topic
 from assessor.errors import ServiceError
 from tests.opensearch import index_shop, running_opensearch
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="session")
-def opensearch():
-    with running_opensearch() as server:
-        yield server
+def test_against_a_real_opensearch(campaign, data, tmp_path, monkeypatch):
+    """One test, because each worker that got a part of it would start a server of its own."""
+    monkeypatch.setattr("assessor.services.client.FIRST_PAUSE", 0)
+    with running_opensearch() as opensearch, Campaign.create(tmp_path / "small.assessor") as small:
+        check_syntax_order_depth_fetching_and_failed_shards(opensearch, small)
+        check_scores_equal_those_of_rank_eval(opensearch, campaign, data)
 
 
-def test_scores_equal_those_of_rank_eval(opensearch, campaign, data):
+def check_scores_equal_those_of_rank_eval(opensearch, campaign, data):
     address = index_shop(opensearch, data, every=3)
     grades = {}
     with (data / "shop" / "ratings.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
             grades.setdefault(row["query"], {})[row["docid"]] = int(row["rating"])
     queries = {str(number): query for number, query in enumerate(grades, 1)}
-    for topic, query in queries.items():
-        campaign.topics.write(Topic(topic, query))
+    campaign.topics.add(pd.DataFrame(queries.items(), columns=["id", "title"]))
     campaign.qrels.add({topic: grades[query] for topic, query in queries.items()}, assessor="Raters")
 
     def search(query):
@@ -57,8 +59,7 @@ def test_scores_equal_those_of_rank_eval(opensearch, campaign, data):
     assert sum(value > 0 for value in expected.values()) > 50
 
 
-def test_syntax_order_depth_fetching_and_failed_shards(opensearch, campaign, monkeypatch):
-    monkeypatch.setattr("assessor.services.client.FIRST_PAUSE", 0)
+def check_syntax_order_depth_fetching_and_failed_shards(opensearch, campaign):
     titles = ["a b c", "salt and pepper", "salt", "pepper", "not 5 tv", "17 tv x"] + [f"lamp {n}" for n in range(30)]
     documents = [{"id": f"d{n}", "sku": f"S-{n}", "title": title, "price": n % 7} for n, title in enumerate(titles)]
     address = opensearch.index("small", documents, shards=2)

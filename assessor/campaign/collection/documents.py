@@ -68,6 +68,8 @@ class Documents:
             if tally.changed and not pooled_only:
                 _check_changed(transaction, tally, sources, options, notes, progress)
             _replace_changed(transaction, tally, [label_of(each, "documents") for each in sources], replace, notes)
+            if not pooled_only:
+                stored.change_from_engines(transaction, -tally.unchanged - len(tally.changed))
             for source in paths if pooled_only else ():
                 is_file = not str(source).startswith("irds:")
                 stored.remember_corpus(transaction, str(Path(source).resolve() if is_file else source), asdict(options))
@@ -104,17 +106,20 @@ class Documents:
             found = fetch(replaced(engine, user=user or engine.user, secret=secret), wanted, notes, progress)
             documents += worth_saving(self._context, found, False, notes)
             wanted -= {document.id for document in found}
-        return self._save(list(corpora), documents, bool(engines), [*notes, moved] if gone and wanted else notes)
+        notes = [*notes, moved] if gone and wanted else notes
+        return self._save(list(corpora), documents, bool(engines), notes, from_engine=bool(engines))
 
     def can_fetch(self) -> bool:
         """Whether `fetch_missing` has anywhere to look."""
         return bool(self.corpora() or text_sources(self._context))
 
-    def save(self, origin: str, documents: Iterable[Document], *, replace: bool = False) -> ImportSummary:
+    def save(
+        self, origin: str, documents: Iterable[Document], *, replace: bool = False, from_engine: bool = False
+    ) -> ImportSummary:
         """Store documents that other code has made, with the checks of `add`. `origin` names that code in messages."""
         from assessor.formats.readers.documents import checked_documents
 
-        return self._save([origin], checked_documents(origin, documents), replace, [])
+        return self._save([origin], checked_documents(origin, documents), replace, [], from_engine=from_engine)
 
     def corpora(self) -> list[str]:
         with self._context.database.read() as transaction:
@@ -172,11 +177,19 @@ class Documents:
             last_id = page[-1].id
 
     def _save(
-        self, origins: Sequence[str], documents: Iterable[Document], replace: bool, notes: list[str]
+        self,
+        origins: Sequence[str],
+        documents: Iterable[Document],
+        replace: bool,
+        notes: list[str],
+        *,
+        from_engine: bool,
     ) -> ImportSummary:
         with self._context.change() as transaction:
             tally = _save_new(transaction, documents)
             _replace_changed(transaction, tally, origins, replace, notes)
+            if from_engine:
+                stored.change_from_engines(transaction, tally.added)
         return self._summary(tally, notes)
 
     def _summary(self, tally: "_Tally", notes: list[str]) -> ImportSummary:

@@ -84,7 +84,7 @@ def worth_saving(context: Context, documents: Sequence[Document], replace: bool,
     saving = [document for document in documents if document.id not in known]
     changed_since_judged, changed = [], []
     for document in documents:
-        if names := differing.get(document.id):
+        if names := differing.get(document.id, []):
             old = known[document.id]
             if document.id in judged and any(old.content(name).strip() for name in shown):
                 changed_since_judged.append(document.id)

@@ -101,7 +101,8 @@ class Engines:
         if replace or not summary.unchanged or name not in self.saved():
             with self._context.change() as transaction:
                 save_engine(transaction, name, replaced(engine, depth=template.depth).settings())
-        saved = self._documents.save(origin, worth_saving(self._context, documents, replace, notes), replace=True)
+        saving = worth_saving(self._context, documents, replace, notes)
+        saved = self._documents.save(origin, saving, replace=True, from_engine=True)
         if saved.added or saved.replaced:
             notes += [str(saved), *saved.notes]
         if without := len(firsts) - len(documents):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from assessor.campaign.collection.whole_corpus import why_not_whole
 from assessor.campaign.state.context import Context
 from assessor.errors import AssessorError, Message, Option
-from assessor.model import Progress, Topic, counted, examples, id_order
+from assessor.model import Progress, Topic, counted, examples, id_order, quoted_topic, topic_name
 from assessor.ranking import Run
 from assessor.search.rankers import RANKERS, Ranker
 from assessor.store.queries import documents
@@ -68,7 +68,9 @@ def made_runs(
             unanswered.setdefault(empty, []).append(recipe.name)
         yield replace(run, method=f"{run.method}; the topics' {QUERIES[recipe.query]}; depth {depth:,}")
     for empty, names in unanswered.items():
-        notes.append(f"Nothing matches {counted(len(empty), 'topic')} ({examples(empty)}) in {examples(names)}.")
+        notes.append(
+            f"Nothing matches {counted(len(empty), 'topic')} ({context.setup().listed(empty)}) in {examples(names)}."
+        )
 
 
 def corpus_caution(context: Context) -> str:
@@ -82,7 +84,9 @@ def _queries(topics: Sequence[Topic], part: str, notes: list[str]) -> dict[str, 
         raise AssessorError(Message(Option("query"), f' must be one of {", ".join(QUERIES)}, not "{part}".'))
     if part == "both":
         return {topic.id: f"{topic.title}\n{topic.description}" for topic in topics}
-    lacking = [topic.id for topic in topics if part == "description" and not topic.description.strip()]
+    names = {topic.id: topic_name(topic) for topic in topics}
+    undescribed = [topic for topic in topics if part == "description" and not topic.description.strip()]
+    lacking = [quoted_topic(topic.id, names) for topic in undescribed]
     if len(lacking) == len(topics):
         raise AssessorError("No topic has a description. Search for the titles instead.")
     if lacking:

@@ -20,6 +20,9 @@ def why_not_whole(context: Context) -> str:
             return ""
         if documents.load_corpora(transaction) and not documents.any_unpooled(transaction):
             return "The campaign has only the pooled documents"
+        hits = documents.count_from_engines(transaction)
+        if hits and hits > _MOST_LACKING * documents.count_documents(transaction):
+            return f"The campaign has {hits:,} of its documents only because an engine found them"
         names = [name for name, record in load_records(transaction).items() if not record.method]
     if lacking := next((name for name in names[:_SAMPLED_RUNS] if _lacks_documents_of(context, name)), None):
         return f"The campaign lacks many of the documents that {lacking} ranks, perhaps all but the pooled ones"

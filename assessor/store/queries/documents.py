@@ -82,6 +82,16 @@ def load_revision(transaction: Transaction) -> str:
     return transaction.scalar(select(tables.document_revision.c.revision)) or ""
 
 
+def count_from_engines(transaction: Transaction) -> int:
+    return transaction.scalar(select(tables.document_revision.c.from_engines)) or 0
+
+
+def change_from_engines(transaction: Transaction, change: int) -> None:
+    count = count_from_engines(transaction)
+    if (changed := max(count + change, 0)) != count:
+        transaction.execute(update(tables.document_revision).values(from_engines=changed))
+
+
 def any_unpooled(transaction: Transaction) -> bool:
     unpooled = select(table.c.id).except_(select(tables.pool_pair.c.document_id))
     return transaction.execute(unpooled.limit(1)).first() is not None
@@ -145,8 +155,9 @@ def remember_corpus(transaction: Transaction, source: str, options: Mapping[str,
 
 def _renew_revision(transaction: Transaction) -> None:
     # Random, so that an index is never taken for that of a restored file, or of another under the same name.
+    row = {"revision": uuid4().hex, "from_engines": count_from_engines(transaction)}
     transaction.execute(delete(tables.document_revision))
-    transaction.execute(insert(tables.document_revision).values(revision=uuid4().hex))
+    transaction.execute(insert(tables.document_revision).values(row))
 
 
 def _pooled(transaction: Transaction, condition: ColumnElement[bool]) -> list[str]:

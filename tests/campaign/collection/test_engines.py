@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 from datetime import date
 
+import pandas as pd
 import pytest
 
 from assessor import Campaign, Engine
@@ -197,3 +198,15 @@ def test_a_service_that_gives_less_than_the_depth_is_named(campaign, engine, ser
     service.answer = lambda _: [{"id": "a"}, {"id": "b"}]
     notes = campaign.engines.run(Engine(f"{service.url}/api", "q={{query}}&n={{depth}}", depth=50), "live").notes
     assert any("more than 2 hits. 50 were asked for" in note for note in notes)
+
+
+@pytest.mark.parametrize("template", [MATCH, json.dumps(json.loads(MATCH) | {"_source": False})])
+def test_a_ranker_over_an_engines_hits_is_no_fair_baseline_until_the_corpus_comes(campaign, engine, products, template):
+    products["a"]["name"] = "A tv"
+    campaign.engines.run(replace(engine, template=template), "live")
+    campaign.pool.add_depth(3)
+    campaign.documents.fetch_missing()
+    campaign.runs.remove("live")
+    assert "4 of its documents only because an engine found them" in campaign.runs.make("bm25").notes[0]
+    campaign.documents.add(pd.DataFrame(products.values()))
+    assert campaign.runs.corpus_caution() == ""

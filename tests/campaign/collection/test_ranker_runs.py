@@ -26,7 +26,7 @@ def documents(campaign, run, topic):
 @pytest.mark.engines("file", "server")
 def test_a_made_run_keeps_its_method_and_times_also_in_a_copy(ponds, tmp_path):
     summary = ponds.runs.make("bm25", depth=2, b=0.5)
-    assert (summary.added, summary.notes) == (1, ["Nothing matches 1 topic (11) in bm25."])
+    assert (summary.added, summary.notes) == (1, ["Nothing matches 1 topic (11 “zebras”) in bm25."])
     with Campaign.open(ponds.copy_to(tmp_path / "copy")) as copy:
         assert documents(copy, "bm25", "9") == ["a", "c"]
         assert copy.runs.records()["bm25"].method == (
@@ -40,7 +40,7 @@ def test_a_made_run_keeps_its_method_and_times_also_in_a_copy(ponds, tmp_path):
 def test_titles_descriptions_or_both_are_searched_for(ponds):
     notes = ponds.runs.make(name="d", query="description").notes
     ponds.runs.make(name="b", query="both")
-    assert "The title was used for 1 topic with no description: 10." in notes
+    assert "The title was used for 1 topic with no description: 10 “bread”." in notes
     assert (documents(ponds, "d", "9"), documents(ponds, "d", "10")) == (["d", "e"], ["e"])
     assert set(documents(ponds, "b", "9")) == set("abcde")
 
