@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from assessor.errors import AssessorError
 from assessor.formats.export import csv_lines
 from assessor.formats.options import Source
+from assessor.model import is_made_up
 from assessor.scoring.evaluate import ALL_TOPICS, COLUMNS, Scores
 from assessor.scoring.measures import in_trec_order
 
@@ -85,6 +86,12 @@ def table_text(
             [*row, topic_names.get(each, "").removeprefix(f"{each} ")] for row, each in zip(cells, ids, strict=True)
         ]
         header = [*header, "title"]
+    elif topic_names and "topic" in header and "title" not in header:
+        # In a paper, an id that was made up says nothing.
+        place = header.index("topic")
+        for row in cells:
+            if is_made_up(topic := str(row[place])):
+                row[place] = topic_names.get(topic, topic)
     numeric = [not any(isinstance(row[column], str) for row in cells) for column in range(len(header))]
     escape, lay_out = _LAYOUTS[format]
     for place in (place for place, name in enumerate(header) if name in _P_VALUES):

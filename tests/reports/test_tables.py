@@ -118,3 +118,11 @@ def test_a_small_p_is_not_rounded_to_zero():
 
 def test_latex_does_not_join_the_hyphens_of_a_name_into_a_dash():
     assert "a-{}-{}-b-c" in table_text(["run"], [["a---b-c"]], "latex")
+
+
+@pytest.mark.parametrize("format", ["markdown", "latex", "csv"])
+def test_a_table_for_a_paper_has_the_title_in_place_of_a_made_up_id(format):
+    names = {"q0123456789ab": "red shoes", "401": "401 minorities"}
+    text = table_text(["topic", "AP"], [[topic, 0.5] for topic in names], format, topic_names=names)
+    assert ("red shoes" in text, "q0123456789ab" in text) == (format != "csv", format == "csv")
+    assert "minorities" not in text

@@ -9,6 +9,7 @@ from assessor.formats.io.output import write_text
 from assessor.gui.dialogs import choose_save_path
 from assessor.gui.page import Page
 from assessor.gui.table import Table
+from assessor.gui.topic_names import topic_names
 from assessor.reports.tables import SUFFIXES, format_of, table_text
 
 _MARGIN = 20
@@ -70,5 +71,5 @@ def save_table(page: Page, table: Table) -> None:
         if path := choose_save_path(page, "Save table", f"{name}.csv", _KINDS):
             if path.suffix.lower() not in SUFFIXES:
                 raise AssessorError(f"{path.name} was not saved. End the name with one of {', '.join(SUFFIXES)}.")
-            write_text(path, [table_text(header, rows, format_of(path))])
+            write_text(path, [table_text(header, rows, format_of(path), topic_names=topic_names(page))])
             page.notice.tell(f"Saved {path}.")
