@@ -35,6 +35,7 @@ class Features:
     """Three ways in which a pair is unpromising, in standard deviations: few votes, deep ranks and poor company."""
     expected: Reals
     """The log-odds of relevance that are assumed before anything is learnt."""
+    has_model: bool
     _columns: Reals
     _families: tuple[Family, ...]
     _per_step: Reals
@@ -85,7 +86,8 @@ class Features:
         families = tuple(Family(block.shape[1], shared, by_topic) for block, shared, by_topic in blocks)
         expected, per_step = expected.astype(np.float32), per_step.astype(np.float32)
         obscurity = _standardized(np.column_stack([-consensus, log_ranks, -company]))
-        return cls(pairs, topics, depth, discounts, log_ranks, obscurity, expected, columns, families, per_step)
+        known = discounts, log_ranks, obscurity, expected
+        return cls(pairs, topics, depth, *known, model is not None, columns, families, per_step)
 
     @property
     def topic_count(self) -> int:

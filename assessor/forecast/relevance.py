@@ -27,6 +27,8 @@ _AFTER_SAMPLE = 0.75
 # It reaches deep ranks, so that few pairs lie beyond it, but finds too few relevant ones there to fix the trend.
 _DEEP = 0.4  # Per unit of log rank below the first page.
 _FIRST_PAGE = 10
+# A model's grades spread the scores, so the same error takes a larger change in them. It counts where no sample helps.
+_WITH_MODEL = 2
 
 
 class Relevance:
@@ -70,11 +72,13 @@ class Relevance:
         votes = features.discounts[rows]
         votes /= np.maximum(np.linalg.norm(votes, axis=1, keepdims=True), 1e-6)
         causes = np.column_stack([_BEYOND * beyond, _TILT * votes])
-        if chances is not None and (chances < 1).any():
+        is_sample = chances is not None and bool((chances < 1).any())
+        spread = _WITH_MODEL if features.has_model else 1
+        if is_sample:
             deep = np.maximum(features.log_ranks[rows] - math.log(_FIRST_PAGE), 0)
-            causes = np.column_stack([causes, _DEEP * deep])
+            causes = np.column_stack([causes, spread * _DEEP * deep])
         shifts = [self._shift(step, chances) for step in range(len(self._steps))]
-        caution = _AFTER_GREEDY if greedy else 1
+        caution = (_AFTER_GREEDY if greedy else 1) * (1 if is_sample else spread)
         doubt = caution * max(float(shifts[0][1]) / _SHIFT, _AFTER_SAMPLE)
         common = doubt * causes @ random.standard_normal((causes.shape[1], count), np.float32)
         contrast = random.normal(0 if greedy else _MEAN_CONTRAST, caution * _CONTRAST, count).astype(np.float32)
