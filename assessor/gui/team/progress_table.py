@@ -34,7 +34,7 @@ class ProgressTable(Table):
         self.set_frame(shown)
         for column, name in enumerate(self.content.header):
             unused = name in _ONLY_WHEN_USED and not any(row[column] for row in self.content.all_rows)
-            if unused != self.isColumnHidden(column):
+            if name != "topic" and unused != self.isColumnHidden(column):
                 self.setColumnHidden(column, unused)
                 self.resizeColumnToContents(column)
 

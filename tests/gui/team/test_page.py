@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 
@@ -191,3 +192,13 @@ def test_an_older_packet_elsewhere_is_brought_in_from_the_menu(small, user, tmp_
     file_menu = user.window.menuBar().actions()[0]
     next(each for each in file_menu.menu().actions() if "earlier packet" in each.text()).trigger()
     assert flat(user.window.view.campaign.qrels.grades()) == given
+
+
+def test_a_made_up_topic_id_stays_hidden_beside_its_title(campaign, user):
+    campaign.topics.add(pd.DataFrame({"query": ["kettle"]}))
+    campaign.runs.add({"live": {campaign.topics.in_use()[0].id: {"a": 1}}})
+    campaign.pool.add_depth(1)
+    page = user.open(campaign, "Team")
+    (table,) = (each for each in page.findChildren(Table) if each.accessibleName() == "Topics")
+    assert table.records()[0]["title"] == "kettle"
+    assert table.isColumnHidden(table.content.header.index("topic"))
