@@ -7,7 +7,6 @@ from datetime import datetime
 from pathlib import Path
 from zlib import crc32
 
-from assessor.campaign.collection.whole_corpus import why_not_whole
 from assessor.campaign.state.answers import WITHDRAWN, Entry
 from assessor.campaign.state.assessors import Assessor, assessor_id, ensure_assessor, find_assessor
 from assessor.campaign.state.context import Context
@@ -110,6 +109,9 @@ class Packets:
             sample = documents.load_documents(transaction, ids[:: len(ids) // BATCH_SIZE + 1])
         shown = [sample[key].only(chosen.shown_fields) for key in sorted(sample)]
         empty, added = bytes_taken(lambda new: documents.insert_documents(new, shown, chosen.shown_fields))
+        # Not at the top: it loads Arrow, which an assessor's packet has no use for.
+        from assessor.campaign.collection.whole_corpus import why_not_whole
+
         cause = why_not_whole(self._context)
         caution = cause and f"{cause}, so a search will seldom find one that no run did. Import the whole corpus."
         return CorpusSize(len(ids), empty + added * len(ids) // max(len(shown), 1), caution)
