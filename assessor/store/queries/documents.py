@@ -60,7 +60,7 @@ def documents_after(transaction: Transaction, last_id: str, limit: int = BATCH_S
 
 def documents_from(transaction: Transaction, start: str, limit: int) -> list[Document]:
     """The first of those whose ids start so."""
-    page = _DOCUMENTS.where(table.c.id.between(start, start + "\U0010ffff")).order_by(table.c.id).limit(limit)
+    page = _DOCUMENTS.where(table.c.id >= start, table.c.id <= start + "\U0010ffff").order_by(table.c.id).limit(limit)
     return [Document(*row) for row in transaction.execute(page)]
 
 

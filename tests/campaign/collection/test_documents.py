@@ -115,3 +115,8 @@ def test_the_table_finds_words_in_any_case_and_script(campaign, tmp_path):
     assert list(campaign.documents.table("москва")["document"]) == ["a"]
     assert list(campaign.documents.table("ärzte")["document"]) == ["b", "c"]
     assert list(campaign.documents.table("ÄRZTE", 1)["document"]) == ["b"]
+
+
+def test_documents_are_found_by_the_start_of_their_id(small):
+    assert [each.id for each in small.documents.starting_with("d", 2)] == ["d0", "d1"]
+    assert [each.id for each in small.documents.starting_with("d7", 2)] == ["d7"]
