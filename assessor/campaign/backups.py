@@ -49,7 +49,7 @@ def has_backups(path: Path) -> bool:
 
 def damage_found(campaign: Campaign) -> Damaged | None:
     """The last that any work on the open campaign came upon."""
-    return campaign._context.database.damage
+    return campaign._context.database.lasting_damage()
 
 
 def back_up(campaign: Campaign, progress: Progress = no_progress) -> Backup:

@@ -1,12 +1,13 @@
 """A campaign's database and its transactions."""
 
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 from uuid import uuid4
 
 from sqlalchemy import Connection, update
@@ -42,6 +43,13 @@ _TAKE_TURN_ON_SERVER = f"""
     SET LOCAL tcp_user_timeout = '{SILENCE_SECONDS}s';
     SELECT pg_advisory_xact_lock({0x41535352}, hashtext({CAMPAIGN_SCHEMA}))
 """
+_SETTLING_SECONDS = 2
+
+
+class _FoundDamage(NamedTuple):
+    error: Damaged
+    at: float
+    last_write: tuple[int, int] | None
 
 
 class Database:
@@ -61,7 +69,7 @@ class Database:
         """With one, a file that was overwritten gets its judgments back before the next transaction."""
         self.is_checked = False
         self.checking = Lock()
-        self.damage: Damaged | None = None
+        self.damage: _FoundDamage | None = None
         """The last that a transaction came upon."""
         self._was_refused = False
 
@@ -100,6 +108,20 @@ class Database:
             yield transaction
             renew_revision(transaction)
 
+    def lasting_damage(self) -> Damaged | None:
+        """A file also looks damaged while another is being copied over it, so it must have stayed as it was since."""
+        found = self.damage
+        if found and time.monotonic() - found.at > _SETTLING_SECONDS and found.last_write == self._last_write():
+            return found.error
+        return None
+
+    def _last_write(self) -> tuple[int, int] | None:
+        with suppress(OSError):
+            if self.path:
+                status = self.path.stat()
+                return status.st_size, status.st_mtime_ns
+        return None
+
     def take_turn(self, connection: Connection) -> None:
         _begin_file(connection, "BEGIN IMMEDIATE") if self.path else connection.exec_driver_sql(_TAKE_TURN_ON_SERVER)
 
@@ -135,7 +157,7 @@ class Database:
                 yield connection
         except Damaged as damage:
             if damage.location == self.location:
-                self.damage = damage
+                self.damage = _FoundDamage(damage, time.monotonic(), self._last_write())
             raise
 
     def _begin(self, begin: Callable[[Connection], object]) -> tuple[ExitStack, Connection]:

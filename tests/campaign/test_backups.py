@@ -9,8 +9,16 @@ import pytest
 
 from assessor import AssessorError, Campaign
 from assessor.campaign import backups
-from assessor.campaign.backups import Backup, back_up, back_up_if_due, has_backups, list_backups, worth_keeping
-from assessor.errors import Cancelled
+from assessor.campaign.backups import (
+    Backup,
+    back_up,
+    back_up_if_due,
+    damage_found,
+    has_backups,
+    list_backups,
+    worth_keeping,
+)
+from assessor.errors import AssessorError, Cancelled
 from assessor.store import engines
 from assessor.store.recovery import backups as stored
 from tests.store.inspecting import files_in, log_of, replace_bytes, root_page, sql, wipe_page
@@ -173,3 +181,15 @@ def test_a_server_is_told_to_be_copied_instead(campaign):
     back_up_if_due(campaign)
     with pytest.raises(AssessorError, match="copy it to a file"):
         back_up(campaign)
+
+
+@pytest.mark.engines("file")
+def test_a_file_that_was_only_half_copied_is_not_reported_as_damaged(small, location, monkeypatch):
+    monkeypatch.setattr("assessor.store.database._SETTLING_SECONDS", 0)
+    whole = location.read_bytes()
+    location.write_bytes(whole[: len(whole) // 2])
+    with pytest.raises(AssessorError, match="damaged"):
+        small.qrels.grades()
+    assert damage_found(small)
+    location.write_bytes(whole)
+    assert damage_found(small) is None
