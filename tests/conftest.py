@@ -38,8 +38,14 @@ def pytest_runtest_logfinish():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "data" in item.fixturenames:
+        on_server = getattr(getattr(item, "callspec", None), "params", {}).get("location") == "server"
+        if on_server or "data" in item.fixturenames:
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    """All libraries are loaded by now, and going through them in every full collection would slow the tests."""
+    gc.freeze()
 
 
 def pytest_generate_tests(metafunc):

@@ -18,7 +18,7 @@ from assessor.campaign.backups import (
     list_backups,
     worth_keeping,
 )
-from assessor.errors import AssessorError, Cancelled
+from assessor.errors import Cancelled
 from assessor.store import engines
 from assessor.store.recovery import backups as stored
 from tests.store.inspecting import files_in, log_of, replace_bytes, root_page, sql, wipe_page

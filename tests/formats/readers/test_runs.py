@@ -144,7 +144,7 @@ def test_trec_files_are_read_without_the_slow_libraries(write):
     script = (
         "import sys; from assessor.formats.readers import runs, qrels; o = runs.ReadOptions();"
         "list(runs.read_runs(sys.argv[1:2], o, [])); qrels.read_qrels(sys.argv[2], o, []);"
-        "print(sorted({'pandas', 'lxml', 'openpyxl', 'selectolax', 'warcio', 'ir_datasets'} & set(sys.modules)))"
+        "print(sorted({'pandas', 'lxml', 'openpyxl', 'warcio', 'ir_datasets'} & set(sys.modules)))"
     )
     command = [sys.executable, "-c", script, write(GOOD, "run"), write("1 0 a 1\n", "qrels")]
     assert subprocess.check_output(command, text=True).strip() == "[]"

@@ -116,8 +116,10 @@ def test_no_key_has_two_meanings():
 
 
 def test_the_sheet_and_the_menus_list_the_actions_and_a_menu_acts(ana):
+    usual = [action for action in ACTIONS.values() if not action.needs]
+
     def read(sheet):
-        for action in ACTIONS.values():
+        for action in usual:
             assert not action.keys or action.text.rstrip("…") in ana.user.text()
         assert "Highly relevant" in ana.user.text()
         ana.user.find("Close").click()
@@ -128,7 +130,7 @@ def test_the_sheet_and_the_menus_list_the_actions_and_a_menu_acts(ana):
     for title in ana.user.window.menuBar().actions():
         title.menu().aboutToShow.emit()
         items |= {item.text(): item for item in title.menu().actions()}
-    assert {action.text for action in ACTIONS.values()} <= items.keys()
+    assert {action.text for action in ACTIONS.values()} & items.keys() == {action.text for action in usual}
     assert items["Later"].shortcut().toString() == "L"
     assert not items["Send back (in the review)"].isEnabled()
     first = ana.shown

@@ -43,4 +43,4 @@ def test_a_run_is_replaced_by_a_file_of_another_name_and_the_report_follows(user
     user.on_dialog("Import", "Replace")
     user.click("Replace…")
     assert set(groups(user)) == {"down", "up"}
-    assert "No lines for some of 1 topic (2), which score 0: up." in user.text()
+    assert "No lines for some of 1 topic (2 “bread ovens”), which score 0: up." in user.text()
