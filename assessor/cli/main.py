@@ -1,6 +1,7 @@
 """The `assessor` command. Its modules import what is slow inside each command, so that every command starts fast."""
 
 import atexit
+import copy
 import gc
 import io
 import sys
@@ -51,9 +52,22 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # Looking for cycles among rows that all stay, and once more on leaving, slows every command.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
-    with hiding_passwords(sys.argv[1:] if arguments is None else arguments):
+    given = sys.argv[1:] if arguments is None else arguments
+    with hiding_passwords(given):
         try:
-            app(arguments, prog_name="assessor")
+            _with_only(given[0] if given else "")(arguments, prog_name="assessor")
         except AssessorError as error:
             tell(f"assessor: {error}", *(storage.way_out(error) if isinstance(error, Damaged) else ()))
             sys.exit(1)
+
+
+def _with_only(command: str) -> typer.Typer:
+    """Typer would build the options of all commands to run one, which slows every start."""
+    for group in app.registered_groups:
+        own = group.typer_instance.registered_commands if group.typer_instance else []
+        names = {each.name or each.callback.__name__ for each in own if each.callback}
+        if command == group.name or (command in names and not isinstance(group.name, str)):
+            narrowed = copy.copy(app)
+            narrowed.registered_groups = [group]
+            return narrowed
+    return app

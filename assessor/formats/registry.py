@@ -61,11 +61,7 @@ _RATED: tuple[Kind, ...] = ("topics", "qrels", "pool")
 _SEARCHED: tuple[Kind, ...] = ("documents", "runs", "pool")
 _ALL: tuple[Kind, ...] = (*_RATED, "documents", "runs")
 
-FORMATS = (
-    Format("xlsx", KINDS, "xlsx:is_workbook", "xlsx:table", binary=True),
-    Format("parquet", KINDS, "parquet:is_parquet", "parquet:table", binary=True),
-    Format("warc", _DOCUMENTS, "warc:is_warc", "warc:documents", binary=True, **_PAGES),
-    Format("html", _DOCUMENTS, "whole_files:is_named_html", "whole_files:html_document", whole_file=True, **_PAGES),
+_OF_SEARCH_TOOLS = (
     Format("quepid-book", _ALL, "quepid:is_book", "quepid:book_table", dropped_as=("documents", "qrels")),
     Format("quepid-snapshot", _ALL, "quepid:is_snapshot", "quepid:snapshot_table", dropped_as=("topics", "runs")),
     Format("quepid-case", _ALL, "quepid:is_case", "quepid:case_table", dropped_as=("qrels",)),
@@ -76,6 +72,15 @@ FORMATS = (
     Format("elasticdump", _DOCUMENTS, "engine_documents:is_dump", "engine_documents:dump_table", dropped_as=_DOCUMENTS),
     Format("response", _SEARCHED, "responses:is_response", "responses:table", dropped_as=_DOCUMENTS),
     Format("responses", _SEARCHED, "responses:is_keyed", "responses:table", dropped_as=("documents", "runs")),
+)
+"""All are JSON."""
+
+FORMATS = (
+    Format("xlsx", KINDS, "xlsx:is_workbook", "xlsx:table", binary=True),
+    Format("parquet", KINDS, "parquet:is_parquet", "parquet:table", binary=True),
+    Format("warc", _DOCUMENTS, "warc:is_warc", "warc:documents", binary=True, **_PAGES),
+    Format("html", _DOCUMENTS, "whole_files:is_named_html", "whole_files:html_document", whole_file=True, **_PAGES),
+    *_OF_SEARCH_TOOLS,
     Format("jsonl", KINDS, "json_records:is_json_lines", "json_records:json_lines_table"),
     Format("json", ("runs", "qrels", "pool", "groups"), "json_pairs:is_json", "json_pairs:table"),
     Format("json", ("topics", "documents", "times"), "json_records:is_json", "json_records:json_table"),
@@ -145,6 +150,9 @@ def format_of(file: InputFile) -> Format:
     for signature, what, how in _UNREADABLE:
         if re.match(signature, file.start, re.DOTALL):
             raise file.error(f"This is {what}, which cannot be read as {file.kind}.", how)
+    if not file.head.lstrip().startswith(("{", "[")):
+        # Asking these would load their parsers for every TREC file.
+        formats = [format for format in formats if format not in _OF_SEARCH_TOOLS]
     return next(format for format in formats if not format.binary and format.recognises(file))
 
 
