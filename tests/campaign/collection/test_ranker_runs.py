@@ -1,6 +1,6 @@
 import pytest
 
-from assessor import AssessorError, Campaign
+from assessor import AssessorError, Campaign, Scale
 from assessor.errors import ReplaceNeeded
 from assessor.model import Document, Topic
 from tests.building import write_documents
@@ -104,6 +104,7 @@ def test_a_run_over_the_pooled_documents_is_called_unfair(campaign, tmp_path, po
 
 @pytest.mark.slow
 def test_cranfield_is_ranked_as_well_as_by_lucene(campaign, data):
+    campaign.configure(scale=Scale.parse("five-point"))
     campaign.topics.add(data / "cranfield" / "topics.tsv")
     campaign.documents.add(data / "cranfield" / "documents.jsonl.gz")
     campaign.qrels.add(data / "cranfield" / "qrels.txt", assessor="Cleverdon")
