@@ -40,7 +40,7 @@ CREATE TABLE campaign (
 	shown_fields JSON NOT NULL,
 	judge_duplicates_once BOOLEAN NOT NULL,
 	overlap DOUBLE NOT NULL,
-	base_sample DOUBLE NOT NULL, allow_search BOOLEAN DEFAULT 0 NOT NULL, allow_topics BOOLEAN DEFAULT 0 NOT NULL, shown_topic_fields JSON, topic_fields_to_check BOOLEAN DEFAULT 0 NOT NULL,
+	base_sample DOUBLE NOT NULL, allow_search BOOLEAN DEFAULT 0 NOT NULL, allow_topics BOOLEAN DEFAULT 0 NOT NULL, shown_topic_fields JSON, topic_fields_to_check BOOLEAN DEFAULT 0 NOT NULL, official_measures JSON,
 	CONSTRAINT pk_campaign PRIMARY KEY (id)
 );
 
@@ -191,6 +191,15 @@ CREATE TABLE run_engine (
 	settings JSON NOT NULL,
 	CONSTRAINT pk_run_engine PRIMARY KEY (run_name),
 	CONSTRAINT fk_run_engine_run_name FOREIGN KEY(run_name) REFERENCES run (name) ON DELETE RESTRICT
+);
+
+CREATE TABLE run_label (
+	run_name TEXT NOT NULL,
+	group_name TEXT NOT NULL,
+	type TEXT NOT NULL,
+	description TEXT NOT NULL,
+	position INTEGER NOT NULL,
+	CONSTRAINT pk_run_label PRIMARY KEY (run_name)
 );
 
 CREATE TABLE run_making (

@@ -55,6 +55,7 @@ campaign = Table(
     Column("allow_topics", Boolean, nullable=False, server_default=false()),
     Column("shown_topic_fields", JSON),
     Column("topic_fields_to_check", Boolean, nullable=False, server_default=false()),
+    Column("official_measures", JSON),
 )
 
 grade = Table(
@@ -143,6 +144,17 @@ run_engine = Table(
     Column("run_name", Text, ForeignKey("run.name", ondelete="RESTRICT"), primary_key=True),
     Column("number", Integer, nullable=False),
     Column("settings", JSON, nullable=False),
+)
+
+# What the organizer has said of a run. No foreign key: a groups file also names runs that arrive later.
+run_label = Table(
+    "run_label",
+    metadata,
+    Column("run_name", Text, primary_key=True),
+    Column("group_name", Text, nullable=False),
+    Column("type", Text, nullable=False),
+    Column("description", Text, nullable=False),
+    Column("position", Integer, nullable=False),
 )
 
 pool_round = Table(

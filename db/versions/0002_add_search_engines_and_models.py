@@ -86,6 +86,15 @@ def upgrade() -> None:
         sa.Column("definition", sa.BigInteger(), nullable=False),
         sa.Column("content", sa.BigInteger(), nullable=False),
     )
+    op.add_column("campaign", sa.Column("official_measures", sa.JSON()))
+    op.create_table(
+        "run_label",
+        sa.Column("run_name", TEXT, primary_key=True),
+        sa.Column("group_name", TEXT, nullable=False),
+        sa.Column("type", TEXT, nullable=False),
+        sa.Column("description", TEXT, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+    )
 
 
 def _choose_topic_fields() -> None:

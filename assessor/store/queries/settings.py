@@ -42,6 +42,8 @@ class Settings:
     """Whether assessors may search the documents, and grade what they find. Packets then carry the corpus."""
     allow_topics: bool = False
     """Whether assessors may write topics."""
+    official_measures: tuple[str, ...] = ()
+    """Where scores start from, if there are any. The first ranks the runs."""
 
 
 class Version(NamedTuple):
@@ -75,6 +77,7 @@ def load_settings(transaction: Transaction) -> Settings:
     grades = tuple(Grade(*grade) for grade in transaction.execute(select(tables.grade)))
     plain: dict[str, Any] = {name: row[name] for name in _PLAIN_SETTINGS}
     plain |= {name: tuple(row[name]) for name in ("shown_fields", "shown_topic_fields")}
+    plain["official_measures"] = tuple(row["official_measures"] or ())
     return Settings(scale=Scale(grades, row["level"]), **plain)
 
 
