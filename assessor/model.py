@@ -84,6 +84,22 @@ def quoted_topic(topic_id: str, names: Mapping[str, str]) -> str:
     return f"“{name}”" if title == name else f"{topic_id} “{title}”"
 
 
+def named_topics(topic_ids: Iterable[str], names: Mapping[str, str], most: int = 10) -> str:
+    """`topics 2 “drag”, 7 “lift”`."""
+    distinct = sorted(set(topic_ids), key=id_order)
+    return f"topic{'s' * (len(distinct) > 1)} {examples((quoted_topic(each, names) for each in distinct), most)}"
+
+
+def listed_topics(text: str, find: Callable[[str], str | None]) -> list[str]:
+    """The ids of one topic, or of a list: ids and titles with commas between, or ids with spaces. Unknown ones stay."""
+    if found := find(text):
+        return [found]
+    if "," in text:
+        return [topic for part in text.split(",") for topic in listed_topics(part.strip(), find)]
+    words = text.split()
+    return words if not words or any(find(word) == word for word in words) else [text]
+
+
 def is_made_up(topic_id: str) -> bool:
     """Whether this is the id that a topic gets when its file has none."""
     return bool(re.fullmatch("q[0-9a-f]{12}", topic_id))

@@ -61,3 +61,9 @@ def progress_bar() -> Iterator[Progress]:
     with Bar(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=1)
         yield lambda step, share: bar.update(task, description=step, completed=share or 0)
+
+
+def table_format(asked: str | None, output: Path | None) -> str:
+    from assessor.reports.tables import format_of
+
+    return asked or (format_of(output, "table") if output else "table")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
 from typer import Argument, Exit, Option, Typer
 from typer.core import TyperCommand
 
-from assessor.cli.console import emit, open_campaign, progress_bar, tell
+from assessor.cli.console import emit, open_campaign, progress_bar, table_format, tell
 from assessor.cli.options import (
     GRADE_READING,
     PAIR_READING,
@@ -115,7 +115,7 @@ def evaluate(
             )
             tell(tables.base_note(evaluation))
         else:
-            emit([score_text(evaluation.scores(measures), _format(format, output), per_topic)], output)
+            emit([score_text(evaluation.scores(measures), table_format(format, output), per_topic)], output)
 
 
 @commands.command(cls=_ListingMeasures)
@@ -156,7 +156,7 @@ def score(
     from assessor.standalone.score import score_files
 
     parsed, notes = parse_measures(measures), list[str]()
-    scoring = ScoreOptions(1 if level is None else level, judged_only, max_depth, _topic_ids(topics))
+    scoring = ScoreOptions(1 if level is None else level, judged_only, max_depth, frozenset(topics) if topics else None)
     of_qrels = replace(
         about_grades(options),
         format=qrels_format,
@@ -167,7 +167,7 @@ def score(
     )
     with progress_bar() as progress:
         scores = score_files(qrels, runs, parsed, scoring, options, notes, progress, read_qrels_as=of_qrels)
-    emit([score_text(scores, _format(format, output), per_topic)], output)
+    emit([score_text(scores, table_format(format, output), per_topic)], output)
     covered = f"{counted(len(scores.topics), 'topic')} of the qrels; {scoring}."
     tell(*notes, f"{covered} The files do not say how deep the pool was, or whether it is finished.")
 
@@ -308,19 +308,7 @@ def _evaluating(campaign: str, forecast: bool, **options: "Unpack[Options]") -> 
         tell(evaluation.coverage, *advice)
 
 
-def _topic_ids(lists: list[str] | None) -> frozenset[str] | None:
-    from assessor.formats.options import parse_topics
-
-    return frozenset(parse_topics(" ".join(lists))) if lists else None
-
-
-def _format(asked: str | None, output: Path | None) -> str:
-    from assessor.reports.tables import format_of
-
-    return asked or (format_of(output, "table") if output else "table")
-
-
 def _emit_rows(rows: "Rows", format: str | None, output: Path | None, names: Mapping[str, str] | None = None) -> None:
     from assessor.reports.tables import table_text
 
-    emit([table_text(*rows, _format(format, output), topic_names=names)], output)
+    emit([table_text(*rows, table_format(format, output), topic_names=names)], output)

@@ -6,7 +6,7 @@ from typer import Argument, Option, Typer
 
 from assessor import errors
 from assessor.cli import engines
-from assessor.cli.console import emit, open_campaign, progress_bar, tell
+from assessor.cli.console import emit, open_campaign, progress_bar, table_format, tell
 from assessor.cli.options import CampaignArgument, Output, Replace
 from assessor.cli.scoring import TableFormat
 from assessor.errors import AssessorError
@@ -52,9 +52,8 @@ def search(
     Example: assessor search news.assessor 'flutter "supersonic panel"' -k 20
     """
     from assessor.reports.hits import hits_text
-    from assessor.reports.tables import format_of
 
-    format_name = format or (format_of(output) if output else "table")
+    format_name = table_format(format, output)
     with open_campaign(campaign) as opened, progress_bar() as progress:
         found = opened.find(
             " ".join(query), ranker=ranker, k=k, snippets=format_name == "table", progress=progress,

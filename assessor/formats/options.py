@@ -124,8 +124,3 @@ def parse_prefix(text: str) -> tuple[str, str]:
     if not equals:
         raise AssessorError(f'"{text}" does not replace a prefix. Write OLD=NEW, or =NEW to add one.')
     return old.strip(), new.strip()
-
-
-def parse_topics(text: str) -> list[str]:
-    """Read topic ids that are separated by commas or spaces."""
-    return text.replace(",", " ").split()

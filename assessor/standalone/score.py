@@ -2,15 +2,27 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.options import Input, ReadOptions, Source, about_grades
-from assessor.formats.readers.qrels import read_qrels
+from assessor.formats.readers.qrels import one_grade_per_pair, read_graded
 from assessor.formats.readers.runs import read_runs
-from assessor.model import Progress, Qrels, Topic, counted, examples, id_order, no_progress
+from assessor.formats.readers.topic_ids import stable_id
+from assessor.model import (
+    Progress,
+    Qrels,
+    Topic,
+    counted,
+    examples,
+    id_order,
+    listed_topics,
+    no_progress,
+    quoted_topic,
+    topic_name,
+)
 from assessor.ranking import Run
 from assessor.scoring.evaluate import ScoreOptions, Scores
 from assessor.scoring.measures import Measure, parse_measures
@@ -33,7 +45,7 @@ def score_files(
 ) -> Scores:
     """Score run files, or folders of them. Each run is dropped once it is scored."""
     try:
-        graded = read_qrels(qrels, read_qrels_as or read, notes)
+        graded, names = _read_qrels(qrels, read_qrels_as or read, notes)
     except InputError as error:
         if read_qrels_as is None:
             raise
@@ -42,7 +54,14 @@ def score_files(
         raise InputError(error.file, error.cause, remedy, line=error.line) from None
     # Their ids tell whether a run's column of queries holds ids or words.
     topics = [Topic(topic, "") for topic in graded]
-    return _score(graded, read_runs(runs, read, notes, topics, progress), measures, options, notes)
+    return _score(graded, names, read_runs(runs, read, notes, topics, progress), measures, options, notes)
+
+
+def _read_qrels(source: Input, options: ReadOptions, notes: list[str]) -> tuple[Qrels, Mapping[str, str]]:
+    """With a name for each topic that they give by its query."""
+    files = read_graded(source, options, notes, (), None)
+    names = {key: topic_name(Topic(key, query)) for each in files for key, query in each.pairs.queries.items()}
+    return one_grade_per_pair(files, notes), names
 
 
 def _for_qrels(part: str | Option) -> str | Option:
@@ -77,9 +96,9 @@ def score(
     options = options or ReadOptions()
     qrels_options = _with_grade_options(qrels_options or ReadOptions(), options)
     notes: list[str] = []
-    graded = read_qrels(as_qrels(qrels, qrels_options), qrels_options, notes)
+    graded, names = _read_qrels(as_qrels(qrels, qrels_options), qrels_options, notes)
     read = read_runs(as_runs(runs, options), options, notes, [Topic(topic, "") for topic in graded])
-    scores = _score(graded, named_as_given(read, runs), parsed, scoring, notes)
+    scores = _score(graded, names, named_as_given(read, runs), parsed, scoring, notes)
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return scores.frame(per_topic)
@@ -92,22 +111,41 @@ def _with_grade_options(own: ReadOptions, shared: ReadOptions) -> ReadOptions:
 
 
 def _score(
-    qrels: Qrels, runs: Iterable[Run], measures: Sequence[Measure], options: ScoreOptions, notes: list[str]
+    qrels: Qrels,
+    names: Mapping[str, str],
+    runs: Iterable[Run],
+    measures: Sequence[Measure],
+    options: ScoreOptions,
+    notes: list[str],
 ) -> Scores:
     if not qrels:
         raise AssessorError("The qrels hold no grades, so there is nothing to score against.")
+    if options.topics is not None:
+        options = replace(options, topics=_topic_ids(options.topics, qrels))
     scorer = Scorer(qrels, measures, options)
     if options.topics is not None and (ungraded := options.topics - qrels.keys()):
         if not scorer.topics:
             raise _no_shared_topic("The list of topics", ungraded, qrels)
-        notes.append(f"The qrels lack {_some(ungraded)} of those asked for. They are left out.")
+        notes.append(f"The qrels lack {_some(ungraded, names)} of those asked for. They are left out.")
     elif not scorer.topics:
         raise AssessorError("The list of topics is empty. Name a topic, or leave the list out to score them all.")
-    return scorer.score(_checked(runs, qrels, scorer.topics, options, notes))
+    return replace(scorer.score(_checked(runs, qrels, names, scorer.topics, options, notes)), topic_names=names)
+
+
+def _topic_ids(asked: Iterable[str], qrels: Qrels) -> frozenset[str]:
+    def find(text: str) -> str | None:
+        return next((topic for topic in (text, stable_id(text)) if topic in qrels), None)
+
+    return frozenset(topic for text in asked for topic in listed_topics(text, find))
 
 
 def _checked(
-    runs: Iterable[Run], qrels: Qrels, topics: Sequence[str], options: ScoreOptions, notes: list[str]
+    runs: Iterable[Run],
+    qrels: Qrels,
+    names: Mapping[str, str],
+    topics: Sequence[str],
+    options: ScoreOptions,
+    notes: list[str],
 ) -> Iterator[Run]:
     """Pass the runs on. Those that call for the same note share it."""
     remarks: defaultdict[str, list[str]] = defaultdict(list)
@@ -118,13 +156,13 @@ def _checked(
         if run.misranked_topics:
             remarks["ranks and scores disagree. The scores decide the order, as in trec_eval."].append(run.name)
         if missing := set(topics).difference(run.topics):
-            remarks[f"no lines for {_some(missing)} of the qrels, scored as 0."].append(run.name)
+            remarks[f"no lines for {_some(missing, names)} of the qrels, scored as 0."].append(run.name)
         if extra := [topic for topic in run.topics if topic not in qrels and options.covers(topic)]:
-            remarks[f"left out {_some(extra)} that the qrels lack."].append(run.name)
+            remarks[f"left out {_some(extra, names)} that the qrels lack."].append(run.name)
         if not _shares_document(run, qrels):
             unshared.append((run.name, _document_examples(run, qrels)))
         yield run
-    notes += [f"{examples(names)}: {remark}" for remark, names in remarks.items()]
+    notes += [f"{examples(which)}: {remark}" for remark, which in remarks.items()]
     if unshared:
         own, graded = unshared[0][1]
         notes.append(
@@ -147,8 +185,9 @@ def _document_examples(run: Run, qrels: Qrels) -> tuple[str, str]:
     return run.documents[int(run.offsets[place])].as_py(), next(iter(qrels[topic]))
 
 
-def _some(topics: Collection[str]) -> str:
-    return f"{counted(len(topics), 'topic')} ({examples(sorted(topics, key=id_order))})"
+def _some(topics: Collection[str], names: Mapping[str, str]) -> str:
+    quoted = (quoted_topic(topic, names) for topic in sorted(topics, key=id_order))
+    return f"{counted(len(topics), 'topic')} ({examples(quoted)})"
 
 
 def _no_shared_topic(what: str, topics: Collection[str], qrels: Qrels) -> AssessorError:

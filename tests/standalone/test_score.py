@@ -156,3 +156,17 @@ def test_notes_become_warnings():
 def test_a_wrong_frame_is_refused_with_its_row(qrels, runs, message):
     with pytest.raises(AssessorError, match=message):
         score(qrels, runs)
+
+
+def test_topics_that_the_qrels_give_by_their_queries_are_chosen_and_named_by_those(write):
+    qrels = write("ratings.csv", 'query,doc_id,grade\nred shoes,a,1\n"hats, wool",b,1\nsocks,c,1\n')
+    run = write("run.csv", "query,doc_id,score\nred shoes,x,2\nred shoes,a,1\nsocks,c,1\n")
+    options, notes = ScoreOptions(topics=frozenset(["Red  Shoes", "hats, wool"])), []
+
+    scores = score_files(qrels, [run], parse_measures(["MAP"]), options, ReadOptions(), notes)
+
+    assert dict(zip(map(scores.topic_name, scores.topics), scores.values[0, 0], strict=True)) == {
+        "red shoes": 0.5,
+        "hats, wool": 0,
+    }
+    assert "run: no lines for 1 topic (“hats, wool”) of the qrels, scored as 0." in notes

@@ -93,7 +93,7 @@ class Topics:
                 judgments = count_judgments(transaction, lambda pair: pair[0] == topic.id)
                 if judgments:
                     raise ReplaceNeeded(
-                        f"Topic {topic.id} has {counted(judgments, 'judgment')}, made against its present text. "
+                        f"This topic has {counted(judgments, 'judgment')}, made against its present text. "
                         "They stay, but may no longer fit if its meaning changes."
                     )
             stored.update_topic(transaction, topic)

@@ -60,7 +60,7 @@ class OwnTopics:
     def _edit(self, transaction: Transaction, topic_id: str, texts: dict[str, str]) -> None:
         current = topic_edits.current_edits(topic_edits.load_edits(transaction, self._assessor_id))
         if any(each.by_organizer and each.text for each in current.get((topic_id, SET_ASIDE), [])[:1]):
-            raise AssessorError(f"The organizer has set topic {topic_id} aside, and only they can restore it.")
+            raise AssessorError("The organizer has set this topic aside, and only they can restore it.")
         topic_edits.edit_topic(transaction, self._assessor_id, topic_id, texts)
 
     def _load(self, transaction: Transaction) -> dict[str, Topic]:

@@ -9,7 +9,7 @@ from statistics import median_low
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, NO_ANSWER, WITHDRAWN, Answer, current_answers
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON, Assessor
 from assessor.errors import AssessorError
-from assessor.model import Topic, examples, quoted_topic, topic_name
+from assessor.model import Topic, examples, listed_topics, quoted_topic, topic_name
 from assessor.pooling.order import sampled
 from assessor.store import accounts
 from assessor.store.database import Transaction
@@ -56,12 +56,7 @@ class Setup:
         return found[0] if found else None
 
     def find_topics(self, text: str) -> list[str]:
-        """One topic, or a list: of ids and titles with commas between, or of ids with spaces. Unknown ones stay."""
-        if found := self.find_topic(text):
-            return [found]
-        if "," in text:
-            return [topic for part in text.split(",") for topic in self.find_topics(part.strip())]
-        return text.split() if not text.strip() or self.topics.keys() & text.split() else [text]
+        return listed_topics(text, self.find_topic)
 
     @cached_property
     def topics_by_title(self) -> Mapping[str, list[str]]:

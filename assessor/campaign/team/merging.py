@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, GRADE, NO_ANSWER, WITHDRAWN, Entry, current_answers
 from assessor.campaign.state.assessors import ADJUDICATION, PERSON, Assessor, assessor_id
 from assessor.campaign.state.topic_state import Setup, load_setup
-from assessor.campaign.team.uncounted import listed, uncounted
+from assessor.campaign.team.uncounted import uncounted
 from assessor.campaign.team.written_topics import new_topics, topic_cautions, topic_changes
 from assessor.errors import InputError
-from assessor.model import counted, examples
+from assessor.model import counted, examples, id_order, named_topics, topic_name
 from assessor.store.database import Transaction
 from assessor.store.packets import Returned, damaged
 from assessor.store.queries import log, team
@@ -130,7 +130,8 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
             counts[answer.kind][name] += answer.kind in (CONFLICT, CANNOT_JUDGE)
             if answer.kind != WITHDRAWN:
                 merged.append(key)
-    remarks = [*topic_changes(known_edits, edits, assessors), *topic_cautions(transaction, known_setup)]
+    setup = load_setup(transaction)
+    remarks = [*topic_changes(known_edits, edits, setup), *topic_cautions(transaction, known_setup, setup)]
     remarks += [*uncounted(transaction, merged), *news.notes]
     if unable := counts[CANNOT_JUDGE].total():
         remarks.append(f'"Cannot judge" is the answer to {counted(unable, "pair")}.')
@@ -203,13 +204,16 @@ def _texts(transaction: Transaction, setup: Setup, returned: Returned, answers: 
     edited = {edit.topic_id for edit in set(returned.topic_edits).difference(load_edits(transaction))}
     topics = {key for key, topic in returned.topics.items() if setup.topics.get(key, topic) != topic} - edited
     documents = {key for key, fingerprint in returned.fingerprints.items() if here.get(key, fingerprint) != fingerprint}
-    for noun, concerned in (
-        ("topic", [topic for topic, _ in pairs if topic in topics]),
-        ("document", [document for _, document in pairs if document in documents]),
+    of_topics = [topic for topic, _ in pairs if topic in topics]
+    of_documents = [document for _, document in pairs if document in documents]
+    ids = sorted(set(of_documents), key=id_order)
+    for what, concerned in (
+        (named_topics(of_topics, setup.topic_names), of_topics),
+        (f"document{'s' * (len(ids) > 1)} {examples(ids, 10)}", of_documents),
     ):
         if concerned:
             yield (
-                f"The text of {listed(noun, concerned)} was different in {returned.file.name}. "
+                f"The text of {what} was different in {returned.file.name}. "
                 f"That concerns {counted(len(concerned), 'answer')}, which may no longer fit."
             )
     if returned.settings.guidelines != setup.settings.guidelines:
@@ -237,7 +241,8 @@ def _left_behind(setup: Setup, returned: Returned) -> Iterator[str]:
     if returned.identity.packet_for or setup.identity.packet_for:
         return
     if topics := returned.topics.keys() - setup.topics.keys() - {edit.topic_id for edit in returned.topic_edits}:
+        names = {key: topic_name(returned.topics[key]) for key in topics}
         yield (
-            f"Only {returned.file.name} has {listed('topic', topics)}. A merge takes no topics, runs or rounds that "
-            "an organizer added to a copy: export them there, and import them here."
+            f"Only {returned.file.name} has {named_topics(topics, names)}. A merge takes no topics, runs or rounds "
+            "that an organizer added to a copy: export them there, and import them here."
         )

@@ -183,5 +183,6 @@ def _unable(snapshot: Snapshot, pairs: Iterable[Pair]) -> Iterable[tuple[TopicSt
         state = snapshot.state(topic)
         unable = [who for who in snapshot.setup.counting(PERSON) if state.answer(document, who).kind == CANNOT_JUDGE]
         if not unable:
-            raise AssessorError(f'Nobody has answered "cannot judge" to {document} for topic {topic}.')
+            called = snapshot.setup.listed([topic])
+            raise AssessorError(f'Nobody has answered "cannot judge" to {document} for topic {called}.')
         yield state, document, unable

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from assessor.campaign.state.assessors import ADJUDICATION, MODEL, PERSON
 from assessor.campaign.state.topic_state import Setup, load_setup, load_states
-from assessor.model import counted, examples, id_order
+from assessor.model import counted, examples, named_topics
 from assessor.store.database import Transaction
 
 AnswerKey = tuple[str, str, str]
@@ -20,16 +20,17 @@ def uncounted(transaction: Transaction, merged: Collection[AnswerKey]) -> Iterat
         by_reason[_reason(setup, in_use, key)].append(key)
     if setup.identity.packet_for:
         if elsewhere := by_reason["unknown topic"]:
-            yield f"Not in this packet: {_topics(elsewhere)}. Your answers there are kept, and go to the organizer."
+            topics = _topics(setup, elsewhere)
+            yield f"Not in this packet: {topics}. Your answers there are kept, and go to the organizer."
         return
     if keys := by_reason["unknown topic"]:
         yield (
-            f"The answers to {_topics(keys)} are kept, but do not count, because the campaign has no such topic "
+            f"The answers to {_topics(setup, keys)} are kept, but do not count, because the campaign has no such topic "
             f"({counted(len(keys), 'answer')}). They count once it is imported."
         )
     if keys := by_reason["topic set aside"]:
         yield (
-            f"The answers to {_topics(keys)} are kept, but do not count while set aside "
+            f"The answers to {_topics(setup, keys)} are kept, but do not count while set aside "
             f"({counted(len(keys), 'answer')})."
         )
     if keys := by_reason["assessor set aside"]:
@@ -44,15 +45,9 @@ def uncounted(transaction: Transaction, merged: Collection[AnswerKey]) -> Iterat
         )
     if keys := _overruled(transaction, setup, by_reason[PERSON]):
         yield (
-            f"Some grades for {_topics(keys)} do not count, because an adjudication or the base qrels give those "
-            f"pairs another ({counted(len(keys), 'answer')})."
+            f"Some grades for {_topics(setup, keys)} do not count, because an adjudication or the base qrels give "
+            f"those pairs another ({counted(len(keys), 'answer')})."
         )
-
-
-def listed(noun: str, ids: Collection[str]) -> str:
-    """`topics 2, 7`."""
-    distinct = sorted(set(ids), key=id_order)
-    return f"{noun}{'s' if len(distinct) > 1 else ''} {examples(distinct, 10)}"
 
 
 def _reason(setup: Setup, in_use: Collection[str], key: AnswerKey) -> str:
@@ -76,8 +71,8 @@ def _overruled(transaction: Transaction, setup: Setup, keys: Collection[AnswerKe
     ]
 
 
-def _topics(keys: Collection[AnswerKey]) -> str:
-    return listed("topic", [topic for topic, _, _ in keys])
+def _topics(setup: Setup, keys: Collection[AnswerKey]) -> str:
+    return named_topics((topic for topic, _, _ in keys), setup.topic_names)
 
 
 def _names(setup: Setup, keys: Collection[AnswerKey]) -> str:

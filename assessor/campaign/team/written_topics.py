@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 from assessor.campaign.state.assessors import Assessor
-from assessor.campaign.state.topic_state import Setup, load_setup
-from assessor.campaign.team.uncounted import listed
+from assessor.campaign.state.topic_state import Setup
+from assessor.model import named_topics
 from assessor.store.database import Transaction
 from assessor.store.queries.runs import load_records
 from assessor.store.queries.topic_edits import SET_ASIDE, TopicEdit, current_edits, text_of
@@ -20,37 +20,35 @@ def new_topics(
     return dict(Counter(people[who].name for key, who in authors.items() if not text_of(current, (key, SET_ASIDE))))
 
 
-def topic_changes(
-    known: Collection[TopicEdit], new: Collection[TopicEdit], people: Mapping[str, Assessor]
-) -> Iterator[str]:
+def topic_changes(known: Collection[TopicEdit], new: Collection[TopicEdit], setup: Setup) -> Iterator[str]:
     """Every change to a topic that was here, and every text that lost to another."""
     before, after, old = current_edits(known), current_edits([*known, *new]), {edit.topic_id for edit in known}
     changed = defaultdict[tuple[str, str], list[str]](list)
     for part, (holding, *others) in sorted(after.items()):
         (topic, name), earlier, was = part, before.get(part, []), text_of(before, part)
-        editor = "The organizer" if holding.by_organizer else people[holding.assessor_id].name
+        called = named_topics([topic], setup.topic_names)
+        editor = "The organizer" if holding.by_organizer else setup.assessors[holding.assessor_id].name
         if name == SET_ASIDE:
             if holding.text != was:
                 changed[editor, "dropped" if holding.text else "restored"].append(topic)
             continue
         if holding.text != was and earlier and earlier[0].by_organizer and earlier[0] not in others:
-            yield f'{editor} changed the {name} of topic {topic} after the organizer had made it "{was}".'
+            yield f'{editor} changed the {name} of {called} after the organizer had made it "{was}".'
         elif holding.text != was and topic in old:
             changed[editor, "edited"].append(topic)
         for other in others:
             if other.text != holding.text and (other in new or holding in new):
                 whose = "The organizer's" if holding.by_organizer and not other.by_organizer else "One"
                 yield (
-                    f"The {name} of topic {topic} was edited in two places. {whose} wording stands: "
+                    f"The {name} of {called} was edited in two places. {whose} wording stands: "
                     f'"{holding.text}". The other was: "{other.text}".'
                 )
     for (editor, verb), topics in sorted(changed.items()):
-        yield f"{editor} {verb} {listed('topic', topics)}."
+        yield f"{editor} {verb} {named_topics(topics, setup.topic_names)}."
 
 
-def topic_cautions(transaction: Transaction, before: Setup) -> Iterator[str]:
+def topic_cautions(transaction: Transaction, before: Setup, setup: Setup) -> Iterator[str]:
     """What the organizer should see to, now that topics have come in or were reworded."""
-    setup = load_setup(transaction)
     if setup.identity.packet_for:
         return
     in_use = [setup.topics[key] for key in setup.topics_in_use]
@@ -58,13 +56,13 @@ def topic_cautions(transaction: Transaction, before: Setup) -> Iterator[str]:
     fresh = {each.id for each in in_use if (each.id, each.title, each.description) not in earlier}
     if fresh and load_records(transaction):
         yield (
-            f"The runs are older than the wording of {listed('topic', fresh)}. Make them again before you pool or "
-            "compare: a run scores 0 on a topic that it lacks."
+            f"The runs are older than the wording of {named_topics(fresh, setup.topic_names)}. Make them again "
+            "before you pool or compare: a run scores 0 on a topic that it lacks."
         )
     for keys in setup.topics_by_title.values():
         alike = set(keys).intersection(setup.topics_in_use)
         if len(alike) > 1 and alike & fresh:
             yield (
-                f'The title "{setup.topics[min(alike)].title}" is that of {listed("topic", alike)}. '
+                f"The title is the same for {named_topics(alike, setup.topic_names)}. "
                 "Each counts in the scores, unless you set it aside."
             )

@@ -39,7 +39,11 @@ class AgreementTab(Tab):
         self._loader.failed.connect(page.notice.warn)
         self._summary, self._warnings = label(role="strong", wrap=True), label(role="warning", wrap=True)
         self._between = Table("Agreement between assessors", formats=_FORMATS, key_columns=2)
-        self._topics, self._confusion = Table("Agreement by topic", formats=_FORMATS), Table("Confusion matrix")
+        self._topics, self._confusion = (
+            Table("Agreement by topic", stretch="topic", formats=_FORMATS),
+            Table("Confusion matrix"),
+        )
+        self._topics.is_narrow = True
         self._confusion.horizontalHeader().setSectionsClickable(False)
         self._between.selection_changed.connect(self._show_details)
         self._topics_title, self._confusion_title = label(role="strong"), label(role="strong")

@@ -180,7 +180,7 @@ def test_what_was_reworded_while_the_packet_was_out_is_named_if_new_answers_rest
     small.documents.add(write_documents(tmp_path / "mended.jsonl", texts), replace=True)
     small.configure(guidelines="Be strict.")
     assert small.packets.merge(path).notes == [
-        "The text of topic 1 was different in ana. That concerns 3 answers, which may no longer fit.",
+        "The text of topic 1 “something else” was different in ana. That concerns 3 answers, which may no longer fit.",
         "The text of document d0 was different in ana. That concerns 1 answer, which may no longer fit.",
         "The guidelines were different in ana.",
     ]
@@ -218,7 +218,7 @@ def test_a_late_second_opinion_takes_no_pair_from_its_primary(small, tmp_path):
 def test_answers_to_a_topic_that_was_set_aside_are_said_not_to_count(small, tmp_path):
     grade_in(path := packet_for(small, "ana", tmp_path / "ana"), 3)
     small.topics.set_aside("1")
-    assert "The answers to topic 1 are kept, but do not count" in str(small.packets.merge(path))
+    assert "The answers to topic 1 “garden ponds” are kept, but do not count" in str(small.packets.merge(path))
 
 
 def test_the_answers_of_somebody_set_aside_are_kept_but_do_not_count(small, tmp_path):
@@ -351,4 +351,4 @@ def test_a_models_grades_and_overruled_ones_are_said_not_to_count(small, tmp_pat
             copy.desk("ana").grade(2, pair=("1", document))
     said = str(small.packets.merge(tmp_path / "copy"))
     assert "llm are a model's, and count only when asked for by name (2 answers)" in said
-    assert "topic 1 do not count, because an adjudication or the base qrels give those pairs another (1 answer)" in said
+    assert "“garden ponds” do not count, because an adjudication or the base qrels give those pairs another (1 " in said

@@ -151,7 +151,7 @@ def test_an_author_drops_and_keeps_a_topic_unless_the_organizer_set_it_aside(cou
     for act, verb, grades in (("drop", "dropped", {}), ("keep", "restored", {kites.id: {"d1": 1}})):
         with desk_in(path) as desk:
             getattr(desk.own_topics, act)(kites.id)
-        assert f"ana {verb} topic {kites.id}." in str(course.packets.merge(path))
+        assert f"ana {verb} topic {kites.id} “kites”." in str(course.packets.merge(path))
         assert course.qrels.grades() == grades
     course.topics.set_aside(kites.id)
     with desk_in(path) as desk:
@@ -203,7 +203,7 @@ def test_a_copy_keeps_topics_and_their_authors(course, tmp_path):
         copy.desk("ana").own_topics.edit(replace(kites, title="box kites"))
         add_pairs(copy, tmp_path, [(kites.id, "d1")])
         judge(copy, "ana")
-        assert f"ana edited topic {kites.id}." in str(course.packets.merge(copy.path))
+        assert f"ana edited topic {kites.id} “box kites”." in str(course.packets.merge(copy.path))
         assert exported(course, "topics") == exported(copy, "topics")
 
 
@@ -239,14 +239,14 @@ def test_a_topic_that_comes_after_the_runs_is_named_by_the_merge_and_beside_the_
     assert "runs" not in str(course.packets.merge(packet))
     course.runs.make("bm25")
     late = write_in(packet, "d2", d2=1)
-    assert f"The runs are older than the wording of topic {late.id}." in str(course.packets.merge(packet))
+    assert f"The runs are older than the wording of topic {late.id} “d2”." in str(course.packets.merge(packet))
     assert str(course.results.evaluation().coverage).startswith("2 topics, 0 unfinished, 1 in no run (scored 0);")
     course.runs.make("bm25", replace=True)
     assert str(course.results.evaluation().coverage).startswith("2 topics, 0 unfinished;")
     edit_in(packet, first, narrative="No ranker reads this.")
     assert "runs" not in str(course.packets.merge(packet))
     edit_in(packet, first, title="d3")
-    assert f"The runs are older than the wording of topic {first.id}." in str(course.packets.merge(packet))
+    assert f"The runs are older than the wording of topic {first.id} “" in str(course.packets.merge(packet))
 
 
 @in_a_file
@@ -254,9 +254,10 @@ def test_a_topic_that_was_written_again_in_another_copy_is_pointed_out(course, t
     packet = packet_for(course, "ana", tmp_path / "ana")
     copy = shutil.copy(packet, tmp_path / "copy")
     ids = sorted([write_in(packet, "kites").id, write_in(copy, "Kites").id])
-    assert f"is that of topics {ids[0]}, {ids[1]}." in str(course.packets.merge(packet, copy)).replace(" and ", ", ")
+    said = str(course.packets.merge(packet, copy)).casefold()
+    assert f"the title is the same for topics {ids[0]} “kites”, {ids[1]} “kites”." in said
     write_in(packet, "boats")
-    assert "is that of" not in str(course.packets.merge(packet))
+    assert "title is the same" not in str(course.packets.merge(packet))
 
 
 @in_a_file
