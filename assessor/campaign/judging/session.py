@@ -38,6 +38,8 @@ class DeskState:
     """What the assessor did last, in words."""
     answers: Mapping[str, Answer]
     """Their own in this topic, by document."""
+    sent_back: Entry | None
+    """If the organizer sent this document back, the entry that says why."""
 
     @cached_property
     def grades(self) -> dict[str, int]:
@@ -105,6 +107,7 @@ class Session:
                 next((entry for entry in reversed(history) if entry.answer in (GRADE, LATER)), None),
                 self._last,
                 desk.answers,
+                _sent_back(history),
             )
 
     def refresh(self) -> DeskState | None:
@@ -174,6 +177,12 @@ class Session:
         document = self.desk.review.document(entry.document_id) or Document(entry.document_id)
         subject = headline(document, settings.shown_fields) if len(step) == 1 else counted(len(step), "document")
         return report(verb, answer_text(settings.scale, entry.answer, entry.grade), subject)
+
+
+def _sent_back(history: Sequence[Entry]) -> Entry | None:
+    """Putting the document off does not settle it."""
+    last = next((e for e in reversed(history) if e.is_sent_back or e.answer in (GRADE, CANNOT_JUDGE)), None)
+    return last if last and last.is_sent_back else None
 
 
 def report(verb: str, answer: str, subject: str) -> str:

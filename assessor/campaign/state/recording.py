@@ -55,6 +55,16 @@ def is_from_search(answer: Answer) -> bool:
     return any(entry.made_in == log.IN_SEARCH for entry in answer.entries)
 
 
+def sent_back(answer: Answer, reason: str = "") -> Entry:
+    """The entry by which an organizer withdraws somebody's answer. It joins their log, and so reaches their packet."""
+    first, saw = answer.entries[0], tuple(entry.id for entry in answer.entries)
+    # A pair that was found in a search is in the pool only for as long as its entry says so.
+    made_in = log.IN_SEARCH if is_from_search(answer) else log.IN_ORGANIZERS_PAGE
+    return NewEntry(WITHDRAWN, note=reason.strip(), saw=saw, made_in=made_in).entry(
+        first.assessor_id, first.pair, answer
+    )
+
+
 def check_grade(transaction: Transaction, grade: int) -> None:
     values = load_settings(transaction).scale.values
     if grade not in values:

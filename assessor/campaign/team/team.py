@@ -5,10 +5,10 @@ from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING
 
-from assessor.campaign.state.answers import CANNOT_JUDGE, WITHDRAWN
+from assessor.campaign.state.answers import CANNOT_JUDGE
 from assessor.campaign.state.assessors import PERSON, Assessor, ensure_assessor, find_assessor
 from assessor.campaign.state.context import Context
-from assessor.campaign.state.recording import NewEntry
+from assessor.campaign.state.recording import sent_back
 from assessor.campaign.state.settings import check_settings
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.topic_state import TopicState
@@ -112,7 +112,7 @@ class Team:
         with self._context.change() as transaction:
             snapshot = self._context.snapshots.within(transaction)
             entries = [
-                NewEntry(WITHDRAWN).entry(who, (state.id, document), state.answer(document, who))
+                sent_back(state.answer(document, who))
                 for state, document, unable in _unable(snapshot, pairs)
                 for who in unable
             ]

@@ -20,7 +20,7 @@ from assessor.gui.desk.reader import Reader
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.desk.writer import Writer
 from assessor.gui.preferences import preferences
-from assessor.gui.widgets import column, named, panel, row
+from assessor.gui.widgets import column, label, named, panel, row
 from assessor.model import Pair
 
 BLOCK_MILLISECONDS = 600
@@ -49,6 +49,8 @@ class JudgingScreen(QWidget):
         self._pause = Pause(self._go_on, review, search, write)
         self._note = named(QLineEdit(placeholderText="A note to go with this answer"), "Note on this answer")
         self._last, self._evidence = Line("last", "strong"), Line("evidence", "muted", at_right=True)
+        self._reason = label(wrap=True)
+        self._sent_back = panel(column(self._reason, margin=8), "notice")
         self._answers_blocked = QTimer(self, singleShot=True, interval=BLOCK_MILLISECONDS)
         self._answer_buttons = [
             action_button("later", "Later", self._later, once=True),
@@ -86,6 +88,7 @@ class JudgingScreen(QWidget):
         self.notes.show_notes(state.topic.id, state.notes)
         self.grades.set_scale(state.settings.scale)
         self._show_document()
+        self._show_reason(state.sent_back)
         if (state.last, state.pair) != (self._last_text, self._pair):
             self._last_text, self.grades.typed = state.last, ""
             self._show_hint("")
@@ -117,7 +120,7 @@ class JudgingScreen(QWidget):
     def _lay_out(self) -> None:
         self._note.hide()
         self._stack = QStackedWidget()
-        self._stack.addWidget(panel(column(self.reader, self._note, spacing=6)))
+        self._stack.addWidget(panel(column(self._sent_back, self.reader, self._note, spacing=6)))
         self._stack.addWidget(self._pause)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
         self._splitter.addWidget(panel(column(self.topic, self.notes)))
@@ -152,6 +155,12 @@ class JudgingScreen(QWidget):
     def _show_document(self) -> None:
         state = self._writer.state
         self.reader.view.show_document(state.document, state.topic, state.settings, self.notes.terms())
+
+    def _show_reason(self, sent_back: Entry | None) -> None:
+        if sent_back:
+            ending = f": {sent_back.note}" if sent_back.note else "."
+            self._reason.setText(f"The organizer asks you to judge this again{ending}")
+        self._sent_back.setVisible(sent_back is not None)
 
     def _begin_document(self) -> None:
         state = self._writer.state

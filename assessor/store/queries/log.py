@@ -33,19 +33,24 @@ class Entry(NamedTuple):
     answer: str
     grade: int | None
     note: str
-    """For *cannot judge*, the reason."""
+    """For *cannot judge*, and for an answer that was sent back, the reason."""
     evidence: str
     seconds: float
     created_at: str
     replaces: tuple[str, ...]
     saw: tuple[str, ...]
-    """For an adjudication, the entries that it decided between."""
+    """The entries that an organizer acted on: those that an adjudication decided between, or that were sent back."""
     made_in: str = ""
     """Where ranks or other grades were in view, if anywhere: `IN_SEARCH` or `IN_ORGANIZERS_PAGE`."""
 
     @property
     def pair(self) -> Pair:
         return self.topic_id, self.document_id
+
+    @property
+    def is_sent_back(self) -> bool:
+        """Whether an organizer, and not the assessor, withdrew the answer."""
+        return self.answer == WITHDRAWN and bool(self.saw)
 
     def checksum(self) -> int:
         """SQLite's integrity check does not notice a changed value, so each entry carries its own."""
