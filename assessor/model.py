@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from hashlib import sha256
 from itertools import pairwise
 
 from assessor.errors import AssessorError
+from assessor.structure import PLAIN, Structure
 
 Pair = tuple[str, str]
 """A topic id and a document id."""
@@ -105,12 +107,34 @@ def is_made_up(topic_id: str) -> bool:
     return bool(re.fullmatch("q[0-9a-f]{12}", topic_id))
 
 
+def digest_of(data: bytes) -> str:
+    return sha256(data).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Original:
+    """A file that is shown in place of a document's text. Its bytes stay where they are until they are read."""
+
+    kind: str
+    """One word, such as `pdf` or `picture`."""
+    digest: str
+    read: Callable[[], bytes] = field(compare=False, repr=False)
+    """Works on any thread, but not within a transaction on the campaign that it comes from."""
+
+    @classmethod
+    def of(cls, kind: str, data: bytes) -> "Original":
+        return cls(kind, digest_of(data), lambda: data)
+
+
 @dataclass(frozen=True)
 class Document:
     id: str
     title: str = ""
     text: str = ""
     fields: Mapping[str, str] = field(default_factory=dict)
+    structure: Structure = PLAIN
+    original: Original | None = None
+    """Like the structure, it belongs to the text, and is shown and packed only if the text is."""
 
     def content(self, name: str) -> str:
         """The title, the text or another field, by name; empty if the document lacks it."""
@@ -119,7 +143,8 @@ class Document:
     def only(self, shown: Collection[str]) -> "Document":
         """Without its other fields, which may well hold a score or a label."""
         fields = {name: text for name, text in self.fields.items() if name in shown}
-        return Document(self.id, self.title * ("title" in shown), self.text * ("text" in shown), fields)
+        kept = replace(self, title=self.title * ("title" in shown), fields=fields)
+        return kept if "text" in shown else replace(kept, text="", structure=PLAIN, original=None)
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ CREATE TABLE document (
 	fingerprint TEXT,
 	title TEXT NOT NULL,
 	fields JSON NOT NULL,
-	text TEXT NOT NULL,
+	text TEXT NOT NULL, structure TEXT, original TEXT,
 	CONSTRAINT pk_document PRIMARY KEY (id)
 );
 
@@ -142,6 +142,12 @@ CREATE TABLE model_prompt (
 	max_characters INTEGER NOT NULL,
 	CONSTRAINT pk_model_prompt PRIMARY KEY (assessor_id),
 	CONSTRAINT fk_model_prompt_assessor_id FOREIGN KEY(assessor_id) REFERENCES assessor (id) ON DELETE RESTRICT
+);
+
+CREATE TABLE original (
+	reference TEXT NOT NULL,
+	data BLOB NOT NULL,
+	CONSTRAINT pk_original PRIMARY KEY (reference)
 );
 
 CREATE TABLE pool_pair (

@@ -20,6 +20,7 @@ _READABLE = (
     "topic",
     "document",
     "document_field",
+    "original",
     "document_revision",
     "pool_pair",
     "assessor",

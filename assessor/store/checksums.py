@@ -10,7 +10,11 @@ import sqlite3
 # An entry and a run's lines carry their own checksums. Undo steps go into no output, and come with every key press.
 ROWS_LEFT_OUT = {"judgment", "desk_step"}
 # Of these only the type counts, which SQLite knows without reading the value. No grade depends on a document's wording.
-_VALUES_LEFT_OUT = {"run": {"parquet", "checksum"}, "document": {"title", "fields", "text"}}
+_VALUES_LEFT_OUT = {
+    "run": {"parquet", "checksum"},
+    "document": {"title", "fields", "text", "structure", "original"},
+    "original": {"data"},
+}
 
 _TABLES = """SELECT name FROM sqlite_master
     WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN ('alembic_version', 'table_checksum')"""

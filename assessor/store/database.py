@@ -132,7 +132,7 @@ class Database:
     def connection(self) -> Iterator[Connection]:
         with explaining(self.location), self.engine.connect() as connection:
             try:
-                yield connection
+                yield connection.execution_options(database=self)
             except (DBAPIError, sqlite3.Error):
                 # Never reuse it: a failed commit leaves its transaction open, and read-only stays read-only.
                 connection.invalidate()
@@ -170,6 +170,10 @@ class Database:
             if self.watch:
                 self.watch.remember(self.watch.look(driver(connection)))
             return ending.pop_all(), connection
+
+
+def database_of(transaction: Transaction) -> Database:
+    return cast(Database, transaction.get_execution_options()["database"])
 
 
 def driver(transaction: Transaction) -> FileConnection:

@@ -88,6 +88,16 @@ document = Table(
     Column("title", Text, nullable=False),
     Column("fields", JSON, nullable=False),
     Column("text", Text, nullable=False),
+    Column("structure", Text),
+    # A reference to the table of that name.
+    Column("original", Text),
+)
+
+original = Table(
+    "original",
+    metadata,
+    Column("reference", Text, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
 )
 
 document_field = Table(

@@ -78,6 +78,13 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("replaces", TEXT, nullable=False),
     )
+    op.add_column("document", sa.Column("structure", TEXT))
+    op.add_column("document", sa.Column("original", TEXT))
+    op.create_table(
+        "original",
+        sa.Column("reference", TEXT, primary_key=True),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+    )
     _choose_topic_fields()
     op.add_column("run", sa.Column("checksum", sa.BigInteger()))
     op.create_table(

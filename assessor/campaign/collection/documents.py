@@ -25,6 +25,7 @@ from assessor.model import Document, Progress, counted, examples, no_progress
 from assessor.store.bulk import batches
 from assessor.store.database import Transaction
 from assessor.store.queries import documents as stored
+from assessor.store.queries.originals import delete_unused_originals
 from assessor.store.queries.pool import pooled_documents
 from assessor.store.queries.settings import load_settings
 
@@ -250,7 +251,7 @@ def _save_new(transaction: Transaction, documents: Iterable[Document]) -> _Tally
                 tally.changed[document.id] = document
         stored.insert_documents(transaction, new, shown_fields)
         tally.added += len(new)
-        tally.empty += [document.id for document in new if not (document.title.strip() or document.text.strip())]
+        tally.empty += [each.id for each in new if not (each.title.strip() or each.text.strip() or each.original)]
     return tally
 
 
@@ -278,4 +279,5 @@ def _replace_changed(
             refuse_other_content(origins, "document", tally.changed, judgments)
         stored.delete_documents(transaction, tally.changed)
         stored.insert_documents(transaction, list(tally.changed.values()), load_settings(transaction).shown_fields)
+        delete_unused_originals(transaction)
         notes.append(replaced_note("document", tally.changed, judgments))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from assessor.errors import InputError, Message, Option
@@ -126,7 +126,9 @@ def checked_documents(origin: str, documents: Iterable[Document]) -> list[Docume
     for given in documents:
         fields = storable_fields(dict(given.fields))
         identifier = checked_id(file, "document", given.id, None)
-        document = Document(identifier, storable(given.title).strip(), storable(given.text).strip(), fields)
+        # A structure counts the text's characters, so that text keeps its ends.
+        text = storable(given.text) if given.structure else storable(given.text).strip()
+        document = replace(given, id=identifier, title=storable(given.title).strip(), text=text, fields=fields)
         if checked.setdefault(identifier, document) != document:
             raise file.error(f"Document {identifier} comes twice, with other content.", "Give each its own id.")
     return list(checked.values())

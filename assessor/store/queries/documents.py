@@ -6,26 +6,28 @@ from hashlib import blake2b
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, delete, func, insert, select, update
 
 from assessor.model import Document
 from assessor.store import tables
 from assessor.store.bulk import BATCH_SIZE, batches, insert_rows
 from assessor.store.database import Transaction
+from assessor.store.queries import originals
 from assessor.store.tables import document as table
+from assessor.structure import PLAIN, Structure
 
-_DOCUMENTS = select(*table.c["id", "title", "text", "fields"])
+_DOCUMENTS = select(*table.c["id", "title", "text", "fields", "structure", "original"])
 _ONE_DOCUMENT = _DOCUMENTS.where(table.c.id == bindparam("id"))
 
 
 def load_document(transaction: Transaction, document_id: str) -> Document | None:
     row = transaction.execute(_ONE_DOCUMENT, {"id": document_id}).first()
-    return Document(*row) if row else None
+    return _document(transaction, row) if row else None
 
 
 def load_documents(transaction: Transaction, ids: Iterable[str]) -> dict[str, Document]:
     return {
-        row.id: Document(*row)
+        row.id: _document(transaction, row)
         for batch in batches(ids)
         for row in transaction.execute(_DOCUMENTS.where(table.c.id.in_(batch)))
     }
@@ -55,13 +57,13 @@ def load_openings(transaction: Transaction, ids: Iterable[str], length: int = 20
 def documents_after(transaction: Transaction, last_id: str, limit: int = BATCH_SIZE) -> list[Document]:
     """One page in id order."""
     page = _DOCUMENTS.where(table.c.id > last_id).order_by(table.c.id).limit(limit)
-    return [Document(*row) for row in transaction.execute(page)]
+    return [_document(transaction, row) for row in transaction.execute(page)]
 
 
 def documents_from(transaction: Transaction, start: str, limit: int) -> list[Document]:
     """The first of those whose ids start so."""
     page = _DOCUMENTS.where(table.c.id >= start, table.c.id <= start + "\U0010ffff").order_by(table.c.id).limit(limit)
-    return [Document(*row) for row in transaction.execute(page)]
+    return [_document(transaction, row) for row in transaction.execute(page)]
 
 
 def contents_after(transaction: Transaction, last_id: str, limit: int, names: Sequence[str]) -> list[Sequence[str]]:
@@ -114,11 +116,19 @@ def pooled_and_empty(transaction: Transaction) -> list[str]:
 
 
 def insert_documents(transaction: Transaction, documents: Sequence[Document], shown_fields: Sequence[str]) -> None:
-    rows = (
+    columns: tuple[str, ...] = ("id", "fingerprint", "title", "fields", "text")
+    rows: Iterable[tuple[object, ...]] = (
         (each.id, _fingerprint(each, shown_fields), each.title, json.dumps(dict(each.fields)), each.text)
         for each in documents
     )
-    insert_rows(transaction, table, ("id", "fingerprint", "title", "fields", "text"), rows)
+    if any(each.original or each.structure.encoded for each in documents):
+        columns += ("structure", "original")
+        rows = (
+            (*row, each.structure.encoded or None, each.original and originals.reference(each.original))
+            for row, each in zip(rows, documents, strict=True)
+        )
+        originals.insert_originals(transaction, (each.original for each in documents if each.original))
+    insert_rows(transaction, table, columns, rows)
     new_names = {name for each in documents for name in each.fields}.difference(field_names(transaction))
     insert_rows(transaction, tables.document_field, ("name",), ((name,) for name in sorted(new_names)))
     if documents:
@@ -153,6 +163,12 @@ def remember_corpus(transaction: Transaction, source: str, options: Mapping[str,
     transaction.execute(insert(tables.corpus).values(source=source, options=options))
 
 
+def _document(transaction: Transaction, row: Row[Any]) -> Document:
+    document_id, title, text, fields, structure, original = row
+    shown_from = originals.referred_to(transaction, original) if original else None
+    return Document(document_id, title, text, fields, Structure(structure) if structure else PLAIN, shown_from)
+
+
 def _renew_revision(transaction: Transaction) -> None:
     # Random, so that an index is never taken for that of a restored file, or of another under the same name.
     row = {"revision": uuid4().hex, "from_engines": count_from_engines(transaction)}
@@ -172,4 +188,6 @@ def _pooled(transaction: Transaction, condition: ColumnElement[bool]) -> list[st
 def _fingerprint(document: Document, shown_fields: Sequence[str]) -> str | None:
     """Equal for documents that read the same in every shown field, white space aside."""
     texts = [" ".join(document.content(name).split()) for name in shown_fields]
+    if document.original and "text" in shown_fields:
+        texts.append(document.original.digest)
     return blake2b("\n".join(texts).encode(), digest_size=16).hexdigest() if any(texts) else None

@@ -1,0 +1,40 @@
+from contextlib import closing
+
+import pytest
+
+from assessor import AssessorError, Campaign
+from assessor.model import Document, Original
+from assessor.structure import Span, Structure
+from tests.building import write
+
+HEADED = Structure.of([Span("heading", 0, 5, (1,))])
+
+
+def test_structure_and_original_reach_packets_and_copies_and_go_when_replaced(campaign, tmp_path):
+    one, other = Original.of("pdf", b"1"), Original.of("pdf", b"2")
+    scans = [Document("a", original=one), Document("b", original=other), Document("c", "Copy", original=one)]
+    given = [*scans, Document("d", "", "Title\n\nText", structure=HEADED)]
+    assert campaign.documents.save("test", given).notes == []
+    assert campaign.documents.save("test", given).unchanged == 4
+    campaign.topics.add(write(tmp_path / "topics.tsv", "1\tscans\n"))
+    campaign.runs.add({"1": dict.fromkeys("abcd", 1.0)}, name="run")
+    campaign.pool.add_depth(depth=10)
+    assert campaign.documents.empty() == []
+    campaign.packets.write("Ann", tmp_path / "ann.assessor")
+    campaign.copy_to(tmp_path / "copy.assessor")
+    for name in ("ann", "copy"):
+        with closing(Campaign.open(tmp_path / f"{name}.assessor")) as other:
+            assert list(other.documents) == given
+            assert [other.documents.get(each).original.read() for each in "abc"] == [b"1", b"2", b"1"]
+
+    before = list(campaign.documents)
+    campaign.documents.save("test", [Document("a", "Plain"), Document("b", "Plain")], replace=True)
+    assert before[2].original.read() == b"1"
+    with pytest.raises(AssessorError, match="was replaced"):
+        before[1].original.read()
+
+
+def test_structure_and_original_are_shown_only_with_the_text():
+    document = Document("d", "Title", "Words", structure=HEADED, original=Original.of("pdf", b"1"))
+    assert document.only(["title"]) == Document("d", "Title")
+    assert document.only(["title", "text"]) == document
