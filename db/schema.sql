@@ -150,6 +150,17 @@ CREATE TABLE original (
 	CONSTRAINT pk_original PRIMARY KEY (reference)
 );
 
+CREATE TABLE passage (
+	id TEXT NOT NULL,
+	parent_id TEXT NOT NULL,
+	number BIGINT NOT NULL,
+	start INTEGER,
+	most_words INTEGER,
+	CONSTRAINT pk_passage PRIMARY KEY (id)
+);
+
+CREATE INDEX ix_passage_parent_id_number ON passage (parent_id, number);
+
 CREATE TABLE pool_pair (
 	topic_id TEXT NOT NULL,
 	document_id TEXT NOT NULL,

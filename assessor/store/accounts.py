@@ -22,6 +22,7 @@ _READABLE = (
     "document_field",
     "original",
     "document_revision",
+    "passage",
     "pool_pair",
     "assessor",
     "topic_owner",

@@ -100,6 +100,19 @@ original = Table(
     Column("data", LargeBinary, nullable=False),
 )
 
+# Of the documents that are passages. A parent need not be stored.
+passage = Table(
+    "passage",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("parent_id", Text, nullable=False),
+    Column("number", BigInteger, nullable=False),
+    # Both null if the passage was made elsewhere.
+    Column("start", Integer),
+    Column("most_words", Integer),
+    Index(None, "parent_id", "number"),
+)
+
 document_field = Table(
     "document_field",
     metadata,

@@ -85,6 +85,15 @@ def upgrade() -> None:
         sa.Column("reference", TEXT, primary_key=True),
         sa.Column("data", sa.LargeBinary(), nullable=False),
     )
+    op.create_table(
+        "passage",
+        sa.Column("id", TEXT, primary_key=True),
+        sa.Column("parent_id", TEXT, nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("start", sa.Integer()),
+        sa.Column("most_words", sa.Integer()),
+    )
+    op.create_index("ix_passage_parent_id_number", "passage", ["parent_id", "number"])
     _choose_topic_fields()
     op.add_column("run", sa.Column("checksum", sa.BigInteger()))
     op.create_table(
