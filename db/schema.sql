@@ -113,7 +113,7 @@ CREATE TABLE judgment (
 	created_at TEXT NOT NULL,
 	replaces TEXT NOT NULL,
 	saw TEXT NOT NULL,
-	checksum BIGINT NOT NULL, made_in TEXT DEFAULT '' NOT NULL,
+	checksum BIGINT NOT NULL, made_in TEXT DEFAULT '' NOT NULL, wording TEXT DEFAULT '' NOT NULL,
 	CONSTRAINT pk_judgment PRIMARY KEY (sequence),
 	CONSTRAINT fk_judgment_assessor_id FOREIGN KEY(assessor_id) REFERENCES assessor (id) ON DELETE RESTRICT,
 	CONSTRAINT fk_judgment_grade FOREIGN KEY(grade) REFERENCES grade (value) ON DELETE RESTRICT,
@@ -187,6 +187,20 @@ CREATE TABLE qrels_release (
 	created_at TEXT NOT NULL,
 	gzipped_qrels BLOB NOT NULL,
 	CONSTRAINT pk_qrels_release PRIMARY KEY (number)
+);
+
+CREATE TABLE rewording (
+	number INTEGER NOT NULL,
+	id TEXT NOT NULL,
+	kind TEXT NOT NULL,
+	subject_id TEXT NOT NULL,
+	old_wording TEXT NOT NULL,
+	new_wording TEXT NOT NULL,
+	meaning_changed BOOLEAN NOT NULL,
+	assessor_id TEXT,
+	old_texts JSON NOT NULL,
+	CONSTRAINT pk_rewording PRIMARY KEY (number),
+	CONSTRAINT uq_rewording_id UNIQUE (id)
 );
 
 CREATE TABLE run (
@@ -276,4 +290,23 @@ CREATE TABLE topic_owner (
 	CONSTRAINT fk_topic_owner_primary_id FOREIGN KEY(primary_id) REFERENCES assessor (id) ON DELETE RESTRICT,
 	CONSTRAINT fk_topic_owner_second_id FOREIGN KEY(second_id) REFERENCES assessor (id) ON DELETE RESTRICT,
 	CONSTRAINT fk_topic_owner_topic_id FOREIGN KEY(topic_id) REFERENCES topic (id) ON DELETE RESTRICT
+);
+
+CREATE TABLE training_answer (
+	assessor_id TEXT NOT NULL,
+	topic_id TEXT NOT NULL,
+	document_id TEXT NOT NULL,
+	grade INTEGER NOT NULL,
+	CONSTRAINT pk_training_answer PRIMARY KEY (assessor_id, topic_id, document_id, grade),
+	CONSTRAINT fk_training_answer_assessor_id FOREIGN KEY(assessor_id) REFERENCES assessor (id) ON DELETE RESTRICT
+);
+
+CREATE TABLE training_pair (
+	topic_id TEXT NOT NULL,
+	document_id TEXT NOT NULL,
+	grade INTEGER NOT NULL,
+	explanation TEXT NOT NULL,
+	wording TEXT NOT NULL,
+	position INTEGER NOT NULL,
+	CONSTRAINT pk_training_pair PRIMARY KEY (topic_id, document_id)
 );

@@ -28,6 +28,8 @@ _READABLE = (
     "topic_owner",
     "assignment",
     "answered_pair",
+    "rewording",
+    "training_pair",
 )
 """All that a desk needs to read. Any other table is closed, a new one too."""
 
@@ -36,6 +38,7 @@ _OWN_ROWS = {
     tables.desk_step: "SELECT, UPDATE (undone), DELETE",
     tables.topic_notes: "SELECT, DELETE",
     tables.topic_edit: "SELECT",
+    tables.training_answer: "SELECT",
 }
 """Tables in which an account sees only its assessor's rows, and what it may do with those besides adding some."""
 
@@ -187,6 +190,10 @@ def _let_write_topics(transaction: Transaction, who: str, policy: str, own: str)
     foreign = f"EXISTS (SELECT FROM topic WHERE topic.id = topic_id AND (author_id {own}) IS NOT TRUE)"
     check = f"NOT by_organizer AND NOT {foreign} AND {allowed}"
     _restrict(transaction, tables.topic_edit, adding, f"FOR INSERT TO {who} WITH CHECK ({check})")
+    _run(transaction, f"GRANT INSERT ON rewording TO {who}")
+    theirs = f"kind = 'topic' AND EXISTS (SELECT FROM topic WHERE topic.id = subject_id AND author_id {own})"
+    check = f"assessor_id {own} AND {theirs} AND {allowed}"
+    _restrict(transaction, tables.rewording, adding, f"FOR INSERT TO {who} WITH CHECK ({check})")
 
 
 def _restrict(transaction: Transaction, target: Table, policy: str, rule: str) -> None:

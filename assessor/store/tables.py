@@ -287,7 +287,44 @@ judgment = Table(
     Column("checksum", BigInteger, nullable=False),
     # Later formats add columns only here, at the end and with an empty default, so that older checksums still fit.
     Column("made_in", Text, nullable=False, server_default=text("''")),
+    Column("wording", Text, nullable=False, server_default=text("''")),
     Index(None, "topic_id", "document_id"),
+)
+
+# Append-only: each change to the shown text of a topic, a document or the guidelines.
+rewording = Table(
+    "rewording",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("id", Text, nullable=False, unique=True),
+    Column("kind", Text, nullable=False),
+    Column("subject_id", Text, nullable=False),
+    Column("old_wording", Text, nullable=False),
+    Column("new_wording", Text, nullable=False),
+    Column("meaning_changed", Boolean, nullable=False),
+    Column("assessor_id", Text),
+    Column("old_texts", JSON, nullable=False),
+)
+
+training_pair = Table(
+    "training_pair",
+    metadata,
+    Column("topic_id", Text, primary_key=True),
+    Column("document_id", Text, primary_key=True),
+    Column("grade", Integer, nullable=False),
+    Column("explanation", Text, nullable=False),
+    Column("wording", Text, nullable=False),
+    Column("position", Integer, nullable=False),
+)
+
+# A set, so that copies merge. A pair has several grades only if it was answered on several machines.
+training_answer = Table(
+    "training_answer",
+    metadata,
+    Column("assessor_id", Text, _assessor(), primary_key=True),
+    Column("topic_id", Text, primary_key=True),
+    Column("document_id", Text, primary_key=True),
+    Column("grade", Integer, primary_key=True, autoincrement=False),
 )
 
 desk_step = Table(

@@ -94,6 +94,7 @@ def upgrade() -> None:
         sa.Column("most_words", sa.Integer()),
     )
     op.create_index("ix_passage_parent_id_number", "passage", ["parent_id", "number"])
+    _add_wordings_and_training()
     _choose_topic_fields()
     op.add_column("run", sa.Column("checksum", sa.BigInteger()))
     op.create_table(
@@ -110,6 +111,38 @@ def upgrade() -> None:
         sa.Column("type", TEXT, nullable=False),
         sa.Column("description", TEXT, nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
+    )
+
+
+def _add_wordings_and_training() -> None:
+    op.add_column("judgment", sa.Column("wording", TEXT, nullable=False, server_default=""))
+    op.create_table(
+        "rewording",
+        sa.Column("number", sa.Integer(), primary_key=True, autoincrement=False),
+        sa.Column("id", TEXT, nullable=False, unique=True),
+        sa.Column("kind", TEXT, nullable=False),
+        sa.Column("subject_id", TEXT, nullable=False),
+        sa.Column("old_wording", TEXT, nullable=False),
+        sa.Column("new_wording", TEXT, nullable=False),
+        sa.Column("meaning_changed", sa.Boolean(), nullable=False),
+        sa.Column("assessor_id", TEXT),
+        sa.Column("old_texts", sa.JSON(), nullable=False),
+    )
+    op.create_table(
+        "training_pair",
+        sa.Column("topic_id", TEXT, primary_key=True),
+        sa.Column("document_id", TEXT, primary_key=True),
+        sa.Column("grade", sa.Integer(), nullable=False),
+        sa.Column("explanation", TEXT, nullable=False),
+        sa.Column("wording", TEXT, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+    )
+    op.create_table(
+        "training_answer",
+        sa.Column("assessor_id", TEXT, sa.ForeignKey("assessor.id", ondelete="RESTRICT"), primary_key=True),
+        sa.Column("topic_id", TEXT, primary_key=True),
+        sa.Column("document_id", TEXT, primary_key=True),
+        sa.Column("grade", sa.Integer(), primary_key=True, autoincrement=False),
     )
 
 

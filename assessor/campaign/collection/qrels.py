@@ -9,6 +9,7 @@ from assessor.campaign.state.assessors import BASE, MODEL, PERSON, Assessor, ens
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.disputes import count_open
 from assessor.campaign.state.frames import frame
+from assessor.campaign.state.wordings import load_wordings
 from assessor.errors import AssessorError, InputError, Message, Option, ReplaceNeeded
 from assessor.formats.options import Input, ReadOptions, is_path, label_of
 from assessor.model import Pair, Progress, Qrels, Scale, Topic, counted, examples, no_progress, storable
@@ -312,6 +313,7 @@ def _append(
     notes: Mapping[Pair, str],
 ) -> None:
     """Log each grade in place of the assessor's current answer. None withdraws that."""
+    wordings = load_wordings(transaction)
     entries = [
         log.new_entry(
             who.id,
@@ -320,6 +322,7 @@ def _append(
             grade,
             replaces=answers.get(pair, NO_ANSWER).entries,
             note=storable(notes.get(pair, "")),
+            wording=wordings.of(pair) if wordings and grade is not None else "",
         )
         for pair, grade in grades.items()
     ]

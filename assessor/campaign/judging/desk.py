@@ -139,7 +139,7 @@ class Desk:
                 raise AssessorError(f'Topic "{pair[0]}" is not in use in this campaign.')
             if load_document(transaction, pair[1]) is None:
                 raise AssessorError(f'Document "{pair[1]}" is not in this campaign.')
-        if before.grade == grade and evidence in ("", before.evidence):
+        if before.grade == grade and evidence in ("", before.evidence) and not setup.wordings.is_stale(before):
             # A blind grade that is only confirmed stays a blind one.
             self.refresh(stay=True)
             return
@@ -181,7 +181,8 @@ class Desk:
             for grade in {new.grade for _, new in new_entries if new.grade is not None}:
                 if not (is_current and grade in self.settings.scale.values):
                     check_grade(transaction, grade)
-            added = record(transaction, self.assessor.id, new_entries, max(float(seconds), 0.0), seen)
+            wordings = self._place.setup.wordings
+            added = record(transaction, self.assessor.id, new_entries, max(float(seconds), 0.0), seen, wordings)
             stays = document is not None and self._pair() not in dict(new_entries)
             up = document.id if document and stays else None
             place = self._catch_up(transaction, up, added if is_current else None)

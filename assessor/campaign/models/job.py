@@ -154,7 +154,12 @@ class ModelJob:
         return who
 
     def _save(self, who: str, pair: Pair, verdict: Verdict) -> None:
-        new = NewEntry(CANNOT_JUDGE if verdict.grade is None else GRADE, *verdict)
+        new = NewEntry(
+            CANNOT_JUDGE if verdict.grade is None else GRADE,
+            verdict.grade,
+            verdict.reason,
+            wording=self._setup.wordings.of(pair),
+        )
         with self._context.database.write() as transaction:
             before = stored_answer(transaction, who, pair)
             # The same job may be running elsewhere too.

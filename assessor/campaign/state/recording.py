@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from assessor.campaign.state.answers import LATER, WITHDRAWN, Answer, Entry, current_answer
+from assessor.campaign.state.wordings import Wordings, load_wordings
 from assessor.errors import AssessorError
 from assessor.model import Pair, storable
 from assessor.store.database import Transaction
@@ -22,12 +23,13 @@ class NewEntry:
     evidence: str = ""
     saw: tuple[str, ...] = ()
     made_in: str = ""
+    wording: str = ""
 
     @classmethod
     def of(cls, entry: Entry | None) -> "NewEntry":
         if entry is None:
             return cls(WITHDRAWN)
-        return cls(entry.answer, entry.grade, entry.note, entry.evidence, entry.saw, entry.made_in)
+        return cls(entry.answer, entry.grade, entry.note, entry.evidence, entry.saw, entry.made_in, entry.wording)
 
     def is_same_as(self, answer: Answer) -> bool:
         return all(self == NewEntry.of(entry) for entry in answer.entries or [None])
@@ -44,6 +46,7 @@ class NewEntry:
             seconds=seconds,
             saw=self.saw,
             made_in=self.made_in,
+            wording=self.wording,
         )
 
 
@@ -77,17 +80,22 @@ def record(
     new_entries: Sequence[tuple[Pair, NewEntry]],
     seconds: float = 0.0,
     seen: Collection[Entry] = (),
+    wordings: Wordings | None = None,
 ) -> list[Entry]:
     """Add one step, and return its entries.
 
     An answer that already stands adds nothing, so retrying after a lost connection is safe.
     Only *later* can be said again, to a *later* that was `seen`: that moves the pair to the end once more.
+    Give the `wordings` that were on the screen, if a rewording may have come since.
     """
     entries, changes = [], []
+    wordings = load_wordings(transaction) if wordings is None else wordings
     for pair, given in dict(new_entries).items():
         before = stored_answer(transaction, assessor_id, pair)
         # Whoever has met a document in a search does not judge it blind on a second look.
         new = replace(given, made_in=log.IN_SEARCH) if is_from_search(before) and not given.made_in else given
+        if wordings and new.kind != WITHDRAWN:
+            new = replace(new, wording=wordings.of(pair))
         if new.is_same_as(before) and not (new.kind == LATER and before.entries[0] in seen):
             continue
         entries.append(new.entry(assessor_id, pair, before, seconds / len(new_entries)))

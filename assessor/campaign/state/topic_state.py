@@ -8,13 +8,15 @@ from statistics import median_low
 
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, NO_ANSWER, WITHDRAWN, Answer, current_answers
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON, Assessor
+from assessor.campaign.state.wordings import Wordings, load_wordings
 from assessor.errors import AssessorError
-from assessor.model import Topic, examples, listed_topics, quoted_topic, topic_name
+from assessor.model import Pair, Topic, examples, listed_topics, quoted_topic, topic_name
 from assessor.pooling.order import sampled
 from assessor.store import accounts
 from assessor.store.database import Transaction
 from assessor.store.queries import documents as stored_documents
 from assessor.store.queries import log, pool, settings, team, topic_edits, topics
+from assessor.store.queries.training import TrainingPair, load_training_pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,8 @@ class Setup:
     """Empty while nothing is assigned."""
     authors: Mapping[str, str]
     """The assessors' ids, by the topics that they wrote."""
+    wordings: Wordings
+    training: Mapping[Pair, TrainingPair]
     account_for: str | None = None
     """On a server, the id of the assessor whose entries are the only ones that this account may read."""
 
@@ -215,6 +219,8 @@ def load_setup(transaction: Transaction) -> Setup:
         team.load_assessors(transaction),
         team.load_owners(transaction),
         topic_edits.load_authors(transaction),
+        load_wordings(transaction),
+        load_training_pairs(transaction),
         accounts.own_assessor(transaction),
     )
 

@@ -42,6 +42,8 @@ class Entry(NamedTuple):
     """The entries that an organizer acted on: those that an adjudication decided between, or that were sent back."""
     made_in: str = ""
     """Where ranks or other grades were in view, if anywhere: `IN_SEARCH` or `IN_ORGANIZERS_PAGE`."""
+    wording: str = ""
+    """Of the topic, the document and the guidelines that it was given under: see `Wordings`."""
 
     @property
     def pair(self) -> Pair:
@@ -56,6 +58,8 @@ class Entry(NamedTuple):
         """SQLite's integrity check does not notice a changed value, so each entry carries its own."""
         parts: tuple[str, ...] = (*self[:5], str(self.grade), self.note, self.evidence, str(round(self.seconds * 1000)))
         parts += (self.created_at, *self.replaces, "", *self.saw, *(("", self.made_in) if self.made_in else ()))
+        if self.wording:
+            parts += ("", "", self.wording)
         return crc32("\0".join(parts).encode())
 
 
@@ -71,6 +75,7 @@ def new_entry(
     seconds: float = 0.0,
     saw: Iterable[str] = (),
     made_in: str = "",
+    wording: str = "",
 ) -> Entry:
     replaced = tuple(sorted(entry.id for entry in replaces))
     return Entry(
@@ -86,6 +91,7 @@ def new_entry(
         replaced,
         tuple(sorted(saw)),
         made_in,
+        wording,
     )
 
 
