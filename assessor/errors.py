@@ -142,3 +142,7 @@ class LoginNeeded(ServiceError):
 
     user = ""
     """Whose password is wanted, if that is known."""
+
+
+class PictureError(AssessorError):
+    """A picture cannot be had. The message names no picture, so that those with one cause can be counted together."""

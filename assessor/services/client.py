@@ -10,11 +10,9 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
-from itertools import islice
 from os import PathLike
-from queue import Empty, SimpleQueue
-from threading import Event, Lock, Thread
-from typing import Any, Self, TypeVar
+from threading import Event, Lock
+from typing import Any, Self
 from urllib.parse import quote
 
 import httpx
@@ -23,9 +21,7 @@ from assessor.errors import AssessorError, Cancelled, InputError, LoginNeeded, M
 from assessor.formats.hits import error_reason
 from assessor.model import Progress, no_progress, storable
 from assessor.services.logins import KEY, NO_LOGIN, Login, split_address
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from assessor.services.parallel import Item, Result, in_parallel
 
 ATTEMPTS = 6
 FIRST_PAUSE = 0.5
@@ -34,10 +30,9 @@ LONGEST_PAUSE = 120
 """A service that asks for more patience is not waited for."""
 LARGEST_RESPONSE = 256 * 2**20
 
-_BUSY = (408, 429, 502, 503, 504)
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+BUSY = (408, 429, 502, 503, 504)
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _MOST_REDIRECTS = 3
-_POLL_SECONDS = 0.05
 
 
 class TryAgain(ServiceError):
@@ -78,7 +73,7 @@ class Client:
         self.host = self._home.netloc.decode()
         self._target = lru_cache(1)(_url)  # Requests with a body all have one address.
         self._timeout = timeout
-        self._passing = {*_BUSY, *passing}
+        self._passing = {*BUSY, *passing}
         self._parallel = parallel
         self._closed = Event()
         self._users = 1
@@ -89,7 +84,7 @@ class Client:
         # Without TLS, nothing needs the usual authorities, which take long to load.
         usual = self._home.scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         verify = _authority(ca_file) if ca_file else usual
-        is_local = self._home.host in _THIS_MACHINE
+        is_local = self._home.host in THIS_MACHINE
         self._http = httpx.Client(
             # Within one machine, compressing an answer takes longer than sending it, and a proxy is not meant.
             headers=headers | {"Accept-Encoding": "identity"} if is_local else headers,
@@ -132,47 +127,8 @@ class Client:
     def each(
         self, task: Callable[[Item], Result], items: Iterable[Item], waiting: Callable[[], object] = lambda: None
     ) -> Iterator[tuple[Item, Result]]:
-        """Run `task`, which calls `send`, on a few items at a time. Yields in the order of finishing.
-
-        `waiting` is called many times a second, in the caller's thread, and may raise `Cancelled`. After that, or a
-        task's first failure, no further item is started, and the requests under way are not waited for.
-        """
-        todo: SimpleQueue[tuple[Item] | None] = SimpleQueue()
-        done: SimpleQueue[tuple[Item, Result] | Exception] = SimpleQueue()
-
-        def work() -> None:
-            while job := todo.get():
-                try:
-                    done.put((job[0], task(job[0])))
-                except Exception as error:
-                    done.put(error)
-
-        rest = iter(items)
-        under_way = 0
-        try:
-            waiting()
-            for item in islice(rest, self._parallel):
-                # Not an executor's threads, which Python would wait for on leaving.
-                Thread(target=work, name="assessor-request", daemon=True).start()
-                todo.put((item,))
-                under_way += 1
-            while under_way:
-                try:
-                    finished = done.get(timeout=_POLL_SECONDS)
-                except Empty:
-                    waiting()
-                    continue
-                if isinstance(finished, Exception):
-                    raise finished
-                yield finished
-                waiting()
-                under_way -= 1
-                for item in islice(rest, 1):
-                    todo.put((item,))
-                    under_way += 1
-        finally:
-            for _ in range(self._parallel):
-                todo.put(None)
+        """`in_parallel`, for a task that calls `send`."""
+        return in_parallel(task, items, self._parallel, waiting)
 
     def one(self, task: Callable[[], Result], step: str, progress: Progress = no_progress) -> Result:
         """Run a single task so that it can be cancelled."""
@@ -229,7 +185,7 @@ class Client:
                 break
             with closing(self._http.send(request, stream=True)) as response:
                 if response.next_request is None:
-                    return response, _receive(response, deadline)
+                    return response, receive(response, deadline, _check_size)
             # Most redirects turn a POST into a GET, which would search for nothing in particular.
             method, request = request.method, response.next_request
             if request.method != method:
@@ -244,7 +200,7 @@ class Client:
             given = self._login.user or self._login.key
             return LoginNeeded(sentences("It refused the login." if given else "It needs a login.", said), status)
         if status in self._passing:
-            return TryAgain(said, status, _asked_pause(response.headers.get("Retry-After", "")))
+            return TryAgain(said, status, asked_pause(response))
         return ServiceError(said, status)
 
     def _excerpt(self, received: bytes) -> str:
@@ -265,16 +221,20 @@ class Client:
         return True
 
 
-def _receive(response: httpx.Response, deadline: float) -> bytes:
+def receive(response: httpx.Response, deadline: float, check_size: Callable[[int], None]) -> bytes:
     received = bytearray()
     for chunk in response.iter_bytes():
         received += chunk
-        if len(received) > LARGEST_RESPONSE:
-            raise ServiceError(f"Its answer is larger than {LARGEST_RESPONSE / 2**20:g} MB. Ask it for less.")
+        check_size(len(received))
         # httpx times each read, so an answer that trickles would never end.
         if time.perf_counter() > deadline:
             raise httpx.ReadTimeout("")
     return bytes(received)
+
+
+def _check_size(size: int) -> None:
+    if size > LARGEST_RESPONSE:
+        raise ServiceError(f"Its answer is larger than {LARGEST_RESPONSE / 2**20:g} MB. Ask it for less.")
 
 
 def _url(text: str) -> httpx.URL:
@@ -297,8 +257,9 @@ def _authority(ca_file: str | PathLike[str]) -> ssl.SSLContext:
         raise InputError(ca_file, f"{error.strerror}.") from None
 
 
-def _asked_pause(retry_after: str) -> float:
+def asked_pause(response: httpx.Response) -> float:
     """The header gives seconds or a date."""
+    retry_after = response.headers.get("Retry-After", "")
     with suppress(ValueError):
         return max(0, float(retry_after))
     with suppress(ValueError, OverflowError):

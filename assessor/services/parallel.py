@@ -1,0 +1,58 @@
+"""Requests a few at a time, and quick to cancel."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_POLL_SECONDS = 0.05
+
+
+def in_parallel(
+    task: Callable[[Item], Result], items: Iterable[Item], parallel: int, waiting: Callable[[], object]
+) -> Iterator[tuple[Item, Result]]:
+    """Run `task` on a few items at a time. Yields in the order of finishing.
+
+    `waiting` is called many times a second, in the caller's thread, and may raise `Cancelled`. After that, or a
+    task's first failure, no further item is started, and the requests under way are not waited for.
+    """
+    todo: SimpleQueue[tuple[Item] | None] = SimpleQueue()
+    done: SimpleQueue[tuple[Item, Result] | Exception] = SimpleQueue()
+
+    def work() -> None:
+        while job := todo.get():
+            try:
+                done.put((job[0], task(job[0])))
+            except Exception as error:
+                done.put(error)
+
+    rest = iter(items)
+    under_way = 0
+    try:
+        waiting()
+        for item in islice(rest, parallel):
+            # Not an executor's threads, which Python would wait for on leaving.
+            Thread(target=work, name="assessor-request", daemon=True).start()
+            todo.put((item,))
+            under_way += 1
+        while under_way:
+            try:
+                finished = done.get(timeout=_POLL_SECONDS)
+            except Empty:
+                waiting()
+                continue
+            if isinstance(finished, Exception):
+                raise finished
+            yield finished
+            waiting()
+            under_way -= 1
+            for item in islice(rest, 1):
+                todo.put((item,))
+                under_way += 1
+    finally:
+        for _ in range(parallel):
+            todo.put(None)
