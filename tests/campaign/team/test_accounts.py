@@ -199,4 +199,5 @@ def test_every_table_but_those_of_a_desk_is_closed_to_it(as_ana):
         *("alembic_version", "campaign", "grade", "topic", "document", "document_field", "document_revision"),
         *("pool_pair", "assessor", "topic_owner", "assignment", "answered_pair"),
         *("judgment", "desk_step", "topic_notes", "topic_edit"),
+        *("rewording", "training_pair", "training_answer"),
     }
