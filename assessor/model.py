@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from hashlib import sha256
 from itertools import pairwise
+from typing import NamedTuple
 
 from assessor.errors import AssessorError
 from assessor.structure import PLAIN, Structure
@@ -126,6 +127,28 @@ class Original:
         return cls(kind, digest_of(data), lambda: data)
 
 
+PICTURE = "picture"
+"""The kind of an `Original` that is a JPEG file of our own making."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """What a document's picture field names."""
+
+    source: str
+    """Equal for documents that name the same address or file."""
+    original: Original | None = None
+    """None until it has been fetched."""
+
+
+class CorpusFolder(NamedTuple):
+    """Where a corpus's pictures may lie."""
+
+    path: str
+    subfolder: str = ""
+    """That of the file which the document was read from. A picture's path may start at either."""
+
+
 @dataclass(frozen=True)
 class Document:
     id: str
@@ -135,6 +158,10 @@ class Document:
     structure: Structure = PLAIN
     original: Original | None = None
     """Like the structure, it belongs to the text, and is shown and packed only if the text is."""
+    picture: Picture | None = field(default=None, compare=False)
+    """The store fills it in, from the campaign's picture field."""
+    folder: CorpusFolder | None = field(default=None, compare=False, repr=False)
+    """Known only on the way from a reader to the store."""
 
     def content(self, name: str) -> str:
         """The title, the text or another field, by name; empty if the document lacks it."""

@@ -40,7 +40,7 @@ CREATE TABLE campaign (
 	shown_fields JSON NOT NULL,
 	judge_duplicates_once BOOLEAN NOT NULL,
 	overlap DOUBLE NOT NULL,
-	base_sample DOUBLE NOT NULL, allow_search BOOLEAN DEFAULT 0 NOT NULL, allow_topics BOOLEAN DEFAULT 0 NOT NULL, shown_topic_fields JSON, topic_fields_to_check BOOLEAN DEFAULT 0 NOT NULL, official_measures JSON,
+	base_sample DOUBLE NOT NULL, allow_search BOOLEAN DEFAULT 0 NOT NULL, allow_topics BOOLEAN DEFAULT 0 NOT NULL, shown_topic_fields JSON, topic_fields_to_check BOOLEAN DEFAULT 0 NOT NULL, official_measures JSON, picture_field TEXT DEFAULT '' NOT NULL,
 	CONSTRAINT pk_campaign PRIMARY KEY (id)
 );
 
@@ -48,6 +48,13 @@ CREATE TABLE corpus (
 	source TEXT NOT NULL,
 	options JSON NOT NULL,
 	CONSTRAINT pk_corpus PRIMARY KEY (source)
+);
+
+CREATE TABLE corpus_folder (
+	number INTEGER NOT NULL,
+	path TEXT NOT NULL,
+	subfolder TEXT NOT NULL,
+	CONSTRAINT pk_corpus_folder PRIMARY KEY (number)
 );
 
 CREATE TABLE desk_step (
@@ -66,9 +73,11 @@ CREATE TABLE document (
 	fingerprint TEXT,
 	title TEXT NOT NULL,
 	fields JSON NOT NULL,
-	text TEXT NOT NULL, structure TEXT, original TEXT,
+	text TEXT NOT NULL, structure TEXT, original TEXT, folder INTEGER, picture TEXT,
 	CONSTRAINT pk_document PRIMARY KEY (id)
 );
+
+CREATE INDEX ix_document_picture ON document (picture) WHERE picture IS NOT NULL;
 
 CREATE TABLE document_field (
 	name TEXT NOT NULL,
@@ -160,6 +169,14 @@ CREATE TABLE passage (
 );
 
 CREATE INDEX ix_passage_parent_id_number ON passage (parent_id, number);
+
+CREATE TABLE picture (
+	source TEXT NOT NULL,
+	original TEXT,
+	failure TEXT NOT NULL,
+	redirect TEXT NOT NULL,
+	CONSTRAINT pk_picture PRIMARY KEY (source)
+);
 
 CREATE TABLE pool_pair (
 	topic_id TEXT NOT NULL,

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
     from assessor.campaign.collection.documents import Documents
     from assessor.campaign.collection.engines import Engines
+    from assessor.campaign.collection.pictures import Pictures
     from assessor.campaign.collection.qrels import CampaignQrels
     from assessor.campaign.collection.runs import Runs
     from assessor.campaign.collection.topics import Topics
@@ -269,6 +270,12 @@ class Campaign:
         from assessor.campaign.collection.documents import Documents
 
         return Documents(self._context)
+
+    @cached_property
+    def pictures(self) -> "Pictures":
+        from assessor.campaign.collection.pictures import Pictures
+
+        return Pictures(self._context)
 
     @cached_property
     def runs(self) -> "Runs":

@@ -2,13 +2,16 @@
 
 import re
 import warnings
+from base64 import b64decode
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
+from threading import Semaphore
 
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from assessor.errors import PictureError
+from assessor.model import CorpusFolder
 
 MAX_BYTES = 64 << 20
 MAX_PIXELS = 80_000_000
@@ -17,6 +20,8 @@ FIELD_SIDE, FILE_SIDE = 800, 1600
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "BMP", "TIFF")
 """Pillow knows more, but would start another program for PostScript."""
+_DECODING = Semaphore(2)
+"""Pictures are fetched several at a time, and a large one takes hundreds of megabytes while it is decoded."""
 _QUALITY = 85
 _NEARLY_WHITE = 235
 _TIFF_SUBFILE_TYPE, _TIFF_PREVIEW = 254, 1
@@ -29,7 +34,7 @@ def scaled_down(data: bytes, side: int) -> bytes:
     """Of an animation, the first frame. What the file says about itself, such as where it was taken, is left behind."""
     check_bytes(len(data))
     try:
-        with Image.open(BytesIO(data), formats=_FORMATS) as opened:
+        with _DECODING, Image.open(BytesIO(data), formats=_FORMATS) as opened:
             _check(opened)
             opened.draft(None, (side, side))
             picture = _in_eight_bits(opened)
@@ -55,19 +60,37 @@ def check_bytes(size: int) -> None:
         raise PictureError(f"The picture is larger than the limit of {MAX_BYTES >> 20} MB.")
 
 
-def read_within(folder: Path, path: str) -> bytes:
+def read_within(folder: CorpusFolder | None, path: str) -> bytes:
     """The file at a path that a document gives. Nothing outside the folder is read, wherever a link may point."""
+    if re.match(r"\w{2,}://", path):
+        raise PictureError("The address is not a valid http or https address.")
+    if folder is None:
+        raise PictureError("The document came from no folder. Name the one that its picture's path starts at.")
     try:
-        inside = folder.resolve()
-        file = (inside / path.replace("\\", "/")).resolve() if not re.match(r"[/\\]{2}", path) else Path(path)
-        if not file.is_relative_to(inside):
+        inside, path = Path(folder.path).resolve(), path.replace("\\", "/")
+        if not inside.is_dir():
+            raise PictureError(f"The folder {folder.path} is gone. Name the one that the pictures are in now.")
+        files = [inside / folder.subfolder / path, inside / path]
+        # On Windows, merely looking for //machine/share would connect to it.
+        within = [
+            found for each in files if each.drive == inside.drive and (found := each.resolve()).is_relative_to(inside)
+        ]
+        if not within:
             raise PictureError("The path leads out of the corpus's folder.")
-        if not file.is_file():
+        if (file := next(filter(Path.is_file, within), None)) is None:
             raise PictureError("The corpus's folder has no such file.")
         check_bytes(file.stat().st_size)
         return file.read_bytes()
     except (OSError, ValueError, RuntimeError) as error:
         raise PictureError(f"The file cannot be read: {getattr(error, 'strerror', 'its path is not valid')}.") from None
+
+
+def read_inline(address: str) -> bytes:
+    """What a `data:` address holds."""
+    try:
+        return b64decode(address.partition(",")[2])
+    except ValueError:
+        raise PictureError("The picture is truncated or damaged.") from None
 
 
 def _too_many_pixels() -> PictureError:

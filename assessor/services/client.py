@@ -11,17 +11,16 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from os import PathLike
-from threading import Event, Lock
 from typing import Any, Self
 from urllib.parse import quote
 
 import httpx
 
-from assessor.errors import AssessorError, Cancelled, InputError, LoginNeeded, Message, Option, ServiceError, sentences
+from assessor.errors import AssessorError, InputError, LoginNeeded, Message, Option, ServiceError, sentences
 from assessor.formats.hits import error_reason
 from assessor.model import Progress, no_progress, storable
 from assessor.services.logins import KEY, NO_LOGIN, Login, split_address
-from assessor.services.parallel import Item, Result, in_parallel
+from assessor.services.parallel import Item, Result, Users, in_parallel
 
 ATTEMPTS = 6
 FIRST_PAUSE = 0.5
@@ -75,9 +74,7 @@ class Client:
         self._timeout = timeout
         self._passing = {*BUSY, *passing}
         self._parallel = parallel
-        self._closed = Event()
-        self._users = 1
-        self._lock = Lock()
+        self._users = Users(self._close)
         self._reached = False
         self._not_before = 0.0
         headers = {"Accept": "application/json", "User-Agent": "Assessor", **self._login.headers()}
@@ -98,8 +95,7 @@ class Client:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed.set()
-        self._leave()
+        self._users.end()
 
     def send(self, url: str, body: Any, read: Callable[[Reply], Result]) -> Result:
         """POST `body` as JSON, or GET if it is None, and give what `read` makes of the reply.
@@ -136,14 +132,11 @@ class Client:
         return result
 
     def _attempt(self, url: httpx.URL, content: bytes | None) -> Reply:
-        while (pause := self._not_before - time.monotonic()) > 0 and not self._closed.wait(pause):
+        while (pause := self._not_before - time.monotonic()) > 0 and not self._users.ended.wait(pause):
             pass
         headers = {"Content-Type": "application/json"} if content else {}
         request = self._http.build_request("POST" if content else "GET", url, content=content, headers=headers)
-        with self._lock:
-            if self._closed.is_set():
-                raise Cancelled
-            self._users += 1
+        self._users.enter()
         started = time.perf_counter()
         try:
             response, received = self._exchange(request, started + self._timeout)
@@ -161,7 +154,7 @@ class Client:
             hint = "" if self._reached or url.scheme == "https" else " Does it need https://?"
             raise TryAgain(f"The answer broke off: {str(error).rstrip('.')}.{hint}") from None
         finally:
-            self._leave()
+            self._users.leave()
         seconds = time.perf_counter() - started
         self._reached = True
         if not response.is_success:
@@ -171,13 +164,9 @@ class Client:
         except (ValueError, RecursionError):
             raise ServiceError(f'Its answer is not JSON: "{self._excerpt(received)}". Check the address.') from None
 
-    def _leave(self) -> None:
-        """The last to leave closes the connections: the owner, or a request that was not waited for."""
-        with self._lock:
-            self._users -= 1
-            if not self._users:
-                self._http.close()
-                logging.getLogger("httpx").removeFilter(self._hide_in_log)
+    def _close(self) -> None:
+        self._http.close()
+        logging.getLogger("httpx").removeFilter(self._hide_in_log)
 
     def _exchange(self, request: httpx.Request, deadline: float) -> tuple[httpx.Response, bytes]:
         for _ in range(_MOST_REDIRECTS + 1):

@@ -1,10 +1,12 @@
 """Requests a few at a time, and quick to cancel."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from itertools import islice
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Event, Lock, Thread
 from typing import TypeVar
+
+from assessor.errors import Cancelled
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -12,9 +14,36 @@ Result = TypeVar("Result")
 _POLL_SECONDS = 0.05
 
 
+class Users:
+    """The last to leave closes the connections: their owner, or a request that was not waited for."""
+
+    def __init__(self, close: Callable[[], None]) -> None:
+        self.ended = Event()
+        """Set once the owner has left."""
+        self._close = close
+        self._count = 1
+        self._lock = Lock()
+
+    def enter(self) -> None:
+        with self._lock:
+            if self.ended.is_set():
+                raise Cancelled
+            self._count += 1
+
+    def leave(self) -> None:
+        with self._lock:
+            self._count -= 1
+            if not self._count:
+                self._close()
+
+    def end(self) -> None:
+        self.ended.set()
+        self.leave()
+
+
 def in_parallel(
     task: Callable[[Item], Result], items: Iterable[Item], parallel: int, waiting: Callable[[], object]
-) -> Iterator[tuple[Item, Result]]:
+) -> Generator[tuple[Item, Result], None, None]:
     """Run `task` on a few items at a time. Yields in the order of finishing.
 
     `waiting` is called many times a second, in the caller's thread, and may raise `Cancelled`. After that, or a

@@ -5,14 +5,14 @@ import time
 from collections import Counter
 from collections.abc import Collection
 from contextlib import closing
-from threading import Event
 from typing import Self
 
 import httpx
 
-from assessor.errors import Cancelled, PictureError
+from assessor.errors import PictureError
 from assessor.formats.pictures import check_bytes
 from assessor.services import client
+from assessor.services.parallel import Users
 
 ATTEMPTS = 3
 TIMEOUT_SECONDS = 30
@@ -49,7 +49,6 @@ class PictureClient:
 
     def __init__(self, hosts: Collection[str]) -> None:
         self._hosts = hosts
-        self._closed = Event()
         self._unanswered = Counter[str]()
         self._last_cause: dict[str, str] = {}
         self._http = httpx.Client(
@@ -58,13 +57,13 @@ class PictureClient:
             # A proxy is not meant for this machine.
             mounts={f"all://{f'[{host}]' if ':' in host else host}": None for host in client.THIS_MACHINE},
         )
+        self._users = Users(self._http.close)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed.set()
-        self._http.close()
+        self._users.end()
 
     def get(self, address: str) -> bytes:
         """Raises `PictureError`, whose cause names no more of the address than its host."""
@@ -81,8 +80,6 @@ class PictureClient:
         for attempt in range(ATTEMPTS):
             if self._unanswered[host] >= _PATIENCE:
                 break
-            if self._closed.is_set():
-                raise Cancelled
             try:
                 answer = self._ask(host, address)
             except client.TryAgain as error:
@@ -90,7 +87,7 @@ class PictureClient:
                 self._last_cause[host] = str(error)
                 if attempt + 1 == ATTEMPTS or error.pause > _LONGEST_PAUSE:
                     break
-                self._closed.wait(max(error.pause, client.FIRST_PAUSE * 2**attempt * random.uniform(0.75, 1.25)))
+                self._users.ended.wait(max(error.pause, client.FIRST_PAUSE * 2**attempt * random.uniform(0.75, 1.25)))
             except PictureError:
                 self._unanswered[host] = 0
                 raise
@@ -102,6 +99,7 @@ class PictureClient:
     def _ask(self, host: str, address: str) -> bytes | str:
         """The picture, or the address that it has moved to."""
         deadline = time.perf_counter() + TIMEOUT_SECONDS
+        self._users.enter()
         try:
             with closing(self._http.send(self._http.build_request("GET", address), stream=True)) as response:
                 if response.next_request:
@@ -124,3 +122,5 @@ class PictureClient:
             raise client.TryAgain(f"The answer of {host} broke off.") from None
         except (httpx.InvalidURL, UnicodeError):
             raise PictureError("The address is not a valid http or https address.") from None
+        finally:
+            self._users.leave()

@@ -21,6 +21,7 @@ _READABLE = (
     "document",
     "document_field",
     "original",
+    "picture",
     "document_revision",
     "passage",
     "pool_pair",

@@ -12,7 +12,7 @@ ROWS_LEFT_OUT = {"judgment", "desk_step"}
 # Of these only the type counts, which SQLite knows without reading the value. No grade depends on a document's wording.
 _VALUES_LEFT_OUT = {
     "run": {"parquet", "checksum"},
-    "document": {"title", "fields", "text", "structure", "original"},
+    "document": {"title", "fields", "text", "structure", "original", "folder", "picture"},
     "original": {"data"},
 }
 

@@ -56,6 +56,7 @@ campaign = Table(
     Column("shown_topic_fields", JSON),
     Column("topic_fields_to_check", Boolean, nullable=False, server_default=false()),
     Column("official_measures", JSON),
+    Column("picture_field", Text, nullable=False, server_default=text("''")),
 )
 
 grade = Table(
@@ -91,6 +92,28 @@ document = Table(
     Column("structure", Text),
     # A reference to the table of that name.
     Column("original", Text),
+    # A number in `corpus_folder`, and a source in `picture`, which has a row for it once it has been asked for.
+    Column("folder", Integer),
+    Column("picture", Text),
+    Index(None, "picture", sqlite_where=text("picture IS NOT NULL"), postgresql_where=text("picture IS NOT NULL")),
+)
+
+corpus_folder = Table(
+    "corpus_folder",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("path", Text, nullable=False),
+    Column("subfolder", Text, nullable=False),
+)
+
+picture = Table(
+    "picture",
+    metadata,
+    Column("source", Text, primary_key=True),
+    # A reference to the table of that name; null after a failure.
+    Column("original", Text),
+    Column("failure", Text, nullable=False),
+    Column("redirect", Text, nullable=False),
 )
 
 original = Table(

@@ -104,6 +104,7 @@ def upgrade() -> None:
         sa.Column("content", sa.BigInteger(), nullable=False),
     )
     op.add_column("campaign", sa.Column("official_measures", sa.JSON()))
+    _add_pictures()
     op.create_table(
         "run_label",
         sa.Column("run_name", TEXT, primary_key=True),
@@ -143,6 +144,27 @@ def _add_wordings_and_training() -> None:
         sa.Column("topic_id", TEXT, primary_key=True),
         sa.Column("document_id", TEXT, primary_key=True),
         sa.Column("grade", sa.Integer(), primary_key=True, autoincrement=False),
+    )
+
+
+def _add_pictures() -> None:
+    op.add_column("campaign", sa.Column("picture_field", TEXT, nullable=False, server_default=""))
+    op.add_column("document", sa.Column("folder", sa.Integer()))
+    op.add_column("document", sa.Column("picture", TEXT))
+    named = sa.text("picture IS NOT NULL")
+    op.create_index("ix_document_picture", "document", ["picture"], sqlite_where=named, postgresql_where=named)
+    op.create_table(
+        "corpus_folder",
+        sa.Column("number", sa.Integer(), primary_key=True, autoincrement=False),
+        sa.Column("path", TEXT, nullable=False),
+        sa.Column("subfolder", TEXT, nullable=False),
+    )
+    op.create_table(
+        "picture",
+        sa.Column("source", TEXT, primary_key=True),
+        sa.Column("original", TEXT),
+        sa.Column("failure", TEXT, nullable=False),
+        sa.Column("redirect", TEXT, nullable=False),
     )
 
 

@@ -8,6 +8,7 @@ from PIL import Image
 from assessor.errors import PictureError
 from assessor.formats import pictures
 from assessor.formats.pictures import read_within, scaled_down
+from assessor.model import CorpusFolder
 from tests.painting import BLUE, RED, encoded, has_colour, plain
 
 WHITE, GREY = (255, 255, 255), (128, 128, 128)
@@ -90,10 +91,10 @@ def test_nothing_outside_the_folder_is_read(tmp_path):
     (folder / "loop").symlink_to(folder / "loop")
     (tmp_path / "alias").symlink_to(folder)
     for path in ("img/a b.png", "./img/../img/a b.png", "img\\a b.png", str(folder / "img" / "a b.png")):
-        assert read_within(tmp_path / "alias", path) == b"inside"
+        assert read_within(CorpusFolder(str(tmp_path / "alias")), path) == b"inside"
     for path in ("../shop-private.png", "..\\shop-private.png", str(outside), "link.png", "up/shop-private.png"):
         with pytest.raises(PictureError, match="leads out"):
-            read_within(folder, path)
+            read_within(CorpusFolder(str(folder)), path)
     for path in ("img", "none.png", "loop", "a\0b", "x" * 5000):
         with pytest.raises(PictureError, match=r"no such file|cannot be read"):
-            read_within(folder, path)
+            read_within(CorpusFolder(str(folder)), path)

@@ -19,6 +19,7 @@ from assessor.services.templates import Template
 from assessor.store.queries import log
 from assessor.store.queries.documents import load_documents
 from assessor.store.queries.engines import load_engines
+from assessor.store.queries.pictures import load_folders
 from assessor.store.queries.settings import load_settings
 
 
@@ -74,7 +75,8 @@ def worth_saving(context: Context, documents: Sequence[Document], replace: bool,
     """The new ones, and the known ones that may change. Only the fields that assessors see are compared."""
     with context.database.read() as transaction:
         known = load_documents(transaction, (document.id for document in documents))
-        shown = load_settings(transaction).shown_fields
+        settings, folders = load_settings(transaction), load_folders(transaction, known)
+        shown = [*settings.shown_fields, *filter(None, [settings.picture_field])]
         differing = {
             each.id: names for each in documents if each.id in known and (names := _news(known[each.id], each, shown))
         }
@@ -85,7 +87,7 @@ def worth_saving(context: Context, documents: Sequence[Document], replace: bool,
     changed_since_judged, changed = [], []
     for document in documents:
         if names := differing.get(document.id, []):
-            old = known[document.id]
+            old = replaced(known[document.id], folder=folders.get(document.id))
             if document.id in judged and any(old.content(name).strip() for name in shown):
                 changed_since_judged.append(document.id)
             elif not replace and any(old.content(name).strip() for name in names):

@@ -1,5 +1,7 @@
 """Changing a campaign's settings without losing anything."""
 
+from dataclasses import replace
+
 from assessor.errors import AssessorError
 from assessor.model import examples
 from assessor.store.database import Transaction
@@ -16,11 +18,17 @@ def check_settings(settings: Settings) -> None:
         raise AssessorError(f'Terms cannot be matched by "{settings.matching}". Use one of {", ".join(MATCHINGS)}.')
     if not settings.shown_fields:
         raise AssessorError("Assessors must be shown at least one field.")
+    if settings.picture_field in ("title", "text"):
+        raise AssessorError(f"The {settings.picture_field} cannot be the picture. Choose one of the other fields.")
     if not (0 <= settings.overlap <= 1 and 0 <= settings.base_sample <= 1):
         raise AssessorError("A share lies between 0 and 1: write 0.1 for 10%.")
 
 
 def change_settings(transaction: Transaction, settings: Settings) -> None:
+    if settings.picture_field in settings.shown_fields:
+        # Then its address is not searched, sent to a model or packed.
+        words = tuple(name for name in settings.shown_fields if name != settings.picture_field)
+        settings = replace(settings, shown_fields=words or ("title", "text"))
     check_settings(settings)
     before = load_settings(transaction)
     removed = set(before.scale.values).difference(settings.scale.values)
@@ -29,11 +37,11 @@ def change_settings(transaction: Transaction, settings: Settings) -> None:
             f"Grade {examples(map(str, used))} has been used, so it cannot be removed or renumbered. "
             "Its label can change, and the scale can gain grades."
         )
-    if settings.shown_fields != before.shown_fields:
+    fields_change = (settings.shown_fields, settings.picture_field) != (before.shown_fields, before.picture_field)
+    if fields_change:
         known = ["title", "text", *documents.field_names(transaction)]
-        if unknown := [name for name in settings.shown_fields if name not in known]:
-            raise AssessorError(f"No document has the field {examples(unknown)}. There are: {', '.join(known)}.")
-        documents.renew_fingerprints(transaction, settings.shown_fields)
+        if unknown := [name for name in (*settings.shown_fields, settings.picture_field) if name and name not in known]:
+            raise AssessorError(f"No document has the field {examples(unknown)}. There are: {examples(known, 50)}.")
     if added := [name for name in settings.shown_topic_fields if name not in before.shown_topic_fields]:
         known = topics.field_names(transaction)
         if unknown := [name for name in added if name not in known]:
@@ -43,3 +51,5 @@ def change_settings(transaction: Transaction, settings: Settings) -> None:
                 f"The title, description and narrative are always shown. {others}"
             )
     save_settings(transaction, settings)
+    if fields_change:
+        documents.follow_fields(transaction, settings.shown_fields)

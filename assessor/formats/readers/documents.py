@@ -19,7 +19,7 @@ from assessor.formats.readers.texts import role_text
 from assessor.formats.readers.unused_options import UnusedOptions
 from assessor.formats.registry import Format, recognise
 from assessor.formats.tables import Table, other_fields, roles_by_record, storable_fields
-from assessor.model import Document, Progress, counted, no_progress, storable
+from assessor.model import CorpusFolder, Document, Progress, counted, no_progress, storable
 
 _STEP = "Reading documents"
 _NOT_DOCUMENTS = re.compile(
@@ -128,7 +128,9 @@ def checked_documents(origin: str, documents: Iterable[Document]) -> list[Docume
         identifier = checked_id(file, "document", given.id, None)
         # A structure counts the text's characters, so that text keeps its ends.
         text = storable(given.text) if given.structure else storable(given.text).strip()
-        document = replace(given, id=identifier, title=storable(given.title).strip(), text=text, fields=fields)
+        document = replace(
+            given, id=identifier, title=storable(given.title).strip(), text=text, fields=fields, picture=None
+        )
         if checked.setdefault(identifier, document) != document:
             raise file.error(f"Document {identifier} comes twice, with other content.", "Give each its own id.")
     return list(checked.values())
@@ -162,6 +164,7 @@ def file_documents(
 
 def table_documents(file: InputFile, table: Table, wanted: Set[str] | None) -> Iterator[Placed]:
     roles_of, id_column = roles_by_record(table), table.roles["id"]
+    folder = _folder_of(file)
     for line, record in table.records:
         try:
             identifier = checked_id(file, "document", record.get(id_column, ""), line)
@@ -180,4 +183,12 @@ def table_documents(file: InputFile, table: Table, wanted: Set[str] | None) -> I
         except InputError as error:
             file.broken(error)
             continue
-        yield line, Document(identifier, title, text, other_fields(record, roles))
+        yield line, Document(identifier, title, text, other_fields(record, roles), folder=folder)
+
+
+def _folder_of(file: InputFile) -> CorpusFolder | None:
+    """The folder that was given, or else the file's own. None for what came from no file."""
+    if type(file) is not InputFile:
+        return None
+    given = file.folder or file.path.parent
+    return CorpusFolder(storable(str(given.resolve())), storable(file.path.parent.relative_to(given).as_posix()))

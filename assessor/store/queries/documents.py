@@ -2,21 +2,25 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
 from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Row, bindparam, delete, func, insert, select, update
 
-from assessor.model import Document
+from assessor.model import Document, Picture
 from assessor.store import tables
 from assessor.store.bulk import BATCH_SIZE, batches, insert_rows
 from assessor.store.database import Transaction
-from assessor.store.queries import originals
+from assessor.store.queries import originals, pictures
 from assessor.store.tables import document as table
 from assessor.structure import PLAIN, Structure
 
-_DOCUMENTS = select(*table.c["id", "title", "text", "fields", "structure", "original"])
+_DOCUMENTS = select(
+    *table.c["id", "title", "text", "fields", "structure", "original", "picture"],
+    tables.picture.c.original.label("fetched"),
+).outerjoin(tables.picture, tables.picture.c.source == table.c.picture)
 _ONE_DOCUMENT = _DOCUMENTS.where(table.c.id == bindparam("id"))
 
 
@@ -116,6 +120,7 @@ def pooled_and_empty(transaction: Transaction) -> list[str]:
 
 
 def insert_documents(transaction: Transaction, documents: Sequence[Document], shown_fields: Sequence[str]) -> None:
+    documents = pictures.with_pictures(transaction, documents)
     columns: tuple[str, ...] = ("id", "fingerprint", "title", "fields", "text")
     rows: Iterable[tuple[object, ...]] = (
         (each.id, _fingerprint(each, shown_fields), each.title, json.dumps(dict(each.fields)), each.text)
@@ -128,6 +133,14 @@ def insert_documents(transaction: Transaction, documents: Sequence[Document], sh
             for row, each in zip(rows, documents, strict=True)
         )
         originals.insert_originals(transaction, (each.original for each in documents if each.original))
+    if any(each.folder or each.picture for each in documents):
+        numbers = pictures.number_folders(transaction, (each.folder for each in documents if each.folder))
+        columns += ("folder", "picture")
+        rows = (
+            (*row, each.folder and numbers[each.folder], each.picture and each.picture.source)
+            for row, each in zip(rows, documents, strict=True)
+        )
+        pictures.insert_pictures(transaction, (each.picture for each in documents if each.picture))
     insert_rows(transaction, table, columns, rows)
     new_names = {name for each in documents for name in each.fields}.difference(field_names(transaction))
     insert_rows(transaction, tables.document_field, ("name",), ((name,) for name in sorted(new_names)))
@@ -145,12 +158,26 @@ def field_names(transaction: Transaction) -> list[str]:
     return sorted(transaction.scalars(select(tables.document_field.c.name)))
 
 
-def renew_fingerprints(transaction: Transaction, shown_fields: Sequence[str]) -> None:
-    renew = update(table).where(table.c.id == bindparam("key"))
+def follow_fields(transaction: Transaction, shown_fields: Sequence[str]) -> None:
+    """Renew every document's picture and fingerprint, after other fields were chosen and saved."""
     last_id = ""
     while page := documents_after(transaction, last_id):
-        transaction.execute(renew, [{"key": each.id, "fingerprint": _fingerprint(each, shown_fields)} for each in page])
+        folders = pictures.load_folders(transaction, (each.id for each in page))
+        as_read = [replace(each, picture=None, folder=folders.get(each.id)) for each in page]
+        renew_fingerprints(transaction, pictures.with_pictures(transaction, as_read), shown_fields)
         last_id = page[-1].id
+
+
+def renew_fingerprints(transaction: Transaction, documents: Iterable[Document], shown_fields: Sequence[str]) -> None:
+    rows = [
+        {
+            "key": each.id,
+            "fingerprint": _fingerprint(each, shown_fields),
+            "picture": each.picture and each.picture.source,
+        }
+        for each in documents
+    ]
+    transaction.execute(update(table).where(table.c.id == bindparam("key")), rows)
 
 
 def load_corpora(transaction: Transaction) -> dict[str, dict[str, Any]]:
@@ -164,9 +191,10 @@ def remember_corpus(transaction: Transaction, source: str, options: Mapping[str,
 
 
 def _document(transaction: Transaction, row: Row[Any]) -> Document:
-    document_id, title, text, fields, structure, original = row
+    document_id, title, text, fields, structure, original, source, fetched = row
     shown_from = originals.referred_to(transaction, original) if original else None
-    return Document(document_id, title, text, fields, Structure(structure) if structure else PLAIN, shown_from)
+    picture = Picture(source, originals.referred_to(transaction, fetched) if fetched else None) if source else None
+    return Document(document_id, title, text, fields, Structure(structure) if structure else PLAIN, shown_from, picture)
 
 
 def _renew_revision(transaction: Transaction) -> None:
@@ -190,4 +218,7 @@ def _fingerprint(document: Document, shown_fields: Sequence[str]) -> str | None:
     texts = [" ".join(document.content(name).split()) for name in shown_fields]
     if document.original and "text" in shown_fields:
         texts.append(document.original.digest)
+    if picture := document.picture:
+        # Documents with one source get their picture together, so fetching may join duplicates and never parts them.
+        texts.append(picture.original.digest if picture.original else picture.source)
     return blake2b("\n".join(texts).encode(), digest_size=16).hexdigest() if any(texts) else None

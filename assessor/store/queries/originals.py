@@ -36,8 +36,10 @@ def insert_originals(transaction: Transaction, originals: Iterable[Original]) ->
 
 def delete_unused_originals(transaction: Transaction) -> None:
     if transaction.execute(select(table.c.reference).limit(1)).first():
-        used = select(tables.document.c.original).where(tables.document.c.original.is_not(None))
-        if unused := transaction.scalars(select(table.c.reference).except_(used)).all():
+        used = [
+            select(each).where(each.is_not(None)) for each in (tables.document.c.original, tables.picture.c.original)
+        ]
+        if unused := transaction.scalars(select(table.c.reference).except_(*used)).all():
             for batch in batches(unused):
                 transaction.execute(delete(table).where(table.c.reference.in_(batch)))
 

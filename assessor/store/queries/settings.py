@@ -42,6 +42,8 @@ class Settings:
     """Whether assessors may search the documents, and grade what they find. Packets then carry the corpus."""
     allow_topics: bool = False
     """Whether assessors may write topics."""
+    picture_field: str = ""
+    """The field that holds the address or the path of a document's picture. It is none of `shown_fields`."""
     official_measures: tuple[str, ...] = ()
     """Where scores start from, if there are any. The first ranks the runs."""
 
