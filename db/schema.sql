@@ -11,7 +11,7 @@ CREATE TABLE assessor (
 	kind TEXT NOT NULL,
 	share DOUBLE NOT NULL,
 	set_aside BOOLEAN NOT NULL,
-	current_topic_id TEXT,
+	current_topic_id TEXT, joined_to TEXT,
 	CONSTRAINT pk_assessor PRIMARY KEY (id)
 );
 
@@ -20,7 +20,7 @@ CREATE TABLE assignment (
 	document_id TEXT NOT NULL,
 	primary_id TEXT NOT NULL,
 	second_id TEXT,
-	former_ids TEXT NOT NULL,
+	former_ids TEXT NOT NULL, former_second_id TEXT,
 	CONSTRAINT pk_assignment PRIMARY KEY (topic_id, document_id),
 	CONSTRAINT fk_assignment_primary_id FOREIGN KEY(primary_id) REFERENCES assessor (id) ON DELETE RESTRICT,
 	CONSTRAINT fk_assignment_second_id FOREIGN KEY(second_id) REFERENCES assessor (id) ON DELETE RESTRICT
@@ -40,7 +40,7 @@ CREATE TABLE campaign (
 	shown_fields JSON NOT NULL,
 	judge_duplicates_once BOOLEAN NOT NULL,
 	overlap DOUBLE NOT NULL,
-	base_sample DOUBLE NOT NULL, allow_search BOOLEAN DEFAULT 0 NOT NULL, allow_topics BOOLEAN DEFAULT 0 NOT NULL, shown_topic_fields JSON, topic_fields_to_check BOOLEAN DEFAULT 0 NOT NULL, official_measures JSON, picture_field TEXT DEFAULT '' NOT NULL,
+	base_sample DOUBLE NOT NULL, allow_search BOOLEAN DEFAULT 0 NOT NULL, allow_topics BOOLEAN DEFAULT 0 NOT NULL, shown_topic_fields JSON, topic_fields_to_check BOOLEAN DEFAULT 0 NOT NULL, official_measures JSON, picture_field TEXT DEFAULT '' NOT NULL, pace DOUBLE DEFAULT 0 NOT NULL,
 	CONSTRAINT pk_campaign PRIMARY KEY (id)
 );
 
@@ -157,6 +157,15 @@ CREATE TABLE original (
 	reference TEXT NOT NULL,
 	data BLOB NOT NULL,
 	CONSTRAINT pk_original PRIMARY KEY (reference)
+);
+
+CREATE TABLE packet (
+	assessor_id TEXT NOT NULL,
+	written_at TEXT,
+	returned_at TEXT,
+	digests JSON,
+	CONSTRAINT pk_packet PRIMARY KEY (assessor_id),
+	CONSTRAINT fk_packet_assessor_id FOREIGN KEY(assessor_id) REFERENCES assessor (id) ON DELETE RESTRICT
 );
 
 CREATE TABLE passage (

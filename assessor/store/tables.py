@@ -57,6 +57,7 @@ campaign = Table(
     Column("topic_fields_to_check", Boolean, nullable=False, server_default=false()),
     Column("official_measures", JSON),
     Column("picture_field", Text, nullable=False, server_default=text("''")),
+    Column("pace", Double, nullable=False, server_default=text("0")),
 )
 
 grade = Table(
@@ -256,6 +257,18 @@ assessor = Table(
     Column("share", Double, nullable=False),
     Column("set_aside", Boolean, nullable=False),
     Column("current_topic_id", Text),
+    # Set if they turned out to be that assessor. What they wrote keeps this id, and is read as the other's.
+    Column("joined_to", Text),
+)
+
+# Of each assessor's latest packet. One that an earlier release wrote is known only by its return.
+packet = Table(
+    "packet",
+    metadata,
+    Column("assessor_id", Text, _assessor(), primary_key=True),
+    Column("written_at", Text),
+    Column("returned_at", Text),
+    Column("digests", JSON),
 )
 
 # How a model is asked. One whose grades were imported has no row.
@@ -287,6 +300,7 @@ assignment = Table(
     Column("primary_id", Text, _assessor(), nullable=False),
     Column("second_id", Text, _assessor()),
     Column("former_ids", Text, nullable=False),
+    Column("former_second_id", Text),
     sqlite_with_rowid=False,
 )
 

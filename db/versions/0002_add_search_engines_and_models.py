@@ -166,6 +166,16 @@ def _add_pictures() -> None:
         sa.Column("failure", TEXT, nullable=False),
         sa.Column("redirect", TEXT, nullable=False),
     )
+    op.add_column("campaign", sa.Column("pace", sa.Double(), nullable=False, server_default=sa.text("0")))
+    op.add_column("assessor", sa.Column("joined_to", TEXT))
+    op.add_column("assignment", sa.Column("former_second_id", TEXT))
+    op.create_table(
+        "packet",
+        sa.Column("assessor_id", TEXT, sa.ForeignKey("assessor.id", ondelete="RESTRICT"), primary_key=True),
+        sa.Column("written_at", TEXT),
+        sa.Column("returned_at", TEXT),
+        sa.Column("digests", sa.JSON()),
+    )
 
 
 def _choose_topic_fields() -> None:

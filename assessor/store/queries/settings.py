@@ -46,6 +46,8 @@ class Settings:
     """The field that holds the address or the path of a document's picture. It is none of `shown_fields`."""
     official_measures: tuple[str, ...] = ()
     """Where scores start from, if there are any. The first ranks the runs."""
+    pace: float = 0.0
+    """The seconds that plans allow for a judgment. With 0, they go by the team's own pace."""
 
 
 class Version(NamedTuple):

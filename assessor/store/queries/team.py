@@ -33,6 +33,8 @@ class Assignment(NamedTuple):
     second_id: str | None
     former_ids: str = ""
     """Earlier primaries, with spaces between, who had not answered when it moved. Their files may yet come back."""
+    former_second_id: str | None = None
+    """The last second assessor who had not answered when it moved."""
 
 
 class TopicOwner(NamedTuple):
