@@ -94,6 +94,20 @@ def runs(
 
 
 @commands.command()
+def groups(
+    campaign: CampaignArgument,
+    source: OneSource,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="The file's encoding, if not UTF-8.")] = None,
+) -> None:
+    """Import a table with the columns run, group and, if you like, type and description. It holds for later runs too.
+
+    Example: assessor import groups news.assessor groups.tsv
+    """
+    with open_campaign(campaign) as opened:
+        _report(opened.runs.add_groups(source, options=ReadOptions(encoding=encoding)))
+
+
+@commands.command()
 @reading(*PAIR_READING, *GRADE_READING, "rater_columns")
 def qrels(
     campaign: CampaignArgument,

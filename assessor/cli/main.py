@@ -10,7 +10,19 @@ from typing import Annotated
 
 import typer
 
-from assessor.cli import campaigns, imports, models, pooling, scoring, searching, soundness, storage, team, windows
+from assessor.cli import (
+    campaigns,
+    imports,
+    models,
+    paper,
+    pooling,
+    scoring,
+    searching,
+    soundness,
+    storage,
+    team,
+    windows,
+)
 from assessor.cli.console import tell
 from assessor.cli.passwords import hiding_passwords
 from assessor.cli.repeats import RefusingRepeats
@@ -27,6 +39,7 @@ app.add_typer(pooling.commands)
 app.add_typer(team.commands)
 app.add_typer(models.commands)
 app.add_typer(storage.commands)
+app.add_typer(paper.commands)
 app.add_typer(soundness.commands)
 
 

@@ -120,7 +120,9 @@ def header_for(kind: Kind, options: ReadOptions) -> Header:
         return Header((run, topic, *units), (("topic",), ("milliseconds", "seconds")))
     if kind == "groups":
         group = Role("group", ("group", "groupid", "groupname", "team", "teamname", "participant", "organization"))
-        return Header((run, group), (("run",), ("group",)))
+        run_type = Role("type", ("type", "runtype", "kind", "category"))
+        description = Role("description", ("description", "rundescription", "desc"))
+        return Header((run, group, run_type, description), (("run",), ("group",)))
     return _pair_header(kind, options)
 
 

@@ -183,7 +183,7 @@ def _rows(file: InputFile, known_topics: Sequence[Topic], scale: Scale | None, n
         for _, run, topic_id, milliseconds in time_lines(file, notes, known_topics):
             yield ({"run": run} if run else {}) | {"topic": topic_id, "milliseconds": f"{milliseconds:g}"}
     elif file.kind == "groups":
-        yield from ({"run": run, "group": group} for _, run, group in group_lines(file))
+        yield from ({"run": run} | cells for _, run, cells in group_lines(file))
     else:
         yield from _pair_rows(file, known_topics, scale, notes)
 

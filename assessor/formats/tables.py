@@ -235,6 +235,8 @@ def _records(
     width = len(columns)
     # Spreadsheets leave out empty cells at the end of a row, and so do people who type topics.
     least = 0 if not dialect.delimiter else _filled(names) if names else 2 if file.kind == "topics" else width
+    if file.kind == "groups":
+        least = min(least, 2)  # Not every run has a type and a description.
     for line, cells in rows:
         if cells == names:
             continue  # Tables that were joined end to end repeat their header.

@@ -31,7 +31,7 @@ def read(kind, path, notes=None, known=(), wanted=None, **options):
         "runs": lambda: rankings(read_run(path, options, notes, known)),
         "qrels": lambda: read_qrels(path, options, notes, known),
         "pool": lambda: read_pool(path, options, notes, known),
-        "groups": lambda: read_groups(path, options),
+        "groups": lambda: {run: label.group for run, label in read_groups(path, options).items()},
         "times": lambda: read_times(path, options, notes, known, "run"),
     }[kind]()
 

@@ -16,7 +16,7 @@ from tests.pooling.cases import graded, run_set, synthetic, track
 @pytest.mark.parametrize(("name", "depth", "measure"), [("dl19", 10, "nDCG@10"), ("robust03", 100, "MAP")])
 def test_leaving_a_group_out_equals_trec_eval(data, name, depth, measure):
     runs, grades = track(data / name)
-    groups = read_groups(data / name / "groups.tsv", ReadOptions())
+    groups = {run: label.group for run, label in read_groups(data / name / "groups.tsv", ReadOptions()).items()}
     rows = leave_group_out(
         runs, grades, [groups[run] for run in runs.names], parse_measure(measure), pooled=runs.top(depth), level=1
     )

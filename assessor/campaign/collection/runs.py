@@ -1,6 +1,5 @@
 """A campaign's runs."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace as replaced
 from math import nan
@@ -18,13 +17,14 @@ from assessor.campaign.collection.importing import (
 )
 from assessor.campaign.collection.ranker_runs import Recipe, corpus_caution, made_runs, varied_recipes
 from assessor.campaign.collection.run_checks import Intake, RunChecker
+from assessor.campaign.collection.run_labels import describe_runs, group_arrivals, label_runs
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.response_times import TIME_COLUMNS, Speed, load_speeds, time_rows
 from assessor.campaign.state.run_cache import require_run
 from assessor.errors import AssessorError, ReplaceNeeded
 from assessor.formats.options import Input, ReadOptions, label_of
-from assessor.formats.readers.groups import read_groups
+from assessor.formats.readers.groups import RunLabel, read_groups
 from assessor.formats.readers.runs import RunInput, check_run, labelled_runs, run_inputs
 from assessor.formats.readers.times import read_times
 from assessor.model import Progress, counted, examples, no_progress, storable
@@ -38,6 +38,8 @@ from assessor.store.queries.runs import RunRecord
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+__all__ = ["RunRecord", "Runs"]
 
 
 class Runs:
@@ -54,11 +56,11 @@ class Runs:
         options: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = no_progress,
     ) -> ImportSummary:
-        """Import runs, all or nothing. A run with no group is a group of its own."""
-        group_of = None if groups is None else read_groups(groups, options)
+        """Import runs, all or nothing. One that no groups file has named is a group of its own."""
+        labels = None if groups is None else read_groups(groups, options)
         notes: list[str] = []
         runs = self._read(run_inputs(sources, options, name), notes, progress)
-        return self._save(runs, group_of, replace, notes, progress)
+        return self._save(runs, labels, replace, notes, progress)
 
     def _read(self, inputs: Sequence[RunInput], notes: list[str], progress: Progress) -> Iterator[tuple[str, Run]]:
         topics, tops = self._context.setup().topics, {}
@@ -91,7 +93,8 @@ class Runs:
                 check_run(origin, run)
                 yield origin, run
 
-        return self._save(checked(), groups, replace, [], progress)
+        labels = {name: RunLabel(group) for name, group in (groups or {}).items()}
+        return self._save(checked(), labels, replace, [], progress)
 
     def make(
         self,
@@ -126,7 +129,7 @@ class Runs:
     def _save(
         self,
         runs: Iterable[tuple[str, Run]],
-        groups: Mapping[str, str] | None,
+        labels: Mapping[str, RunLabel] | None,
         replace: bool,
         notes: list[str],
         progress: Progress,
@@ -135,7 +138,7 @@ class Runs:
         progress("Saving runs", None)
         with self._context.change() as transaction:
             known, timed = stored.load_records(transaction), stored.load_times(transaction)
-            new = [record.name for record, *_ in incoming if record.name not in known]
+            new = [record for record, *_ in incoming if record.name not in known]
             changed = [record.name for record, *_ in incoming if known.get(record.name, record).digest != record.digest]
             if changed:
                 judgments = _judgments_on(transaction, [known[name] for name in changed])
@@ -153,25 +156,26 @@ class Runs:
                 may_take = (replace or record.name not in timed) and (record.method or milliseconds)
                 if old is None or old.digest != record.digest or may_take:
                     stored.save_making(transaction, record.name, record.method, milliseconds)
-            if groups is not None:
-                _regroup(transaction, groups)
-                if ungrouped := [record.name for record, *_ in incoming if record.name not in groups]:
-                    notes.append(f"No group is given for {counted(len(ungrouped), 'run')}: {examples(ungrouped)}.")
+            if labels:
+                label_runs(transaction, labels)
+            notes += group_arrivals(transaction, new, labels or ())
         return ImportSummary("run", len(new), len(changed), len(incoming) - len(new) - len(changed), notes)
 
     def add_groups(self, source: Input, *, options: ReadOptions = DEFAULT_OPTIONS) -> ImportSummary:
-        """Regroup the runs that are here, from a file of runs and groups."""
-        groups = read_groups(source, options)
+        """Take runs' groups, types and descriptions from a file. It also holds for runs that come later."""
+        labels = read_groups(source, options)
         with self._context.change() as transaction:
             known = stored.load_records(transaction)
-            if groups.keys().isdisjoint(known):
+            if known and labels.keys().isdisjoint(known):
                 raise AssessorError(
                     label_of(source, "groups") + " names none of the campaign's runs. Import the runs first."
                 )
-            moved = _regroup(transaction, groups)
-        unknown = [name for name in groups if name not in known]
-        notes = [f"{counted(len(unknown), 'run')} not in the campaign: {examples(unknown)}."] if unknown else []
-        return ImportSummary("group membership", moved, 0, len(groups) - len(unknown) - moved, notes)
+            label_runs(transaction, labels)
+            changed = sum(record != known[name] for name, record in stored.load_records(transaction).items())
+        unknown = [name for name in labels if name not in known]
+        note = f"{counted(len(unknown), 'run')} not in the campaign: {examples(unknown)}. The groups are kept for them."
+        unchanged = len(labels) - len(unknown) - changed
+        return ImportSummary("group membership", changed, 0, unchanged, [note] if unknown else [])
 
     def add_times(
         self, source: Input, *, run: str | None = None, replace: bool = False, options: ReadOptions = DEFAULT_OPTIONS
@@ -209,7 +213,17 @@ class Runs:
             raise AssessorError("A group needs a name.")
         with self._context.change() as transaction:
             known = stored.load_records(transaction)
-            _regroup(transaction, {require_run(known, name).name: group.strip() for name in names})
+            label_runs(
+                transaction, {require_run(known, name).name: RunLabel(storable(group.strip())) for name in names}
+            )
+
+    def describe(self, *names: str, type: str | None = None, description: str | None = None) -> None:
+        """`type` is any short text, such as manual or baseline. None leaves a part as it is, and "" clears it."""
+        given = {"type": type, "description": description}
+        parts = {part: storable(text.strip()) for part, text in given.items() if text is not None}
+        with self._context.change() as transaction:
+            known = stored.load_records(transaction)
+            describe_runs(transaction, [require_run(known, name).name for name in names], parts)
 
     def prioritize(self, name: str, priority: int) -> None:
         """Where the runs per group are capped, a group's lowest numbers are pooled; ties go by name."""
@@ -222,7 +236,7 @@ class Runs:
             return stored.load_records(transaction)
 
     def table(self) -> "DataFrame":
-        """With each run's method, and its response times over the topics in use."""
+        """With each run's method, its response times over the topics in use, and its type and description."""
         topics = self._context.setup().topics_in_use
         with self._context.database.read() as transaction:
             records, speeds = stored.load_records(transaction), load_speeds(transaction, topics)
@@ -230,10 +244,12 @@ class Runs:
             (
                 *(run.name, run.group_name, run.priority, run.tag, run.topic_count, run.line_count, run.method),
                 *speeds.get(run.name, [nan] * len(Speed._fields)),
+                *(run.type, run.description),
             )
             for run in records.values()
         ]
-        return frame(("run", "group", "priority", "tag", "topics", "lines", "method", *Speed._fields), rows)
+        columns = "run", "group", "priority", "tag", "topics", "lines", "method", *Speed._fields, "type", "description"
+        return frame(columns, rows)
 
     def times(self) -> "DataFrame":
         """Columns run, topic and milliseconds."""
@@ -277,20 +293,6 @@ class Runs:
 def _record(run: Run) -> RunRecord:
     counts = len(run.topics), len(run.documents), run.misranked_topics
     return RunRecord(run.name, run.tag, run.name, 1, *counts, content_digest(run), run.method)
-
-
-def _regroup(transaction: Transaction, groups: Mapping[str, str]) -> int:
-    """A run that joins a group gets the last priority there. Returns how many moved."""
-    known = stored.load_records(transaction)
-    moving = {name: group for name, group in groups.items() if name in known and known[name].group_name != group}
-    last: Counter[str] = Counter()
-    for record in known.values():
-        if record.name not in moving:
-            last[record.group_name] = max(last[record.group_name], record.priority)
-    for name, group in moving.items():
-        last[group] += 1
-        stored.update_run(transaction, name, {"group_name": group, "priority": last[group]})
-    return len(moving)
 
 
 def _judgments_on(transaction: Transaction, records: Collection[RunRecord]) -> int:

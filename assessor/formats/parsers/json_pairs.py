@@ -81,7 +81,7 @@ class _Reader:
             for _ in self._cursor.names():
                 yield from self._record()
         elif any(not isinstance(value, dict | list) for value in matched) and (
-            self._file.kind != "groups" or len(matched) == 2
+            self._file.kind != "groups" or not self._header.lacks(list(members))
         ):
             while self._cursor.peek():
                 yield from self._record()

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 
-from PySide6.QtWidgets import QComboBox, QSpinBox
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.collection.run_checks import Intake
+from assessor.campaign.collection.runs import RunRecord
 from assessor.gui.dialogs import Form, choose_file, confirm
 from assessor.gui.exporting import export_dialog
 from assessor.gui.importing.dialog import import_files, import_folder, import_sources
@@ -17,6 +18,9 @@ from assessor.gui.widgets import button, column, label, panel, row
 from assessor.model import examples
 from assessor.reports.headings import SPEED_FORMATS
 
+_USUAL_TYPES = ("automatic", "baseline", "manual")
+_LONGEST_DESCRIPTION = 600
+
 
 class RunsPage(Page):
     def __init__(self, campaign: Campaign) -> None:
@@ -25,8 +29,8 @@ class RunsPage(Page):
         self._table.horizontalHeader().setStretchLastSection(True)
         self._table.selection_changed.connect(self._enable_actions)
         self._table.activated.connect(self._browse)
-        self._findings, self._method = label(wrap=True), label(role="muted", wrap=True)
-        self._methods: dict[str, str] = {}
+        self._findings, self._about = label(wrap=True), label(role="muted", wrap=True)
+        self._records: dict[str, RunRecord] = {}
         self._varied = button("Make a varied set", lambda: make_varied(self))
         self._varied.setToolTip("Several runs by the built-in rankers that find different documents, for pooling")
         self._varied.hide()
@@ -38,11 +42,15 @@ class RunsPage(Page):
             button("Replace…", self._replace),
             button("Export…", self._export),
         ]
-        self._for_many = [button("Regroup…", self._regroup), button("Remove", self._remove)]
+        self._for_many = [
+            button("Describe…", self._describe),
+            button("Regroup…", self._regroup),
+            button("Remove", self._remove),
+        ]
         report = panel(column(label("Intake report", "strong"), self._findings, spacing=4, margin=12), "card")
         tools = row(self._table.filter_box(), None, self._again, *self._for_one, *self._for_many)
         tools.insertWidget(1, button("Import response times…", lambda: import_files(self, "times"), "quiet"))
-        self._body = OrEmpty(panel(column(tools, self._table, self._method, report)))
+        self._body = OrEmpty(panel(column(tools, self._table, self._about, report)))
         self.lay_out(
             "Runs",
             self._body,
@@ -57,17 +65,21 @@ class RunsPage(Page):
     def refresh(self) -> None:
         campaign, runs = self.campaign, self.campaign.runs
 
-        def load() -> tuple[Intake, dict[str, str], Collection[str], bool]:
-            methods = {name: record.method for name, record in runs.records().items()}
+        def load() -> tuple[Intake, dict[str, RunRecord], Collection[str], bool]:
             has_corpus = bool(campaign.documents.starting_with("", 1)) and not runs.corpus_caution()
-            return runs.intake(), methods, campaign.engines.saved(), has_corpus
+            return runs.intake(), runs.records(), campaign.engines.saved(), has_corpus
 
         self.loader.load(load, lambda loaded: self._show(*loaded))
 
-    def _show(self, intake: Intake, methods: dict[str, str], from_engines: Collection[str], has_corpus: bool) -> None:
-        self._methods, self._from_engines = methods, from_engines
+    def _show(
+        self, intake: Intake, records: dict[str, RunRecord], from_engines: Collection[str], has_corpus: bool
+    ) -> None:
+        self._records, self._from_engines = records, from_engines
         self._varied.setVisible(has_corpus)
-        self._table.set_frame(intake.table[sorted(intake.table, key=_is_diagnosis)])
+        table = intake.table[sorted(intake.table, key=_is_diagnosis)].copy()
+        if any(types := [records[name].type if name in records else "" for name in table["run"]]):
+            table.insert(2, "type", types)
+        self._table.set_frame(table)
         for name_or_group in (0, 1):  # Those of a new run may end in a date.
             self._table.resizeColumnToContents(name_or_group)
         self._enable_actions()
@@ -86,11 +98,9 @@ class RunsPage(Page):
 
     def _enable_actions(self) -> None:
         count = len(self._selected())
-        method = self._methods.get(self._selected()[0], "") if count == 1 else ""
-        self._method.setText(
-            f"Method: {method.removesuffix('.')}." if method else "Select a made run to see its method."
-        )
-        self._method.setVisible(any(self._methods.values()))
+        record = self._records.get(self._selected()[0]) if count == 1 else None
+        self._about.setText((record and _about(record)) or "Select a run to see its description or method.")
+        self._about.setVisible(any(map(_about, self._records.values())))
         for action in (*self._for_one, *self._for_many):
             action.setEnabled(count == 1 if action in self._for_one else count > 0)
         self._again.setVisible(bool(self._from_engines))
@@ -120,6 +130,25 @@ class RunsPage(Page):
             with self.acting():
                 self.campaign.runs.remove(*names)
 
+    def _describe(self) -> None:
+        chosen = [self._records[name] for name in self._selected() if name in self._records]
+        names, types = [each.name for each in chosen], {each.type for each in chosen}
+        run_type = QComboBox(editable=True)
+        run_type.addItems(sorted({"", *_USUAL_TYPES, *(each.type for each in self._records.values())}))
+        run_type.setCurrentText(types.pop() if len(types) == 1 else "")
+        description = QLineEdit(chosen[0].description) if len(chosen) == 1 else None
+
+        def save() -> None:
+            text = description.text() if description else None
+            self.campaign.runs.describe(*names, type=run_type.currentText(), description=text)
+
+        form = Form(self, f"Describe {examples(names)}", "Save", save)
+        form.add_field("Type", run_type)
+        if description:
+            form.add_field("Description", description)
+        with self.acting():
+            form.ask()
+
     def _regroup(self) -> None:
         runs, names = self._table.selected(), self._selected()
         group = QComboBox(editable=True)
@@ -139,6 +168,11 @@ class RunsPage(Page):
             form.add_field("", label("If the runs per group are capped, 1 is pooled first.", "muted"))
         with self.acting():
             form.ask()
+
+
+def _about(record: RunRecord) -> str:
+    method = record.method and f"Method: {record.method.removesuffix('.')}."
+    return "\n".join(filter(None, (" ".join(record.description.split())[:_LONGEST_DESCRIPTION], method)))
 
 
 def _is_diagnosis(column: object) -> bool:

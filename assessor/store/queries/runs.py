@@ -7,7 +7,7 @@ from sqlalchemy import delete, func, insert, select, update
 
 from assessor.store.database import Transaction
 from assessor.store.tables import run as table
-from assessor.store.tables import run_engine
+from assessor.store.tables import run_engine, run_label
 from assessor.store.tables import run_making as making
 
 
@@ -24,14 +24,21 @@ class RunRecord:
     digest: str
     method: str = ""
     """How it was made; empty for an imported run."""
+    type: str = ""
+    """Such as manual or baseline."""
+    description: str = ""
 
 
 _OWN_COLUMNS = [field.name for field in fields(RunRecord) if field.name in table.c]
 
 
 def load_records(transaction: Transaction) -> dict[str, RunRecord]:
-    columns = *(table.c[name] for name in _OWN_COLUMNS), func.coalesce(making.c.method, "")
-    rows = transaction.execute(select(*columns).outerjoin_from(table, making, making.c.run_name == table.c.name))
+    texts = (func.coalesce(column, "") for column in (making.c.method, run_label.c.type, run_label.c.description))
+    rows = transaction.execute(
+        select(*(table.c[name] for name in _OWN_COLUMNS), *texts)
+        .outerjoin_from(table, making, making.c.run_name == table.c.name)
+        .outerjoin(run_label, run_label.c.run_name == table.c.name)
+    )
     return {row.name: RunRecord(*row) for row in sorted(rows, key=lambda row: (row.name.casefold(), row.name))}
 
 
