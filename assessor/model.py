@@ -108,6 +108,10 @@ def is_made_up(topic_id: str) -> bool:
     return bool(re.fullmatch("q[0-9a-f]{12}", topic_id))
 
 
+PDF = "pdf"
+"""A kind of `Original`."""
+
+
 def digest_of(data: bytes) -> str:
     return sha256(data).hexdigest()[:32]
 

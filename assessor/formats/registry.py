@@ -78,6 +78,16 @@ _OF_SEARCH_TOOLS = (
 FORMATS = (
     Format("xlsx", KINDS, "xlsx:is_workbook", "xlsx:table", binary=True),
     Format("parquet", KINDS, "parquet:is_parquet", "parquet:table", binary=True),
+    Format(
+        "pdf",
+        _DOCUMENTS,
+        "pdf:is_pdf",
+        "pdf:document",
+        binary=True,
+        gives_documents=True,
+        whole_file=True,
+        tells_kind=True,
+    ),
     Format("warc", _DOCUMENTS, "warc:is_warc", "warc:documents", binary=True, **_PAGES),
     Format("html", _DOCUMENTS, "whole_files:is_named_html", "whole_files:html_document", whole_file=True, **_PAGES),
     *_OF_SEARCH_TOOLS,

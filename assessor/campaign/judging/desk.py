@@ -86,6 +86,12 @@ class Desk:
         with self._database.read() as transaction:
             return recent_pace(transaction, self.assessor.id)
 
+    def following(self) -> Document | None:
+        """The document that will come up after this one, unless something changes first."""
+        place = self._place
+        wanted = place.queue.next_document(place.document.id) if place.queue and place.document else None
+        return self.review.document(wanted) if wanted else None
+
     def progress(self) -> TopicProgress | None:
         return self._place.queue.progress() if self._place.queue else None
 

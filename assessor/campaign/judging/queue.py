@@ -64,12 +64,12 @@ class Queue:
     def answer(self, document: str) -> Answer:
         return self.answers.get(document, NO_ANSWER)
 
-    def next_document(self) -> str | None:
+    def next_document(self, besides: str | None = None) -> str | None:
         """The first with no answer; then those put off until later."""
         for document in self.order:
-            if self.answers.get(document, NO_ANSWER).kind == WITHDRAWN:
+            if self.answers.get(document, NO_ANSWER).kind == WITHDRAWN and document != besides:
                 return document
-        theirs = set(self.order)
+        theirs = set(self.order) - {besides}
         return next(
             (document for document, each in self.answers.items() if each.kind == LATER and document in theirs), None
         )

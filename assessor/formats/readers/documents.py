@@ -23,7 +23,7 @@ from assessor.model import CorpusFolder, Document, Progress, counted, no_progres
 
 _STEP = "Reading documents"
 _NOT_DOCUMENTS = re.compile(
-    r"^(readme|licen[cs]e|_success)(\.txt|\.md)?$|\.(pdf|docx?|pptx?|png|jpe?g|gif|svg|ico|webp|css|js|dtd|zip|mp[34]|woff2?)$",
+    r"^(readme|licen[cs]e|_success)(\.txt|\.md)?$|\.(docx?|pptx?|png|jpe?g|gif|svg|ico|webp|css|js|dtd|zip|mp[34]|woff2?)$",
     re.IGNORECASE,
 )
 """What is passed over in a folder."""

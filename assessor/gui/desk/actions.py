@@ -53,6 +53,7 @@ MENUS: dict[str, tuple[Action, ...]] = {
         Action("find", "Find…", ("F", "/", "Ctrl+F"), while_typing=True),
         Action("find_next", "Find next", ("F3", "Ctrl+G"), repeats=True, while_typing=True),
         Action("find_previous", "Find previous", ("Shift+F3", "Ctrl+Shift+G"), repeats=True, while_typing=True),
+        Action("pages_or_text", "Pages or text of a PDF", ("P",)),
         Action("add_term", "Add the selection to my terms", ("A",)),
         Action("topic_notes", "Write in my notes", ("W",)),
         Action("marking", "Marks on or off", ("M",)),

@@ -54,7 +54,7 @@ def append_slices(target: QTextDocument, parts: Sequence[Part], marker: Marker |
         letters, paragraphs = _letters(part), _paragraphs(part, gap)
         for start, end in _slices(part.text):
             text = part.text[start:end]
-            marks = _marks(marker, part.text, start, end) if marker and part.kind != "caption" else []
+            marks = marks_between(marker, part.text, start, end) if marker and part.kind != "caption" else []
             cursor.beginEditBlock()
             cursor.movePosition(QTextCursor.MoveOperation.End)
             if start or part is not parts[0]:
@@ -81,7 +81,8 @@ def _slices(text: str) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
-def _marks(marker: Marker, text: str, start: int, end: int) -> list[Mark]:
+def marks_between(marker: Marker, text: str, start: int, end: int) -> list[Mark]:
+    """Their positions count from `start`."""
     lead, length = min(start, _CONTEXT), end - start
     return [
         Mark(max(mark.start - lead, 0), min(mark.end - lead, length), mark.group)

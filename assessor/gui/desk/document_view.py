@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTextBoundaryFinder, QTimer
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QResizeEvent, QTextCursor, QTextOption
 from PySide6.QtWidgets import QAbstractSlider, QTextEdit
 
@@ -93,6 +93,25 @@ class DocumentView(QTextEdit):
         self.setTextCursor(cursor)
         self.verticalScrollBar().setValue(scrolled)
 
+    def select(self, start: int, end: int) -> None:
+        self.setTextCursor(self.span(start, end))
+
+    def select_sentence(self) -> None:
+        """Select the sentence at the reading position, or extend the selection by one sentence."""
+        cursor = self.textCursor()
+        start = cursor.selectionStart() if cursor.hasSelection() else None
+        position = self.reading_position() if start is None else cursor.selectionEnd()
+        block = self.document().findBlock(position)
+        while position >= block.position() + block.length() - 1 and block.next().isValid():
+            block = block.next()
+        sentences = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Sentence, block.text())
+        sentences.setPosition(max(position - block.position(), 0))
+        if sentences.toNextBoundary() >= 0:
+            end = block.position() + sentences.position()
+            start = block.position() + sentences.toPreviousBoundary() if start is None else start
+            self.stop_pointing()
+            self.select(start, end)
+
     def page(self, direction: int) -> None:
         """Scroll by a little less than a screen, so that the last lines read stay in view."""
         bar = self.verticalScrollBar()
@@ -112,6 +131,9 @@ class DocumentView(QTextEdit):
             mark = self.marks[number % len(self.marks)]
             self.point_at(mark.start, mark.end)
         return bool(self.marks)
+
+    def stop_pointing(self) -> None:
+        self.setExtraSelections([])
 
     def is_pointing(self) -> bool:
         """Whether a mark or a match is lit up at the reading position."""

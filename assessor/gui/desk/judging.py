@@ -10,8 +10,10 @@ from assessor.campaign.judging.pace import Stopwatch
 from assessor.campaign.judging.review import headline
 from assessor.campaign.judging.session import Step, answer_text, report
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, Entry
+from assessor.gui.desk.ahead import Ahead
 from assessor.gui.desk.controls import Line, action_button
 from assessor.gui.desk.dialogs import ask_reason
+from assessor.gui.desk.document_pane import NOT_DRAWN
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.notes_panel import NotesPanel
@@ -46,6 +48,7 @@ class JudgingScreen(QWidget):
         self._last_text: str | None = None
         self.stopwatch = Stopwatch()
         self.topic, self.notes, self.reader, self.grades = TopicPanel(), NotesPanel(), Reader(), GradeBar()
+        self._ahead = Ahead(self.reader, writer)
         self._pause = Pause(self._go_on, review, search, write)
         self._note = named(QLineEdit(placeholderText="A note to go with this answer"), "Note on this answer")
         self._last, self._evidence = Line("last", "strong"), Line("evidence", "muted", at_right=True)
@@ -60,7 +63,6 @@ class JudgingScreen(QWidget):
         self._lay_out()
         self._connect()
         self._reading: Handlers = {
-            **self.reader.handlers(),
             "later": self._later,
             "cannot_judge": self._cannot_judge,
             "note": self._write_note,
@@ -76,7 +78,7 @@ class JudgingScreen(QWidget):
 
     def available_actions(self) -> tuple[Handlers, GradeBar | None]:
         if self._pair:
-            return {**self._always, **self._reading}, self.grades
+            return {**self._always, **self.reader.handlers(), **self._reading}, self.grades
         return {**self._always, "go_on": self._go_on}, None
 
     def show_state(self) -> None:
@@ -138,7 +140,6 @@ class JudgingScreen(QWidget):
         self.setLayout(layout)
 
     def _connect(self) -> None:
-        view = self.reader.view
         self.grades.graded.connect(self._grade)
         self.grades.hinted.connect(self._show_hint)
         self.notes.save = self._writer.session.save_notes
@@ -148,13 +149,13 @@ class JudgingScreen(QWidget):
         self._writer.saved_late.connect(self._answers_blocked.start)
         self._writer.interrupted.connect(self._explain_interruption)
         self._splitter.splitterMoved.connect(lambda width: preferences().setValue("desk/topic_width", width))
-        view.selectionChanged.connect(self._show_evidence)
-        for bar in (view.verticalScrollBar(), self.topic.verticalScrollBar()):
-            bar.actionTriggered.connect(self.note_activity)
+        self.reader.selection_changed.connect(self._show_evidence)
+        self.reader.scrolled.connect(self.note_activity)
+        self.topic.verticalScrollBar().actionTriggered.connect(self.note_activity)
 
     def _show_document(self) -> None:
         state = self._writer.state
-        self.reader.view.show_document(state.document, state.topic, state.settings, self.notes.terms())
+        self.reader.show_document(state.document, state.topic, state.settings, self.notes.terms())
 
     def _show_reason(self, sent_back: Entry | None) -> None:
         if sent_back:
@@ -173,6 +174,7 @@ class JudgingScreen(QWidget):
         self._note.setText(earlier.note if earlier else "")
         self._note.setVisible(bool(self._note.text()))
         self.reader.close_find()
+        self._ahead.look()
         for control in (self.grades, *self._answer_buttons):
             control.setEnabled(state.pair is not None)
         self._show_evidence()
@@ -220,6 +222,8 @@ class JudgingScreen(QWidget):
         state = self._writer.state
         if self._answers_blocked.isActive():
             self._show_hint("That was not taken, because this document has only just come up. Answer again.")
+        elif kind == GRADE and not self.reader.is_drawn:
+            self._show_hint(NOT_DRAWN)
         elif state.document:
             subject = headline(state.document, state.settings.shown_fields)
             self._writer.write(step, report("Last", answer_text(state.settings.scale, kind, grade), subject))

@@ -1,9 +1,9 @@
-"""How marked terms look in the text and on the scroll bar. Groups differ in lettering as well as in colour."""
+"""How marked terms look in the text, on a page and on the scroll bar. Groups differ in more than colour."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QTextCharFormat
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QTextCharFormat
 from PySide6.QtWidgets import QScrollBar, QStyle, QStyleOptionSlider
 
 from assessor.gui import theme
@@ -15,6 +15,7 @@ _UNDERLINES = (
     QTextCharFormat.UnderlineStyle.DashUnderline,
     QTextCharFormat.UnderlineStyle.DotLine,
 )
+_PENS = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _TICK_HEIGHT = 3
 
 
@@ -27,6 +28,16 @@ def mark_format(group: int) -> QTextCharFormat:
     else:
         style.setFontWeight(QFont.Weight.DemiBold)
     return style
+
+
+def paint_mark(painter: QPainter, around: QRectF, group: int) -> None:
+    """Like a highlighter on paper. The frame shows on dark paper too."""
+    around, strong = around.adjusted(-1, 0, 1, 0), QColor.fromHsl(_hue(group), 220, 105)
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+    painter.fillRect(around, QColor.fromHsl(_hue(group), 245, 195))
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+    painter.setPen(QPen(strong, 2, _PENS[(group - 1) % len(_PENS)]) if group else QPen(strong))
+    painter.drawLine(around.bottomLeft(), around.bottomRight()) if group else painter.drawRect(around)
 
 
 def tick_color(group: int) -> QColor:

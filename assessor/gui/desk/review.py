@@ -140,7 +140,7 @@ class ReviewScreen(QWidget):
         self._on_screen, document, history, notes = found
         settings, topic = self._writer.state.settings, self._on_screen.topic if self._on_screen else None
         self._topic.show_topic(topic)
-        self._reader.view.show_document(document, topic, settings, notes.terms)
+        self._reader.show_document(document, topic, settings, notes.terms)
         self._history.setPlainText("\n".join(_history_line(settings.scale, entry) for entry in reversed(history)))
 
     def _regrade(self, grade: int) -> None:
@@ -149,7 +149,7 @@ class ReviewScreen(QWidget):
             self._last.setText("Select one answer to regrade it.")
             return
         one, answer = selected[0], selected[0].answer
-        if self._on_screen is None or self._on_screen.pair != one.pair:
+        if self._on_screen is None or self._on_screen.pair != one.pair or not self._reader.is_drawn:
             self._last.setText("That was not regraded, because its document was not on the screen yet. Answer again.")
             return
         note = "" if answer.kind == CANNOT_JUDGE else answer.note

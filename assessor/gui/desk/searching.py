@@ -157,7 +157,7 @@ class SearchScreen(QWidget):
         self._document, state = document, self._writer.state
         topic = self._topic or Topic("", "")
         marked = replace(topic, title=f"{topic.title} {self._searched}")
-        self._reader.view.show_document(document, marked, state.settings, state.notes.terms)
+        self._reader.show_document(document, marked, state.settings, state.notes.terms)
         self._reader.setEnabled(document is not None)
         self._grades.setEnabled(document is not None)
 
@@ -165,7 +165,7 @@ class SearchScreen(QWidget):
         hit, document, settings = self._hits.current(), self._document, self._writer.state.settings
         if self._writer.is_writing:
             return
-        if not (self._topic and hit and document and document.id == hit.document):
+        if not (self._topic and hit and document and document.id == hit.document and self._reader.is_drawn):
             self._last.setText("That was not taken, because its document was not on the screen yet. Answer again.")
             return
         pair, evidence = (self._topic.id, document.id), self._reader.view.selected_text()

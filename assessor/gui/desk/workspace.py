@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from assessor.campaign.campaign import Campaign
 from assessor.gui.desk import dialogs, own_topics
 from assessor.gui.desk.controls import action_button
-from assessor.gui.desk.document_view import TEXT_SIZES, USUAL_TEXT_SIZE, DocumentView, is_marking, text_size
+from assessor.gui.desk.document_pane import DocumentPane
+from assessor.gui.desk.document_view import TEXT_SIZES, USUAL_TEXT_SIZE, is_marking, text_size
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.header import Header
 from assessor.gui.desk.judging import JudgingScreen
@@ -154,7 +155,7 @@ class Workspace(QWidget):
 
     def _prefer(self, name: str, value: object) -> None:
         preferences().setValue(f"desk/{name}", value)
-        for view in self.findChildren(DocumentView):
+        for view in self.findChildren(DocumentPane):
             view.follow_preferences()
         for panel in self.findChildren(TopicPanel):
             panel.follow_preferences()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSplitter
 
 from assessor.campaign.campaign import Settings
 from assessor.campaign.state.disputes import Dispute
-from assessor.gui.desk.document_view import DocumentView
+from assessor.gui.desk.document_pane import NOT_DRAWN, DocumentPane
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers, Keys
 from assessor.gui.desk.topic_panel import TopicPanel
@@ -19,7 +19,6 @@ from assessor.gui.topic_names import name_of_topic
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader
 from assessor.model import Pair, counted
-from assessor.text.marks import Mark, utf16_marks
 
 _KEYS = "A grade's number decides. L leaves it for later, U undoes, and N is for a note."
 _STATUS = {"open": "", "open again": "Open again: ", "decided": "Decided: "}
@@ -47,7 +46,7 @@ class AdjudicationTab(Tab):
         )
         self._decided = QCheckBox("Show decided ones too")
         self._decided.toggled.connect(self.refresh)
-        self._topic, self._document, self._cards, self._grades = TopicPanel(), DocumentView(), AnswerCards(), GradeBar()
+        self._topic, self._document, self._cards, self._grades = TopicPanel(), DocumentPane(), AnswerCards(), GradeBar()
         self._note = named(QLineEdit(placeholderText="A note on your decision, if you like"), "Note")
         self._note.returnPressed.connect(self._document.setFocus)
         self._cards.evidence_wanted.connect(self._point_at)
@@ -86,16 +85,12 @@ class AdjudicationTab(Tab):
         """Those of the judging desk's keys that apply here."""
         if self.dispute is None:
             return {"undo": self._undo} if self._wanted is None else {}, None
-        view = self._document
         return {
             "undo": self._undo,
             "later": self._skip,
             "note": self._note.setFocus,
-            "back": view.setFocus,
-            "page_down": partial(view.page, 1),
-            "page_up": partial(view.page, -1),
-            "next_mark": partial(view.go_to_mark, 1),
-            "previous_mark": partial(view.go_to_mark, -1),
+            "back": self._document.setFocus,
+            **self._document.handlers(),
         }, self._grades
 
     def _show(self, writes: int, loaded: tuple[list[Dispute], Settings]) -> None:
@@ -156,7 +151,9 @@ class AdjudicationTab(Tab):
                 self.dispute = dispute
                 self._topic.show_topic(topic, self._settings)
                 self._document.show_document(document, topic, self._settings)
-                self._document.setPlaceholderText("" if document else "This document's text has not been imported.")
+                self._document.text.setPlaceholderText(
+                    "" if document else "This document's text has not been imported."
+                )
                 self._cards.show_dispute(dispute, self._settings.scale)
                 self._withdraw.setVisible(not dispute.decision.is_open)
                 changed = " The answers have changed since it was decided." if dispute.status == "open again" else ""
@@ -172,6 +169,9 @@ class AdjudicationTab(Tab):
 
     def _decide(self, grade: int) -> None:
         if (dispute := self.dispute) is None:
+            return
+        if not self._document.is_drawn:
+            self._hint.setText(NOT_DRAWN)
             return
         with self._page.acting():
             self._adjudication.decide(dispute, grade, note=self._note.text().strip())
@@ -208,10 +208,8 @@ class AdjudicationTab(Tab):
         self.refresh()
 
     def _point_at(self, evidence: str) -> None:
-        text = self._document.full_text()
-        if (start := text.find(evidence)) < 0:
-            self._hint.setText("That passage is not in the text as it is shown now.")
+        if found := self._document.matches(evidence):
+            self._document.view.point_at(found[0].start, found[0].end)
         else:
-            (span,) = utf16_marks(text, [Mark(start, start + len(evidence), 0)])
-            self._document.point_at(span.start, span.end)
+            self._hint.setText("That passage is not in the text as it is shown now.")
         self._document.setFocus()

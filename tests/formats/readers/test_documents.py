@@ -166,7 +166,7 @@ def test_a_folder_gives_a_document_for_each_text_or_html_file(write):
 
 
 def test_a_folder_with_nothing_usable_is_refused(write):
-    assert "holds no documents" in refusal("documents", write("%PDF-", "all/a.pdf").parent)
+    assert "holds no documents" in refusal("documents", write("p {}", "all/a.css").parent)
 
 
 def test_a_pool_with_no_document_in_the_corpus_is_not_an_error(write):

@@ -1,0 +1,66 @@
+"""A PDF file, which is one document."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+
+from assessor.formats.io.source import MAX_RECORD, InputFile, Placed
+from assessor.formats.parsers.whole_files import file_document
+from assessor.model import PDF, Document, Original
+from assessor.structure import Span, Structure
+
+MAX_PAGES = 3000
+
+_NO_REAL_TITLE = re.compile(
+    r"\W*|untitled.*|about:blank|(document|presentation|slide|scan) ?\d*|powerpoint presentation|microsoft \w+ - .*"
+    r"|(https?|file)://.*|.*\.(docx?|odt|rtf|txt|md|html?|pptx?|xlsx?|tex|dvi|e?ps|pdf|indd|qxd|png|jpe?g|tiff?)",
+    re.IGNORECASE,
+)
+"""What programs enter when the author has not."""
+
+
+def is_pdf(file: InputFile) -> bool:
+    return file.suffix == ".pdf" or file.start.startswith(b"%PDF-")
+
+
+def document(file: InputFile) -> Iterator[Placed]:
+    return file_document(file, partial(_read, file))
+
+
+def _read(file: InputFile, data: bytes) -> Document:
+    # Imported late, because every file of documents is asked whether it is a PDF.
+    from assessor.formats.pdf.lines import lines_of
+    from assessor.formats.pdf.pdfium import PdfError, open_pdf
+    from assessor.formats.pdf.prose import heading, running_text
+
+    _check_whole(file, data)
+    pages, length, on_disk = [], 0, file.path.stat().st_size
+    try:
+        with open_pdf(data) as pdf:
+            if not pdf.page_count:
+                raise PdfError("The PDF has no pages.")
+            if pdf.page_count > MAX_PAGES:
+                raise PdfError(f"The PDF has {pdf.page_count:,} pages, and the limit is {MAX_PAGES:,}.", "Split it.")
+            title = " ".join(pdf.title().split())
+            for number in range(pdf.page_count):
+                file.watcher.advance(on_disk * number // pdf.page_count)
+                with pdf.page(number) as page:
+                    pages.append(lines_of(page))
+                if (length := length + sum(len(line.text) for line in pages[-1])) > MAX_RECORD:
+                    raise file.too_long(None)
+    except PdfError as error:
+        raise file.error(error.cause, error.remedy) from None
+    text, starts = running_text(pages)
+    spans = (Span("page", *ends, (number,)) for number, ends in enumerate(pairwise([*starts, len(text)]), 1))
+    title = heading(pages) if _NO_REAL_TITLE.fullmatch(title) else title
+    return Document("", title, text, structure=Structure.of(spans), original=Original.of(PDF, data))
+
+
+def _check_whole(file: InputFile, data: bytes) -> None:
+    if b"%PDF-" not in data[:1024]:
+        cause = "The file is named as a PDF, but is none." if data.strip() else "The file is empty."
+        raise file.error(cause, "Download, copy or save it again.")
+    # PDFium would make what it can of the first part, and say nothing of the rest.
+    if max(map(data.rfind, (b"%%EOF", b"startxref", b"trailer"))) < data.rfind(b" 0 obj"):
+        raise file.error("The PDF is truncated.", "Download, copy or save it again.")

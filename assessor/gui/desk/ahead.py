@@ -1,0 +1,30 @@
+"""Reading the next document while the assessor reads this one, so that its page or picture can be prepared."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from assessor.gui.desk.document_pane import DocumentPane
+from assessor.gui.desk.writer import Writer
+from assessor.gui.work import Loader
+
+_PAINT_FIRST_MILLISECONDS = 10
+
+
+class Ahead(QObject):
+    """It only saves time: a failure is ignored here, and shows when the document comes up."""
+
+    def __init__(self, pane: DocumentPane, writer: Writer) -> None:
+        super().__init__(pane)
+        self._pane, self._writer = pane, writer
+        self._loader = Loader(self)
+        self._soon = QTimer(self, singleShot=True, interval=_PAINT_FIRST_MILLISECONDS)
+        self._soon.timeout.connect(self._read)
+
+    def look(self) -> None:
+        self._soon.start()
+
+    def _read(self) -> None:
+        if self._pane.isVisible():
+            self._loader.load(
+                self._writer.session.desk.following,
+                lambda document: self._pane.prepare(document, self._writer.state.settings),
+            )
