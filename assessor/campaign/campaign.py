@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from assessor.campaign.pool.pool import Pool
     from assessor.campaign.quality.adjudication import Adjudication
     from assessor.campaign.quality.agreement import CampaignAgreement
+    from assessor.campaign.quality.judgments import Judgments
     from assessor.campaign.quality.soundness import Soundness
     from assessor.campaign.release.exports import ExportKind, Layout
     from assessor.campaign.release.release import Release
@@ -336,6 +337,12 @@ class Campaign:
         from assessor.campaign.quality.adjudication import Adjudication
 
         return Adjudication(self._context)
+
+    @cached_property
+    def judgments(self) -> "Judgments":
+        from assessor.campaign.quality.judgments import Judgments
+
+        return Judgments(self._context)
 
     @cached_property
     def release(self) -> "Release":

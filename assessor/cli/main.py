@@ -13,6 +13,7 @@ import typer
 from assessor.cli import (
     campaigns,
     imports,
+    judgments,
     models,
     paper,
     pooling,
@@ -37,6 +38,7 @@ app.add_typer(searching.commands)
 app.add_typer(scoring.commands)
 app.add_typer(pooling.commands)
 app.add_typer(team.commands)
+app.add_typer(judgments.commands)
 app.add_typer(models.commands)
 app.add_typer(storage.commands)
 app.add_typer(paper.commands)

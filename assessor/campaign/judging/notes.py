@@ -7,7 +7,7 @@ from secrets import token_hex
 
 from assessor.model import storable
 from assessor.store.database import Database
-from assessor.store.queries.notes import Edition, all_edits, load_editions, save_editions
+from assessor.store.queries.notes import Edition, all_edits, combined_notes, load_editions, save_editions
 
 
 @dataclass(frozen=True)
@@ -50,10 +50,5 @@ class Notes:
 
 def _combined(editions: Sequence[Edition]) -> TopicNotes:
     """Joins editions that were written apart, keeping every term and every line of each."""
-    notes = ""
-    for edition in editions:
-        known = notes.splitlines()
-        further = [line for line in edition.notes.splitlines() if line not in known]
-        notes = "\n".join([notes, *further]) if notes else edition.notes
     terms = dict.fromkeys(term for edition in editions for term in edition.terms)
-    return TopicNotes(tuple(terms), notes, all_edits(editions).total())
+    return TopicNotes(tuple(terms), combined_notes(editions), all_edits(editions).total())

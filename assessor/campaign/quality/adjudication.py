@@ -1,4 +1,4 @@
-"""Settling disagreements: the one mode in which grades are seen side by side."""
+"""The organizer's own decisions, which settle disagreements and override any grade."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING
 from assessor.campaign.state.answers import GRADE, WITHDRAWN
 from assessor.campaign.state.assessors import ADJUDICATION
 from assessor.campaign.state.context import Context
-from assessor.campaign.state.disputes import Dispute, count_open, disputes_in
+from assessor.campaign.state.disputes import Dispute, count_open, dispute_of, disputes_in
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.recording import NewEntry, check_grade, record, reverse
 from assessor.campaign.state.snapshots import Snapshot
+from assessor.errors import AssessorError
 from assessor.model import Pair
 from assessor.store.queries.desk import next_step
+from assessor.store.queries.documents import load_fingerprints
+from assessor.store.queries.log import IN_ORGANIZERS_PAGE
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -31,6 +34,18 @@ class Adjudication:
         weighed = self._with_impact(snapshot, found) if found else []
         return sorted(weighed, key=lambda each: (-each.impact, each.span[0] - each.span[1]))
 
+    def dispute(self, topic: str, document: str) -> Dispute:
+        """Any pair, to `decide`: nobody need disagree, or have judged it at all."""
+        snapshot = self._context.snapshots.current()
+        state = snapshot.state(topic)
+        is_answered = any(document in answers for answers in state.by_assessor.values())
+        if not (is_answered or document in state.whole_pool or self._is_known(snapshot, state.id, document)):
+            raise AssessorError(
+                f'Document "{document}" is not in this campaign, and no run has it for topic {topic}. '
+                "Ids are case-sensitive."
+            )
+        return dispute_of(state, document)
+
     def table(self, *, decided: bool = False) -> "DataFrame":
         rows = [
             (*each.pair, each.answers, each.grade, each.impact, each.status) for each in self.disputes(decided=decided)
@@ -40,7 +55,7 @@ class Adjudication:
     def decide(self, dispute: Dispute, grade: int, *, note: str = "") -> None:
         """Give the pair its grade. The decision names the entries in `dispute`, so one that came since reopens it."""
         saw = tuple(sorted(each.entry.id for each in dispute.opinions))
-        self._record(dispute.pair, NewEntry(GRADE, int(grade), note, saw=saw))
+        self._record(dispute.pair, NewEntry(GRADE, int(grade), note, saw=saw, made_in=IN_ORGANIZERS_PAGE))
 
     def withdraw(self, dispute: Dispute) -> None:
         """Take a decision back, so that the assessors' grades count again."""
@@ -59,6 +74,13 @@ class Adjudication:
             if new.grade is not None:
                 check_grade(transaction, new.grade)
             record(transaction, ADJUDICATION.id, [(pair, new)])
+
+    def _is_known(self, snapshot: Snapshot, topic: str, document: str) -> bool:
+        with self._context.database.read() as transaction:
+            if load_fingerprints(transaction, [document]):
+                return True
+        runs = self._context.run_cache.run_set(snapshot.setup.topics_in_use)
+        return bool(runs.numbers(runs.topics.index(topic), [document])[0] >= 0)
 
     def _with_impact(self, snapshot: Snapshot, disputes: list[Dispute]) -> list[Dispute]:
         # Imported late, so that counting disputes does not load NumPy.

@@ -80,13 +80,18 @@ def disputes_in(state: TopicState) -> list[Dispute]:
     return _FOUND[state]
 
 
+def dispute_of(state: TopicState, document: str) -> Dispute:
+    """Of any pair, whether or not its grades differ."""
+    return _dispute(state, document, state.setup.counting(PERSON) | state.setup.counting(BASE))
+
+
 def count_open(states: Iterable[TopicState]) -> int:
     return sum(dispute.is_open for state in states for dispute in disputes_in(state))
 
 
 def _dispute(state: TopicState, document: str, counting: frozenset[str]) -> Dispute:
     opinions = tuple(
-        DisputedEntry(assessor.name, _role(state, document, who), entry)
+        DisputedEntry(assessor.name, role_of(state, document, who), entry)
         for who, assessor in state.setup.assessors.items()
         if who in counting and not state.answer(document, who).is_open
         for entry in state.answer(document, who).entries
@@ -99,7 +104,7 @@ def _dispute(state: TopicState, document: str, counting: frozenset[str]) -> Disp
     return Dispute(state.id, document, opinions, state.qrels.get(document), decision, not settled)
 
 
-def _role(state: TopicState, document: str, who: str) -> str:
+def role_of(state: TopicState, document: str, who: str) -> str:
     if state.setup.assessors[who].kind == BASE:
         return "base qrels"
     assignment = state.assignments.get(document)

@@ -39,6 +39,24 @@ def latest(editions: Iterable[Edition]) -> list[Edition]:
     return sorted(each for each in edits if not any(edits[each] < other for other in edits.values()))
 
 
+def combined_notes(editions: Iterable[Edition]) -> str:
+    """Of editions that were written apart, every line of each."""
+    notes = ""
+    for edition in editions:
+        known = notes.splitlines()
+        further = [line for line in edition.notes.splitlines() if line not in known]
+        notes = "\n".join([notes, *further]) if notes else edition.notes
+    return notes
+
+
+def load_all_editions(transaction: Transaction) -> dict[tuple[str, str], list[Edition]]:
+    """By topic and assessor id."""
+    editions = defaultdict(list)
+    for row in transaction.execute(select(table).order_by(table.c.topic_id, table.c.assessor_id, table.c.number)):
+        editions[row.topic_id, row.assessor_id].append(edition_from(row.edits, row.terms, row.notes))
+    return dict(editions)
+
+
 def load_editions(transaction: Transaction, assessor_id: str) -> dict[str, list[Edition]]:
     """By topic."""
     editions = defaultdict(list)

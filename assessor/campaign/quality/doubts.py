@@ -1,0 +1,125 @@
+"""Which answers look doubtful, and why."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Literal
+
+from assessor.campaign.state.assessors import ADJUDICATION, PERSON
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.snapshots import Snapshot
+from assessor.campaign.state.topic_state import TopicState
+from assessor.errors import AssessorError
+from assessor.model import counted
+from assessor.store.bulk import batches
+from assessor.store.queries import documents
+
+Doubt = Literal["quick", "ranked-high", "near-duplicate", "stale"]
+
+DOUBTS: Mapping[Doubt, str] = {
+    "quick": "Given in under two seconds",
+    "ranked-high": "Graded 0, though most runs rank it high",
+    "near-duplicate": "Unlike a near-duplicate’s grade",
+    "stale": "Stale: the meaning has changed since",
+}
+
+QUICK_SECONDS = 2
+HIGH_RANK = 10
+
+Doubted = Iterator[tuple[str, str, str]]
+"""Of one topic: an assessor's id, a document, and the reason in words."""
+
+_NearPairs = list[tuple[str, str, float]]
+
+
+class Doubts:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._near: dict[str, tuple[object, _NearPairs]] = {}
+        """By topic, with what they were found from. Reading the documents is slow, and a new grade changes nothing."""
+
+    def finder(self, doubt: Doubt, snapshot: Snapshot) -> Callable[[TopicState], Doubted]:
+        match doubt:
+            case "quick":
+                return _quick
+            case "stale":
+                return _stale
+            case "ranked-high":
+                high = self._ranked_high(snapshot.setup.topics_in_use)
+                return lambda state: _graded_zero(state, high.get(state.id, {}))
+            case "near-duplicate":
+                with self._context.database.read() as transaction:
+                    revision = documents.load_revision(transaction)
+                return lambda state: _unlike(state, self._near_pairs(state, revision))
+        raise AssessorError(f'"{doubt}" is not a doubt. Choose one of {", ".join(DOUBTS)}.')
+
+    def _ranked_high(self, topics: Sequence[str]) -> dict[str, dict[str, str]]:
+        """By topic, the documents that are high in more than half of the runs that have the topic."""
+        import numpy as np
+
+        runs = self._context.run_cache.run_set(topics).top(HIGH_RANK)
+        ranking = (np.diff(runs.offsets) > 0).reshape(len(runs.names), len(topics)).sum(axis=0)
+        votes = np.bincount(runs.lines, minlength=runs.pair_count)
+        high: dict[str, dict[str, str]] = {}
+        for pair in np.flatnonzero(2 * votes > ranking[runs.pair_topics]).tolist():
+            topic = runs.pair_topics[pair]
+            reason = f"Top {HIGH_RANK} in {votes[pair]:,} of {counted(ranking[topic], 'run')}"
+            high.setdefault(topics[topic], {})[runs.pair_documents[pair].as_py()] = reason
+        return high
+
+    def _near_pairs(self, state: TopicState, revision: str) -> _NearPairs:
+        from assessor.quality.near_duplicates import near_duplicates
+
+        shown = state.setup.settings.shown_fields
+        answered = sorted({document for answers in state.by_assessor.values() for document in answers})
+        source, pairs = self._near.get(state.id, (None, []))
+        if source != (revision, shown, answered):
+            texts: dict[str, str] = {}
+            # In batches, because nobody can commit to a file while it is being read.
+            for batch in batches(answered):
+                with self._context.database.read() as transaction:
+                    loaded = documents.load_documents(transaction, batch)
+                texts |= {key: " ".join(map(loaded[key].content, shown)) for key in batch if key in loaded}
+            ids = list(texts)
+            pairs = [(ids[one], ids[other], share) for one, other, share in near_duplicates(list(texts.values()))]
+            self._near[state.id] = (revision, shown, answered), pairs
+        return pairs
+
+
+def _quick(state: TopicState) -> Doubted:
+    """An answer of no seconds was not timed: it was imported, or given in the review or a search."""
+    for who, answers in state.by_assessor.items():
+        if state.setup.assessors[who].kind == PERSON:
+            for document, answer in answers.items():
+                if answer.grade is not None and 0 < (seconds := answer.entries[0].seconds) < QUICK_SECONDS:
+                    yield who, document, f"Given in {seconds:.2g} s"
+
+
+def _stale(state: TopicState) -> Doubted:
+    if state.setup.wordings.any_meaning_changed:
+        for who, answers in state.by_assessor.items():
+            for document, answer in answers.items():
+                if changed := state.setup.wordings.why_stale(answer):
+                    yield who, document, f"The {' and the '.join(changed)} changed"
+
+
+def _graded_zero(state: TopicState, high: Mapping[str, str]) -> Doubted:
+    """Or below 0; and on a scale that starts above 0, with its lowest grade."""
+    zero = max(0, state.setup.settings.scale.values[0])
+    for who, answers in state.by_assessor.items():
+        for document, reason in high.items():
+            if document in answers and (grade := answers[document].grade) is not None and grade <= zero:
+                yield who, document, reason
+
+
+def _unlike(state: TopicState, pairs: _NearPairs) -> Doubted:
+    """The near-duplicate's grade is the decided one, else the same assessor's, else that in the qrels."""
+    if not pairs:
+        return
+    decided, closest_first = state.own_grades(ADJUDICATION.id), sorted(pairs, key=lambda pair: -pair[2])
+    for who in state.by_assessor:
+        own = state.own_grades(who)
+        standing, doubted = state.qrels | own | decided, set()
+        for first, second, share in closest_first:
+            for document, other in ((first, second), (second, first)):
+                if document in own and document not in doubted and standing.get(other) not in (None, own[document]):
+                    doubted.add(document)
+                    yield who, document, f"{share:.0%} like {other}, graded {standing[other]}"

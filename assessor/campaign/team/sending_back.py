@@ -1,0 +1,94 @@
+"""Returning answers to the queues of the people who gave them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from assessor.campaign.state.answers import WITHDRAWN, Answer, Entry
+from assessor.campaign.state.assessors import PERSON
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.recording import sent_back
+from assessor.campaign.state.snapshots import Snapshot
+from assessor.campaign.state.topic_state import TopicState
+from assessor.model import counted, examples
+from assessor.store.queries import log
+
+AnswerKey = tuple[str, str, str]
+"""A topic, a document and an assessor's id."""
+
+_NOT_A_PERSON = "only people who are not set aside can judge again"
+_WAITING = "already in the queue"
+_NOT_THEIRS = "the pair is not pooled, or not in that person's share, so it would never come up. Decide it instead"
+
+
+@dataclass(frozen=True)
+class SendBackSummary:
+    sent: Mapping[str, int]
+    """How many answers, by assessor's name."""
+    kept: Mapping[str, int]
+    """How many stay as they are, by the reason."""
+    dry_run: bool = False
+
+    def __str__(self) -> str:
+        answers = counted(sum(self.sent.values()), "answer")
+        names = examples(self.sent if len(self.sent) == 1 else (f"{name} ({n:,})" for name, n in self.sent.items()), 6)
+        if not self.sent:
+            first = "Nothing can be sent back." if self.dry_run else "Nothing was sent back."
+        elif self.dry_run:
+            first = f"This sends {answers} back to {names}. An answer that is sent back no longer counts."
+        else:
+            first = f"Sent {answers} back to {names}. Whoever judges offline needs a new packet."
+        return "\n".join([first, *(f"Left out {counted(n, 'answer')}: {cause}." for cause, n in self.kept.items())])
+
+
+def send_back(context: Context, answers: Iterable[AnswerKey], reason: str, *, dry_run: bool = False) -> SendBackSummary:
+    """All or nothing. An answer that its assessor would never meet again stays, since its grade would just be lost."""
+    context.refuse_assessors()
+    keys = list(dict.fromkeys(answers))
+    while True:
+        snapshot = context.snapshots.current()
+        entries, kept = _plan(snapshot, keys, reason)
+        if dry_run or not entries:
+            break
+        with context.database.write() as transaction:
+            now = context.snapshots.within(transaction)
+            if now.setup is snapshot.setup and all(_still_stands(now, entry) for entry in entries):
+                log.append(transaction, entries)
+                break
+    names = Counter(snapshot.setup.assessors[entry.assessor_id].name for entry in entries)
+    return SendBackSummary(dict(sorted(names.items())), dict(+kept), dry_run)
+
+
+def _plan(snapshot: Snapshot, keys: Iterable[AnswerKey], reason: str) -> tuple[list[Entry], Counter[str]]:
+    people, kept = snapshot.setup.counting(PERSON), Counter[str]()
+    by_topic: dict[str, list[Entry]] = defaultdict(list)
+    for topic, document, who in keys:
+        answer = snapshot.state(topic).answer(document, who)
+        if who not in people:
+            kept[_NOT_A_PERSON] += 1
+        elif answer.is_open:
+            kept[_WAITING] += 1
+        else:
+            by_topic[topic].append(sent_back(answer, reason))
+    entries = [entry for topic, wanted in by_topic.items() for entry in _coming_up(snapshot.state(topic), wanted)]
+    kept[_NOT_THEIRS] = sum(map(len, by_topic.values())) - len(entries)
+    return entries, kept
+
+
+def _coming_up(state: TopicState, entries: Collection[Entry]) -> Iterator[Entry]:
+    """Those whose pair, or a duplicate of it, will be in the assessor's queue once all are written."""
+    answers = {who: dict(state.by_assessor[who]) for who in {entry.assessor_id for entry in entries}}
+    for entry in entries:
+        answers[entry.assessor_id][entry.document_id] = Answer(WITHDRAWN, None, (entry,))
+    after = replace(state, by_assessor=state.by_assessor | answers)
+    queued = {
+        who: after.with_duplicates({each: 0 for each in after.share_of(who) if after.answer(each, who).is_open})
+        for who in answers
+    }
+    return (entry for entry in entries if entry.document_id in queued[entry.assessor_id])
+
+
+def _still_stands(snapshot: Snapshot, entry: Entry) -> bool:
+    """Whether the answer that this entry replaces has not changed meanwhile."""
+    answer = snapshot.states[entry.topic_id].answer(entry.document_id, entry.assessor_id)
+    return {each.id for each in answer.entries} == set(entry.replaces)
