@@ -22,6 +22,7 @@ def without_secrets(text: str) -> str:
 _FLAGS = {
     "format": "input-format",
     "grade_map": "map-grades",
+    "picture_field": "field",
     "text_columns": "text-column",
     "rater_columns": "rater-column",
 }

@@ -178,6 +178,13 @@ class Document:
         return kept if "text" in shown else replace(kept, text="", structure=PLAIN, original=None)
 
 
+def picture_of(document: Document) -> Original | None:
+    """The picture that it is, or else the one that it names, if that has been fetched."""
+    if document.original and document.original.kind == PICTURE:
+        return document.original
+    return document.picture.original if document.picture else None
+
+
 @dataclass(frozen=True)
 class Grade:
     value: int

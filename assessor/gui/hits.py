@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from assessor.gui import theme
 from assessor.gui.desk.marks import mark_format
+from assessor.gui.pictures import Thumbnails
 from assessor.search.hits import Hit, Marked
 from assessor.text.display import is_right_to_left
 from assessor.text.marks import utf16_marks
@@ -45,6 +46,7 @@ class HitList(QListView):
         if tuple(hits) != self._content.hits:
             self._content.beginResetModel()
             self._content.hits = tuple(hits)
+            self._content.has_pictures = any(hit.picture for hit in hits)
             self._content.endResetModel()
             self.select(0) if hits else self.current_changed.emit()
 
@@ -72,6 +74,7 @@ class _Hits(QAbstractListModel):
     def __init__(self, scores: bool) -> None:
         super().__init__()
         self.hits: tuple[Hit, ...] = ()
+        self.has_pictures = False
         self.badges: Mapping[str, str] = {}
         self._scores = scores
 
@@ -97,6 +100,7 @@ class _HitPainter(QStyledItemDelegate):
     def __init__(self, parent: QListView, content: _Hits) -> None:
         super().__init__(parent)
         self._content = content
+        self._thumbnails = Thumbnails(parent.viewport())
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(200, (_SNIPPET_LINES + 2) * _line_height(option) + 2 * _MARGIN)
@@ -116,6 +120,10 @@ class _HitPainter(QStyledItemDelegate):
             painter.fillRect(option.rect, tint)
         painter.setPen(colors.line)
         painter.drawLine(option.rect.bottomLeft(), option.rect.bottomRight())
+        if hit.picture:
+            self._thumbnails.draw(painter, QRect(box.topLeft(), QSize(box.height(), box.height())), hit.picture)
+        if self._content.has_pictures:
+            box.adjust(box.height() + _MARGIN, 0, 0, 0)
         painter.setPen(option.palette.color(QPalette.ColorRole.Text))
         titled = int(bool(hit.heading.text))
         _draw(painter, hit.heading, bold, box, height, titled)

@@ -1,14 +1,15 @@
 """The forms that create a campaign and change its settings."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from assessor.campaign.campaign import Campaign, Settings
 from assessor.errors import Cancelled
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_save_path
-from assessor.gui.field_choice import FieldList
+from assessor.gui.field_choice import ColumnChooser, FieldList
 from assessor.gui.permissions import Permissions
 from assessor.gui.scale_editor import ScaleEditor
 from assessor.gui.server import ask_server_url
@@ -57,26 +58,45 @@ def edit_settings(parent: QWidget, campaign: Campaign) -> None:
 
 def choose_shown_fields(parent: QWidget, campaign: Campaign) -> None:
     uses = run_task(parent, "Looking at the fields", lambda _: campaign.documents.field_uses())
-    fields = FieldList(campaign.settings.shown_fields, uses)
+    settings = campaign.settings
+    fields, picture = FieldList(settings.shown_fields, uses), ColumnChooser("None")
+    picture.offer([name for name in uses if name not in ("title", "text")], uses)
+    picture.setCurrentIndex(max(picture.findText(settings.picture_field), 0))
+    picture.setMinimumWidth(280)
+    marking = row(label("Picture"), named(picture, "Picture"), label("A field with its address or path", "muted"), None)
+
+    def saving(names: list[str]) -> Callable[[], None]:
+        return partial(campaign.configure, shown_fields=names, picture_field=picture.chosen() or "")
+
     advice = "Assessors see the ticked fields, in this order."
-    _choose_fields(parent, fields, advice, lambda names: campaign.configure(shown_fields=names))
+    _choose_fields(parent, fields, advice, saving, marking if picture.count() > 1 else None)
 
 
 def choose_topic_fields(parent: QWidget, campaign: Campaign) -> None:
     fields = FieldList(campaign.settings.shown_topic_fields, campaign.topics.field_uses())
     advice = "Below a topic's title, description and narrative, assessors see the ticked fields, in this order."
-    _choose_fields(parent, fields, advice, campaign.topics.show_fields)
+    _choose_fields(parent, fields, advice, lambda names: partial(campaign.topics.show_fields, names))
 
 
-def _choose_fields(parent: QWidget, fields: FieldList, advice: str, store: Callable[[list[str]], None]) -> None:
+def _choose_fields(
+    parent: QWidget,
+    fields: FieldList,
+    advice: str,
+    saving: Callable[[list[str]], Callable[[], None]],
+    more: QLayout | None = None,
+) -> None:
+    """`saving` reads the widgets, and gives the work to do in the background."""
+
     def save() -> None:
-        shown = fields.ticked()
-        run_task(form, "Saving the fields", lambda _: store(shown))
+        store = saving(fields.ticked())
+        run_task(form, "Saving the fields", lambda _: store())
 
     form = Form(parent, "Fields that assessors see", "Save", save)
     moves = column(button("Move up", lambda: fields.shift(-1)), button("Move down", lambda: fields.shift(1)), None)
     form.body.addWidget(label(f"{advice} Leave out any that gives away a rank or a grade.", wrap=True))
     form.body.addLayout(row(column(fields.filter, fields), moves), 1)
+    if more:
+        form.body.addLayout(more)
     form.resize(860, 560 if fields.count() > 12 else 380)
     form.ask()
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from assessor.model import Original
 from assessor.text.marks import Mark
 
 COLUMNS = ("rank", "document", "score", "title")
@@ -26,6 +27,7 @@ class Hit:
     heading: Marked = Marked()
     """The title, cut to a snippet's length."""
     snippet: Marked = Marked()
+    picture: Original | None = None
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,30 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from assessor.campaign.state.context import Context
 from assessor.errors import AssessorError, Cancelled, InputError, Message, Option, PictureError
 from assessor.formats.options import Source
-from assessor.model import PICTURE, CorpusFolder, Original, Progress, counted, examples, id_order, no_progress
+from assessor.model import (
+    PICTURE,
+    CorpusFolder,
+    Original,
+    Progress,
+    counted,
+    examples,
+    id_order,
+    no_progress,
+    picture_of,
+)
 from assessor.store.bulk import batches
 from assessor.store.queries import documents
 from assessor.store.queries import pictures as stored
 from assessor.store.queries.pictures import Lacking, Outcome, is_address
 from assessor.store.queries.settings import load_settings
 
+_MOST_CAUSES = 8
+_LONGEST_ON_A_CARD = 200
 _SAVE_SECONDS, _SAVE_COUNT = 5, 200
 """Fetched pictures are saved this often, and not singly, since every open desk then loads its topic again."""
 
@@ -41,19 +54,23 @@ class PictureStatus:
 
     @property
     def count(self) -> str:
-        total = self.here + self.lacking
+        if not (total := self.here + self.lacking):
+            return "No pooled document names a picture."
         return f"{self.here:,} of {counted(total, 'picture')} {'is' if self.here == 1 else 'are'} here."
 
     @property
     def notes(self) -> list[str]:
-        return [f"{len(ids):,} failed ({examples(ids)}): {cause}" for cause, ids in self.failures.items()]
+        notes = [f"{len(ids):,} failed ({examples(ids)}): {cause}" for cause, ids in self.failures.items()]
+        rest = sum(map(len, list(self.failures.values())[_MOST_CAUSES:]))
+        return notes[:_MOST_CAUSES] + [f"{rest:,} failed for other causes."] * bool(rest)
+
+    @property
+    def sources(self) -> list[str]:
+        places = {**self.hosts, **{f"the folder {path}": count for path, count in self.folders.items() if path}}
+        return [f"{count:,} to fetch from {place}" for place, count in places.items()]
 
     def __str__(self) -> str:
-        if not self.here + self.lacking:
-            return "No pooled document names a picture."
-        places = {**self.hosts, **{f"the folder {path}": count for path, count in self.folders.items() if path}}
-        sources = (f"{count:,} to fetch from {place}" for place, count in places.items())
-        return "\n".join([self.count, *self.notes, *sources])
+        return "\n".join([self.count, *self.notes, *self.sources])
 
 
 @dataclass(frozen=True)
@@ -65,6 +82,15 @@ class FetchSummary:
     def __str__(self) -> str:
         again = " Fetch again for the rest." if self.status.lacking else ""
         return f"{'Stopped. ' * self.stopped}Fetched {counted(self.fetched, 'picture')}. {self.status.count}{again}"
+
+
+class Card(NamedTuple):
+    """A document in a list."""
+
+    picture: Original | None
+    title: str
+    details: str
+    """Its other shown fields, on one line."""
 
 
 class Pictures:
@@ -132,6 +158,23 @@ class Pictures:
             self._save(unsaved)
         status = self.status(unpooled=unpooled)
         return FetchSummary(max(status.here - before, 0), stopped, status)
+
+    def cards(self, ids: Iterable[str]) -> dict[str, Card]:
+        """For the front ends. With no picture field, only the documents that are pictures have one."""
+        cards = {}
+        for batch in batches(ids):
+            with self._context.database.read() as transaction:
+                settings = load_settings(transaction)
+                wanted = batch if settings.picture_field else stored.pictured(transaction, batch)
+                found = documents.load_documents(transaction, wanted)
+            for key, whole in found.items():
+                shown = whole.only(settings.shown_fields)
+                if (picture := picture_of(shown)) or settings.picture_field:
+                    names = sorted(settings.shown_fields, key=lambda name: name != "title")
+                    lines = (" ".join(shown.content(name)[:_LONGEST_ON_A_CARD].split()) for name in names)
+                    title, *others = [*filter(None, lines)] or [key]
+                    cards[key] = Card(picture, title, "  ·  ".join(others))
+        return cards
 
     def _survey(self, unpooled: bool) -> tuple[int, list[Lacking]]:
         """How many documents have their picture, and those that lack it."""

@@ -7,6 +7,7 @@ from typing import TypedDict, Unpack
 from assessor.campaign.models.asking import Endpoint, Function
 from assessor.campaign.models.job import JobSummary, ModelJob, refuse_other_prompting
 from assessor.campaign.models.prompts import checked_prompt, default_prompt
+from assessor.campaign.models.shown import only_pictures
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE
 from assessor.campaign.state.assessors import MODEL, named_assessor
 from assessor.campaign.state.context import Context
@@ -61,10 +62,9 @@ class Models:
         return {each.name: found[who] for who, each in self._context.setup().assessors.items() if who in found}
 
     def waiting(self) -> list[str]:
-        """A note on the pooled pairs that no model can judge yet, if there are any."""
-        states = self._context.snapshots.current().states.values()
-        waiting = sum(not pair.has_text for state in states for pair in state.whole_pool.values())
-        return [f"Left out until their text is imported: {counted(waiting, 'pair')}."] if waiting else []
+        """Notes on the pooled pairs that no model can judge, if there are any."""
+        snapshot = self._context.snapshots.current()
+        return _left_out(snapshot, self._only_pictures(snapshot))
 
     def judge(self, name: str, *, progress: Progress = no_progress, **options: Unpack[JobOptions]) -> JobSummary:
         """Let a model judge the pooled pairs that it has not answered yet."""
@@ -91,11 +91,17 @@ class Models:
         judge, prompting, notes = self._how(before, options)
         refuse_other_prompting(who.name, before or prompting, prompting)
         pairs = _to_judge(snapshot, who.id, (GRADE,) if options.get("retry") else (GRADE, CANNOT_JUDGE))
-        notes += self.waiting()
+        pictures = self._only_pictures(snapshot)
+        pairs = [pair for pair in pairs if pair[1] not in pictures]
+        notes += _left_out(snapshot, pictures)
         chosen = pairs[:limit]
         return ModelJob(
             who.name, prompting, chosen, notes, len(pairs) - len(chosen), judge, self._context, snapshot.setup
         )
+
+    def _only_pictures(self, snapshot: Snapshot) -> set[str]:
+        pooled = {document for state in snapshot.states.values() for document in state.whole_pool}
+        return only_pictures(self._context, snapshot.setup, pooled)
 
     def _how(self, before: Prompting | None, options: JobOptions) -> tuple[Endpoint | Function, Prompting, list[str]]:
         usual = before or Prompting("", "", self.default_prompt(), MAX_CHARACTERS)
@@ -123,6 +129,15 @@ class Models:
         connection = options.get("parallel", PARALLEL), options.get("timeout", TIMEOUT_SECONDS), options.get("ca_file")
         endpoint = Endpoint(address, model, login.completed(KEY_PREFIX), *connection)
         return endpoint, Prompting(model, address, prompt, longest), notes
+
+
+def _left_out(snapshot: Snapshot, pictures: Collection[str]) -> list[str]:
+    pairs = [pair for state in snapshot.states.values() for pair in state.whole_pool.values()]
+    counts = {
+        "until their text is imported": sum(not pair.has_text for pair in pairs),
+        "as pictures with no text": sum(pair.document in pictures for pair in pairs),
+    }
+    return [f"Left out {reason}: {counted(count, 'pair')}." for reason, count in counts.items() if count]
 
 
 def _to_judge(snapshot: Snapshot, who: str, final: Collection[str]) -> list[Pair]:

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from assessor.arrays import offsets_of, to_arrow, to_strings
 from assessor.errors import AssessorError, Message, Option
-from assessor.model import Document, Progress, no_progress, storable
+from assessor.model import Document, Progress, no_progress, picture_of, storable
 from assessor.ranking import Run
 from assessor.search.building import Texts, build_index, build_vocabulary, joined
 from assessor.search.cache import IndexCache
@@ -79,7 +79,12 @@ class Searcher:
                 hit = Hit(rank, key, score, document.title if "title" in source.fields else "")
                 if snippets:
                     others = (document.content(name) for name in source.fields if name != "title")
-                    hit = replace(hit, heading=marker.of([hit.title]), snippet=marker.of(others))
+                    hit = replace(
+                        hit,
+                        heading=marker.of([hit.title]),
+                        snippet=marker.of(others),
+                        picture=picture_of(document.only(source.fields)),
+                    )
                 hits.append(hit)
             return Found(text, tuple(hits), "" if hits else _why_nothing(terms, query))
 

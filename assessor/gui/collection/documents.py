@@ -7,8 +7,10 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
 
+from assessor.campaign.campaign import Campaign
 from assessor.errors import AssessorError, Cancelled
-from assessor.gui.collection.reader import Reader
+from assessor.gui.collection.pictures import PictureLine
+from assessor.gui.collection.reader import Reader, Reading, shown_first
 from assessor.gui.hits import HitList
 from assessor.gui.importing.dialog import import_files
 from assessor.gui.importing.wording import naming_controls
@@ -48,6 +50,7 @@ class DocumentsTab(QWidget):
         self._ranker.hide()
         self._listed = label(role="muted")
         self._missing = label(role="warning", wrap=True)
+        self._pictures = PictureLine(page)
         self._fetch = button("Fetch missing text", self._fetch_missing, "primary")
         self._table, self._hits = Table("Documents", stretch="begins"), HitList("Search results")
         self._table.selection_changed.connect(self._load_selected)
@@ -61,13 +64,14 @@ class DocumentsTab(QWidget):
         self._body = OrEmpty(side_by_side(self._lists, self._reader))
         fields = button("Fields that assessors see…", self._choose_fields)
         tools = row(self._search, self._ranker, self._listed, None, self._fetch, fields)
-        self.setLayout(layout := column(tools, ProgressLine(self._finder), self._missing, self._body))
+        self.setLayout(layout := column(tools, ProgressLine(self._finder), self._missing, self._pictures, self._body))
         layout.setStretchFactor(self._body, 1)
         self.setContentsMargins(0, 10, 0, 0)
 
     def refresh(self) -> None:
         documents = self._documents
         self._loader.load(lambda: (documents.missing(), documents.can_fetch()), lambda got: self._show_missing(*got))
+        self._pictures.refresh()
         self._find()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -126,14 +130,10 @@ class DocumentsTab(QWidget):
         self._fetch.setVisible(bool(missing) and can_fetch)
 
     def _load_selected(self) -> None:
-        documents, shown, hit = self._documents, self._lists.currentWidget(), self._hits.current()
+        campaign, shown, hit = self._page.campaign, self._lists.currentWidget(), self._hits.current()
         rows = self._table.selected() if shown is self._table else []
         key = hit.document if hit and shown is self._hits else rows[0]["document"] if rows else None
-        self._document_loader.load(lambda: documents.get(key) if key else None, self._read)
-
-    def _read(self, document: Document | None) -> None:
-        sections = [("Title", document.title), ("Text", document.text), *document.fields.items()] if document else []
-        self._reader.show_sections(sections)
+        self._document_loader.load(lambda: _reading(campaign, key), self._reader.show_reading)
 
     def _fetch_missing(self) -> None:
         with self._page.acting():
@@ -149,5 +149,17 @@ class DocumentsTab(QWidget):
                 self._page.notice.tell(summary, *map(naming_controls, summary.notes))
 
     def _choose_fields(self) -> None:
+        campaign = self._page.campaign
         with self._page.acting():
-            choose_shown_fields(self, self._page.campaign)
+            before = campaign.settings.picture_field
+            choose_shown_fields(self, campaign)
+            if campaign.settings.picture_field not in ("", before):
+                self._pictures.fetch(only_if_untried=True)
+
+
+def _reading(campaign: Campaign, key: str | None) -> Reading:
+    if not (key and (document := campaign.documents.get(key))):
+        return Reading()
+    settings = campaign.settings
+    sections = [("Title", document.title), ("Text", document.text), *shown_first(document, settings)]
+    return Reading.of(document, settings, sections)

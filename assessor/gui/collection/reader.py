@@ -1,21 +1,66 @@
 """The pane that shows one topic or document in full."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from PySide6.QtGui import QFont, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QPoint, QSize
+from PySide6.QtGui import QFont, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
+from assessor.campaign.campaign import Settings
+from assessor.gui.pictures import PictureView, is_card
+from assessor.model import Document, Original, picture_of
 from assessor.text.display import display_text
 
 LONGEST_SHOWN = 200_000
+
+_MARGIN = 12
+
+
+class Reading(NamedTuple):
+    sections: Sequence[tuple[str, str]] = ()
+    picture: Original | None = None
+    is_card: bool = False
+    """Whether to say so if the picture is missing."""
+
+    @classmethod
+    def of(cls, document: Document | None, settings: Settings, sections: Sequence[tuple[str, str]]) -> "Reading":
+        return cls(sections, picture_of(document), is_card(document, settings)) if document else cls(sections)
+
+
+def shown_first(document: Document, settings: Settings) -> list[tuple[str, str]]:
+    """Its other fields, beginning with those that assessors see."""
+    names = dict.fromkeys([*settings.shown_fields, *document.fields])
+    return [(name, document.fields[name]) for name in names if name in document.fields]
 
 
 class Reader(QPlainTextEdit):
     def __init__(self, name: str, hint: str) -> None:
         super().__init__(readOnly=True, placeholderText=hint, tabChangesFocus=True)
         self.setAccessibleName(name)
-        self.document().setDocumentMargin(12)
+        self.document().setDocumentMargin(_MARGIN)
+        self._picture = PictureView(self)
         self._sections: list[tuple[str, str]] = []
+
+    def show_reading(self, reading: Reading) -> None:
+        self.show_sections(reading.sections)
+        self._picture.show_picture(reading.picture) if reading.picture or reading.is_card else self._picture.hide()
+        self._place_picture()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_picture()
+        super().resizeEvent(event)
+
+    def _place_picture(self) -> None:
+        """Above the text or, in a wide and low pane, beside it."""
+        room, is_wide = self.contentsRect().size() - QSize(2 * _MARGIN, 2 * _MARGIN), self.width() > 2 * self.height()
+        size = self._picture.size_within(
+            QSize(room.width() // 3, room.height()) if is_wide else QSize(room.width(), room.height() // 2)
+        )
+        self._picture.move(self.contentsRect().topLeft() + QPoint(_MARGIN, _MARGIN))
+        self._picture.resize(size)
+        taken = QSize(0, 0) if self._picture.isHidden() else size + QSize(_MARGIN, _MARGIN)
+        self.setViewportMargins(taken.width() * is_wide, taken.height() * (not is_wide), 0, 0)
 
     def show_sections(self, sections: Iterable[tuple[str, str]]) -> None:
         """Show each heading with its text. Showing the same sections again keeps the scroll position."""

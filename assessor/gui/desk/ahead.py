@@ -2,9 +2,11 @@
 
 from PySide6.QtCore import QObject, QTimer
 
+from assessor.gui.desk.card import prepare_picture
 from assessor.gui.desk.document_pane import DocumentPane
 from assessor.gui.desk.writer import Writer
 from assessor.gui.work import Loader
+from assessor.model import Document
 
 _PAINT_FIRST_MILLISECONDS = 10
 
@@ -23,8 +25,11 @@ class Ahead(QObject):
         self._soon.start()
 
     def _read(self) -> None:
+        desk, settings = self._writer.session.desk, self._writer.state.settings
+
+        def read() -> Document | None:
+            prepare_picture(document := desk.following(), settings)
+            return document
+
         if self._pane.isVisible():
-            self._loader.load(
-                self._writer.session.desk.following,
-                lambda document: self._pane.prepare(document, self._writer.state.settings),
-            )
+            self._loader.load(read, lambda document: self._pane.prepare(document, settings))

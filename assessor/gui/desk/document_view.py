@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QKeyEvent, QResizeEvent, QTextCursor, Q
 from PySide6.QtWidgets import QAbstractSlider, QTextEdit
 
 from assessor.campaign.campaign import Settings
+from assessor.gui.desk.card import TopPicture, in_order
 from assessor.gui.desk.document_text import SLICE_CHARACTERS, Part, append_slices, marker_for, parts_of
 from assessor.gui.desk.marks import MarkBar
 from assessor.gui.preferences import preferences
@@ -53,6 +54,7 @@ class DocumentView(QTextEdit):
         )
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.setVerticalScrollBar(MarkBar(self.mark_places))
+        self.picture = TopPicture(self)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.follow_preferences()
@@ -62,10 +64,17 @@ class DocumentView(QTextEdit):
     ) -> None:
         """Showing the same document for the same topic again keeps the place and the selection."""
         marker = marker_for(settings.language, settings.matching, topic.title, tuple(own_terms)) if topic else None
-        shown = document, topic and topic.id, settings.shown_fields
+        shown = (
+            document,
+            topic and topic.id,
+            settings.shown_fields,
+            settings.picture_field,
+            document and document.picture,
+        )
         if shown != self._shown:
             self._shown, self._marker = shown, marker
-            self._parts = parts_of(document, settings.shown_fields) if document else []
+            self._parts = parts_of(document, in_order(document, settings)) if document else []
+            self.picture.show_for(document, settings)
             self._start()
         elif marker is not self._marker:
             self._marker = marker
@@ -261,8 +270,10 @@ class DocumentView(QTextEdit):
         side = max((self.viewport().width() - column) // 2, _MARGIN)
         frame = self.document().rootFrame()
         style = frame.frameFormat()
-        if style.leftMargin() != side:
+        top = _MARGIN + self.picture.place(round(side), _MARGIN, self.font().pointSize() / USUAL_TEXT_SIZE)
+        if (style.leftMargin(), style.topMargin()) != (side, top):
             style.setMargin(_MARGIN)
+            style.setTopMargin(top)
             style.setLeftMargin(side)
             style.setRightMargin(side)
             frame.setFrameFormat(style)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.results.evaluation import Evaluation, RankedDocument
 from assessor.campaign.results.tables import Rows, defined
-from assessor.gui.collection.reader import Reader
+from assessor.gui.collection.reader import Reader, Reading, shown_first
 from assessor.gui.page import Page
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.loading import Scored
@@ -98,7 +98,7 @@ class RankingTab(ResultsTab):
     def _load_text(self) -> None:
         campaign, topic, document = self.page.campaign, self._shown[1], self._ranking.value("document")
         if topic:
-            self._text_loader.load(lambda: document_sections(campaign, topic, document), self._reader.show_sections)
+            self._text_loader.load(lambda: document_reading(campaign, topic, document), self._reader.show_reading)
 
 
 def _topic_rows(scored: Scored, run: str, measure: str) -> Rows:
@@ -127,15 +127,17 @@ def _ranking_rows(evaluation: Evaluation, run: str, topic: str) -> tuple[Rows, s
     return Rows(("rank", "document", "grade", "text"), rows), summary
 
 
-def document_sections(campaign: Campaign, topic_id: str, document_id: str) -> list[tuple[str, str]]:
+def document_reading(campaign: Campaign, topic_id: str, document_id: str) -> Reading:
     """Headings and texts: the document's, then the topic's."""
     topic, document = campaign.topics.get(topic_id), campaign.documents.get(document_id)
     sections = [(f"Document {document_id}", "Its text has not been imported.")] if document_id else []
+    settings = campaign.settings
     if document:
         text = "\n\n".join(filter(None, (document.title, document.text))) or "It has no text."
-        sections = [(f"Document {document_id}", text), *document.fields.items()]
+        sections = [(f"Document {document_id}", text), *shown_first(document, settings)]
     statement = "\n\n".join(filter(None, (topic.title, topic.description, topic.narrative)))
-    return [*sections, ("Topic" if is_made_up(topic_id) else f"Topic {topic_id}", statement)]
+    sections.append(("Topic" if is_made_up(topic_id) else f"Topic {topic_id}", statement))
+    return Reading.of(document, settings, sections)
 
 
 def _grade(evaluation: Evaluation, ranked: RankedDocument) -> str:

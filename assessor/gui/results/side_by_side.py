@@ -5,14 +5,16 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
+from assessor.campaign.collection.pictures import Card
 from assessor.campaign.results.evaluation import Evaluation
 from assessor.campaign.results.side_by_side import changes_note, moves, topic_changes
 from assessor.campaign.results.tables import Rows
 from assessor.gui.collection.reader import Reader
 from assessor.gui.page import Page
+from assessor.gui.results.cards import CardPainter
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.loading import Scored
-from assessor.gui.results.ranking import OneRowTable, document_sections
+from assessor.gui.results.ranking import OneRowTable, document_reading
 from assessor.gui.results.score_table import save_table
 from assessor.gui.results.tab import ResultsTab
 from assessor.gui.widgets import button, column, label, panel, row
@@ -30,6 +32,7 @@ class SideBySideTab(ResultsTab):
         self._topics.content.formats = {"before": ".3f", "after": ".3f", "change": "+z.3f", "rbo": ".2f"}
         self._topics.selection_changed.connect(self._load_rankings)
         self._rankings = OneRowTable("Ranking before", "text"), OneRowTable("Ranking after", "text")
+        self._cards = [CardPainter(table) for table in self._rankings]
         for table in (self._topics, *self._rankings):
             table.is_narrow = True
         self._ranking_loader, self._text_loader = Loader(self), Loader(self)
@@ -77,16 +80,22 @@ class SideBySideTab(ResultsTab):
     def _load_rankings(self) -> None:
         topic, runs = self._topics.value("topic"), (self._baseline.value, self._run.value)
         if self.scored and topic:
-            load = partial(_both_rankings, self.scored.evaluation, *runs, topic)
-            self._ranking_loader.load(load, partial(self._show_rankings, topic))
+            evaluation, pictures = self.scored.evaluation, self.page.campaign.pictures
 
-    def _show_rankings(self, topic: str, rankings: list[Rows]) -> None:
+            def load() -> tuple[list[Rows], dict[str, Card]]:
+                rankings = _both_rankings(evaluation, *runs, topic)
+                return rankings, pictures.cards({each[0] for rows in rankings for each in rows.rows})
+
+            self._ranking_loader.load(load, lambda loaded: self._show_rankings(topic, *loaded))
+
+    def _show_rankings(self, topic: str, rankings: list[Rows], cards: dict[str, Card]) -> None:
         document = self._document if topic == self._topic else ""
         self._topic = topic
-        for table, rows in zip(self._rankings, rankings, strict=True):
+        for table, painter, rows in zip(self._rankings, self._cards, rankings, strict=True):
             table.clearSelection()
             table.set_rows(*rows)
             table.hideColumn(0)
+            painter.show_cards(cards)
             if not document:
                 table.scrollToTop()
         self._show_document(document or next((rows.rows[0][0] for rows in rankings[::-1] if rows.rows), ""))
@@ -103,8 +112,8 @@ class SideBySideTab(ResultsTab):
             table.selectRow(found[0][0]) if found else table.clearSelection()
             grades |= {each["grade"] for _, each in found}
         self._send.setEnabled(_UNJUDGED in grades)
-        load = partial(document_sections, self.page.campaign, self._topic, document)
-        self._text_loader.load(load, self._reader.show_sections)
+        load = partial(document_reading, self.page.campaign, self._topic, document)
+        self._text_loader.load(load, self._reader.show_reading)
 
     def _send_to_desk(self) -> None:
         send = partial(self.page.campaign.pool.send_to_desk, [(self._topic, self._document)])

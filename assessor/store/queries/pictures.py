@@ -79,6 +79,13 @@ def documents_naming(transaction: Transaction, sources: Iterable[str]) -> list[s
     return [each for query in queries for each in transaction.scalars(query)]
 
 
+def pictured(transaction: Transaction, ids: Sequence[str]) -> list[str]:
+    """Of one batch of documents, those that name a picture, or have a file to show and no text."""
+    shows_file = document.c.original.is_not(None) & (document.c.text == "")
+    query = select(document.c.id).where(document.c.id.in_(ids), document.c.picture.is_not(None) | shows_file)
+    return list(transaction.scalars(query))
+
+
 def ids_with_pictures(transaction: Transaction, *, pooled_only: bool) -> dict[str, bool]:
     """Whether each document that names a picture has it."""
     query = select(document.c.id, table.c.original.is_not(None)).where(document.c.picture.is_not(None))

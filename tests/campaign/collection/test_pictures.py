@@ -1,4 +1,3 @@
-import json
 from base64 import b64encode
 
 import pytest
@@ -6,10 +5,10 @@ import pytest
 from assessor import Campaign
 from assessor.campaign.backups import back_up
 from assessor.errors import AssessorError, Cancelled
-from assessor.model import Document
+from assessor.model import PICTURE, Document, Original
 from tests.building import write
 from tests.mock_service import Answer, mock_service
-from tests.painting import BLUE, GREEN, RED, has_colour, plain
+from tests.painting import BLUE, GREEN, RED, has_colour, host, plain, write_products
 
 COLOURS = {"red": RED, "crimson": RED, "green": GREEN, "blue": BLUE}
 
@@ -17,15 +16,6 @@ COLOURS = {"red": RED, "crimson": RED, "green": GREEN, "blue": BLUE}
 def painter(asked):
     colour = COLOURS.get(asked.path.strip("/"))
     return Answer(plain(colour)) if colour else Answer(status=404)
-
-
-def host(service):
-    return service.url.removeprefix("http://")
-
-
-def write_products(file, places, title="Mug"):
-    file.parent.mkdir(parents=True, exist_ok=True)
-    return write(file, "".join(json.dumps({"id": k, "title": title, "image": v}) + "\n" for k, v in places.items()))
 
 
 def stock(campaign, folder, places, pooled=None, title="Mug"):
@@ -176,3 +166,17 @@ def test_a_backup_holds_the_pictures(campaign, tmp_path):
     campaign.pictures.fetch()
     with Campaign.open(back_up(campaign).path) as backup:
         assert has_colour(shown(backup, "a"), RED)
+
+
+@pytest.mark.engines("file")
+def test_a_model_gets_no_address_and_is_not_asked_about_a_mere_picture(campaign, tmp_path):
+    stock(campaign, tmp_path, {"mug": "mug.png"})
+    campaign.documents.add(write_products(tmp_path / "more.jsonl", {"bare": "bare.png"}, title=""))
+    campaign.documents.save("a script", [Document("photo", "IMG 1", original=Original.of(PICTURE, plain(RED)))])
+    campaign.pool.add_pairs({"1": ["bare", "photo"]})
+    job = campaign.models.plan("model", function=lambda question: 0)
+    assert "Left out as pictures with no text: 2 pairs." in str(job)
+    assert [".png" in each.prompt for each in job.questions()] == [False]
+    assert str(job.run()) == "model graded 1 pair."
+    assert [line.split()[2] for line in campaign.export_lines("qrels", assessor="model")] == ["mug"]
+    assert len(list(campaign.export_lines("pairs"))) == 1

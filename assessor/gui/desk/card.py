@@ -1,0 +1,71 @@
+"""The picture above a document's text. It lies in the text's top margin, so that no position in the text changes."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, QSize
+from PySide6.QtWidgets import QTextEdit
+
+from assessor.campaign.campaign import Settings
+from assessor.gui.pictures import PictureView, decoded, is_card
+from assessor.model import Document, Original, picture_of
+
+_GAP = 12
+_SHARE_OF_A_CARD = 0.5
+"""Of the view's height, so that the title and the first fields are in sight too."""
+_LINES_BELOW_A_FILE = 3
+
+
+def in_order(document: Document, settings: Settings) -> Sequence[str]:
+    """The shown fields. A card begins with its title."""
+    return (
+        sorted(settings.shown_fields, key=lambda name: name != "title")
+        if is_card(document, settings)
+        else settings.shown_fields
+    )
+
+
+def prepare_picture(document: Document | None, settings: Settings) -> None:
+    """Off the GUI thread, for the document that probably comes next."""
+    if picture := _shown_picture(document, settings):
+        decoded(picture)
+
+
+def _shown_picture(document: Document | None, settings: Settings) -> Original | None:
+    return (
+        picture_of(document.only(settings.shown_fields))
+        if document and (document.original or document.picture)
+        else None
+    )
+
+
+class TopPicture(PictureView):
+    def __init__(self, view: QTextEdit) -> None:
+        super().__init__(view.viewport())
+        self._view = view
+        self._is_card = False
+        self._corner = QPoint()
+        view.verticalScrollBar().valueChanged.connect(self._follow_scrolling)
+
+    def show_for(self, document: Document | None, settings: Settings) -> None:
+        picture = _shown_picture(document, settings)
+        self._is_card = document is not None and is_card(document, settings)
+        self.show_picture(picture) if picture or self._is_card else self.hide()
+
+    def place(self, left: int, top: int, zoom: float) -> int:
+        """At the head of the column that starts there. Gives the height that it takes."""
+        if self.isHidden():
+            return 0
+        room = self._view.viewport().size()
+        if self._is_card:
+            size = self.size_within(QSize(room.width() - 2 * left, round(room.height() * _SHARE_OF_A_CARD * zoom)))
+        else:
+            height = room.height() - top - _LINES_BELOW_A_FILE * self._view.fontMetrics().lineSpacing()
+            size = self.size_within(QSize(room.width() - 2 * top, round(height * zoom)))
+            left = min(left, (room.width() - size.width()) // 2)
+        self._corner = QPoint(left, top)
+        self.resize(size)
+        self._follow_scrolling()
+        return size.height() + _GAP
+
+    def _follow_scrolling(self) -> None:
+        self.move(self._corner - QPoint(0, self._view.verticalScrollBar().value()))
