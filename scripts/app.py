@@ -14,11 +14,12 @@ from assessor.gui.launch import launch
 
 def check() -> None:
     """Use what is loaded late or by name, which is what a build can leave out unnoticed."""
-    from PySide6.QtGui import QIcon
+    from PySide6.QtGui import QIcon, QPdfWriter, QTextDocument
     from PySide6.QtWidgets import QApplication
 
     from assessor.campaign.campaign import Campaign
     from assessor.campaign.sample import ensure_sample
+    from assessor.formats.pdf.drawing import draw_page
     from assessor.paths import RESOURCES
     from assessor.store.engines import server_engine
 
@@ -35,6 +36,8 @@ def check() -> None:
             campaign.desk("check").grade(1)
             campaign.configure(matching="lemmas")
             campaign.release.write_report(Path(folder, "report.html"))
+        QTextDocument("check").print_(QPdfWriter(str(Path(folder, "check.pdf"))))
+        draw_page(Path(folder, "check.pdf").read_bytes(), 0, "check", 60, 80)
     import_module("simplemma").lemmatize("ran", lang="en")
     application.shutdown()
 

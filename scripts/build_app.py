@@ -49,6 +49,8 @@ def freeze(python: Path) -> None:
         *("--name=Assessor", "--windowed", "--noconfirm", "--log-level=WARN", f"--icon={icon}"),
         *(f"--paths={ROOT}", f"--workpath={WORK}", f"--specpath={WORK}", f"--distpath={DIST}"),
         *("--collect-submodules=assessor", "--copy-metadata=assessor", "--collect-data=simplemma"),
+        # PDFium is a library that ctypes loads, and both packages read their versions from files.
+        *("--collect-all=pypdfium2_raw", "--collect-data=pypdfium2"),
         "--exclude-module=tkinter",
         *(f"--hidden-import={name}" for name in HIDDEN),
         *(f"--add-data={ROOT / name}{os.pathsep}assessor/_data/{name}" for name in ("db", "resources")),

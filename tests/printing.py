@@ -5,7 +5,13 @@ LETTER = (612, 792)
 
 def line(text, x=72, y=700, size=10, turn="1 0 0 1"):
     """In Courier, whose letters are 0.6 of the size wide. U+FB01 is its ligature."""
-    escaped = text.replace("\\", "\\\\").replace("(", "\\(").replace(")", "\\)").replace("\ufb01", "\x01")
+    escaped = (
+        text.replace("\\", "\\\\")
+        .replace("(", "\\(")
+        .replace(")", "\\)")
+        .replace("\ufb01", "\x01")
+        .replace("•", "\x95")
+    )
     return f"BT /F {size} Tf {turn} {x} {y} Tm ({escaped}) Tj ET\n"
 
 
@@ -19,22 +25,25 @@ def scan(grey=0.5):
     return f"q 400 0 0 500 100 200 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID {round(grey * 255):02x}> EI Q\n"
 
 
-def pdf(*pages, title=None, catalog="", trailer=""):
-    """Each page is its content, or that and further entries, such as `/Rotate 90`."""
+def pdf(*pages, title=None, trailer=""):
+    """Each page is its content, or that and further entries, such as `/Rotate 90`. Content in bytes is packed."""
     font = "/Type/Font/Subtype/Type1/BaseFont/Courier/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[1/fi]>>"
     kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
-        f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
+        "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 {LETTER[0]} {LETTER[1]}]>>",
         f"<<{font}>>",
         f"<</Title({title})>>" if title else "<<>>",
     ]
     for page in pages:
-        content, entries = (page, "") if isinstance(page, str) else page
+        content, entries = (page, "") if isinstance(page, str | bytes) else page
         objects.append(
             f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects) + 2} 0 R{entries}>>"
         )
-        objects.append(f"<</Length {len(content)}>>\nstream\n{content}\nendstream")
+        content, packing = (
+            (content.decode("latin-1"), "/Filter/FlateDecode") if isinstance(content, bytes) else (content, "")
+        )
+        objects.append(f"<</Length {len(content)}{packing}>>\nstream\n{content}\nendstream")
     parts, places, length = ["%PDF-1.4\n"], [], 9
     for number, body in enumerate(objects, 1):
         places.append(f"{length:010} 00000 n \n")
@@ -42,7 +51,7 @@ def pdf(*pages, title=None, catalog="", trailer=""):
         length += len(parts[-1])
     size = len(objects) + 1
     end = f"trailer\n<</Size {size}/Root 1 0 R/Info 4 0 R{trailer}>>\nstartxref\n{length}\n%%EOF\n"
-    return "".join([*parts, f"xref\n0 {size}\n0000000000 65535 f \n", *places, end]).encode("cp1252")
+    return "".join([*parts, f"xref\n0 {size}\n0000000000 65535 f \n", *places, end]).encode("latin-1")
 
 
 def locked():

@@ -26,11 +26,12 @@ def test_a_computer_that_the_libraries_are_not_built_for_is_told_so(tmp_path, mo
             script["ensure_environment"](tmp_path / "environment")
 
 
-def test_the_applications_licences_cover_qt_psycopg_and_the_word_lists(tmp_path):
+def test_the_applications_licences_cover_qt_psycopg_pdfium_and_the_word_lists(tmp_path):
     runpy.run_path(str(SCRIPTS / "licences.py"))["gather"](tmp_path)
     for file, words in {
         "LGPL-3.0.txt": "GNU LESSER GENERAL PUBLIC LICENSE",
         "psycopg/licenses/LICENSE.txt": "GNU LESSER GENERAL PUBLIC LICENSE",
+        "pypdfium2/licenses/BUILD_LICENSES/pdfium.txt": "PDFium Authors",
         "ODbL-1.0.txt": "Open Database License",
     }.items():
         assert words in (tmp_path / file).read_text(encoding="utf-8")

@@ -30,13 +30,14 @@ def document(file: InputFile) -> Iterator[Placed]:
 
 def _read(file: InputFile, data: bytes) -> Document:
     # Imported late, because every file of documents is asked whether it is a PDF.
+    from assessor.formats.pdf.checking import check_bytes
     from assessor.formats.pdf.lines import lines_of
     from assessor.formats.pdf.pdfium import PdfError, open_pdf
     from assessor.formats.pdf.prose import heading, running_text
 
-    _check_whole(file, data)
     pages, length, on_disk = [], 0, file.path.stat().st_size
     try:
+        check_bytes(data)
         with open_pdf(data) as pdf:
             if not pdf.page_count:
                 raise PdfError("The PDF has no pages.")
@@ -55,12 +56,3 @@ def _read(file: InputFile, data: bytes) -> Document:
     spans = (Span("page", *ends, (number,)) for number, ends in enumerate(pairwise([*starts, len(text)]), 1))
     title = heading(pages) if _NO_REAL_TITLE.fullmatch(title) else title
     return Document("", title, text, structure=Structure.of(spans), original=Original.of(PDF, data))
-
-
-def _check_whole(file: InputFile, data: bytes) -> None:
-    if b"%PDF-" not in data[:1024]:
-        cause = "The file is named as a PDF, but is none." if data.strip() else "The file is empty."
-        raise file.error(cause, "Download, copy or save it again.")
-    # PDFium would make what it can of the first part, and say nothing of the rest.
-    if max(map(data.rfind, (b"%%EOF", b"startxref", b"trailer"))) < data.rfind(b" 0 obj"):
-        raise file.error("The PDF is truncated.", "Download, copy or save it again.")

@@ -5,6 +5,7 @@ import pytest
 
 from assessor import AssessorError, Campaign, Topic
 from tests.building import write, write_documents, write_qrels
+from tests.printing import line, pdf
 from tests.store.inspecting import log_of, sql
 
 pytestmark = pytest.mark.engines("server")
@@ -126,6 +127,14 @@ def test_its_queue_is_the_one_that_the_organizer_sees(campaign, location, new_ro
             desk.grade(0)
     assert {entry[2] for entry in log_of(location)[-3:]} == {"c2", "e", "f"}
     assert queue_of(campaign, "ana") == [("1", 3, 0)]
+
+
+def test_it_reads_the_pages_of_a_pdf(small, as_ana, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(data := pdf(line("Ponds.")))
+    small.documents.add(tmp_path / "a.pdf")
+    (key,) = (each.id for each in small.documents if each.original)
+    with Campaign.open(as_ana) as campaign:
+        assert campaign.desk("Ana").review.document(key).original.read() == data
 
 
 def test_rights_replace_wider_ones_and_can_be_moved_and_taken_away(small, location, new_role, cli):

@@ -1,11 +1,14 @@
 import gzip
+import zlib
 
 import pytest
 
 from assessor.formats.parsers import pdf as parser
+from assessor.formats.pdf import checking
 from tests.formats.reading import read, refusal
 from tests.printing import line, lines, locked, pdf, scan
 
+PACKED = zlib.compress(line("Whole.").encode())
 FULL = "Bread goes stale because its starch sets again as"
 
 
@@ -84,6 +87,10 @@ def test_the_title_is_the_authors_or_else_the_largest_print(imported, given, tit
     assert imported(lines("Why bread", "goes stale", y=750, size=18) + lines(FULL, FULL), title=given).title == title
 
 
+def test_a_stream_that_lacks_only_its_checksum_is_read(imported):
+    assert imported(PACKED, PACKED[:-4], b"").text == "Whole.\n\nWhole."
+
+
 def test_a_scan_has_its_pages_and_its_bytes_whatever_its_name(tmp_path):
     data = pdf(scan(), scan())
     (tmp_path / "letter").write_bytes(gzip.compress(data))
@@ -100,6 +107,9 @@ def test_a_scan_has_its_pages_and_its_bytes_whatever_its_name(tmp_path):
         (b"%PDF-1.7\nnothing", "truncated or damaged"),
         (pdf(line("one"), line("two")).replace(b" 7 0 R]", b" 9 0 R]"), "Page 2 of the PDF is missing"),
         (pdf(*[""] * 4), "4 pages, and the limit is 3"),
+        (pdf(PACKED[:12] + bytes(8) + PACKED[20:]), "damaged after byte"),
+        (pdf(zlib.compress(bytes(20_000))), "unpacks to more than the limit"),
+        (pdf("").replace(b"/Length", b"/Subtype/Image/Width 20000/Height 20000/Length"), "20,000 × 20,000 pixels"),
         (b"<html>Please log in</html>", "named as a PDF"),
         (b"", "empty"),
     ],
@@ -107,6 +117,7 @@ def test_a_scan_has_its_pages_and_its_bytes_whatever_its_name(tmp_path):
 )
 def test_a_file_that_cannot_be_read_is_named_with_its_cause_and_can_be_skipped(tmp_path, monkeypatch, data, cause):
     monkeypatch.setattr(parser, "MAX_PAGES", 3)
+    monkeypatch.setattr(checking, "MAX_RECORD", 10_000)
     (tmp_path / "bad.pdf").write_bytes(data)
     (tmp_path / "good.pdf").write_bytes(pdf(line("Sound.")))
     message = refusal("documents", tmp_path)
