@@ -153,6 +153,17 @@ class CorpusFolder(NamedTuple):
     """That of the file which the document was read from. A picture's path may start at either."""
 
 
+class Passage(NamedTuple):
+    """What makes a document a part of another."""
+
+    parent: str
+    number: int
+    """Orders a parent's passages."""
+    start: int | None = None
+    """In the parent's text. This and `most_words` are None if the passage was made elsewhere."""
+    most_words: int | None = None
+
+
 @dataclass(frozen=True)
 class Document:
     id: str
@@ -166,6 +177,9 @@ class Document:
     """The store fills it in, from the campaign's picture field."""
     folder: CorpusFolder | None = field(default=None, compare=False, repr=False)
     """Known only on the way from a reader to the store."""
+    passage: Passage | None = field(default=None, compare=False)
+    neighbours: tuple["Document", ...] = field(default=(), compare=False, repr=False)
+    """The passages around this one, in their order. Only a document that is loaded singly has them."""
 
     def content(self, name: str) -> str:
         """The title, the text or another field, by name; empty if the document lacks it."""
@@ -174,7 +188,8 @@ class Document:
     def only(self, shown: Collection[str]) -> "Document":
         """Without its other fields, which may well hold a score or a label."""
         fields = {name: text for name, text in self.fields.items() if name in shown}
-        kept = replace(self, title=self.title * ("title" in shown), fields=fields)
+        neighbours = tuple(each.only(shown) for each in self.neighbours)
+        kept = replace(self, title=self.title * ("title" in shown), fields=fields, neighbours=neighbours)
         return kept if "text" in shown else replace(kept, text="", structure=PLAIN, original=None)
 
 

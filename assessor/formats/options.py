@@ -1,7 +1,7 @@
 """What a user can say about how a file is to be read."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from numbers import Integral
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeGuard, get_args
@@ -56,6 +56,17 @@ class ReadOptions:
     """One of `ROUNDINGS`, for ratings such as 2.5."""
     rater_columns: tuple[str, ...] = ()
     """Each holds one assessor's grades."""
+    split: int | None = None
+    """Split documents into passages of up to so many words."""
+    parent_field: str | None = None
+    parent_pattern: str | None = None
+    """What follows the parent's id in a passage's, or a regular expression whose first group is that id."""
+    position_field: str | None = None
+    """It holds the number by which a parent's passages are ordered."""
+
+    def without_passages(self) -> "ReadOptions":
+        """Those that concern a file, and not what is made of its documents."""
+        return replace(self, split=None, parent_field=None, parent_pattern=None, position_field=None)
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "ReadOptions":

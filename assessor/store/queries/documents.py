@@ -9,24 +9,35 @@ from uuid import uuid4
 
 from sqlalchemy import ColumnElement, Row, bindparam, delete, func, insert, select, update
 
-from assessor.model import Document, Picture
+from assessor.model import Document, Passage, Picture
 from assessor.store import tables
 from assessor.store.bulk import BATCH_SIZE, batches, insert_rows
 from assessor.store.database import Transaction
-from assessor.store.queries import originals, pictures
+from assessor.store.queries import originals, passages, pictures
 from assessor.store.tables import document as table
 from assessor.structure import PLAIN, Structure
 
 _DOCUMENTS = select(
     *table.c["id", "title", "text", "fields", "structure", "original", "picture"],
     tables.picture.c.original.label("fetched"),
-).outerjoin(tables.picture, tables.picture.c.source == table.c.picture)
+    *tables.passage.c["parent_id", "number", "start", "most_words"],
+).select_from(
+    table.outerjoin(tables.picture, tables.picture.c.source == table.c.picture).outerjoin(
+        tables.passage, tables.passage.c.id == table.c.id
+    )
+)
 _ONE_DOCUMENT = _DOCUMENTS.where(table.c.id == bindparam("id"))
 
 
 def load_document(transaction: Transaction, document_id: str) -> Document | None:
+    """A passage comes with its neighbours."""
     row = transaction.execute(_ONE_DOCUMENT, {"id": document_id}).first()
-    return _document(transaction, row) if row else None
+    document = _document(transaction, row) if row else None
+    if document is None or document.passage is None:
+        return document
+    ids = passages.neighbour_ids(transaction, document.passage)
+    found = load_documents(transaction, ids)
+    return replace(document, neighbours=tuple(found[each] for each in ids if each in found))
 
 
 def load_documents(transaction: Transaction, ids: Iterable[str]) -> dict[str, Document]:
@@ -71,9 +82,10 @@ def documents_from(transaction: Transaction, start: str, limit: int) -> list[Doc
 
 
 def contents_after(transaction: Transaction, last_id: str, limit: int, names: Sequence[str]) -> list[Sequence[str]]:
-    """One page in id order, as columns: the ids, and then each of these fields."""
+    """One page of what is to be ranked, in id order, as columns: the ids, and then each of these fields."""
     columns = ["id", *dict.fromkeys(name if name in ("title", "text") else "fields" for name in names)]
     page = select(*(table.c[name] for name in columns)).where(table.c.id > last_id).order_by(table.c.id).limit(limit)
+    page = page.where(passages.IS_RANKED) if passages.any_passage(transaction) else page
     found = dict(zip(columns, zip(*transaction.execute(page).all(), strict=True), strict=False))
 
     def content(name: str) -> Sequence[str]:
@@ -99,7 +111,11 @@ def change_from_engines(transaction: Transaction, change: int) -> None:
 
 
 def any_unpooled(transaction: Transaction) -> bool:
-    unpooled = select(table.c.id).except_(select(tables.pool_pair.c.document_id))
+    """The passages that come with a pooled one, or with a pooled parent, do not count."""
+    pooled, passage = select(tables.pool_pair.c.document_id), tables.passage
+    parents = select(passage.c.parent_id).where(passage.c.id.in_(pooled)).union(pooled)
+    siblings = select(passage.c.id).where(passage.c.parent_id.in_(parents))
+    unpooled = select(table.c.id).except_(pooled, siblings)
     return transaction.execute(unpooled.limit(1)).first() is not None
 
 
@@ -142,16 +158,19 @@ def insert_documents(transaction: Transaction, documents: Sequence[Document], sh
         )
         pictures.insert_pictures(transaction, (each.picture for each in documents if each.picture))
     insert_rows(transaction, table, columns, rows)
+    passages.insert_passages(transaction, ((each.id, each.passage) for each in documents if each.passage))
     new_names = {name for each in documents for name in each.fields}.difference(field_names(transaction))
     insert_rows(transaction, tables.document_field, ("name",), ((name,) for name in sorted(new_names)))
     if documents:
-        _renew_revision(transaction)
+        renew_revision(transaction)
 
 
 def delete_documents(transaction: Transaction, ids: Iterable[str]) -> None:
     for batch in batches(ids):
         transaction.execute(delete(table).where(table.c.id.in_(batch)))
-        _renew_revision(transaction)
+        # One that was made elsewhere has the same parent when its text is replaced.
+        passages.delete_passages(transaction, batch, only_split=True)
+        renew_revision(transaction)
 
 
 def field_names(transaction: Transaction) -> list[str]:
@@ -191,13 +210,14 @@ def remember_corpus(transaction: Transaction, source: str, options: Mapping[str,
 
 
 def _document(transaction: Transaction, row: Row[Any]) -> Document:
-    document_id, title, text, fields, structure, original, source, fetched = row
+    document_id, title, text, fields, structure, original, source, fetched, *place = row
     shown_from = originals.referred_to(transaction, original) if original else None
     picture = Picture(source, originals.referred_to(transaction, fetched) if fetched else None) if source else None
-    return Document(document_id, title, text, fields, Structure(structure) if structure else PLAIN, shown_from, picture)
+    shape, passage = Structure(structure) if structure else PLAIN, Passage(*place) if place[0] else None
+    return Document(document_id, title, text, fields, shape, shown_from, picture, passage=passage)
 
 
-def _renew_revision(transaction: Transaction) -> None:
+def renew_revision(transaction: Transaction) -> None:
     # Random, so that an index is never taken for that of a restored file, or of another under the same name.
     row = {"revision": uuid4().hex, "from_engines": count_from_engines(transaction)}
     transaction.execute(delete(tables.document_revision))
