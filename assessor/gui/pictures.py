@@ -13,13 +13,20 @@ from assessor.gui import theme
 from assessor.gui.work import Loader
 from assessor.model import Document, Original
 
-MISSING = "No picture"
+_MISSING = "No picture"
 
 _MOST_THUMBNAILS = 500
 
 
 def is_card(document: Document, settings: Settings) -> bool:
     return bool(settings.picture_field) and not document.original
+
+
+def missing_note(document: Document | None, settings: Settings) -> str:
+    """What stands where its picture would. Empty if it is no card."""
+    if document is None or not is_card(document, settings):
+        return ""
+    return "Picture not fetched" if document.picture else _MISSING
 
 
 @lru_cache(maxsize=4)
@@ -60,18 +67,19 @@ class PictureView(QWidget):
         super().__init__(parent)
         self.image = QImage()
         self._scaled = QImage()
-        self._note = MISSING
+        self._note = ""
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
 
-    def show_picture(self, original: Original | None) -> None:
+    def show_picture(self, original: Original | None, missing: str) -> None:
+        """With neither, it hides."""
         self.image, self._scaled = QImage(), QImage()
-        self._note = "The picture cannot be read" if original else MISSING
+        self._note = "The picture cannot be read" if original else missing
         if original:
             with suppress(AssessorError):
                 self.image = decoded(original)
         self.setAccessibleName(self._note if self.image.isNull() else "Picture")
-        self.show()
+        self.setVisible(bool(self._note))
         self.update()
 
     def size_within(self, room: QSize) -> QSize:
@@ -110,7 +118,7 @@ class Thumbnails:
             self._wanted[original] = box.size() * self._viewport.devicePixelRatioF()
             self._soon.start()
         elif image is None or image.isNull():
-            draw_blank(painter, box, MISSING)
+            draw_blank(painter, box, _MISSING)
         else:
             place = QRect(box.topLeft(), fitted(image.size(), box.size()))
             place.moveCenter(box.center())

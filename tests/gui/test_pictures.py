@@ -74,7 +74,7 @@ def test_a_packet_shows_cards_and_asks_no_host(user, shop, service, tmp_path):
     assert seen == {
         "red": ("Picture", True, False),
         "blue": ("Picture", False, True),
-        "lost": ("No picture", False, False),
+        "lost": ("Picture not fetched", False, False),
     }
     assert service.received == []
 

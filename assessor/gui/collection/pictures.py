@@ -12,6 +12,8 @@ from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.gui.work import Loader, run_task
 from assessor.model import counted, examples
 
+_HOSTS_IN_SIGHT = 8
+
 
 class PictureLine(QWidget):
     """In sight only where a field is marked as the picture."""
@@ -53,7 +55,6 @@ class _FetchForm(Form):
         self._folder: Path | None = None
         self._count, self._folders = label(wrap=True), label(wrap=True)
         self._hosts = named(QListWidget(), "Hosts")
-        self._hosts.setMaximumHeight(140)
         self._from_hosts = panel(column(label("The ticked hosts will be asked, and no others:"), self._hosts))
         self._from_folders = panel(row(self._folders, button("Another folder…", self._choose_folder)))
         self._unpooled = QCheckBox("Also those of documents outside the pool, for searches and rankings")
@@ -71,6 +72,8 @@ class _FetchForm(Form):
             item = QListWidgetItem(f"{host}  ·  {counted(count, 'picture')}", self._hosts)
             item.setData(Qt.ItemDataRole.UserRole, host)
             item.setCheckState(Qt.CheckState.Unchecked if host in unticked else Qt.CheckState.Checked)
+        rows = min(len(status.hosts), _HOSTS_IN_SIGHT)
+        self._hosts.setFixedHeight(rows * self._hosts.sizeHintForRow(0) + 8)
         self._from_hosts.setVisible(bool(status.hosts))
         self._in_folders = sum(status.folders.values())
         self._name_folders(str(self._folder or examples(filter(None, status.folders))))

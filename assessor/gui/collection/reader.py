@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QPoint, QSize
-from PySide6.QtGui import QFont, QResizeEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QFont, QPalette, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from assessor.campaign.campaign import Settings
-from assessor.gui.pictures import PictureView, is_card
+from assessor.gui.pictures import PictureView, missing_note
 from assessor.model import Document, Original, picture_of
 from assessor.text.display import display_text
 
@@ -20,12 +20,12 @@ _MARGIN = 12
 class Reading(NamedTuple):
     sections: Sequence[tuple[str, str]] = ()
     picture: Original | None = None
-    is_card: bool = False
-    """Whether to say so if the picture is missing."""
+    missing: str = ""
+    """What to say if there is no picture."""
 
     @classmethod
     def of(cls, document: Document | None, settings: Settings, sections: Sequence[tuple[str, str]]) -> "Reading":
-        return cls(sections, picture_of(document), is_card(document, settings)) if document else cls(sections)
+        return cls(sections, document and picture_of(document), missing_note(document, settings))
 
 
 def shown_first(document: Document, settings: Settings) -> list[tuple[str, str]]:
@@ -39,12 +39,15 @@ class Reader(QPlainTextEdit):
         super().__init__(readOnly=True, placeholderText=hint, tabChangesFocus=True)
         self.setAccessibleName(name)
         self.document().setDocumentMargin(_MARGIN)
-        self._picture = PictureView(self)
+        self._ground = QWidget(self, autoFillBackground=True)
+        self._ground.setBackgroundRole(QPalette.ColorRole.Base)
+        self._ground.hide()
+        self._picture = PictureView(self._ground)
         self._sections: list[tuple[str, str]] = []
 
     def show_reading(self, reading: Reading) -> None:
         self.show_sections(reading.sections)
-        self._picture.show_picture(reading.picture) if reading.picture or reading.is_card else self._picture.hide()
+        self._picture.show_picture(reading.picture, reading.missing)
         self._place_picture()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -57,10 +60,13 @@ class Reader(QPlainTextEdit):
         size = self._picture.size_within(
             QSize(room.width() // 3, room.height()) if is_wide else QSize(room.width(), room.height() // 2)
         )
-        self._picture.move(self.contentsRect().topLeft() + QPoint(_MARGIN, _MARGIN))
+        self._picture.move(_MARGIN, _MARGIN)
         self._picture.resize(size)
         taken = QSize(0, 0) if self._picture.isHidden() else size + QSize(_MARGIN, _MARGIN)
         self.setViewportMargins(taken.width() * is_wide, taken.height() * (not is_wide), 0, 0)
+        self._ground.setGeometry(self.contentsRect())
+        self._ground.lower()
+        self._ground.setVisible(not self._picture.isHidden())
 
     def show_sections(self, sections: Iterable[tuple[str, str]]) -> None:
         """Show each heading with its text. Showing the same sections again keeps the scroll position."""

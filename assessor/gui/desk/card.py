@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint, QSize
 from PySide6.QtWidgets import QTextEdit
 
 from assessor.campaign.campaign import Settings
-from assessor.gui.pictures import PictureView, decoded, is_card
+from assessor.gui.pictures import PictureView, decoded, is_card, missing_note
 from assessor.model import Document, Original, picture_of
 
 _GAP = 12
-_SHARE_OF_A_CARD = 0.5
+_SHARE_OF_A_CARD = 0.42
 """Of the view's height, so that the title and the first fields are in sight too."""
 _LINES_BELOW_A_FILE = 3
 
@@ -47,9 +47,8 @@ class TopPicture(PictureView):
         view.verticalScrollBar().valueChanged.connect(self._follow_scrolling)
 
     def show_for(self, document: Document | None, settings: Settings) -> None:
-        picture = _shown_picture(document, settings)
         self._is_card = document is not None and is_card(document, settings)
-        self.show_picture(picture) if picture or self._is_card else self.hide()
+        self.show_picture(_shown_picture(document, settings), missing_note(document, settings))
 
     def place(self, left: int, top: int, zoom: float) -> int:
         """At the head of the column that starts there. Gives the height that it takes."""
@@ -57,15 +56,17 @@ class TopPicture(PictureView):
             return 0
         room = self._view.viewport().size()
         if self._is_card:
-            size = self.size_within(QSize(room.width() - 2 * left, round(room.height() * _SHARE_OF_A_CARD * zoom)))
+            # The same for every card, so that the eye finds each title in one place.
+            height = round(room.height() * _SHARE_OF_A_CARD * zoom)
+            size = self.size_within(QSize(room.width() - 2 * left, height))
         else:
-            height = room.height() - top - _LINES_BELOW_A_FILE * self._view.fontMetrics().lineSpacing()
-            size = self.size_within(QSize(room.width() - 2 * top, round(height * zoom)))
-            left = min(left, (room.width() - size.width()) // 2)
-        self._corner = QPoint(left, top)
+            free = room.height() - top - _LINES_BELOW_A_FILE * self._view.fontMetrics().lineSpacing()
+            size = self.size_within(QSize(room.width() - 2 * top, round(free * zoom)))
+            left, height = min(left, (room.width() - size.width()) // 2), size.height()
+        self._corner = QPoint(left, top + height - size.height())
         self.resize(size)
         self._follow_scrolling()
-        return size.height() + _GAP
+        return height + _GAP
 
     def _follow_scrolling(self) -> None:
         self.move(self._corner - QPoint(0, self._view.verticalScrollBar().value()))

@@ -12,11 +12,13 @@ from assessor.gui.pictures import Thumbnails
 from assessor.gui.table import Index, Table
 
 _MARGIN = 6
-_LINES = 3
+_TITLE_LINES = 2
+_ON_THE_CARD = ("grade", "moved")
+"""Columns that would leave a card too little room."""
 
 
 class CardPainter(QStyledItemDelegate):
-    """Paints a table's last column as the cards of the documents in its first, while there are cards."""
+    """Paints the column `text` of a ranking in which some documents have cards."""
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
@@ -25,32 +27,39 @@ class CardPainter(QStyledItemDelegate):
         self._plain_height = table.verticalHeader().defaultSectionSize()
 
     def show_cards(self, cards: Mapping[str, Card]) -> None:
-        self._cards, table = cards, self._table
-        height = _LINES * table.fontMetrics().lineSpacing() + 2 * _MARGIN + 4
+        self._cards, table, columns = cards, self._table, self._table.content.header
+        height = (_TITLE_LINES + 2) * table.fontMetrics().lineSpacing() + 2 * _MARGIN
         table.verticalHeader().setDefaultSectionSize(height if cards else self._plain_height)
-        table.setItemDelegateForColumn(len(table.content.header) - 1, self)
+        table.horizontalHeader().setVisible(not cards)
+        table.setItemDelegateForColumn(columns.index("text"), self)
+        for name in _ON_THE_CARD:
+            table.setColumnHidden(columns.index(name), bool(cards))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if (card := self._cards.get(self._table.content.rows[index.row()][0])) is None:
+        if not self._cards:
             super().paint(painter, option, index)
             return
+        record = self._table.record(index.row())
+        card = self._cards.get(record["document"])
         self._table.style().drawPrimitive(QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, self._table)
-        box = option.rect.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-        painter.save()
-        self._thumbnails.draw(painter, QRect(box.topLeft(), QSize(box.height(), box.height())), card.picture)
-        box.adjust(box.height() + _MARGIN, 0, 0, 0)
+        box = option.rect.adjusted(0, _MARGIN, -_MARGIN, -_MARGIN)
+        if card:
+            self._thumbnails.draw(painter, QRect(box.topLeft(), QSize(box.height(), box.height())), card.picture)
+            box.adjust(box.height() + _MARGIN, 0, 0, 0)
         is_selected, line = option.state & QStyle.StateFlag.State_Selected, option.fontMetrics.lineSpacing()
-        painter.setPen(
-            option.palette.color(QPalette.ColorRole.HighlightedText if is_selected else QPalette.ColorRole.Text)
-        )
+        ink = option.palette.color(QPalette.ColorRole.HighlightedText if is_selected else QPalette.ColorRole.Text)
         bold = QFont(option.font)
         bold.setWeight(QFont.Weight.DemiBold)
+        painter.save()
+        painter.setPen(ink)
         painter.setFont(bold)
-        title_box = QRect(box.topLeft(), QSize(box.width(), line * (_LINES - bool(card.details))))
-        painter.drawText(title_box, Qt.TextFlag.TextWordWrap, card.title)
+        title = card.title if card else record["text"]
+        painter.drawText(box.adjusted(0, 0, 0, -2 * line), Qt.TextFlag.TextWordWrap, title)
         painter.setFont(option.font)
-        if not is_selected:
-            painter.setPen(QColor(theme.colors().muted))
-        details = option.fontMetrics.elidedText(card.details, Qt.TextElideMode.ElideRight, box.width())
-        painter.drawText(box, Qt.AlignmentFlag.AlignBottom, details)
+        grade = f"grade {record['grade']}" if record["grade"][-1].isdigit() else record["grade"]
+        painter.drawText(box, Qt.AlignmentFlag.AlignBottom, grade)
+        painter.drawText(box, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, record["moved"])
+        painter.setPen(ink if is_selected else QColor(theme.colors().muted))
+        details = option.fontMetrics.elidedText(card.details if card else "", Qt.TextElideMode.ElideRight, box.width())
+        painter.drawText(box.adjusted(0, 0, 0, -line), Qt.AlignmentFlag.AlignBottom, details)
         painter.restore()
