@@ -1,5 +1,6 @@
 """A text's headings, lists, tables and emphasis, kept beside the text so that all else can ignore them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, cast
@@ -35,9 +36,10 @@ class Structure:
         return bool(self.encoded)
 
     def __iter__(self) -> Iterator[Span]:
-        for span in self.encoded.split(";") if self.encoded else ():
-            kind, start, end, *numbers = span.split()
-            yield Span(cast(Kind, kind), int(start), int(end), tuple(map(int, numbers)))
+        return self._decoded("[^;]+")
+
+    def of_kind(self, kind: Kind) -> Iterator[Span]:
+        return self._decoded(f"{kind} [^;]+")
 
     def within(self, start: int, end: int) -> "Structure":
         """That of `text[start:end]`."""
@@ -55,6 +57,11 @@ class Structure:
             reaching = [span for span in reaching if span.end > start or span.start >= start]
             pieces.append(Structure.of(_cut(span, start, end) for span in reaching if span.start < end))
         return pieces
+
+    def _decoded(self, pattern: str) -> Iterator[Span]:
+        for span in re.finditer(pattern, self.encoded):
+            kind, start, end, *numbers = span[0].split()
+            yield Span(cast(Kind, kind), int(start), int(end), tuple(map(int, numbers)))
 
 
 PLAIN = Structure()

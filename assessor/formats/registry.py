@@ -55,6 +55,7 @@ _DOCUMENTS: tuple[Kind] = ("documents",)
 _SPACED = "delimited:spaced_table"
 _THREE_COLUMNS = "delimited:has_three_columns"
 _ITERATED = ("topic", "iteration", "document")
+_WHOLE_FILE: dict[str, Any] = {"gives_documents": True, "whole_file": True, "tells_kind": True}
 _PAGES: dict[str, Any] = {"gives_documents": True, "web_pages": True, "tells_kind": True}
 
 _RATED: tuple[Kind, ...] = ("topics", "qrels", "pool")
@@ -78,18 +79,11 @@ _OF_SEARCH_TOOLS = (
 FORMATS = (
     Format("xlsx", KINDS, "xlsx:is_workbook", "xlsx:table", binary=True),
     Format("parquet", KINDS, "parquet:is_parquet", "parquet:table", binary=True),
-    Format(
-        "pdf",
-        _DOCUMENTS,
-        "pdf:is_pdf",
-        "pdf:document",
-        binary=True,
-        gives_documents=True,
-        whole_file=True,
-        tells_kind=True,
-    ),
+    Format("pdf", _DOCUMENTS, "pdf:is_pdf", "pdf:document", binary=True, **_WHOLE_FILE),
+    Format("docx", _DOCUMENTS, "word:is_word", "word:document", binary=True, **_WHOLE_FILE),
     Format("warc", _DOCUMENTS, "warc:is_warc", "warc:documents", binary=True, **_PAGES),
     Format("html", _DOCUMENTS, "whole_files:is_named_html", "whole_files:html_document", whole_file=True, **_PAGES),
+    Format("markdown", _DOCUMENTS, "whole_files:is_named_markdown", "whole_files:markdown_document", **_WHOLE_FILE),
     *_OF_SEARCH_TOOLS,
     Format("jsonl", KINDS, "json_records:is_json_lines", "json_records:json_lines_table"),
     Format("json", ("runs", "qrels", "pool", "groups"), "json_pairs:is_json", "json_pairs:table"),
@@ -121,7 +115,7 @@ FORMATS = (
 _FRAME = Format("data frame", KINDS, None, "frames:table", binary=True)
 _UNREADABLE = (
     (rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|\x1f\x9d|.{257}ustar[\0 ]", "an archive", "Unpack it and give the folder."),
-    (rb"\xd0\xcf\x11\xe0", "an old or encrypted Office file", "Save it as .xlsx or CSV."),
+    (rb"\xd0\xcf\x11\xe0", "an old or encrypted Office file", "Save it as .xlsx or .docx, without a password."),
     (rb"%PDF-", "a PDF file", "Save its text as a text file."),
     (rb"SQLite format 3\0", "a database, such as a campaign", "Export its content and give that."),
 )

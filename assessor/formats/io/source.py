@@ -13,6 +13,7 @@ from typing import BinaryIO, Final
 from xopen import xopen
 
 from assessor.errors import AssessorError, InputError, Message, Option
+from assessor.formats.io.file_ids import file_ids
 from assessor.formats.options import Kind, ReadOptions
 from assessor.model import Document
 from assessor.paths import is_open_in_sqlite
@@ -95,6 +96,20 @@ class InputFile:
     def name(self) -> str:
         """What notes call it."""
         return self.path.name
+
+    @property
+    def own_path(self) -> str:
+        """Within the folder that was given, and as it would be if unpacked."""
+        return COMPRESSION_SUFFIX.sub("", self.path.relative_to(self.folder).as_posix() if self.folder else self.name)
+
+    @cached_property
+    def document_id(self) -> str:
+        """Its id if it is one document. In a folder that depends on the other files, and is set from outside."""
+        return file_ids([self.own_path])[self.own_path]
+
+    def anew(self) -> "InputFile":
+        """The same file, holding nothing of what was read."""
+        return InputFile(self.path, self.kind, self.options, folder=self.folder)
 
     def place(self, line: int) -> str:
         """What messages call a line."""
@@ -342,7 +357,8 @@ class InputFile:
         for chunk in chunks:
             data += chunk
             if len(data) > MAX_RECORD:
-                raise self.too_long(None)
+                cause = f"The file is larger than the limit of {MAX_RECORD // MB} MB."
+                raise self.error(cause, "Check that this is the right file, or split it.")
         return bytes(data)
 
 

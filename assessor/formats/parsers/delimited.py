@@ -20,7 +20,8 @@ Found = TypeVar("Found")
 DELIMITERS = "\t,;|"
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _TABBED_CELL = re.compile(rf"(?:^|(?<=\t))(?:{_QUOTED.pattern}(?=\t|\Z)|[^\t]*+)")
-_ID_AND_TAB = re.compile(r" *\S+ *\t")
+_ID_AND_TAB = re.compile(r" *(?!(\d+[.)]|[a-z][.)]|[-*•·]) *\t)\S+ *\t")
+"""Not a list's number or bullet, after which a word processor saves a tab."""
 _TREC_WIDTHS = {"runs": 6, "qrels": 4, "pool": 2}
 _FILLERS = ("0", "Q0")
 _JUDGMENTS_EXPORT = ("topic", "document", "assessor", "grade")

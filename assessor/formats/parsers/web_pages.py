@@ -1,20 +1,21 @@
 """HTML as readable text, from files, TRECWEB records and WARC archives."""
 
 import re
+from typing import Protocol
 
 from assessor.formats.cells import one_line
 from assessor.formats.io.source import InputFile
 from assessor.model import storable
 
-_HIDDEN = {"script", "style", "noscript", "template", "title", "svg", "iframe", "select", "noembed", "noframes"}
-_BLOCKS = (
+HIDDEN = {"script", "style", "noscript", "template", "title", "svg", "iframe", "select", "noembed", "noframes"}
+BLOCKS = (
     *("p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "dl", "table", "blockquote", "pre", "hr", "form"),
     *("article", "section", "header", "footer", "nav", "aside", "main", "figure", "address", "center", "details"),
 )
-_LINES = ("br", "li", "tr", "dt", "dd", "caption", "figcaption", "summary")
+LINES = ("br", "li", "tr", "dt", "dd", "caption", "figcaption", "summary")
 _PARAGRAPH_END, _LINE_END = "\f", "\n"
-_GAPS = dict.fromkeys(_BLOCKS, _PARAGRAPH_END) | dict.fromkeys(_LINES, _LINE_END) | {"td": " ", "th": " "}
-_PREFORMATTED = ("pre", "plaintext")
+_GAPS = dict.fromkeys(BLOCKS, _PARAGRAPH_END) | dict.fromkeys(LINES, _LINE_END) | {"td": " ", "th": " "}
+PREFORMATTED = ("pre", "plaintext")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _BREAK_END = re.compile(rb"</(?:p|br)>", re.IGNORECASE)
 """A browser breaks the line at these even if they close nothing, where this parser would ignore them."""
@@ -25,11 +26,22 @@ _MAX_SEARCH = 100_000_000
 """The parser may look through all the open elements for each such tag. This many steps take about a second."""
 
 
+class _Target(Protocol):
+    @property
+    def depth(self) -> int: ...
+
+
 def page_text(file: InputFile, page: str, line: int | None) -> tuple[str, str]:
-    """The title and the text. No tree is built, since one of unclosed tags can be vastly larger than its page."""
+    """The title and the text."""
+    found = _PageText()
+    parse_page(file, page, line, found)
+    return one_line("".join(found.title)), _tidied("".join(found.parts))
+
+
+def parse_page(file: InputFile, page: str, line: int | None, found: _Target) -> None:
+    """`found` gets the events. No tree is built, since one of unclosed tags can be vastly larger than its page."""
     from lxml import etree
 
-    found = _PageText()
     parser = etree.HTMLParser(target=found, encoding="utf-8", huge_tree=True, no_network=True)
     data, searched = _BREAK_END.sub(rb"\g<0><br>", storable(page.replace("\0", "")).encode()) or b" ", 0
     for start in range(0, len(data), _PIECE):
@@ -41,7 +53,6 @@ def page_text(file: InputFile, page: str, line: int | None) -> tuple[str, str]:
         if searched > _MAX_SEARCH:
             raise file.error("The page leaves too many elements open to be read in good time.", "Mend it.", line)
     parser.close()
-    return one_line("".join(found.title)), _tidied("".join(found.parts))
 
 
 def plain_text(page: str) -> str:
@@ -67,16 +78,16 @@ class _PageText:
 
     def start(self, tag: str, attributes: object) -> None:
         self.depth += 1
-        if tag in _HIDDEN:
+        if tag in HIDDEN:
             self._hidden.append("later title" if tag == "title" and self.title else tag)
         self._gap(tag)
-        self._preformatted += tag in _PREFORMATTED
+        self._preformatted += tag in PREFORMATTED
 
     def end(self, tag: str) -> None:
         self.depth -= 1
         self._gap(tag)
-        self._preformatted -= tag in _PREFORMATTED
-        if tag in _HIDDEN and self._hidden:
+        self._preformatted -= tag in PREFORMATTED
+        if tag in HIDDEN and self._hidden:
             self._hidden.pop()
 
     def data(self, text: str) -> None:

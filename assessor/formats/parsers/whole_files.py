@@ -4,19 +4,27 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePosixPath
 
-from assessor.errors import InputError, Message, Option
-from assessor.formats.cells import checked_id
-from assessor.formats.io.source import CHUNK, COMPRESSION_SUFFIX, InputFile, Placed
+from assessor.errors import Message, Option
+from assessor.formats.cells import one_line
+from assessor.formats.io.file_ids import TEXT_SUFFIX, usual_id
+from assessor.formats.io.source import CHUNK, MB, InputFile, Placed
 from assessor.formats.io.web_encodings import decoded_page
 from assessor.formats.parsers.web_pages import page_text
-from assessor.model import Document, Original, digest_of
+from assessor.model import Document, Original, digest_of, storable
 
-_DOCUMENT_SUFFIX = re.compile(r"\.(txt|text|md|html?|xhtml)$", re.IGNORECASE)
+_LONGEST_FORMATTED = 8 * MB
+"""In characters. Longer Markdown or HTML would take minutes to parse for its structure, and is read without."""
+_LONGEST_TITLE = 300
 
 
 def is_named_html(file: InputFile) -> bool:
     return file.suffix in (".html", ".htm", ".xhtml")
+
+
+def is_named_markdown(file: InputFile) -> bool:
+    return file.suffix in (".md", ".markdown")
 
 
 def begins_as_html(file: InputFile) -> bool:
@@ -24,29 +32,79 @@ def begins_as_html(file: InputFile) -> bool:
 
 
 def html_document(file: InputFile) -> Iterator[Placed]:
-    return _file_as_document(file, is_html=True)
+    from assessor.formats.parsers.html_structure import formatted_page
+
+    def read(data: bytes) -> Document:
+        page = file.decode(data, 1) if file.options.encoding else decoded_page(data)
+
+        def as_plain() -> Document:
+            return Document("", *page_text(file, page, None))
+
+        return replace(formatted_page(file, page), as_plain=as_plain) if len(page) <= _LONGEST_FORMATTED else as_plain()
+
+    return _text_file(file, read)
+
+
+def markdown_document(file: InputFile) -> Iterator[Placed]:
+    from assessor.formats.parsers.markdown import formatted_markdown
+
+    def read(data: bytes) -> Document:
+        plain = _plain(file, data)
+        if len(plain.text) > _LONGEST_FORMATTED:
+            return plain
+        return replace(titled_by_heading(formatted_markdown(file, plain.text)), as_plain=lambda: plain)
+
+    return _text_file(file, read)
 
 
 def text_document(file: InputFile) -> Iterator[Placed]:
-    return _file_as_document(file, is_html=False)
+    def read(data: bytes) -> Document:
+        document = _plain(file, data)
+        if document.text and not (file.folder or file.options.format or TEXT_SUFFIX.search(file.own_path)):
+            remedy = Message("Name it with ", Option("format"), "; text makes one document of the whole file.")
+            raise file.error("The format is not recognised.", remedy)
+        return document
+
+    return _text_file(file, read)
 
 
 def file_document(file: InputFile, read: Callable[[bytes], Document]) -> Iterator[Placed]:
     """The document that `read` makes of the file's bytes, with its id and name. `read` may raise `file.error`."""
-    name = COMPRESSION_SUFFIX.sub("", file.path.relative_to(file.folder).as_posix() if file.folder else file.path.name)
-    identifier = re.sub(r"[\s%]", lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), name)
-    try:
-        data = file.whole(file.chunks())
-        document = read(data)
-    except InputError as error:
-        if file.folder is None:
-            raise
-        file.broken(error)
+    if file.wanted is not None and file.document_id not in file.wanted:
+        yield None, Document(file.document_id)
         return
+    data = file.whole(file.chunks())
+    document = read(data)
     if (original := document.original) and original.read() is data:
         # So that a folder of large files is not in memory all at once.
-        document = replace(document, original=replace(original, read=partial(_read_again, file, original)))
-    yield None, replace(document, id=identifier, fields={**document.fields, "file": name})
+        document = replace(document, original=replace(original, read=partial(_read_again, file.anew(), original)))
+    yield None, _named(file, document)
+
+
+def titled_by_heading(document: Document) -> Document:
+    """A heading at the very start is the title, unless there is one."""
+    first = next((span for span in document.structure if span.kind == "heading" or span.start), None)
+    if document.title or not first or first.start or first.end > _LONGEST_TITLE:
+        return document
+    return replace(document, title=one_line(document.text[: first.end]))
+
+
+def _text_file(file: InputFile, read: Callable[[bytes], Document]) -> Iterator[Placed]:
+    data = file.whole(file.utf8_chunks())
+    if not (file.folder or data.decode("utf-8-sig", "replace").strip()):
+        raise file.error("The file is empty.", "Check that it was saved or copied in full.")
+    document, identifier = read(data), file.document_id
+    yield None, replace(document, id=identifier) if identifier == usual_id(file.own_path) else _named(file, document)
+
+
+def _plain(file: InputFile, data: bytes) -> Document:
+    return Document("", "", re.sub(r"\r\n?", "\n", file.decode(data, 1)).strip())
+
+
+def _named(file: InputFile, document: Document) -> Document:
+    path = storable(file.own_path)
+    title = document.title or one_line(PurePosixPath(path).stem)
+    return replace(document, id=file.document_id, title=title, fields={**document.fields, "file": path})
 
 
 def _read_again(file: InputFile, original: Original) -> bytes:
@@ -54,26 +112,3 @@ def _read_again(file: InputFile, original: Original) -> bytes:
     if digest_of(data) != original.digest:
         raise file.error("The file changed while it was being imported.", "Import it again.")
     return data
-
-
-def _file_as_document(file: InputFile, *, is_html: bool) -> Iterator[Placed]:
-    """Its id is its path within the folder, less the suffix."""
-    given_alone = file.folder is None
-    name = COMPRESSION_SUFFIX.sub("", file.path.relative_to(file.folder).as_posix() if file.folder else file.path.name)
-    try:
-        data = file.whole(file.utf8_chunks())
-        page = decoded_page(data) if is_html and not file.options.encoding else file.decode(data, 1)
-        if given_alone and not page.strip():
-            raise file.error("The file is empty.", "Check that it was saved or copied in full.")
-        if given_alone and not is_html and not file.options.format and not _DOCUMENT_SUFFIX.search(name):
-            remedy = Message("Name it with ", Option("format"), "; text makes one document of the whole file.")
-            raise file.error("The format is not recognised.", remedy)
-        identifier = checked_id(file, "document", _DOCUMENT_SUFFIX.sub("", name), None)
-        if not is_html:
-            yield None, Document(identifier, "", re.sub(r"\r\n?", "\n", page).strip())
-        else:
-            yield None, Document(identifier, *page_text(file, page, None))
-    except InputError as error:
-        if given_alone:
-            raise
-        file.broken(error)

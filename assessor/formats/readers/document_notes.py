@@ -84,7 +84,7 @@ class Remarks:
     def notes(self, sources: Sequence[Source]) -> Iterator[str]:
         firsts = self._first_of_format.values()
         in_folders = {format: file for format, file in firsts if file.folder}
-        if any(format.is_last_resort for format in in_folders) and not all(format.whole_file for format in in_folders):
+        if len({format.whole_file for format in in_folders}) > 1:
             ways = ", ".join(f"{file.name} as {format.name}" for format, file in in_folders.items())
             yield Message(
                 f"The files were read in several formats: {ways}. If they have only one, name it with ",

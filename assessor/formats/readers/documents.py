@@ -1,32 +1,27 @@
 """Reading documents, as a stream."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from assessor.errors import InputError, Message, Option
 from assessor.formats.cells import checked_id
 from assessor.formats.io.datasets import is_dataset
 from assessor.formats.io.folders import files
-from assessor.formats.io.inputs import input_files
 from assessor.formats.io.source import InputFile, Origin, Placed, Watcher
 from assessor.formats.options import Input, ReadOptions, Source, is_path, label_of
 from assessor.formats.parsers.web_pages import page_text
+from assessor.formats.readers.document_files import MOST_NAMED, document_files
 from assessor.formats.readers.document_notes import Remarks, column_notes
 from assessor.formats.readers.texts import role_text
 from assessor.formats.readers.unused_options import UnusedOptions
 from assessor.formats.registry import Format, recognise
 from assessor.formats.tables import Table, other_fields, roles_by_record, storable_fields
-from assessor.model import CorpusFolder, Document, Progress, counted, no_progress, storable
+from assessor.model import CorpusFolder, Document, Progress, counted, examples, no_progress, storable
 
 _STEP = "Reading documents"
-_NOT_DOCUMENTS = re.compile(
-    r"^(readme|licen[cs]e|_success)(\.txt|\.md)?$|\.(docx?|pptx?|png|jpe?g|gif|svg|ico|webp|css|js|dtd|zip|mp[34]|woff2?)$",
-    re.IGNORECASE,
-)
-"""What is passed over in a folder."""
 
 
 def source_size(sources: Sequence[Source]) -> int:
@@ -51,6 +46,8 @@ class _Reading(Watcher):
     """Bytes in the files that are finished."""
     count: int = 0
     first: InputError | None = None
+    files: list[InputError] = field(default_factory=list)
+    """Why each file that was skipped as a whole could not be read."""
 
     def advance(self, position: int) -> None:
         self.progress(_STEP, min((self.done + position) / self.total, 1.0) if self.total else None)
@@ -60,6 +57,22 @@ class _Reading(Watcher):
             raise error.with_remedy(Message("To leave out such records, use ", Option("skip_broken"), ".")) from None
         self.count += 1
         self.first = self.first or error
+
+    def broken_file(self, error: InputError) -> None:
+        if not self.skip:
+            raise error.with_remedy(Message("To leave out such files, use ", Option("skip_broken"), ".")) from None
+        self.files.append(error)
+
+    def notes(self) -> Iterator[str]:
+        if self.first:
+            yield f"Skipped {counted(self.count, 'broken record')}. The first: {self.first}"
+        by_cause: dict[str, list[str]] = {}
+        for error in self.files:
+            by_cause.setdefault(error.cause, []).append(storable(error.file))
+        for cause, names in islice(by_cause.items(), MOST_NAMED):
+            yield f"Skipped {examples(names, MOST_NAMED)}: {cause}"
+        if len(by_cause) > MOST_NAMED:
+            yield f"In all, {len(self.files):,} files were skipped."
 
 
 class _Repeats:
@@ -96,27 +109,47 @@ def read_documents(
     """
     paths = [source for source in sources if is_path(source)]
     reading, repeats, remarks = _Reading(options.skip_broken, progress, source_size(paths)), _Repeats(), Remarks()
-    unused = UnusedOptions(options)
-    for source in sources:
-        any_sound = False
-        for file in document_files(source, options, notes, reading, wanted):
-            reading.advance(0)
+    unused, any_read = UnusedOptions(options), False
+
+    def documents_of(file: InputFile) -> Iterator[tuple[Format, Placed]]:
+        is_alone, has_begun = len(sources) == 1 and not file.folder, False
+        try:
             format = recognise(file)
             unused.see(file, format)
-            if len(sources) == 1 and not file.folder:
+            if is_alone:
                 unused.refuse()
-            for line, document in file_documents(file, format, notes, remarks):
+            for placed in file_documents(file, format, notes, remarks):
+                has_begun = True
+                yield format, placed
+        except InputError as error:
+            remedies = Message(error.remedy).options
+            if (
+                is_alone
+                or has_begun
+                or Option("skip_broken") in remedies
+                or (options.format and Option("format") in remedies)
+            ):
+                raise
+            reading.broken_file(error)
+
+    for source in sources:
+        any_sound, skipped = False, len(reading.files)
+        for file in document_files(source, options, notes, reading, wanted):
+            reading.advance(0)
+            for format, (line, document) in documents_of(file):
                 any_sound = True
                 if wanted is None or (document.id in wanted and repeats.is_first(file, line, document)):
                     remarks.see(file, format, document)
                     yield document
             reading.done += _size(file.path)
-        if not any_sound:
+        if not any_sound and len(reading.files) == skipped:
             remedy = Message("Check the name, and ", Option("format"), ".")
             raise reading.first or InputError(label_of(source, "documents"), "It holds no documents.", remedy)
+        any_read |= any_sound
+    if reading.files and not any_read:
+        raise reading.files[0]
     unused.refuse()
-    if reading.first:
-        notes.append(f"Skipped {counted(reading.count, 'broken record')}. The first: {reading.first}")
+    notes += reading.notes()
     notes += remarks.notes(paths)
 
 
@@ -134,19 +167,6 @@ def checked_documents(origin: str, documents: Iterable[Document]) -> list[Docume
         if checked.setdefault(identifier, document) != document:
             raise file.error(f"Document {identifier} comes twice, with other content.", "Give each its own id.")
     return list(checked.values())
-
-
-def document_files(
-    source: Input, options: ReadOptions, notes: list[str], watcher: Watcher, wanted: Set[str] | None = None
-) -> Iterator[InputFile]:
-    passed_over = []
-    for file in input_files([source], "documents", options, watcher, wanted):
-        if file.folder and _NOT_DOCUMENTS.search(file.name):
-            passed_over.append(file.name)
-        else:
-            yield file
-    if passed_over:
-        notes.append(f"{source}: passed over {counted(len(passed_over), 'other file')}, such as {passed_over[0]}.")
 
 
 def file_documents(

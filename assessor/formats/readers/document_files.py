@@ -1,0 +1,55 @@
+"""Which of a folder's files are read as documents, and under which ids."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Set
+from pathlib import PurePosixPath
+
+from assessor.formats.io.file_ids import TEXT_SUFFIX, file_ids
+from assessor.formats.io.inputs import input_files
+from assessor.formats.io.source import InputFile, Watcher
+from assessor.formats.options import Input, ReadOptions
+from assessor.model import counted, examples, storable
+
+MOST_NAMED = 20
+"""How many files a note names."""
+
+_ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e|_success)(\.txt|\.md)?", re.IGNORECASE)
+_OTHER_SUFFIXES = """
+    doc dot dotx rtf odt ott ods odp odg xls xlsb ppt pptx pps ppsx pages numbers key epub mobi msg one vsd vsdx xps
+    png jpg jpeg gif webp
+    svg ico eps ps psd ai heic heif emf wmf css js dtd woff woff2 ttf otf eot wasm
+    mp3 mp4 m4a m4v wav flac ogg aac mov avi mkv webm wmv mpg mpeg
+    zip rar 7z dmg iso exe dll msi so pyc class jar lnk url webloc tmp bak wbk crdownload
+    db sqlite assessor assessor-journal
+"""
+_NOT_READ = {f".{suffix}" for suffix in _OTHER_SUFFIXES.split()}
+_BESIDE_A_PAGE = re.compile(r"(.+)_files")
+"""The folder in which a browser saves a page's pictures and scripts."""
+
+
+def document_files(
+    source: Input, options: ReadOptions, notes: list[str], watcher: Watcher, wanted: Set[str] | None = None
+) -> Iterator[InputFile]:
+    found = deque(input_files([source], "documents", options, watcher, wanted))
+    if not (found and found[0].folder):
+        yield from found
+        return
+    paths = {file.own_path for file in found}
+    left_out = dict.fromkeys(file.own_path for file in found if _is_left_out(file, paths))
+    ids = file_ids(file.own_path for file in found if file.own_path not in left_out)
+    if left_out:
+        names = storable(examples(left_out, MOST_NAMED))
+        notes.append(f"{source}: passed over {counted(len(left_out), 'other file')}: {names}.")
+    while found:
+        file = found.popleft()  # Once read, it holds its first bytes, and so must not be kept.
+        if file.own_path in ids:
+            file.document_id = ids[file.own_path]
+            yield file
+
+
+def _is_left_out(file: InputFile, paths: Set[str]) -> bool:
+    if file.suffix in _NOT_READ or _ABOUT_THE_FOLDER.fullmatch(file.name):
+        return True
+    page = _BESIDE_A_PAGE.fullmatch(str(PurePosixPath(file.own_path).parent))
+    return bool(page and {f"{page[1]}.html", f"{page[1]}.htm"} & paths and not TEXT_SUFFIX.search(file.own_path))
