@@ -110,9 +110,8 @@ def _read_split(
     if long:
         short = len(contents) - long
         rest = f" {counted(short, 'other')} stayed in one piece." if short else ""
-        notes.append(
-            f"Split {counted(long, 'document')} into {passages:,} passages of up to {most_words:,} words.{rest}"
-        )
+        size = f"of up to {most_words:,} words"
+        notes.append(f"Split {counted(long, 'document')} into {passages:,} passages {size}.{rest}")
     elif contents:
         notes.append(f"No document has more than {most_words:,} words, so none was split.")
     if renamed:
@@ -121,10 +120,9 @@ def _read_split(
 
 def with_parents(documents: Iterable[Document], options: ReadOptions, notes: list[str]) -> Iterator[Document]:
     """Each with the parent that it names, if it names one. It is an error if none does."""
-    field, by_id = (
-        options.parent_field or "",
-        parent_by(options.parent_pattern or "") if not options.parent_field else None,
-    )
+    field, by_id = options.parent_field or "", None
+    if options.parent_field is None:
+        by_id = parent_by(options.parent_pattern or "")
     first, named, total = None, 0, 0
     for document in documents:
         first, total = first or document, total + 1
