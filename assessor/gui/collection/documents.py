@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedWidget, QWidget
 from assessor.campaign.campaign import Campaign
 from assessor.errors import AssessorError, Cancelled
 from assessor.gui.collection.pictures import PictureLine
-from assessor.gui.collection.reader import Reader, Reading, shown_first
+from assessor.gui.collection.reader import DocumentReader, Reading, shown_first
 from assessor.gui.hits import HitList
 from assessor.gui.importing.dialog import import_files
 from assessor.gui.importing.wording import naming_controls
@@ -60,7 +60,7 @@ class DocumentsTab(QWidget):
         self._lists = QStackedWidget()
         for each in (self._table, self._hits, self._nothing):
             self._lists.addWidget(each)
-        self._reader = Reader("Document", "Select a document to read it.")
+        self._reader = DocumentReader()
         self._body = OrEmpty(side_by_side(self._lists, self._reader))
         fields = button("Fields that assessors see…", self._choose_fields)
         tools = row(self._search, self._ranker, self._listed, None, self._fetch, fields)

@@ -1,13 +1,16 @@
 """The pane that shows one topic or document in full."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QFont, QPalette, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QPalette, QResizeEvent, QShortcut, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from assessor.campaign.campaign import Settings
+from assessor.gui.desk.actions import ACTIONS
+from assessor.gui.pdf.pages_or_text import PagesOrText
 from assessor.gui.pictures import PictureView, missing_note
 from assessor.model import Document, Original, picture_of
 from assessor.text.display import display_text
@@ -22,10 +25,11 @@ class Reading(NamedTuple):
     picture: Original | None = None
     missing: str = ""
     """What to say if there is no picture."""
+    document: Document | None = None
 
     @classmethod
     def of(cls, document: Document | None, settings: Settings, sections: Sequence[tuple[str, str]]) -> "Reading":
-        return cls(sections, document and picture_of(document), missing_note(document, settings))
+        return cls(sections, document and picture_of(document), missing_note(document, settings), document)
 
 
 def shown_first(document: Document, settings: Settings) -> list[tuple[str, str]]:
@@ -83,3 +87,16 @@ class Reader(QPlainTextEdit):
             cursor.insertText(f"{heading}\n", bold)
             cursor.insertText(f"{display_text(text[:LONGEST_SHOWN])}{cut}\n\n", QTextCharFormat())
         self.moveCursor(QTextCursor.MoveOperation.Start)
+
+
+class DocumentReader(PagesOrText):
+    def __init__(self) -> None:
+        super().__init__(reader := Reader("Document", "Select a document to read it."))
+        self._reader = reader
+        key = QShortcut(ACTIONS["pages_or_text"].sequences[0], self, self.switch)
+        key.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+
+    def show_reading(self, reading: Reading) -> None:
+        self.show_again = partial(self.show_reading, reading)
+        if not self.offer(reading.document, reading.document.title if reading.document else ""):
+            self._reader.show_reading(reading)

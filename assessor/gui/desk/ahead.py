@@ -32,4 +32,4 @@ class Ahead(QObject):
             return document
 
         if self._pane.isVisible():
-            self._loader.load(read, lambda document: self._pane.prepare(document, settings))
+            self._loader.load(read, self._pane.prepare)

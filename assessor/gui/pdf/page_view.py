@@ -24,7 +24,7 @@ _HALF_A_LINE = 12
 class PageView(PageScroller):
     """It has the methods for reading that `DocumentView` has."""
 
-    selectionChanged = Signal()
+    selection_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,7 +33,6 @@ class PageView(PageScroller):
         self._pressed: int | None = None
         self._sought: int | None = None
         """A position to bring into view as soon as its page is drawn."""
-        self._is_passage = False
         self._marking = QTimer(self, singleShot=True)
         self._marking.timeout.connect(self._mark_more)
         self._drawer.progressed.connect(self._seek)
@@ -42,10 +41,10 @@ class PageView(PageScroller):
         self.verticalScrollBar().actionTriggered.connect(self._stop_seeking)
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
 
-    def show_document(self, document: Document | None, marker: Marker | None, *, is_passage: bool = False) -> None:
+    def show_document(self, document: Document | None, marker: Marker | None) -> None:
         """Showing the same document again keeps the place and the selection."""
         if document != (self.pages.document if self.pages else None):
-            self._lit, self._is_passage, self._sought = None, is_passage, 0 if is_passage else None
+            self._lit, self._sought = None, 0 if document and document.passage else None
             self.show_pages(document)
             self.select(0, 0)
             self._seek()
@@ -64,7 +63,7 @@ class PageView(PageScroller):
         before, self._anchor, self._caret = self.selected_text(), anchor, caret
         self.viewport().update()
         if before != self.selected_text():
-            self.selectionChanged.emit()
+            self.selection_changed.emit()
 
     def clear_selection(self) -> None:
         self.select(self._caret, self._caret)
@@ -141,7 +140,7 @@ class PageView(PageScroller):
         def outline(start: int, end: int) -> list[QRectF]:
             return [_within(frame, line) for line in pages.outline(place, start, end)]
 
-        if self._is_passage:
+        if pages.document.passage:
             rest, passage = QPainterPath(), QPainterPath()
             rest.addRect(frame)
             passage.setFillRule(Qt.FillRule.WindingFill)

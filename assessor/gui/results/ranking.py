@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.results.evaluation import Evaluation, RankedDocument
 from assessor.campaign.results.tables import Rows, defined
-from assessor.gui.collection.reader import Reader, Reading, shown_first
+from assessor.gui.collection.reader import DocumentReader, Reading, shown_first
 from assessor.gui.page import Page
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.loading import Scored
@@ -52,7 +52,7 @@ class RankingTab(ResultsTab):
         self._ranking = OneRowTable("Ranking", "text")
         self._ranking.selection_changed.connect(self._load_text)
         self._summary = label(role="muted", wrap=True)
-        self._reader = Reader("Document", "Select a document to read it.")
+        self._reader = DocumentReader()
         save = button("Save table…", lambda: save_table(page, self._ranking))
         splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
         splitter.addWidget(panel(column(row(label("Run"), self._run, None), self._topics)))

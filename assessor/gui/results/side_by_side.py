@@ -9,7 +9,7 @@ from assessor.campaign.collection.pictures import Card
 from assessor.campaign.results.evaluation import Evaluation
 from assessor.campaign.results.side_by_side import changes_note, moves, topic_changes
 from assessor.campaign.results.tables import Rows
-from assessor.gui.collection.reader import Reader
+from assessor.gui.collection.reader import DocumentReader
 from assessor.gui.page import Page
 from assessor.gui.results.cards import CardPainter
 from assessor.gui.results.chooser import Chooser
@@ -37,7 +37,7 @@ class SideBySideTab(ResultsTab):
             table.is_narrow = True
         self._ranking_loader, self._text_loader = Loader(self), Loader(self)
         self._summary = label(role="muted", wrap=True)
-        self._reader = Reader("Document", "Select a document to read it.")
+        self._reader = DocumentReader()
         self._send = button("Send to the desk", self._send_to_desk)
         self._send.setEnabled(False)
         for loader in (self._ranking_loader, self._text_loader):

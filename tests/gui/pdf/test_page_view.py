@@ -2,9 +2,13 @@ from threading import Event
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QTabWidget
 
 from assessor.formats.pdf import drawing
 from assessor.gui.desk.document_pane import DocumentPane
+from assessor.gui.table import Table
+from assessor.model import Document, Original, Passage
+from assessor.structure import Span, Structure
 from tests.building import write
 from tests.formats.reading import read
 from tests.gui.desk.seat import Seat
@@ -122,3 +126,30 @@ def test_pages_that_cannot_be_drawn_leave_the_text_to_judge_by(sit, monkeypatch)
     assert ana.view.toPlainText().endswith("Only bread.")
     ana.press("1")
     assert list(ana.grades().values()) == [1]
+
+
+def test_the_organizer_sees_the_pages_too(user, campaign, tmp_path):
+    (tmp_path / "report.pdf").write_bytes(REPORT)
+    campaign.documents.add(tmp_path / "report.pdf")
+    user.open(campaign, "Collection").findChild(QTabWidget).setCurrentIndex(1)
+    user.settle()
+    user.find("Documents", Table).selectRow(0)
+    user.wait_until(lambda: "Page 1 of 10" in user.text())
+    user.click("Text")
+    assert "Toast the bread." in user.find("Document").toPlainText()
+
+
+def test_a_passage_is_shown_on_its_page_with_the_rest_dimmed(user, campaign):
+    data = pdf(line("Cover."), lines("Rye is dark.", "", "", "Wheat is light."))
+    spans = Structure.of([Span("page", 0, 15, (2,))])
+    passage = Document("a#3", "", "Wheat is light.", {}, spans, Original.of("pdf", data), passage=Passage("a", 3))
+    user.qtbot.addWidget(pane := DocumentPane())
+    pane.resize(800, 600)
+    pane.show()
+    pane.show_document(passage, None, campaign.settings)
+    assert pane.view is pane.text
+    pane.handlers()["pages_or_text"]()
+    user.wait_until(lambda: pane.is_drawn)
+    assert pane.view.place_in_words() == "Page 2 of 2"
+    assert paper(pane.view, on_screen(pane.view, 0, 105, 125)) == "#ffffff"
+    assert paper(pane.view, on_screen(pane.view, 0, 93, 89)) != "#ffffff"
