@@ -8,11 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument, QTextFormat
 
 from assessor.gui import theme
-from assessor.gui.desk.marks import mark_format
+from assessor.gui.desk.formatted_text import Typesetter, shown_text
+from assessor.gui.desk.marks import add_marks
 from assessor.model import Document
+from assessor.structure import PLAIN, Structure
 from assessor.text.analysis import Analyzer
+from assessor.text.blocks import has_shape
 from assessor.text.display import display_text, is_right_to_left
-from assessor.text.marks import Mark, Marker, utf16_marks
+from assessor.text.marks import Mark, Marker
 
 SLICE_CHARACTERS = 3500
 _CONTEXT = 300
@@ -24,16 +27,29 @@ _HARD_WRAPPED_LINE = 100
 class Part(NamedTuple):
     kind: Literal["title", "caption", "text"]
     text: str
+    structure: Structure = PLAIN
+
+    @property
+    def shown_text(self) -> str:
+        return shown_text(self.text, self.structure) if self.structure else self.text
 
 
 def parts_of(document: Document, shown_fields: Sequence[str]) -> list[Part]:
     parts: list[Part] = []
     for name in shown_fields:
-        if text := display_text(document.content(name)).strip():
+        structure = document.structure if name == "text" and has_shape(document.structure) else PLAIN
+        if name == "title" and "text" in shown_fields and _begins_with_its_title(document):
+            continue
+        if text := document.text if structure else display_text(document.content(name)).strip():
             if name not in ("title", "text") or (name == "text" and parts and parts[-1].kind == "text"):
                 parts.append(Part("caption", display_text(name)))
-            parts.append(Part("title" if name == "title" else "text", text))
+            parts.append(Part("title" if name == "title" else "text", text, structure))
     return parts or [Part("caption", "This document has no text.")]
+
+
+def _begins_with_its_title(document: Document) -> bool:
+    heading = next(document.structure.of_kind("heading"), None)
+    return bool(heading and not heading.start and document.text[: heading.end].split() == document.title.split())
 
 
 @lru_cache(maxsize=8)
@@ -52,6 +68,12 @@ def append_slices(target: QTextDocument, parts: Sequence[Part], marker: Marker |
     gap = target.defaultFont().pointSizeF()
     for part in parts:
         letters, paragraphs = _letters(part), _paragraphs(part, gap)
+        if part.structure:
+            cursor.movePosition(QTextCursor.MoveOperation.End)
+            if part is not parts[0]:
+                cursor.insertBlock()
+            yield from Typesetter(cursor, letters, paragraphs).slices(part.text, part.structure, marker)
+            continue
         for start, end in _slices(part.text):
             text = part.text[start:end]
             marks = marks_between(marker, part.text, start, end) if marker and part.kind != "caption" else []
@@ -63,12 +85,7 @@ def append_slices(target: QTextDocument, parts: Sequence[Part], marker: Marker |
                 cursor.setBlockFormat(paragraphs)
             offset = cursor.position()
             cursor.insertText(text, letters)
-            placed = [Mark(offset + each.start, offset + each.end, each.group) for each in utf16_marks(text, marks)]
-            styles = {group: mark_format(group) for group in {mark.group for mark in placed}}
-            for mark in placed:
-                cursor.setPosition(mark.start)
-                cursor.setPosition(mark.end, QTextCursor.MoveMode.KeepAnchor)
-                cursor.mergeCharFormat(styles[mark.group])
+            placed = add_marks(cursor, offset, text, marks)
             cursor.endEditBlock()
             yield placed
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QEvent, Qt, QTextBoundaryFinder, QTimer
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QResizeEvent, QTextCursor, QTextOption
@@ -21,6 +22,9 @@ _COLUMN_IN_EMS = 44
 _MARGIN = 20
 _MOST_TICKS = 200
 _PAINT_FIRST_MILLISECONDS = 40
+_FIRST_PARAGRAPHS = 60
+"""Enough for a first screen, also where they are a table's cells and so hold few characters."""
+_PARAGRAPH_ENDS = str.maketrans("\u2029\ufdd0\ufdd1", "\n\n\n")
 
 _SCROLLING: dict[int, QAbstractSlider.SliderAction] = {
     Qt.Key.Key_Down: QAbstractSlider.SliderAction.SliderSingleStepAdd,
@@ -91,10 +95,13 @@ class DocumentView(QTextEdit):
 
     def full_text(self) -> str:
         """What the view holds once all of it is loaded."""
-        return "\n".join(part.text for part in self._parts)
+        return _full_text(tuple(self._parts))
 
     def selected_text(self) -> str:
-        return self.textCursor().selectedText().replace("\u2029", "\n").strip()
+        cursor = self.textCursor()
+        # Of several cells, `selectedText` would run the words together.
+        text = cursor.selection().toRawText() if cursor.hasComplexSelection() else cursor.selectedText()
+        return text.translate(_PARAGRAPH_ENDS).strip()
 
     def clear_selection(self) -> None:
         scrolled, cursor = self.verticalScrollBar().value(), self.textCursor()
@@ -220,7 +227,8 @@ class DocumentView(QTextEdit):
         batch = QTextCursor(self.document())
         batch.beginEditBlock()
         while self.document().characterCount() < SLICE_CHARACTERS and self._load_slice():
-            pass
+            if self.document().blockCount() > _FIRST_PARAGRAPHS:
+                break
         batch.endEditBlock()
         self.setTextCursor(QTextCursor(self.document()))
         self.verticalScrollBar().setValue(0)
@@ -263,7 +271,8 @@ class DocumentView(QTextEdit):
     def _height_of(self, position: int) -> float:
         block = self.document().findBlock(position)
         line = block.layout().lineForTextPosition(position - block.position())
-        return block.layout().position().y() + (line.rect().center().y() if line.isValid() else 0)
+        top = self.document().documentLayout().blockBoundingRect(block).top()
+        return top + (line.rect().center().y() if line.isValid() else 0)
 
     def _centre_column(self) -> None:
         column = _COLUMN_IN_EMS * QFontMetricsF(self.font()).horizontalAdvance("\u2003")
@@ -277,6 +286,12 @@ class DocumentView(QTextEdit):
             style.setLeftMargin(side)
             style.setRightMargin(side)
             frame.setFrameFormat(style)
+
+
+@lru_cache(maxsize=1)
+def _full_text(parts: tuple[Part, ...]) -> str:
+    """Finding asks for it at every key."""
+    return "\n".join(part.shown_text for part in parts)
 
 
 def text_size() -> int:

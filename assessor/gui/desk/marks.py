@@ -1,12 +1,13 @@
 """How marked terms look in the text, on a page and on the scroll bar. Groups differ in more than colour."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QTextCharFormat
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QScrollBar, QStyle, QStyleOptionSlider
 
 from assessor.gui import theme
+from assessor.text.marks import Mark, utf16_marks
 
 _TOPIC_HUE = 48
 _OWN_HUES = (135, 200, 320, 22, 265, 172, 355, 85)
@@ -38,6 +39,17 @@ def paint_mark(painter: QPainter, around: QRectF, group: int) -> None:
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
     painter.setPen(QPen(strong, 2, _PENS[(group - 1) % len(_PENS)]) if group else QPen(strong))
     painter.drawLine(around.bottomLeft(), around.bottomRight()) if group else painter.drawRect(around)
+
+
+def add_marks(cursor: QTextCursor, offset: int, text: str, marks: Sequence[Mark]) -> list[Mark]:
+    """Colour the marks of a text that stands at `offset`. Returns them with Qt's positions."""
+    placed = [Mark(offset + each.start, offset + each.end, each.group) for each in utf16_marks(text, marks)]
+    styles = {group: mark_format(group) for group in {mark.group for mark in placed}}
+    for mark in placed:
+        cursor.setPosition(mark.start)
+        cursor.setPosition(mark.end, QTextCursor.MoveMode.KeepAnchor)
+        cursor.mergeCharFormat(styles[mark.group])
+    return placed
 
 
 def tick_color(group: int) -> QColor:

@@ -5,9 +5,12 @@ from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTex
 from PySide6.QtWidgets import QTextEdit
 
 from assessor.campaign.campaign import Settings
+from assessor.formats.readers.guidelines import formatted_guidelines
 from assessor.gui import theme
 from assessor.gui.desk.document_view import text_size
+from assessor.gui.desk.formatted_text import Typesetter
 from assessor.model import Topic
+from assessor.structure import Structure
 from assessor.text.display import display_text, is_right_to_left
 
 _SHORT_TITLE = 60
@@ -33,6 +36,7 @@ class TopicPanel(QTextEdit):
         font = self.font()
         font.setPointSizeF(text_size() * 0.875)
         self.setFont(font)
+        self._write()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -58,13 +62,21 @@ class TopicPanel(QTextEdit):
             for grade in settings.scale.grades:
                 cursor = self._add(f"{grade.value} {grade.label}", strong)
                 cursor.insertText(display_text(grade.description and f": {grade.description}"), QTextCharFormat())
-            self._add_section("Guidelines", settings.guidelines)
+            self._add_guidelines(*formatted_guidelines(settings.guidelines))
         self.setTextCursor(QTextCursor(self.document()))
 
     def _add_section(self, caption: str, text: str) -> None:
         if text.strip():
             self._add_caption(caption)
             self._add(text.strip(), QTextCharFormat())
+
+    def _add_guidelines(self, text: str, structure: Structure) -> None:
+        if structure:
+            self._add_caption("Guidelines")
+            cursor = self._add("", QTextCharFormat())
+            list(Typesetter(cursor, QTextCharFormat(), QTextBlockFormat()).slices(text, structure))
+        else:
+            self._add_section("Guidelines", text)
 
     def _add_caption(self, caption: str) -> None:
         style = QTextCharFormat()
