@@ -5,10 +5,13 @@ from collections import deque
 from collections.abc import Iterator, Set
 from pathlib import PurePosixPath
 
+from assessor.errors import InputError
 from assessor.formats.io.file_ids import TEXT_SUFFIX, file_ids
 from assessor.formats.io.inputs import input_files
 from assessor.formats.io.source import InputFile, Watcher
 from assessor.formats.options import Input, ReadOptions
+from assessor.formats.parsers.picture_files import PICTURE_SUFFIXES
+from assessor.formats.registry import format_of
 from assessor.model import counted, examples, storable
 
 MOST_NAMED = 20
@@ -17,7 +20,6 @@ MOST_NAMED = 20
 _ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e|_success)(\.txt|\.md)?", re.IGNORECASE)
 _OTHER_SUFFIXES = """
     doc dot dotx rtf odt ott ods odp odg xls xlsb ppt pptx pps ppsx pages numbers key epub mobi msg one vsd vsdx xps
-    png jpg jpeg gif webp
     svg ico eps ps psd ai heic heif emf wmf css js dtd woff woff2 ttf otf eot wasm
     mp3 mp4 m4a m4v wav flac ogg aac mov avi mkv webm wmv mpg mpeg
     zip rar 7z dmg iso exe dll msi so pyc class jar lnk url webloc tmp bak wbk crdownload
@@ -37,6 +39,10 @@ def document_files(
         return
     paths = {file.own_path for file in found}
     left_out = dict.fromkeys(file.own_path for file in found if _is_left_out(file, paths))
+    pictures = dict.fromkeys(file.own_path for file in found if file.suffix in PICTURE_SUFFIXES)
+    others = (file for file in found if file.own_path not in left_out and file.own_path not in pictures)
+    if pictures and options.format != "picture" and (options.format or any(map(_is_corpus, others))):
+        left_out |= pictures
     ids = file_ids(file.own_path for file in found if file.own_path not in left_out)
     if left_out:
         names = storable(examples(left_out, MOST_NAMED))
@@ -53,3 +59,13 @@ def _is_left_out(file: InputFile, paths: Set[str]) -> bool:
         return True
     page = _BESIDE_A_PAGE.fullmatch(str(PurePosixPath(file.own_path).parent))
     return bool(page and {f"{page[1]}.html", f"{page[1]}.htm"} & paths and not TEXT_SUFFIX.search(file.own_path))
+
+
+def _is_corpus(file: InputFile) -> bool:
+    """Whether it holds many documents. The pictures beside it are then those documents', and not further ones."""
+    unread = file.anew()
+    try:
+        format = format_of(unread)
+        return not format.whole_file and (format.gives_documents or bool(format.table(unread, [])))
+    except InputError:
+        return False

@@ -10,7 +10,7 @@ from assessor.formats.io.source import InputFile
 from assessor.formats.options import Source
 from assessor.formats.registry import Format
 from assessor.formats.tables import Table
-from assessor.model import Document, counted, examples
+from assessor.model import Document, counted, examples, picture_of
 
 _SAMPLE = 200
 
@@ -58,7 +58,7 @@ class Remarks:
         if format.web_pages and ("\ufffd" in document.text or "\ufffd" in document.title):
             self._garbled.append(document.id)
         self._count += 1
-        if not document.text and (document.title or document.fields):
+        if not document.text and (document.title or document.fields) and not picture_of(document):
             self._without_text += 1
             if self._without_text <= _SAMPLE and not format.gives_documents:
                 self._words.update({name: cell.count(" ") for name, cell in document.fields.items()})

@@ -157,12 +157,12 @@ def test_a_folder_gives_a_document_for_each_text_or_html_file(write):
     notes = []
     write(PAGE, "all/site/b.html")
     write("", "all/empty.txt")
-    write(b"\x89PNG\0", "all/logo.png")
+    write(b"\x89PNG\0", "all/logo.ico")
     folder = write("Tea\r\n\r\nCake\r\n", "all/a.1.txt").parent
     expected = [Document("a.1", "", "Tea\n\nCake"), Document("empty")]
     *texts, page = read("documents", folder, notes)
     assert (texts, page.id, page.title) == (expected, "site/b", "Café")
-    assert "logo.png" in notes[0]
+    assert "logo.ico" in notes[0]
     assert source_size([folder, "irds:x"]) == len(PAGE.encode()) + 5 + 13
 
 
