@@ -101,9 +101,13 @@ class InputError(AssessorError):
 class ReplaceNeeded(AssessorError):
     """A known name or id arrived with other content. The same call with `replace=True` goes through."""
 
-    def __init__(self, consequence: str) -> None:
+    def __init__(self, consequence: str, *, asks_meaning: bool = False) -> None:
         self.consequence = consequence
-        super().__init__(Message(consequence, " Use ", Option("replace"), " to go ahead."))
+        self.asks_meaning = asks_meaning
+        """Whether the call should also say if the meaning changes."""
+        stale = Message("If the meaning changes, add ", Option("meaning_changed"), ", which marks the answers stale.")
+        go_ahead = Message("Use ", Option("replace"), " to go ahead.")
+        super().__init__(sentences(consequence, go_ahead, stale if asks_meaning else ""))
 
 
 class StorageError(AssessorError):

@@ -25,6 +25,7 @@ from assessor.store.queries.team import load_assessors, save_assessor
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from assessor.campaign.collection.concerns import Concern
     from assessor.campaign.collection.documents import Documents
     from assessor.campaign.collection.engines import Engines
     from assessor.campaign.collection.pictures import Pictures
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from assessor.campaign.quality.agreement import CampaignAgreement
     from assessor.campaign.quality.judgments import Judgments
     from assessor.campaign.quality.soundness import Soundness
+    from assessor.campaign.quality.training import Training
     from assessor.campaign.release.exports import ExportKind, Layout
     from assessor.campaign.release.release import Release
     from assessor.campaign.results.results import Results
@@ -125,12 +127,28 @@ class Campaign:
         with self._context.database.read() as transaction:
             return stored.load_settings(transaction)
 
-    def configure(self, **changes: Any) -> None:
-        """Change settings, by the names that `settings` has."""
+    def configure(self, *, meaning_changed: bool | None = None, **changes: Any) -> list[str]:
+        """Change settings, by the names that `settings` has.
+
+        For new guidelines, it returns notes on what they concern, and `meaning_changed` makes all answers stale.
+        """
+        from assessor.campaign.collection.concerns import concern_of_guidelines
+
         if isinstance(changes.get("shown_fields"), Sequence):
             changes["shown_fields"] = tuple(dict.fromkeys(changes["shown_fields"]))
         with self._context.change() as transaction:
-            change_settings(transaction, replace(stored.load_settings(transaction), **changes))
+            settings = replace(stored.load_settings(transaction), **changes)
+            concern = concern_of_guidelines(self._context, transaction, settings.guidelines)
+            notes = concern.record(transaction, meaning_changed)
+            change_settings(transaction, settings)
+        return [f"The new guidelines concern {concern}.", *notes] if concern.asks_meaning else notes
+
+    def guidelines_concern(self, guidelines: str) -> "Concern":
+        """What changing the guidelines to these would concern."""
+        from assessor.campaign.collection.concerns import concern_of_guidelines
+
+        with self._context.database.read() as transaction:
+            return concern_of_guidelines(self._context, transaction, guidelines)
 
     def copy_to(self, location: Location, *, progress: Progress = no_progress) -> str:
         """Copy everything into a new file or an empty PostgreSQL database. Returns the copy's `location`."""
@@ -343,6 +361,12 @@ class Campaign:
         from assessor.campaign.quality.judgments import Judgments
 
         return Judgments(self._context)
+
+    @cached_property
+    def training(self) -> "Training":
+        from assessor.campaign.quality.training import Training
+
+        return Training(self._context)
 
     @cached_property
     def release(self) -> "Release":

@@ -1,16 +1,18 @@
 """Results on standard output or in a file; notes and progress on standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from assessor.errors import StorageError
+from assessor.errors import InputError, StorageError
 from assessor.model import Progress, no_progress
 
 if TYPE_CHECKING:
     from assessor.campaign.campaign import Campaign
+
+Result = TypeVar("Result")
 
 
 def open_campaign(location: str) -> "Campaign":
@@ -61,6 +63,25 @@ def progress_bar() -> Iterator[Progress]:
     with Bar(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=1)
         yield lambda step, share: bar.update(task, description=step, completed=share or 0)
+
+
+def with_progress_bar(act: Callable[..., Result]) -> Callable[..., Result]:
+    """Each call has a bar of its own, so that a question can be asked between two."""
+
+    def call(**arguments: object) -> Result:
+        with progress_bar() as progress:
+            return act(**arguments, progress=progress)
+
+    return call
+
+
+def read_text(file: Path, holding: str) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(file, f"It cannot be read: {error.strerror}.", f"Name a file that holds {holding}.") from None
+    except UnicodeError:
+        raise InputError(file, "It is not UTF-8 text.", "Save it as UTF-8.") from None
 
 
 def table_format(asked: str | None, output: Path | None) -> str:

@@ -1,15 +1,18 @@
 """`assessor import`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from assessor.cli.console import open_campaign, progress_bar, tell
+from assessor.cli.console import open_campaign, progress_bar, read_text, tell, with_progress_bar
 from assessor.cli.engines import logging_in
 from assessor.cli.options import GRADE_READING, PAIR_READING, RUN_READING, CampaignArgument, Replace, reading
+from assessor.cli.rewording import MeaningChanged, ask_meaning, asking_meaning, can_ask
 from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions
+from assessor.model import storable
 
 if TYPE_CHECKING:
     from assessor.campaign.collection.importing import ImportSummary
@@ -30,6 +33,7 @@ def topics(
         Option("--show-fields", metavar="NAME", help='Another field that assessors see; repeatable. "" for none.'),
     ] = None,
     replace: Replace = False,
+    meaning_changed: MeaningChanged = None,
     *,
     options: ReadOptions,
 ) -> None:
@@ -38,7 +42,8 @@ def topics(
     Example: assessor import topics news.assessor topics.401-450.txt
     """
     with open_campaign(campaign) as opened:
-        _report(opened.topics.add(*sources, replace=replace, show_fields=show_fields, options=options))
+        add = partial(opened.topics.add, *sources, show_fields=show_fields, options=options)
+        _report(asking_meaning(add, replace, meaning_changed))
 
 
 @commands.command()
@@ -49,6 +54,7 @@ def documents(
     pooled_only: Annotated[bool, Option("--pooled-only", help="Keep only the pooled documents.")] = False,
     missing: Annotated[bool, Option("--missing", help="With no PATH: fetch from the corpus or engine.")] = False,
     replace: Replace = False,
+    meaning_changed: MeaningChanged = None,
     *,
     options: ReadOptions,
 ) -> None:
@@ -62,10 +68,8 @@ def documents(
         raise AssessorError("--missing reads as before. For other options, import the corpus again with --pooled-only.")
     with open_campaign(campaign) as opened:
         if sources:
-            with progress_bar() as progress:
-                summary = opened.documents.add(
-                    *sources, pooled_only=pooled_only, replace=replace, options=options, progress=progress
-                )
+            add = partial(opened.documents.add, *sources, pooled_only=pooled_only, options=options)
+            summary = asking_meaning(with_progress_bar(add), replace, meaning_changed)
         else:
             summary = logging_in(lambda login, progress: opened.documents.fetch_missing(**login, progress=progress))
     _report(summary)
@@ -169,6 +173,23 @@ def times(
     """
     with open_campaign(campaign) as opened:
         _report(opened.runs.add_times(source, run=run, replace=replace, options=options))
+
+
+@commands.command()
+def guidelines(
+    campaign: CampaignArgument,
+    source: Annotated[Path, Argument(metavar="FILE", help="Plain text or Markdown.")],
+    meaning_changed: MeaningChanged = None,
+) -> None:
+    """Set the guidelines, in place of any that there are.
+
+    Example: assessor import guidelines news.assessor guidelines.md --same-meaning
+    """
+    text = storable(read_text(source, "the guidelines").strip())
+    with open_campaign(campaign) as opened:
+        if meaning_changed is None and can_ask() and (concern := opened.guidelines_concern(text)).asks_meaning:
+            meaning_changed = ask_meaning(concern.consequence)
+        tell("The guidelines are saved.", *opened.configure(guidelines=text, meaning_changed=meaning_changed))
 
 
 def _report(summary: "ImportSummary") -> None:

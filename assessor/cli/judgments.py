@@ -92,7 +92,7 @@ def requeue(
         summary = opened.judgments.send_back(found, reason, dry_run=dry_run)
     if not found:
         tell("No answer fits these filters.")
-    elif not summary.sent:
+    elif not summary.total:
         raise AssessorError(str(summary))
     else:
         tell(summary)

@@ -22,6 +22,7 @@ from assessor.cli import (
     soundness,
     storage,
     team,
+    training,
     windows,
 )
 from assessor.cli.console import tell
@@ -39,6 +40,7 @@ app.add_typer(scoring.commands)
 app.add_typer(pooling.commands)
 app.add_typer(team.commands)
 app.add_typer(judgments.commands)
+app.add_typer(training.commands)
 app.add_typer(models.commands)
 app.add_typer(storage.commands)
 app.add_typer(paper.commands)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option, Typer
 
-from assessor.cli.console import emit, open_campaign, progress_bar, tell
+from assessor.cli.console import emit, open_campaign, progress_bar, read_text, tell
 from assessor.cli.options import CampaignArgument
-from assessor.errors import InputError, LoginNeeded
+from assessor.errors import LoginNeeded
 
 if TYPE_CHECKING:
     from assessor.campaign.models.job import ModelJob
@@ -54,7 +54,7 @@ def judge(
         options: JobOptions = {
             "endpoint": endpoint,
             "model": model,
-            "prompt": _read_prompt(prompt) if prompt else None,
+            "prompt": read_text(prompt, "the prompt") if prompt else None,
             "limit": trial or limit,
             "retry": retry,
             "max_characters": max_characters,
@@ -95,12 +95,3 @@ def _carry_out(job: "ModelJob", trial: int | None) -> None:
     tell(summary)
     if summary.asked.refused:
         raise Exit(1)
-
-
-def _read_prompt(file: Path) -> str:
-    try:
-        return file.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(file, f"It cannot be read: {error.strerror}.", "Name a file that holds the prompt.") from None
-    except UnicodeError:
-        raise InputError(file, "It is not UTF-8 text.", "Save it as UTF-8.") from None

@@ -11,9 +11,10 @@ from assessor.errors import Cancelled
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_save_path
 from assessor.gui.field_choice import ColumnChooser, FieldList
 from assessor.gui.permissions import Permissions
+from assessor.gui.rewording import ask_meaning
 from assessor.gui.scale_editor import ScaleEditor
 from assessor.gui.server import ask_server_url
-from assessor.gui.widgets import button, column, label, named, row
+from assessor.gui.widgets import button, column, edited_text, label, named, row
 from assessor.gui.work import run_task
 from assessor.model import Scale
 from assessor.text.analysis import LANGUAGES
@@ -42,10 +43,15 @@ def new_campaign(parent: QWidget) -> Campaign | None:
     return created[0] if form.ask() else None
 
 
-def edit_settings(parent: QWidget, campaign: Campaign) -> None:
+def edit_settings(parent: QWidget, campaign: Campaign) -> list[str]:
+    """Returns what there is to tell."""
+    notes: list[str] = []
+
     def save() -> None:
         values = form.values() | {"judge_duplicates_once": once.isChecked()} | permissions.values()
-        run_task(form, "Saving the settings", lambda _: campaign.configure(**values))
+        concern = run_task(form, "Counting the answers", lambda _: campaign.guidelines_concern(values["guidelines"]))
+        values["meaning_changed"] = concern.asks_meaning and ask_meaning(form, concern.consequence)
+        notes.extend(run_task(form, "Saving the settings", lambda _: campaign.configure(**values)))
 
     settings = campaign.settings
     form = _SettingsForm(parent, "Campaign settings", "Save", save, settings)
@@ -54,6 +60,7 @@ def edit_settings(parent: QWidget, campaign: Campaign) -> None:
     form.add_field("Duplicates", once)
     form.add_field("Assessors may", permissions := Permissions(settings))
     form.ask()
+    return notes
 
 
 def choose_shown_fields(parent: QWidget, campaign: Campaign) -> None:
@@ -109,6 +116,7 @@ class _SettingsForm(Form):
         self.setMinimumWidth(780)
         self._name = QLineEdit(settings.name)
         self._scale = ScaleEditor(settings.scale)
+        self._old_guidelines = settings.guidelines
         self._guidelines = QPlainTextEdit(settings.guidelines, tabChangesFocus=True)
         self._guidelines.setPlaceholderText("What every assessor should know. They have it at hand while judging.")
         self._guidelines.setMaximumHeight(120)
@@ -123,7 +131,7 @@ class _SettingsForm(Form):
         return {
             "name": self._name.text().strip(),
             "scale": self._scale.scale(),
-            "guidelines": self._guidelines.toPlainText().strip(),
+            "guidelines": edited_text(self._guidelines, self._old_guidelines),
             "language": self._language.currentData(),
             "matching": self._matching.currentData(),
         }

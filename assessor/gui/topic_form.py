@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from assessor.gui.dialogs import Form
+from assessor.gui.widgets import edited_text
 from assessor.model import Topic
 
 NEW_TOPIC = Topic("", "")
@@ -36,6 +37,6 @@ class TopicForm(Form):
             self._topic,
             id=self._id.text().strip(),
             title=self._title.text().strip(),
-            description=self._description.toPlainText().strip(),
-            narrative=self._narrative.toPlainText().strip(),
+            description=edited_text(self._description, self._topic.description),
+            narrative=edited_text(self._narrative, self._topic.narrative),
         )

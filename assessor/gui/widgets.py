@@ -5,12 +5,14 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QPlainTextEdit,
     QPushButton,
     QSplitter,
     QVBoxLayout,
@@ -46,6 +48,12 @@ def named(widget: Widget, name: str) -> Widget:
     """Give the widget the name that a screen reader says, and return it."""
     widget.setAccessibleName(name)
     return widget
+
+
+def edited_text(field: QPlainTextEdit, original: str) -> str:
+    """Qt changes line ends and no-break spaces, so a text that was left alone is returned as it came."""
+    text = field.toPlainText()
+    return original if text == QTextDocument(original).toPlainText() else text.strip()
 
 
 def without_mnemonics(text: str) -> str:

@@ -104,7 +104,8 @@ class Window(QMainWindow):
     def edit_settings(self) -> None:
         if self.view:
             with self.view.page.acting():
-                settings.edit_settings(self, self.view.campaign)
+                if notes := settings.edit_settings(self, self.view.campaign):
+                    self.view.page.notice.tell(*notes)
                 self._follow_page()
 
     def copy_campaign(self) -> None:

@@ -16,7 +16,9 @@ from assessor.store.opening import APPLICATION_ID, create_database, open_unchang
 from assessor.store.queries import documents, log, settings, team, topics
 from assessor.store.queries.models import Prompting, load_promptings
 from assessor.store.queries.notes import Edition, load_editions
+from assessor.store.queries.rewordings import TOPIC, Rewording, Texts, load_old_texts, load_rewordings
 from assessor.store.queries.topic_edits import TopicEdit, load_edits
+from assessor.store.queries.training import TrainingAnswer, load_training_answers
 from assessor.store.recovery.integrity import check_whole
 
 _APPLICATION_ID_PLACE = slice(68, 72)
@@ -39,6 +41,10 @@ class Returned:
     """Of the documents that have an entry."""
     topic_edits: list[TopicEdit]
     promptings: Mapping[str, Prompting]
+    rewordings: list[Rewording]
+    old_texts: Mapping[str, Texts]
+    """Of the topics' rewordings."""
+    training_answers: set[TrainingAnswer]
 
 
 def read_identity(file: Path) -> settings.Identity:
@@ -56,6 +62,7 @@ def read_returned(file: Path) -> Returned:
         if not {edit.id for edit in edits}.issuperset(each for edit in edits for each in edit.replaces.split()):
             raise damaged(file)
         notes = {who: load_editions(transaction, who) for who in assessors}
+        rewordings = load_rewordings(transaction)
         return Returned(
             file,
             settings.load_identity(transaction),
@@ -67,6 +74,9 @@ def read_returned(file: Path) -> Returned:
             documents.load_fingerprints(transaction, {entry.document_id for entry in entries}),
             edits,
             load_promptings(transaction),
+            rewordings,
+            load_old_texts(transaction, [each.id for each in rewordings if each.kind == TOPIC]),
+            load_training_answers(transaction),
         )
 
 

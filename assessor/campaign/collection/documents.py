@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
+from assessor.campaign.collection.concerns import concern_of_documents
 from assessor.campaign.collection.engine_documents import fetch, text_sources, worth_saving
 from assessor.campaign.collection.importing import (
     DEFAULT_OPTIONS,
     ImportSummary,
-    count_judgments,
-    refuse_other_content,
-    replaced_note,
+    replacing,
 )
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
@@ -44,6 +43,7 @@ class Documents:
         *sources: Input,
         pooled_only: bool = False,
         replace: bool = False,
+        meaning_changed: bool | None = None,
         options: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = no_progress,
     ) -> ImportSummary:
@@ -68,7 +68,8 @@ class Documents:
             tally = _save_new(transaction, documents)
             if tally.changed and not pooled_only:
                 _check_changed(transaction, tally, sources, options, notes, progress)
-            _replace_changed(transaction, tally, [label_of(each, "documents") for each in sources], replace, notes)
+            origins = [label_of(each, "documents") for each in sources]
+            notes += _replace_changed(self._context, transaction, tally, origins, replace, meaning_changed)
             if not pooled_only:
                 stored.change_from_engines(transaction, -tally.unchanged - len(tally.changed))
             for source in paths if pooled_only else ():
@@ -188,7 +189,7 @@ class Documents:
     ) -> ImportSummary:
         with self._context.change() as transaction:
             tally = _save_new(transaction, documents)
-            _replace_changed(transaction, tally, origins, replace, notes)
+            notes += _replace_changed(self._context, transaction, tally, origins, replace, meaning_changed=False)
             if from_engine:
                 stored.change_from_engines(transaction, tally.added)
         return self._summary(tally, notes)
@@ -271,13 +272,18 @@ def _check_changed(
 
 
 def _replace_changed(
-    transaction: Transaction, tally: _Tally, origins: Sequence[str], replace: bool, notes: list[str]
-) -> None:
+    context: Context,
+    transaction: Transaction,
+    tally: _Tally,
+    origins: Sequence[str],
+    replace: bool,
+    meaning_changed: bool | None,
+) -> list[str]:
+    notes = []
     if tally.changed:
-        judgments = count_judgments(transaction, lambda pair: pair[1] in tally.changed)
-        if not replace:
-            refuse_other_content(origins, "document", tally.changed, judgments)
+        concern = concern_of_documents(context, transaction, tally.changed)
+        notes = replacing(transaction, origins, tally.changed, concern, replace, meaning_changed)
         stored.delete_documents(transaction, tally.changed)
         stored.insert_documents(transaction, list(tally.changed.values()), load_settings(transaction).shown_fields)
         delete_unused_originals(transaction)
-        notes.append(replaced_note("document", tally.changed, judgments))
+    return notes

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
+from assessor.campaign.collection.concerns import Concern
 from assessor.campaign.state.answers import WITHDRAWN, current_answers
 from assessor.errors import InputError, Message, Option, ReplaceNeeded
 from assessor.formats.options import ReadOptions
@@ -36,15 +37,38 @@ def count_judgments(transaction: Transaction, concerned: Callable[[Pair], bool])
     return sum(answer.kind != WITHDRAWN for answer in answers.values())
 
 
+def replacing(
+    transaction: Transaction,
+    origins: Sequence[str],
+    ids: Collection[str],
+    concern: Concern,
+    replace: bool,
+    meaning_changed: bool | None,
+) -> list[str]:
+    """Before topics or documents with these ids are replaced: refuses, or records that and returns the notes."""
+    if not replace:
+        refusal = f"{_refusal(origins, concern.kind, ids, str(concern))} {concern.old_runs}".rstrip()
+        raise ReplaceNeeded(refusal, asks_meaning=concern.asks_meaning)
+    return [_replaced(concern.kind, ids, str(concern)), *concern.record(transaction, meaning_changed)]
+
+
 def refuse_other_content(origins: Sequence[str], noun: str, ids: Collection[str], judgments: int) -> NoReturn:
-    raise ReplaceNeeded(
-        f"{examples(origins)}: {counted(len(ids), noun)} already here with other content ({examples(ids)}). "
-        f"Replacing concerns {counted(judgments, 'judgment')}, and deletes none."
-    )
+    raise ReplaceNeeded(_refusal(origins, noun, ids, counted(judgments, "judgment")))
 
 
 def replaced_note(noun: str, ids: Collection[str], judgments: int) -> str:
-    return f"Replacing {counted(len(ids), noun)} ({examples(ids)}) concerns {counted(judgments, 'judgment')}, all kept."
+    return _replaced(noun, ids, counted(judgments, "judgment"))
+
+
+def _refusal(origins: Sequence[str], noun: str, ids: Collection[str], concerned: str) -> str:
+    return (
+        f"{examples(origins)}: {counted(len(ids), noun)} already here with other content ({examples(ids)}). "
+        f"Replacing concerns {concerned}, and deletes none."
+    )
+
+
+def _replaced(noun: str, ids: Collection[str], concerned: str) -> str:
+    return f"Replacing {counted(len(ids), noun)} ({examples(ids)}) concerns {concerned}, all kept."
 
 
 def check_topic_ids(origin: str, found: Collection[str], known: Collection[str]) -> list[str]:

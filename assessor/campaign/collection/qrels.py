@@ -9,6 +9,7 @@ from assessor.campaign.state.assessors import BASE, MODEL, PERSON, Assessor, ens
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.disputes import count_open
 from assessor.campaign.state.frames import frame
+from assessor.campaign.state.stale import stale_warnings
 from assessor.campaign.state.wordings import load_wordings
 from assessor.errors import AssessorError, InputError, Message, Option, ReplaceNeeded
 from assessor.formats.options import Input, ReadOptions, is_path, label_of
@@ -135,6 +136,8 @@ class CampaignQrels:
             ungraded = sum(len(state.whole_pool.keys() - graded.get(state.id, ())) for state in states)
         else:
             ungraded = sum(len(state.ungraded) for state in states)
+        only, model = (None if name is None else snapshot.assessor(name).id for name in (assessor, fill_from))
+        notes += stale_warnings(snapshot.setup, states, only, model)
         if assessor is not None:
             return notes
         if fill_from is None and not any(state.qrels for state in states):

@@ -1,18 +1,18 @@
 """A campaign's topics."""
 
 import dataclasses
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from assessor.campaign.collection.concerns import Concern, concern_of_topics
 from assessor.campaign.collection.importing import (
     DEFAULT_OPTIONS,
     ImportSummary,
-    count_judgments,
-    refuse_other_content,
-    replaced_note,
+    replacing,
 )
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
+from assessor.campaign.state.rewording import topic_texts, visible_edits
 from assessor.campaign.state.settings import change_settings
 from assessor.errors import AssessorError, Message, Option, ReplaceNeeded, sentences
 from assessor.formats.field_uses import FieldUse, field_uses
@@ -37,6 +37,7 @@ class Topics:
         self,
         *sources: Input,
         replace: bool = False,
+        meaning_changed: bool | None = None,
         show_fields: Sequence[str] | None = None,
         options: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = no_progress,
@@ -53,12 +54,9 @@ class Topics:
             new = [topic for topic in topics if topic.id not in known]
             changed = {topic.id: topic for topic in topics if known.get(topic.id, topic) != topic}
             if changed:
-                judgments = count_judgments(transaction, lambda pair: pair[0] in changed)
-                if not replace:
-                    refuse_other_content(
-                        [label_of(source, "topics") for source in sources], "topic", changed, judgments
-                    )
-                notes.append(replaced_note("topic", changed, judgments))
+                origins = [label_of(source, "topics") for source in sources]
+                concern = self._concern(transaction, known, changed.values(), show_fields)
+                notes += replacing(transaction, origins, changed, concern, replace, meaning_changed)
             stored.insert_topics(transaction, new)
             for topic in changed.values():
                 stored.update_topic(transaction, topic)
@@ -83,21 +81,26 @@ class Topics:
         ]
         return str(max(numbers, default=0) + 1)
 
-    def edit(self, topic: Topic, *, replace: bool = False) -> None:
-        """Change a topic's text. One that has judgments needs `replace`."""
+    def edit(self, topic: Topic, *, replace: bool = False, meaning_changed: bool | None = None) -> list[str]:
+        """Change a topic's text, and return notes on what that concerns.
+
+        One that has judgments needs `replace`, or an answer to `meaning_changed`, which makes them stale.
+        """
         _check(topic)
         with self._context.change() as transaction:
-            known = stored.load_topics(transaction)
-            _require([topic.id], known)
-            if not replace and known[topic.id] != topic:
-                judgments = count_judgments(transaction, lambda pair: pair[0] == topic.id)
-                if judgments:
-                    raise ReplaceNeeded(
-                        f"This topic has {counted(judgments, 'judgment')}, made against its present text. "
-                        "They stay, but may no longer fit if its meaning changes."
-                    )
+            concern = self._concern(transaction, stored.load_topics(transaction), [topic])
+            if concern.judgments and not replace and meaning_changed is None:
+                raise ReplaceNeeded(concern.consequence, asks_meaning=True)
+            notes = concern.record(transaction, meaning_changed)
             stored.update_topic(transaction, topic)
             record_organizers_changes(transaction, [topic.id])
+        return [f"The change concerns {concern}.", *notes] if concern.asks_meaning else notes
+
+    def concern(self, topic: Topic) -> Concern:
+        """What editing a topic to read so would concern."""
+        _check(topic)
+        with self._context.database.read() as transaction:
+            return self._concern(transaction, stored.load_topics(transaction), [topic])
 
     def set_aside(self, *ids: str) -> None:
         """Stop counting these topics. Their pairs and judgments stay."""
@@ -169,6 +172,21 @@ class Topics:
         columns = ("topic", "title", "description", "narrative", "pooled", "graded", "set_aside", "relevant", "author")
         return frame(columns, rows)
 
+    def _concern(
+        self,
+        transaction: Transaction,
+        known: Mapping[str, Topic],
+        topics: Collection[Topic],
+        further_fields: Sequence[str] | None = None,
+    ) -> Concern:
+        _require([topic.id for topic in topics], known)
+        settings = load_settings(transaction)
+        shown = *settings.shown_topic_fields, *_names(further_fields or ())
+        settings = dataclasses.replace(settings, shown_topic_fields=shown)
+        old = {topic.id: topic_texts(known[topic.id], settings) for topic in topics}
+        new = {topic.id: topic_texts(topic, settings) for topic in topics}
+        return concern_of_topics(self._context, transaction, visible_edits(old, new))
+
     def _mark(self, ids: Sequence[str], *, set_aside: bool) -> None:
         with self._context.change() as transaction:
             _require(ids, stored.load_topics(transaction))
@@ -176,9 +194,12 @@ class Topics:
             record_organizers_changes(transaction, ids)
 
 
+def _names(names: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, [names] if isinstance(names, str) else names)))
+
+
 def _show_fields(transaction: Transaction, names: Sequence[str]) -> None:
-    shown = tuple(dict.fromkeys(filter(None, [names] if isinstance(names, str) else names)))
-    before = load_settings(transaction)
+    before, shown = load_settings(transaction), _names(names)
     change_settings(transaction, dataclasses.replace(before, shown_topic_fields=shown, topic_fields_to_check=False))
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from assessor.campaign.judging.changes import Change, Changes
 from assessor.campaign.judging.notes import Notes
 from assessor.campaign.judging.own_topics import OwnTopics
 from assessor.campaign.judging.pace import recent_pace
 from assessor.campaign.judging.queue import Queue, TopicProgress
 from assessor.campaign.judging.review import Review
+from assessor.campaign.judging.training import OwnTraining, TrainingState
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Answer, Entry
 from assessor.campaign.state.assessors import Assessor
 from assessor.campaign.state.context import Context
@@ -48,8 +50,10 @@ class Desk:
         self.notes = Notes(context.database, assessor.id)
         self.own_topics = OwnTopics(context.database, assessor.id)
         self.review = Review(context, assessor.id)
+        self._changes = Changes(context.database, assessor.id)
         with self._database.read() as transaction:
             self._place = self._resume(transaction)
+            self.training = OwnTraining(context.database, transaction, assessor.id)
 
     @property
     def settings(self) -> Settings:
@@ -80,6 +84,16 @@ class Desk:
     def answers(self) -> Mapping[str, Answer]:
         """The assessor's own in this topic, by document."""
         return self._place.queue.answers if self._place.queue else {}
+
+    def changes(self, history: Sequence[Entry] = ()) -> list[Change]:
+        """What was reworded since the assessor last went by it. `history` is theirs, of the document that is up."""
+        return self._changes.at(self._place.setup, self.topic.id, self.document, history) if self.topic else []
+
+    def training_state(self) -> TrainingState:
+        return self.training.state(self._place.setup)
+
+    def is_stale(self, answer: Answer) -> bool:
+        return self._place.setup.wordings.is_stale(answer)
 
     def pace(self) -> float | None:
         """The seconds that this assessor has lately taken for a document; None until there are a few."""
@@ -188,6 +202,7 @@ class Desk:
                 if not (is_current and grade in self.settings.scale.values):
                     check_grade(transaction, grade)
             wordings = self._place.setup.wordings
+            new_entries = [(pair, self._marked_if_taught(transaction, pair, new)) for pair, new in new_entries]
             added = record(transaction, self.assessor.id, new_entries, max(float(seconds), 0.0), seen, wordings)
             stays = document is not None and self._pair() not in dict(new_entries)
             up = document.id if document and stays else None
@@ -195,6 +210,13 @@ class Desk:
             if place.queue:
                 stored.save_place(transaction, self.assessor.id, place.queue.topic.id)
         self._place, self._unconfirmed = place, None
+
+    def _marked_if_taught(self, transaction: Transaction, pair: Pair, new: NewEntry) -> NewEntry:
+        """A training pair returns to the queue if it leaves the training, and is then not judged blind."""
+        if pair not in self.training.seen or new.made_in or new.kind == WITHDRAWN:
+            return new
+        is_found = is_from_search(stored_answer(transaction, self.assessor.id, pair))
+        return new if is_found else replace(new, made_in=log.AFTER_TRAINING)
 
     def _reverse(self, *, undone: bool) -> list[Entry]:
         with self._database.write() as transaction:

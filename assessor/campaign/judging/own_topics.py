@@ -3,6 +3,8 @@
 from dataclasses import replace
 from secrets import token_hex
 
+from assessor.campaign.state.rewording import record_edits, topic_texts, visible_edits
+from assessor.campaign.state.wordings import TOPIC
 from assessor.errors import AssessorError
 from assessor.model import Topic
 from assessor.store.database import Database, Transaction
@@ -38,10 +40,10 @@ class OwnTopics:
             self._edit(transaction, written.id, parts_of(written) | {SET_ASIDE: ""})
             return self._load(transaction)[written.id]
 
-    def edit(self, topic: Topic, *, since: Topic | None = None) -> None:
+    def edit(self, topic: Topic, *, since: Topic | None = None, meaning_changed: bool = False) -> None:
         """Only the parts that differ from an earlier reading, if one is given, so that others' changes `since` stay."""
         texts = parts_of(_tidy(topic)).items()
-        self._change(topic.id, dict(texts - parts_of(_tidy(since)).items() if since else texts))
+        self._change(topic.id, dict(texts - parts_of(_tidy(since)).items() if since else texts), meaning_changed)
 
     def drop(self, topic_id: str) -> None:
         """Set the topic aside. It keeps its grades, and `keep` brings it back."""
@@ -50,12 +52,15 @@ class OwnTopics:
     def keep(self, topic_id: str) -> None:
         self._change(topic_id, {SET_ASIDE: ""})
 
-    def _change(self, topic_id: str, texts: dict[str, str]) -> None:
+    def _change(self, topic_id: str, texts: dict[str, str], meaning_changed: bool = False) -> None:
         with self._database.change() as transaction:
             self._require_permission(transaction)
-            if topic_id not in self._load(transaction):
+            if (before := self._load(transaction).get(topic_id)) is None:
                 raise AssessorError(f'Topic "{topic_id}" is not one that you wrote. Only the organizer can change it.')
             self._edit(transaction, topic_id, texts)
+            settings, after = load_settings(transaction), self._load(transaction)[topic_id]
+            edits = visible_edits(*({topic_id: topic_texts(each, settings)} for each in (before, after)))
+            record_edits(transaction, TOPIC, edits, meaning_changed, self._assessor_id)
 
     def _edit(self, transaction: Transaction, topic_id: str, texts: dict[str, str]) -> None:
         current = topic_edits.current_edits(topic_edits.load_edits(transaction, self._assessor_id))

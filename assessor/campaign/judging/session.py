@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from threading import RLock
 
+from assessor.campaign.judging.changes import Change
 from assessor.campaign.judging.desk import Desk
 from assessor.campaign.judging.notes import TopicNotes
 from assessor.campaign.judging.queue import TopicProgress
 from assessor.campaign.judging.review import headline
+from assessor.campaign.judging.training import TrainingState
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Answer, Entry
 from assessor.errors import AssessorError, ConnectionLost
 from assessor.model import Document, Pair, Scale, Topic, counted
@@ -40,6 +42,8 @@ class DeskState:
     """Their own in this topic, by document."""
     sent_back: Entry | None
     """If the organizer sent this document back, the entry that says why."""
+    changes: Sequence[Change]
+    training: TrainingState
 
     @cached_property
     def grades(self) -> dict[str, int]:
@@ -108,6 +112,8 @@ class Session:
                 self._last,
                 desk.answers,
                 _sent_back(history),
+                desk.changes(history),
+                desk.training_state(),
             )
 
     def refresh(self) -> DeskState | None:

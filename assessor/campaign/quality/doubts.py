@@ -6,6 +6,7 @@ from typing import Literal
 from assessor.campaign.state.assessors import ADJUDICATION, PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.snapshots import Snapshot
+from assessor.campaign.state.stale import stale_in
 from assessor.campaign.state.topic_state import TopicState
 from assessor.errors import AssessorError
 from assessor.model import counted
@@ -94,11 +95,8 @@ def _quick(state: TopicState) -> Doubted:
 
 
 def _stale(state: TopicState) -> Doubted:
-    if state.setup.wordings.any_meaning_changed:
-        for who, answers in state.by_assessor.items():
-            for document, answer in answers.items():
-                if changed := state.setup.wordings.why_stale(answer):
-                    yield who, document, f"The {' and the '.join(changed)} changed"
+    for (who, document), changed in stale_in(state).items():
+        yield who, document, f"The {changed} changed"
 
 
 def _graded_zero(state: TopicState, high: Mapping[str, str]) -> Doubted:

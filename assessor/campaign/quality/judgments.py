@@ -12,6 +12,7 @@ from assessor.campaign.state.context import Context
 from assessor.campaign.state.disputes import Dispute, dispute_of, role_of
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.snapshots import Snapshot
+from assessor.campaign.state.stale import stale_in
 from assessor.campaign.state.topic_state import TopicState
 from assessor.campaign.team.sending_back import SendBackSummary, send_back
 from assessor.errors import AssessorError
@@ -140,6 +141,12 @@ class Judgments:
                 can_go_back = who in people and not answer.is_open
                 histories.append(History(name, role, answer, setup.wordings.is_stale(answer), can_go_back, earlier))
         return PairJudgments(setup.topics[state.id], text, setup.settings, dispute_of(state, document), (*histories,))
+
+    def requeue_stale(self, *, dry_run: bool = False) -> SendBackSummary:
+        """Send back every stale answer that can be judged again, and withdraw the stale decisions on pooled pairs."""
+        states = self._context.snapshots.current().states.values()
+        keys = [(state.id, document, who) for state in states for who, document in stale_in(state)]
+        return send_back(self._context, keys, "", dry_run=dry_run)
 
     def can_be_stale(self) -> bool:
         """Whether the meaning of anything has ever been changed."""

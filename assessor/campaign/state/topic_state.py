@@ -70,6 +70,14 @@ class Setup:
             found[" ".join(topic.title.casefold().split())].append(topic.id)
         return dict(found)
 
+    @cached_property
+    def training_documents(self) -> Mapping[str, set[str]]:
+        """Their ids, by topic."""
+        found = defaultdict(set)
+        for topic, document in self.training:
+            found[topic].add(document)
+        return dict(found)
+
     def counting(self, kind: str) -> frozenset[str]:
         """The ids of the assessors of a kind who are not set aside."""
         return frozenset(each.id for each in self.assessors.values() if each.kind == kind and not each.set_aside)
@@ -173,16 +181,26 @@ class TopicState:
         found = [document for own in answers for document, each in own.items() if each.kind in (GRADE, CANNOT_JUDGE)]
         return frozenset(self.with_duplicates(dict.fromkeys(found + self._hidden_of(PERSON, ADJUDICATION.kind), 0)))
 
+    @cached_property
+    def in_training(self) -> frozenset[str]:
+        """Decided documents whose grade the training gives away; and their duplicates."""
+        if not (documents := self.setup.training_documents.get(self.id)):
+            return frozenset()
+        decided = documents.intersection([*self.own_grades(ADJUDICATION.id), *self._hidden_of(ADJUDICATION.kind)])
+        return frozenset(self.with_duplicates(dict.fromkeys(decided, 0)))
+
     def is_rechecked(self, document: str) -> bool:
         """Whether a pair with a base grade falls in the blind sample that is judged again."""
         share = self.setup.settings.base_sample
         return share > 0 and sampled(self.setup.identity.seed, "base", self.id, document, share)
 
     def share_of(self, assessor_id: str) -> frozenset[str]:
-        """The part of `to_judge` that is this assessor's.
+        """The part of `to_judge` that is this assessor's. A training pair is only if they have begun on it."""
+        given, taught = self._given_to(assessor_id), self.in_training
+        return given - taught.difference(self.by_assessor.get(assessor_id, ())) if taught else given
 
-        While nothing is assigned, that is all of it but the pairs that others had answered before they were pooled.
-        """
+    def _given_to(self, assessor_id: str) -> frozenset[str]:
+        """While nothing is assigned, that is all but the pairs that others had answered before they were pooled."""
         if self.setup.is_open_to_all(self.id):
             earlier = {document for document, pair in self.pooled.items() if pair.was_answered}
             earlier.difference_update(self.by_assessor.get(assessor_id, ()))

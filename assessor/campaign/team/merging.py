@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, GRADE, NO_ANSWER, WITHDRAWN, Entry, current_answers
 from assessor.campaign.state.assessors import ADJUDICATION, PERSON, Assessor, assessor_id
 from assessor.campaign.state.topic_state import Setup, load_setup
+from assessor.campaign.team.rewordings import Reworded, returned_rewordings, take_in_rewordings
 from assessor.campaign.team.uncounted import uncounted
 from assessor.campaign.team.written_topics import new_topics, topic_cautions, topic_changes
 from assessor.errors import InputError
@@ -19,6 +20,7 @@ from assessor.store.queries.models import Prompting, load_promptings, save_promp
 from assessor.store.queries.notes import Edition, latest, load_editions, save_editions
 from assessor.store.queries.team import load_assignments
 from assessor.store.queries.topic_edits import TopicEdit, load_edits, take_in_edits
+from assessor.store.queries.training import TrainingAnswer, add_training_answers, load_training_answers
 
 
 @dataclass(frozen=True)
@@ -36,14 +38,20 @@ class MergeSummary:
     topics: Mapping[str, int] = field(default_factory=dict)
     """New topics, by their author's name."""
     topic_edits: int = 0
+    training: Mapping[str, int] = field(default_factory=dict)
+    """Training answers, by assessor's name."""
 
     def __str__(self) -> str:
-        if not (self.entries or self.topic_notes or self.topic_edits):
+        if not (self.entries or self.topic_notes or self.topic_edits or self.training):
             nothing = f"Nothing was new in {'that file' if self.files == 1 else 'these files'}."
             return "\n".join([nothing, *self.notes])
         lines = [f"Merged {counted(self.files, 'file')}."]
-        for name in sorted({*self.new, *self.changed, *self.withdrawn, *self.topics}, key=str.casefold):
-            counts = {"changed": self.changed.get(name), "withdrawn": self.withdrawn.get(name)}
+        for name in sorted({*self.new, *self.changed, *self.withdrawn, *self.topics, *self.training}, key=str.casefold):
+            counts = {
+                "changed": self.changed.get(name),
+                "withdrawn": self.withdrawn.get(name),
+                "in training": self.training.get(name),
+            }
             further = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
             written = f"{counted(self.topics[name], 'new topic')}, " if name in self.topics else ""
             lines.append(f"{name}: {written}{counted(self.new.get(name, 0), 'new answer')}{further}.")
@@ -64,22 +72,27 @@ class News:
     topic_notes: dict[tuple[str, str], list[Edition]] = field(default_factory=dict)
     topic_edits: set[TopicEdit] = field(default_factory=set)
     promptings: dict[str, Prompting] = field(default_factory=dict)
+    rewordings: dict[str, Reworded] = field(default_factory=dict)
+    training_answers: set[TrainingAnswer] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
     def __bool__(self) -> bool:
-        return bool(self.entries or self.topic_notes or self.topic_edits)
+        return bool(self.entries or self.topic_notes or self.topic_edits or self.training_answers)
 
 
 def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
     """Raises an error that names the first file that cannot be merged."""
     setup, news, promptings = load_setup(transaction), News(), load_promptings(transaction)
     known_edits, authors = set(load_edits(transaction)), dict(setup.authors)
+    trained = load_training_answers(transaction)
     for returned in files:
         people = _assessors(setup, returned)
         edits = [edit for edit in returned.topic_edits if edit.assessor_id in people]
         if any(authors.setdefault(edit.topic_id, edit.assessor_id) != edit.assessor_id for edit in edits):
             raise damaged(returned.file)
         news.topic_edits |= set(edits) - known_edits
+        news.rewordings |= returned_rewordings(setup, returned, {edit.topic_id for edit in edits})
+        news.training_answers |= {each for each in returned.training_answers if each.assessor_id in people} - trained
         entries = [entry for entry in returned.entries if entry.assessor_id in people]
         known = log.entries_by_id(transaction, [entry.id for entry in entries]) | news.entries
         if any(known.get(entry.id, entry) != entry for entry in entries):
@@ -117,13 +130,15 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
     assessors, entries = team.load_assessors(transaction), news.entries.values()
     known_edits, known_setup = load_edits(transaction), load_setup(transaction)
     take_in_edits(transaction, news.topic_edits)
+    take_in_rewordings(transaction, known_setup, news.rewordings.values())
+    add_training_answers(transaction, news.training_answers)
     edits = set(load_edits(transaction)).difference(known_edits)
     authors = {entry.assessor_id for entry in entries}
     earlier = [entry for who in authors for entry in log.entries_of_assessor(transaction, who)]
     log.append(transaction, entries)
     before, counts = current_answers(earlier), defaultdict[str, Counter[str]](Counter)
-    merged = []
-    for key, answer in current_answers([*earlier, *entries]).items():
+    after, merged = current_answers([*earlier, *entries]), []
+    for key, answer in after.items():
         was, name = before.get(key, NO_ANSWER), assessors[key[2]].name
         if was[:2] != answer[:2]:
             counts["new" if was.kind == WITHDRAWN else WITHDRAWN if answer.kind == WITHDRAWN else "changed"][name] += 1
@@ -133,6 +148,8 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
     setup = load_setup(transaction)
     remarks = [*topic_changes(known_edits, edits, setup), *topic_cautions(transaction, known_setup, setup)]
     remarks += [*uncounted(transaction, merged), *news.notes]
+    if stale := sum(setup.wordings.is_stale(after[key]) for key in merged):
+        remarks.append(f"Stale, because the meaning has changed since they were given: {counted(stale, 'answer')}.")
     if unable := counts[CANNOT_JUDGE].total():
         remarks.append(f'"Cannot judge" is the answer to {counted(unable, "pair")}.')
     new, changed, withdrawn = (dict(+counts[what]) for what in ("new", "changed", WITHDRAWN))
@@ -148,6 +165,7 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
         remarks,
         new_topics(known_edits, edits, assessors),
         len(edits),
+        Counter(assessors[each.assessor_id].name for each in news.training_answers),
     )
 
 

@@ -12,7 +12,9 @@ from assessor.campaign.state.assessors import Assessor, assessor_id, ensure_asse
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.topic_state import Setup
+from assessor.campaign.state.training import training_of
 from assessor.campaign.team.merging import MergeSummary, find_news, take_in
+from assessor.campaign.team.rewordings import Reworded, rewordings_to_pack
 from assessor.errors import AssessorError
 from assessor.formats.io.output import atomic_path
 from assessor.formats.options import Source
@@ -22,7 +24,8 @@ from assessor.store.bulk import BATCH_SIZE
 from assessor.store.database import Transaction, renew_revision
 from assessor.store.opening import check_name, create_database
 from assessor.store.packets import bytes_taken, read_identity, read_returned
-from assessor.store.queries import documents, log, notes, pool, settings, team, topic_edits, topics
+from assessor.store.queries import documents, log, notes, pool, settings, team, topic_edits, topics, training
+from assessor.store.queries.rewordings import append_rewordings
 from assessor.store.queries.settings import Identity
 
 _NAME_BYTES = 48
@@ -74,7 +77,9 @@ class Packets:
         progress(f"Packing for {person.name}", None)
         with self._context.database.read() as transaction:
             contents = _gather(transaction, self._context.snapshots.within(transaction), person)
-        if not (contents.pairs or contents.entries or contents.edits or contents.settings.allow_topics):
+        if not (
+            contents.pairs or contents.training or contents.entries or contents.edits or contents.settings.allow_topics
+        ):
             raise AssessorError(f"{person.name} has nothing to judge. Pool some pairs, and assign them some topics.")
         if not path.parent.is_dir():
             raise AssessorError(f"{path} cannot be written, because there is no folder {path.parent}.")
@@ -220,6 +225,9 @@ class _Contents:
     documents: list[Document]
     entries: list[Entry]
     editions: dict[str, list[notes.Edition]]
+    rewordings: list[Reworded]
+    training: list[training.TrainingPair]
+    training_answers: set[training.TrainingAnswer]
     left: int
     """The pairs that have their text and no answer."""
     without_text: int
@@ -227,7 +235,10 @@ class _Contents:
     @property
     def topic_count(self) -> int:
         written = {edit.topic_id for edit in self.edits}
-        return len({*(topic.id for topic in self.topics), *(topic for topic, _ in self.pairs if topic in written)})
+        judged = {topic for topic, _ in self.pairs} | {entry.topic_id for entry in self.entries}
+        for_training = {each.topic for each in self.training} - judged
+        own = {topic for topic, _ in self.pairs if topic in written}
+        return len({topic.id for topic in self.topics} - for_training | own)
 
     def fill(self, transaction: Transaction) -> None:
         settings.initialize(transaction, self.identity, self.settings)
@@ -238,6 +249,9 @@ class _Contents:
         # One round and no assignments: rounds would reveal ranks, and roles which pairs are judged twice.
         pool.insert_round(transaction, pool.Round(1, "packet"), self.pairs)
         log.append(transaction, self.entries)
+        append_rewordings(transaction, self.rewordings)
+        training.save_training_pairs(transaction, self.training)
+        training.add_training_answers(transaction, self.training_answers)
         for topic, editions in self.editions.items():
             notes.save_editions(transaction, self.assessor.id, topic, editions)
 
@@ -250,9 +264,11 @@ def _gather(transaction: Transaction, snapshot: Snapshot, person: Assessor) -> _
         answered += [(topic, document) for document, answer in answers.items() if answer.kind != WITHDRAWN]
         left += sum(state.answer(document, person.id).is_open for document in share - state.without_text)
         without_text += len(share & state.without_text)
-    topic_ids = {topic for topic, _ in pairs + answered}
+    exercises = training_of(person.id, setup, snapshot.states)
+    shown = [*pairs, *answered, *(each.pair for each in exercises)]
+    topic_ids = {topic for topic, _ in shown}
     edits = topic_edits.load_edits(transaction, person.id)
-    texts = documents.load_documents(transaction, {document for _, document in pairs + answered})
+    texts = documents.load_documents(transaction, {document for _, document in shown})
     return _Contents(
         settings.Identity(setup.identity.id, order_seed(setup.identity.seed), packet_for=person.id),
         _packed_settings(setup),
@@ -267,6 +283,9 @@ def _gather(transaction: Transaction, snapshot: Snapshot, person: Assessor) -> _
         [texts[document].only(setup.settings.shown_fields) for document in sorted(texts)],
         log.entries_of_assessor(transaction, person.id),
         notes.load_editions(transaction, person.id),
+        rewordings_to_pack(transaction, setup, person.id, topic_ids | {edit.topic_id for edit in edits}, texts),
+        exercises,
+        training.load_training_answers(transaction, person.id),
         left,
         without_text,
     )

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from assessor.campaign.state.answers import WITHDRAWN, Answer, Entry
-from assessor.campaign.state.assessors import PERSON
+from assessor.campaign.state.assessors import ADJUDICATION, PERSON
 from assessor.campaign.state.context import Context
-from assessor.campaign.state.recording import sent_back
+from assessor.campaign.state.recording import NewEntry, sent_back
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.topic_state import TopicState
 from assessor.model import counted, examples
@@ -28,6 +28,12 @@ class SendBackSummary:
     kept: Mapping[str, int]
     """How many stay as they are, by the reason."""
     dry_run: bool = False
+    decisions: int = 0
+    """How many stale ones were withdrawn, since they would override the new grades."""
+
+    @property
+    def total(self) -> int:
+        return sum(self.sent.values()) + self.decisions
 
     def __str__(self) -> str:
         answers = counted(sum(self.sent.values()), "answer")
@@ -38,7 +44,12 @@ class SendBackSummary:
             first = f"This sends {answers} back to {names}. An answer that is sent back no longer counts."
         else:
             first = f"Sent {answers} back to {names}. Whoever judges offline needs a new packet."
-        return "\n".join([first, *(f"Left out {counted(n, 'answer')}: {cause}." for cause, n in self.kept.items())])
+        lines = [first] if self.sent or not self.decisions else []
+        if self.decisions:
+            lines.append(
+                f"{'It withdraws' if self.dry_run else 'Withdrew'} {counted(self.decisions, 'stale decision')}."
+            )
+        return "\n".join([*lines, *(f"Left out {counted(n, 'answer')}: {cause}." for cause, n in self.kept.items())])
 
 
 def send_back(context: Context, answers: Iterable[AnswerKey], reason: str, *, dry_run: bool = False) -> SendBackSummary:
@@ -56,15 +67,20 @@ def send_back(context: Context, answers: Iterable[AnswerKey], reason: str, *, dr
                 log.append(transaction, entries)
                 break
     names = Counter(snapshot.setup.assessors[entry.assessor_id].name for entry in entries)
-    return SendBackSummary(dict(sorted(names.items())), dict(+kept), dry_run)
+    decisions = names.pop(ADJUDICATION.name, 0)
+    return SendBackSummary(dict(sorted(names.items())), dict(+kept), dry_run, decisions)
 
 
 def _plan(snapshot: Snapshot, keys: Iterable[AnswerKey], reason: str) -> tuple[list[Entry], Counter[str]]:
     people, kept = snapshot.setup.counting(PERSON), Counter[str]()
     by_topic: dict[str, list[Entry]] = defaultdict(list)
+    decisions = []
     for topic, document, who in keys:
-        answer = snapshot.state(topic).answer(document, who)
-        if who not in people:
+        state = snapshot.state(topic)
+        answer = state.answer(document, who)
+        if who == ADJUDICATION.id and document in state.pooled and snapshot.setup.wordings.is_stale(answer):
+            decisions.append(NewEntry(WITHDRAWN).entry(who, (topic, document), answer))
+        elif who not in people:
             kept[_NOT_A_PERSON] += 1
         elif answer.is_open:
             kept[_WAITING] += 1
@@ -72,7 +88,7 @@ def _plan(snapshot: Snapshot, keys: Iterable[AnswerKey], reason: str) -> tuple[l
             by_topic[topic].append(sent_back(answer, reason))
     entries = [entry for topic, wanted in by_topic.items() for entry in _coming_up(snapshot.state(topic), wanted)]
     kept[_NOT_THEIRS] = sum(map(len, by_topic.values())) - len(entries)
-    return entries, kept
+    return entries + decisions, kept
 
 
 def _coming_up(state: TopicState, entries: Collection[Entry]) -> Iterator[Entry]:

@@ -11,7 +11,8 @@ from assessor.gui.collection.topics import TopicsTab
 from assessor.gui.importing.dialog import import_data_set, import_files, import_folder
 from assessor.gui.page import Page
 from assessor.gui.settings import edit_settings
-from assessor.gui.widgets import button, named
+from assessor.gui.stale import StaleBanner
+from assessor.gui.widgets import button, column, named, panel
 
 
 class CollectionPage(Page):
@@ -30,9 +31,12 @@ class CollectionPage(Page):
         menu.addAction("From ir_datasets…", partial(import_data_set, self))
         importer = button("Import  ", lambda: None, "primary")
         importer.setMenu(menu)
-        self.lay_out("Collection", self._tabs, button("Scale and guidelines…", self._edit_settings), importer)
+        self._stale = StaleBanner(self)
+        content = panel(column(self._stale, self._tabs))
+        self.lay_out("Collection", content, button("Scale and guidelines…", self._edit_settings), importer)
 
     def refresh(self) -> None:
+        self._stale.refresh()
         self._topics.refresh()
         self._documents.refresh()
         self.loader.load(self.campaign.status, self._show_counts)
@@ -43,4 +47,5 @@ class CollectionPage(Page):
 
     def _edit_settings(self) -> None:
         with self.acting():
-            edit_settings(self, self.campaign)
+            if notes := edit_settings(self, self.campaign):
+                self.notice.tell(*notes)

@@ -7,17 +7,16 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from assessor.campaign.state.status import Status
-from assessor.errors import Cancelled, ReplaceNeeded
 from assessor.gui.collection.reader import Reader
-from assessor.gui.dialogs import confirm
 from assessor.gui.importing.dialog import import_files
 from assessor.gui.importing.wording import naming_controls
 from assessor.gui.page import OrEmpty, Page
+from assessor.gui.rewording import ask_meaning
 from assessor.gui.settings import choose_topic_fields
 from assessor.gui.table import Table
 from assessor.gui.topic_form import NEW_TOPIC, TopicForm
 from assessor.gui.widgets import button, column, label, row, side_by_side
-from assessor.gui.work import Loader
+from assessor.gui.work import Loader, run_task
 from assessor.model import Topic
 
 if TYPE_CHECKING:
@@ -141,12 +140,10 @@ class TopicsTab(QWidget):
         topics = self._page.campaign.topics
 
         def save(topic: Topic) -> None:
-            try:
-                topics.edit(topic)
-            except ReplaceNeeded as needed:
-                if not confirm(form, needed.consequence, "Change the topic"):
-                    raise Cancelled from None
-                topics.edit(topic, replace=True)
+            concern = run_task(form, "Counting the answers", lambda _: topics.concern(topic))
+            changed = concern.asks_meaning and ask_meaning(form, concern.consequence)
+            if notes := run_task(form, "Saving the topic", lambda _: topics.edit(topic, meaning_changed=changed)):
+                self._page.notice.tell(*notes)
 
         with self._page.acting():
             form = TopicForm(parent, topics.get(topic_id), save, with_id=True)

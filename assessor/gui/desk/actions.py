@@ -69,6 +69,7 @@ MENUS: dict[str, tuple[Action, ...]] = {
         Action("write_topic", "Write a topic of my own…", ("O",), needs="allow_topics"),
         Action("edit_topic", "Edit my topic…", ("Shift+O",), needs="allow_topics"),
         Action("drop_topic", "Drop my topic…", ("D",), answers=True, needs="allow_topics"),
+        Action("training", "Training", ()),
         Action("back", "Back to the document", ("Esc",), while_typing=True),
         Action("change_name", "Change assessor…", ()),
         Action("older_packets", "Bring in an earlier packet…", ()),

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from assessor.campaign.judging.pace import time_left
 from assessor.campaign.judging.session import DeskState
+from assessor.campaign.judging.training import TrainingState
 from assessor.gui.desk.controls import Line
 from assessor.gui.widgets import column, named, row
 from assessor.model import is_made_up
@@ -19,6 +20,14 @@ class Header(QWidget):
         layout = row(column(self._topic, row(self._bar, self._count, spacing=10), spacing=0), *buttons, spacing=4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+
+    def show_training(self, training: TrainingState) -> None:
+        total = len(training.exercises)
+        self._bar.show()
+        self._bar.setMaximum(max(total, 1))
+        self._bar.setValue(total - training.left)
+        self._topic.setText("Training")
+        self._count.setText(f"{total - training.left:,} of {total:,}  ·  as {self._name}")
 
     def show_state(self, state: DeskState) -> None:
         progress = state.progress

@@ -11,6 +11,7 @@ from assessor.campaign.judging.review import headline
 from assessor.campaign.judging.session import Step, answer_text, report
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, Entry
 from assessor.gui.desk.ahead import Ahead
+from assessor.gui.desk.changes import ChangesPanel
 from assessor.gui.desk.controls import Line, action_button
 from assessor.gui.desk.dialogs import ask_reason
 from assessor.gui.desk.document_pane import NOT_DRAWN
@@ -49,6 +50,7 @@ class JudgingScreen(QWidget):
         self.stopwatch = Stopwatch()
         self.topic, self.notes, self.reader, self.grades = TopicPanel(), NotesPanel(), Reader(), GradeBar()
         self._ahead = Ahead(self.reader, writer)
+        self._changes = ChangesPanel()
         self._pause = Pause(self._go_on, review, search, write)
         self._note = named(QLineEdit(placeholderText="A note to go with this answer"), "Note on this answer")
         self._last, self._evidence = Line("last", "strong"), Line("evidence", "muted", at_right=True)
@@ -87,6 +89,7 @@ class JudgingScreen(QWidget):
             self._pair = None
             return
         self.topic.show_topic(state.topic, state.settings)
+        self._changes.show_changes(state.changes)
         self.notes.show_notes(state.topic.id, state.notes)
         self.grades.set_scale(state.settings.scale)
         self._show_document()
@@ -125,7 +128,7 @@ class JudgingScreen(QWidget):
         self._stack.addWidget(panel(column(self._sent_back, self.reader, self._note, spacing=6)))
         self._stack.addWidget(self._pause)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
-        self._splitter.addWidget(panel(column(self.topic, self.notes)))
+        self._splitter.addWidget(panel(column(self._changes, self.topic, self.notes)))
         self._splitter.addWidget(self._stack)
         self._splitter.setStretchFactor(1, 1)
         stored = str(preferences().value("desk/topic_width", ""))
@@ -238,7 +241,9 @@ class JudgingScreen(QWidget):
         self.notes.add_term(selected)
 
     def _back(self) -> None:
-        if self.reader.view.hasFocus():
+        if self.reader.view.hasFocus() and self._changes.isVisible() and not self._chosen_evidence():
+            self._changes.dismiss()
+        elif self.reader.view.hasFocus():
             self._kept_evidence = ""
             self.reader.view.clear_selection()
             self._show_evidence()

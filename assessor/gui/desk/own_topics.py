@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QWidget
 from assessor.campaign.judging.desk import Desk
 from assessor.gui.desk.writer import Writer
 from assessor.gui.dialogs import confirm
+from assessor.gui.rewording import ask_meaning
 from assessor.gui.topic_form import NEW_TOPIC, TopicForm
 from assessor.gui.work import run_task
-from assessor.model import Topic
+from assessor.model import Topic, counted
 
 
 def write_topic(parent: QWidget, writer: Writer) -> bool:
@@ -27,7 +28,12 @@ def write_topic(parent: QWidget, writer: Writer) -> bool:
 
 def edit_topic(parent: QWidget, writer: Writer, topic: Topic) -> None:
     def save(edited: Topic) -> None:
-        run_task(form, "Saving the topic", lambda _: writer.session.desk.own_topics.edit(edited, since=topic))
+        own, answered = writer.session.desk.own_topics, writer.state.progress.answered if writer.state.progress else 0
+        so_far = f"You have given {counted(answered, 'answer')} in this topic."
+        changed = (
+            bool(answered) and edited != topic and ask_meaning(form, so_far, "Review (R) shows which to grade again")
+        )
+        run_task(form, "Saving the topic", lambda _: own.edit(edited, since=topic, meaning_changed=changed))
 
     form = TopicForm(parent, topic, save, with_id=False)
     if form.ask():

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 from assessor.campaign.judging.notes import TopicNotes
 from assessor.campaign.judging.review import ReviewRow
 from assessor.campaign.judging.session import answer_text, report
-from assessor.campaign.state.answers import CANNOT_JUDGE, LATER, WITHDRAWN, Entry
+from assessor.campaign.state.answers import CANNOT_JUDGE, LATER, WITHDRAWN, Answer, Entry
 from assessor.gui.desk.controls import Line, action_button
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers
@@ -104,7 +104,13 @@ class ReviewScreen(QWidget):
     def _list(self) -> None:
         scale, place = self._writer.state.settings.scale, max(self._table.currentIndex().row(), 0)
         rows = [
-            (each.number, each.topic.id, text, each.headline, each.answer.note)
+            (
+                each.number,
+                each.topic.id,
+                text + " (stale)" * self._is_stale(each.answer),
+                each.headline,
+                each.answer.note,
+            )
             for each in self._answers.values()
             for text in [answer_text(scale, each.answer.kind, each.answer.grade)]
             if self._kind.currentText() in (_ANY, text)
@@ -115,6 +121,9 @@ class ReviewScreen(QWidget):
         self._table.setColumnWidth(4, 110)
         if rows and not self._selected():
             self._table.selectRow(min(place, len(rows) - 1))
+
+    def _is_stale(self, answer: Answer) -> bool:
+        return self._writer.session.desk.is_stale(answer)
 
     def _selected(self) -> list[ReviewRow]:
         return [self._answers[each["#"]] for each in self._table.selected() if each["#"] in self._answers]
@@ -156,7 +165,8 @@ class ReviewScreen(QWidget):
         evidence = self._reader.view.selected_text() or answer.evidence
         text = answer_text(self._writer.state.settings.scale, "", grade)
         # While the list is reloading, `answer` may be out of date, so the grade is then written anyway.
-        if (grade, evidence) == (answer.grade, answer.evidence) and not self.loader.busy:
+        stands = (grade, evidence) == (answer.grade, answer.evidence) and not self._is_stale(answer)
+        if stands and not self.loader.busy:
             self._last.setText(f"That answer is already {text}.")
             return
         last = report("Regraded", text, one.headline)

@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
@@ -18,15 +18,19 @@ from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.review import ReviewScreen
 from assessor.gui.desk.topic_list import TopicList
 from assessor.gui.desk.topic_panel import TopicPanel
+from assessor.gui.desk.training import TrainingScreen
 from assessor.gui.desk.writer import Writer
 from assessor.gui.page import OrEmpty
 from assessor.gui.preferences import preferences
-from assessor.gui.widgets import column
+from assessor.gui.widgets import button, column
 
 if TYPE_CHECKING:
     from assessor.gui.desk.searching import SearchScreen
 
-    Screen = JudgingScreen | ReviewScreen | TopicList | SearchScreen
+    Screen = JudgingScreen | ReviewScreen | TopicList | SearchScreen | TrainingScreen
+
+
+_AFTER_TRAINING = "topics", "review", "search", "write_topic"
 
 
 class Workspace(QWidget):
@@ -57,7 +61,10 @@ class Workspace(QWidget):
         buttons: list[QWidget] = [action_button(name, texts[name], self._handlers[name], "quiet") for name in texts]
         self._search_button = action_button("search", "Search", self._open_search, "quiet")
         self._write_button = action_button("write_topic", "New topic", self.write_topic, "quiet")
-        buttons[:0] = self._search_button, self._write_button
+        self._training_button = button("Training", self._open_training, "quiet")
+        self._training_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._not_in_training = buttons[:2]
+        buttons[:0] = self._training_button, self._search_button, self._write_button
         self._header = Header(writer.session.desk.assessor.name, *buttons, *filter(None, [send_back_button]))
         layout = column(self._header, self.body)
         layout.setStretch(1, 1)
@@ -72,6 +79,10 @@ class Workspace(QWidget):
             allowed["write_topic"] = self.write_topic
         if state.settings.allow_search:
             allowed["search"] = self._open_search
+        if state.training.exercises:
+            allowed["training"] = self._open_training
+        if state.training.is_due:
+            allowed = {name: act for name, act in allowed.items() if name not in _AFTER_TRAINING}
         if self.is_idle:
             return allowed, None
         handlers, grades = self._screen.available_actions()
@@ -88,9 +99,9 @@ class Workspace(QWidget):
 
     def show_state(self) -> None:
         state = self.writer.state
-        self._header.show_state(state)
-        self._search_button.setVisible(state.settings.allow_search)
-        self._write_button.setVisible(state.settings.allow_topics)
+        if state.training.is_due and not isinstance(self._screen, TrainingScreen):
+            self._open_training()
+        self._show_header()
         self._screen.show_state()
         if self.writer.state.topic and self.body.currentIndex():
             self.body.show_content()
@@ -99,6 +110,20 @@ class Workspace(QWidget):
     def take_focus(self) -> None:
         if self.isVisible():
             self._screen.take_focus()
+
+    def _show_header(self) -> None:
+        state, in_training = self.writer.state, isinstance(self._screen, TrainingScreen)
+        self._header.show_training(state.training) if in_training else self._header.show_state(state)
+        is_free = not state.training.is_due
+        self._training_button.setVisible(state.training.left > 0 and not in_training)
+        self._search_button.setVisible(is_free and state.settings.allow_search)
+        self._write_button.setVisible(is_free and state.settings.allow_topics)
+        for each in self._not_in_training:
+            each.setVisible(is_free)
+
+    @cached_property
+    def _training(self) -> TrainingScreen:
+        return TrainingScreen(self.writer, partial(self._open, self.judging))
 
     @cached_property
     def _topics(self) -> TopicList:
@@ -130,6 +155,10 @@ class Workspace(QWidget):
             "drop_topic": partial(own_topics.drop_topic, self, self.writer, state.topic),
         }
 
+    def _open_training(self) -> None:
+        self._training.begin()
+        self._open(self._training)
+
     def _open_search(self) -> None:
         self._open(self._search)
 
@@ -146,6 +175,7 @@ class Workspace(QWidget):
             self._stack.addWidget(screen)
         self._screen = screen
         self._stack.setCurrentWidget(screen)
+        self._show_header()
         if self.is_idle:
             self.writer.state_changed.emit()
             return

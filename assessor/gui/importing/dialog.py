@@ -14,6 +14,7 @@ from assessor.gui.importing.jobs import MANY_AT_ONCE, PANELS, source_name
 from assessor.gui.importing.options import OptionsPanel
 from assessor.gui.importing.wording import naming_controls
 from assessor.gui.page import Page
+from assessor.gui.rewording import ask_meaning
 from assessor.gui.table import Table
 from assessor.gui.widgets import column, label, named, panel, row
 from assessor.gui.work import Loader, run_task
@@ -141,6 +142,9 @@ class ImportForm(Form):
         try:
             self.summary = run_task(self, title, lambda progress: job(options, False, progress))
         except ReplaceNeeded as needed:
-            if not confirm(self, needed.consequence, "Replace"):
+            if needed.asks_meaning:
+                self._job_panel.meaning_changed = ask_meaning(self, needed.consequence)
+                job = self._job_panel.job()
+            elif not confirm(self, needed.consequence, "Replace"):
                 raise Cancelled from None
             self.summary = run_task(self, title, lambda progress: job(options, True, progress))

@@ -56,6 +56,8 @@ class JobPanel(QWidget):
         self.campaign = campaign
         self.sources = sources
         self.run_name = run_name
+        self.meaning_changed = False
+        """Of the topics or documents that a job replaces."""
         self.build()
 
     def build(self) -> None:
@@ -93,7 +95,7 @@ class _Topics(JobPanel):
         self._ticked[item.text()] = item.checkState() == Qt.CheckState.Checked
 
     def job(self) -> Job:
-        add, sources = self.campaign.topics.add, self.sources
+        add, sources = partial(self.campaign.topics.add, meaning_changed=self.meaning_changed), self.sources
         possible = {*self._before, *(self._fields.item(place).text() for place in range(self._fields.count()))}
         ticked = tuple(name for name, is_ticked in self._ticked.items() if is_ticked and name in possible)
         shown = None if ticked == self._before else ticked
@@ -111,7 +113,8 @@ class _Documents(JobPanel):
         self.setLayout(column(self._pooled_only))
 
     def job(self) -> Job:
-        add, sources, pooled_only = self.campaign.documents.add, self.sources, self._pooled_only.isChecked()
+        add = partial(self.campaign.documents.add, meaning_changed=self.meaning_changed)
+        sources, pooled_only = self.sources, self._pooled_only.isChecked()
         return lambda options, replace, progress: add(
             *sources, pooled_only=pooled_only, replace=replace, options=options, progress=progress
         )

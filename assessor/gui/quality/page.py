@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.state.assessors import MODEL, Assessor
 from assessor.gui.page import Page, Tab
-from assessor.gui.widgets import column, named
+from assessor.gui.stale import StaleBanner
+from assessor.gui.widgets import column, named, panel
 
 
 # Each tab is imported when first shown, because some load libraries that take a second.
@@ -61,9 +62,11 @@ class QualityPage(Page):
             self.tabs.addTab(QWidget(), name)
         self._offer_models([])
         self.tabs.currentChanged.connect(self._switched)
-        self.lay_out("Quality", self.tabs)
+        self._stale = StaleBanner(self)
+        self.lay_out("Quality", panel(column(self._stale, self.tabs)))
 
     def refresh(self) -> None:
+        self._stale.refresh()
         self.loader.load(self.campaign.assessors, self._offer_models)
         name = list(TABS)[self.tabs.currentIndex()]
         if name not in self._made:

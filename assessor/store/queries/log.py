@@ -20,6 +20,7 @@ CANNOT_JUDGE: Final = "cannot judge"
 WITHDRAWN: Final = "withdrawn"
 
 IN_SEARCH: Final = "search"
+AFTER_TRAINING: Final = "training"
 IN_ORGANIZERS_PAGE: Final = "organizer's page"
 
 
@@ -41,7 +42,7 @@ class Entry(NamedTuple):
     saw: tuple[str, ...]
     """The entries that an organizer acted on: those that an adjudication decided between, or that were sent back."""
     made_in: str = ""
-    """Where ranks or other grades were in view, if anywhere: `IN_SEARCH` or `IN_ORGANIZERS_PAGE`."""
+    """Where ranks or other grades were in view, if anywhere: `IN_SEARCH`, `IN_ORGANIZERS_PAGE` or `AFTER_TRAINING`."""
     wording: str = ""
     """Of the topic, the document and the guidelines that it was given under: see `Wordings`."""
 
@@ -163,6 +164,15 @@ def latest_times(transaction: Transaction, assessor_id: str, limit: int) -> list
     own = select(table.c.seconds, table.c.answer).where(table.c.assessor_id == assessor_id)
     rows = transaction.execute(own.order_by(table.c.sequence.desc()).limit(limit))
     return [(seconds, answer == GRADE) for seconds, answer in rows if seconds > 0]
+
+
+def last_wording(transaction: Transaction, assessor_id: str, topic_id: str | None = None) -> str | None:
+    """What the assessor's last answer records, in one topic or in any. None if they have given none."""
+    query = select(table.c.wording).where(table.c.assessor_id == assessor_id, table.c.answer != WITHDRAWN)
+    if topic_id is not None:
+        query = query.where(table.c.topic_id == topic_id)
+    found: str | None = transaction.scalar(query.order_by(table.c.sequence.desc()).limit(1))
+    return found
 
 
 def used_grades(transaction: Transaction) -> set[int]:

@@ -15,7 +15,7 @@ from assessor.store import checksums, tables
 from assessor.store.database import Transaction
 from assessor.store.engines import connect_file
 from assessor.store.failures import Damage, suspecting
-from assessor.store.queries import log, models, notes, team, topic_edits
+from assessor.store.queries import log, models, notes, team, topic_edits, training
 from assessor.store.queries.settings import load_identity
 from assessor.store.recovery.carving import carve
 from assessor.store.recovery.integrity import check_whole, lenient_text
@@ -40,6 +40,7 @@ class Remains:
     topic_notes: Rows = field(default_factory=list)
     topic_edit: Rows = field(default_factory=list)
     model_prompt: Rows = field(default_factory=list)
+    training_answer: Rows = field(default_factory=list)
 
 
 def salvage(transaction: Transaction, source: Path, progress: Progress) -> tuple[int, bool]:
@@ -52,7 +53,7 @@ def salvage(transaction: Transaction, source: Path, progress: Progress) -> tuple
 
 
 def take_over(transaction: Transaction, remains: Remains) -> int:
-    """Add the entries, notes and edits of topics that are not here yet. Returns the number of entries."""
+    """Add the entries, notes, edits of topics and training answers that are new. Returns the number of entries."""
     identity = load_identity(transaction)
     # The campaign's id may be the very thing that is damaged. Assessors' ids are made from it, and so vouch for it too.
     ours = {key for key, each in team.load_assessors(transaction).items() if each.kind in _KINDS} | {identity.id}
@@ -67,7 +68,10 @@ def take_over(transaction: Transaction, remains: Remains) -> int:
     edits = [edit for edit in edits if identity.packet_for in (None, edit.assessor_id)]
     editions = _editions([row for row in remains.topic_notes if identity.packet_for in (None, row[0])])
     authors = {each.assessor_id for each in entries} | {each.assessor_id for each in edits}
-    authors |= {assessor_id for assessor_id, _ in editions}
+    trained = [
+        training.TrainingAnswer(*row) for row in remains.training_answer if identity.packet_for in (None, row[0])
+    ]
+    authors |= {assessor_id for assessor_id, _ in editions} | {each.assessor_id for each in trained}
     new_authors = authors - team.load_assessors(transaction).keys()
     _add_assessors(transaction, new_authors, remains.assessor)
     for key, *prompting in (row for row in remains.model_prompt if row[0] in new_authors):
@@ -79,6 +83,7 @@ def take_over(transaction: Transaction, remains: Remains) -> int:
     answered = tables.desk_step.c.assessor_id.in_({entry.assessor_id for entry in entries})
     transaction.execute(delete(tables.desk_step).where(answered))
     _add_notes(transaction, editions)
+    training.add_training_answers(transaction, trained)
     return len(entries)
 
 

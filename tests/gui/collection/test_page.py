@@ -23,14 +23,14 @@ def test_an_empty_campaign_says_what_to_do_and_a_topic_can_be_written(user, camp
     assert user.find("Topic").toPlainText().split("\n\n")[:2] == ["Title\ngarden ponds", "Narrative\nNot lakes."]
 
 
-def test_editing_a_judged_topic_warns_first(user, small, tmp_path):
+def test_editing_a_judged_topic_asks_about_its_meaning_and_offers_to_requeue(user, small, tmp_path):
     def retitle(form):
         user.type("Title", "clay ovens")
         user.click("Save")
 
     def agree(box):
-        assert "has 1 judgment" in user.text()
-        user.click("Change the topic")
+        assert "concerns 1 judgment" in user.text()
+        user.click("The meaning changes")
 
     small.qrels.add(write_qrels(tmp_path / "q", {"2": {"d0": 1}}), assessor="ana")
     user.open(small, "Collection")
@@ -38,6 +38,11 @@ def test_editing_a_judged_topic_warns_first(user, small, tmp_path):
     user.on_dialog(retitle, agree)
     user.click("Edit…")
     assert small.topics.get("2").title == "clay ovens"
+    user.wait_until(lambda: "1 answer is stale" in user.text())
+    user.on_dialog("Requeue")
+    user.click("Requeue them…")
+    user.wait_until(lambda: "is stale" not in user.text())
+    assert small.qrels.grades() == {}
 
 
 def test_a_topic_is_set_aside_and_restored(user, small):

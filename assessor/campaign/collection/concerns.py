@@ -1,0 +1,124 @@
+"""What a change to topics, documents or the guidelines concerns: answers, packets and runs."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from assessor.campaign.state.answers import WITHDRAWN, Entry, current_answers
+from assessor.campaign.state.assessors import PERSON
+from assessor.campaign.state.context import Context
+from assessor.campaign.state.rewording import Edit, document_texts, guidelines_texts, record_edits, visible_edits
+from assessor.campaign.state.snapshots import Snapshot
+from assessor.campaign.state.wordings import DOCUMENT, GUIDELINES, TOPIC
+from assessor.errors import Message, Option
+from assessor.model import Document, counted, examples
+from assessor.store.database import Transaction
+from assessor.store.queries import log
+from assessor.store.queries.documents import load_documents
+from assessor.store.queries.pool import pooled_documents
+from assessor.store.queries.runs import load_records
+from assessor.store.queries.settings import load_settings
+
+
+@dataclass(frozen=True)
+class Concern:
+    """Of a change that is about to be made. As text: `12 judgments and 2 packets (ana, ben)`."""
+
+    kind: str
+    edits: Mapping[str, Edit]
+    judgments: int = 0
+    packets: tuple[str, ...] = ()
+    """Their owners' names."""
+    is_assigned: bool = False
+    runs: tuple[str, ...] = ()
+    """Those that a ranker or an engine made from the words that change."""
+
+    def __str__(self) -> str:
+        packets = f" and {counted(len(self.packets), 'packet')} ({examples(self.packets)})" if self.packets else ""
+        return counted(self.judgments, "judgment") + packets
+
+    @property
+    def asks_meaning(self) -> bool:
+        """Whether anybody has judged by the old wording, or may be doing so."""
+        return bool(self.judgments or self.packets or self.is_assigned)
+
+    @property
+    def old_runs(self) -> str:
+        if not self.runs:
+            return ""
+        verb, them = ("was", "it") if len(self.runs) == 1 else ("were", "them")
+        runs = f"{counted(len(self.runs), 'run')} ({examples(self.runs)})"
+        return f"{runs} {verb} made for the old words: make {them} again."
+
+    @property
+    def consequence(self) -> str:
+        return f"This concerns {self}, and deletes nothing. {self.old_runs}".rstrip()
+
+    def record(self, transaction: Transaction, meaning_changed: bool | None) -> list[str]:
+        """Returns what the organizer should know beyond the counts. If they have not said, the meaning stays."""
+        record_edits(transaction, self.kind, self.edits, bool(meaning_changed))
+        notes = []
+        if self.asks_meaning and meaning_changed:
+            notes.append("The meaning has changed, so answers that were given under the old one are stale.")
+        elif self.asks_meaning and meaning_changed is None:
+            notes.append(Message("No answer was marked stale, since ", Option("meaning_changed"), " was not given."))
+        if self.packets:
+            stale = ", and what is answered there will be stale too" if meaning_changed else ""
+            notes.append(f"Packets that are out have the old wording{stale}. Write new ones.")
+        return [*notes, *filter(None, [self.old_runs])]
+
+
+def concern_of_topics(context: Context, transaction: Transaction, edits: Mapping[str, Edit]) -> Concern:
+    """Call this and its like before the change is written."""
+    concern = _concern(context, transaction, TOPIC, edits, log.entries_of_topics(transaction, edits))
+    return replace(concern, runs=_runs(transaction, edits))
+
+
+def concern_of_documents(context: Context, transaction: Transaction, documents: Mapping[str, Document]) -> Concern:
+    settings = load_settings(transaction)
+    entries = [entry for entry in log.entries_after(transaction) if entry.document_id in documents]
+    # Nobody has judged by the rest of a corpus, so its changes need no record.
+    ids = sorted(documents.keys() & (pooled_documents(transaction) | {entry.document_id for entry in entries}))
+    old = {key: document_texts(each, settings) for key, each in load_documents(transaction, ids).items()}
+    edits = visible_edits(old, {key: document_texts(documents[key], settings) for key in ids})
+    return _concern(context, transaction, DOCUMENT, edits, [each for each in entries if each.document_id in edits])
+
+
+def concern_of_guidelines(context: Context, transaction: Transaction, guidelines: str) -> Concern:
+    before = load_settings(transaction)
+    old, new = ({"": guidelines_texts(each)} for each in (before, replace(before, guidelines=guidelines)))
+    edits = visible_edits(old, new)
+    return _concern(context, transaction, GUIDELINES, edits, log.entries_after(transaction) if edits else [])
+
+
+def _concern(
+    context: Context, transaction: Transaction, kind: str, edits: Mapping[str, Edit], entries: Iterable[Entry]
+) -> Concern:
+    if not edits:
+        return Concern(kind, edits)
+    snapshot = context.snapshots.within(transaction)
+    holders = _holders(snapshot, kind, edits)
+    judgments = sum(answer.kind != WITHDRAWN for answer in current_answers(entries).values())
+    return Concern(kind, edits, judgments, (), bool(holders and snapshot.setup.owners))
+
+
+def _holders(snapshot: Snapshot, kind: str, edits: Mapping[str, Edit]) -> set[str]:
+    """The ids of the people who have a pair that is concerned."""
+    people, found = snapshot.setup.counting(PERSON), set[str]()
+    for state in snapshot.states.values():
+        if kind == TOPIC and state.id not in edits:
+            continue
+        documents = state.to_judge.intersection(edits) if kind == DOCUMENT else state.to_judge
+        if documents and snapshot.setup.is_open_to_all(state.id):
+            return set(people)
+        for document in documents:
+            found.update(state.finders.get(document, ()))
+            if roles := state.assignments.get(document):
+                found.update(filter(None, (roles.primary_id, roles.second_id)))
+    return found & people
+
+
+def _runs(transaction: Transaction, edits: Mapping[str, Edit]) -> tuple[str, ...]:
+    """A run's method ends by saying what was searched for: `the topics' titles and descriptions`."""
+    parts = [part for part in ("title", "description") if any(a.get(part) != b.get(part) for a, b in edits.values())]
+    searched = {name: each.method.partition("the topics' ")[2] for name, each in load_records(transaction).items()}
+    return tuple(name for name, words in searched.items() if any(part in words for part in parts))

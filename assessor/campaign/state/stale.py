@@ -1,0 +1,42 @@
+"""The answers that were given under another meaning of their topic, their document or the guidelines."""
+
+from collections.abc import Iterable, Mapping
+from weakref import WeakKeyDictionary
+
+from assessor.campaign.state.assessors import ADJUDICATION, MODEL
+from assessor.campaign.state.topic_state import Setup, TopicState
+from assessor.model import counted
+
+_FOUND: WeakKeyDictionary[TopicState, dict[tuple[str, str], str]] = WeakKeyDictionary()
+
+
+def stale_in(state: TopicState) -> Mapping[tuple[str, str], str]:
+    """What has changed, by assessor id and document. A pair that was decided under the present meaning is settled."""
+    wordings = state.setup.wordings
+    if not wordings.any_meaning_changed:
+        return {}
+    if state not in _FOUND:
+        decided = state.own_grades(ADJUDICATION.id)
+        settled = {each for each in decided if not wordings.is_stale(state.answer(each, ADJUDICATION.id))}
+        _FOUND[state] = {
+            (who, document): " and the ".join(changed)
+            for who, answers in state.by_assessor.items()
+            if not state.setup.assessors[who].set_aside
+            for document, answer in answers.items()
+            if document not in settled and (changed := wordings.why_stale(answer))
+        }
+    return _FOUND[state]
+
+
+def stale_warnings(setup: Setup, states: Iterable[TopicState], only: str | None, model: str | None) -> list[str]:
+    """For qrels: those of the campaign or `only` one assessor's, perhaps filled from a `model`. Both are ids."""
+    counting = {only} if only else {who for who, each in setup.assessors.items() if each.kind != MODEL}
+    counting.update(filter(None, [model]))
+    topics = [state.id for state in states for who, _ in stale_in(state) if who in counting]
+    if not topics:
+        return []
+    concerned = dict.fromkeys(topics)
+    return [
+        f"{counted(len(topics), 'stale answer')}, given before the meaning of the topic, the document or the "
+        f"guidelines changed, in {counted(len(concerned), 'topic')}: {setup.listed(concerned)}."
+    ]
