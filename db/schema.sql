@@ -331,7 +331,7 @@ CREATE TABLE training_pair (
 	topic_id TEXT NOT NULL,
 	document_id TEXT NOT NULL,
 	grade INTEGER NOT NULL,
-	explanation TEXT NOT NULL,
+	reason TEXT NOT NULL,
 	wording TEXT NOT NULL,
 	position INTEGER NOT NULL,
 	CONSTRAINT pk_training_pair PRIMARY KEY (topic_id, document_id)

@@ -127,13 +127,14 @@ class Campaign:
         with self._context.database.read() as transaction:
             return stored.load_settings(transaction)
 
-    def configure(self, *, meaning_changed: bool | None = None, **changes: Any) -> list[str]:
+    def configure(self, **changes: Any) -> list[str]:
         """Change settings, by the names that `settings` has.
 
-        For new guidelines, it returns notes on what they concern, and `meaning_changed` makes all answers stale.
+        For new guidelines, it returns notes on what they concern, and `meaning_changed=True` makes answers stale.
         """
         from assessor.campaign.collection.concerns import concern_of_guidelines
 
+        meaning_changed = changes.pop("meaning_changed", None)
         if isinstance(changes.get("shown_fields"), Sequence):
             changes["shown_fields"] = tuple(dict.fromkeys(changes["shown_fields"]))
         with self._context.change() as transaction:

@@ -49,7 +49,8 @@ def edit_settings(parent: QWidget, campaign: Campaign) -> list[str]:
 
     def save() -> None:
         values = form.values() | {"judge_duplicates_once": once.isChecked()} | permissions.values()
-        concern = run_task(form, "Counting the answers", lambda _: campaign.guidelines_concern(values["guidelines"]))
+        guidelines = str(values["guidelines"])
+        concern = run_task(form, "Counting the answers", lambda _: campaign.guidelines_concern(guidelines))
         values["meaning_changed"] = concern.asks_meaning and ask_meaning(form, concern.consequence)
         notes.extend(run_task(form, "Saving the settings", lambda _: campaign.configure(**values)))
 
@@ -72,7 +73,7 @@ def choose_shown_fields(parent: QWidget, campaign: Campaign) -> None:
     picture.setMinimumWidth(280)
     marking = row(label("Picture"), named(picture, "Picture"), label("A field with its address or path", "muted"), None)
 
-    def saving(names: list[str]) -> Callable[[], None]:
+    def saving(names: list[str]) -> Callable[[], object]:
         return partial(campaign.configure, shown_fields=names, picture_field=picture.chosen() or "")
 
     advice = "Assessors see the ticked fields, in this order."

@@ -349,7 +349,7 @@ training_pair = Table(
     Column("topic_id", Text, primary_key=True),
     Column("document_id", Text, primary_key=True),
     Column("grade", Integer, nullable=False),
-    Column("explanation", Text, nullable=False),
+    Column("reason", Text, nullable=False),
     Column("wording", Text, nullable=False),
     Column("position", Integer, nullable=False),
 )

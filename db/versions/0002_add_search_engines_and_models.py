@@ -134,7 +134,7 @@ def _add_wordings_and_training() -> None:
         sa.Column("topic_id", TEXT, primary_key=True),
         sa.Column("document_id", TEXT, primary_key=True),
         sa.Column("grade", sa.Integer(), nullable=False),
-        sa.Column("explanation", TEXT, nullable=False),
+        sa.Column("reason", TEXT, nullable=False),
         sa.Column("wording", TEXT, nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
     )

@@ -27,6 +27,7 @@ from assessor.store.packets import bytes_taken, read_identity, read_returned
 from assessor.store.queries import documents, log, notes, pool, settings, team, topic_edits, topics, training
 from assessor.store.queries.rewordings import append_rewordings
 from assessor.store.queries.settings import Identity
+from assessor.store.queries.training import TrainingAnswer, TrainingPair
 
 _NAME_BYTES = 48
 """Of the campaign's name and of the person's. Even the journal of answers-NAME then fits eCryptfs's 143 bytes."""
@@ -226,8 +227,8 @@ class _Contents:
     entries: list[Entry]
     editions: dict[str, list[notes.Edition]]
     rewordings: list[Reworded]
-    training: list[training.TrainingPair]
-    training_answers: set[training.TrainingAnswer]
+    training: list[TrainingPair]
+    training_answers: set[TrainingAnswer]
     left: int
     """The pairs that have their text and no answer."""
     without_text: int

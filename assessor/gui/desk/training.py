@@ -89,7 +89,7 @@ class TrainingScreen(QWidget):
 
     @property
     def _place(self) -> int:
-        return [each.pair for each in self._exercises].index(self._pair)
+        return next(place for place, each in enumerate(self._exercises) if each.pair == self._pair)
 
     def _what_follows(self) -> str:
         exercises = self._exercises

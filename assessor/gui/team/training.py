@@ -176,8 +176,9 @@ class _PairForm(Form):
 
     def _show(self, found: PairJudgments | None) -> None:
         self._pair = found.dispute.pair if found else None
-        self._topic.show_topic(found.topic if found else None)
-        self._view.show_document(found and found.document, found and found.topic, self._campaign.settings)
+        topic, document = (found.topic, found.document) if found else (None, None)
+        self._topic.show_topic(topic)
+        self._view.show_document(document, topic, self._campaign.settings)
         self._grade.setCurrentIndex(self._grade.findData(found.dispute.grade) if found else -1)
 
     def _save(self) -> None:

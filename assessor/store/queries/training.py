@@ -35,7 +35,7 @@ class TrainingAnswer(NamedTuple):
         return self.topic, self.document
 
 
-_COLUMNS = "topic_id", "document_id", "grade", "explanation", "wording"
+_COLUMNS = "topic_id", "document_id", "grade", "reason", "wording"
 _PAIRS = select(*training_pair.c[_COLUMNS]).order_by(training_pair.c.position)
 
 

@@ -37,7 +37,7 @@ def test_other_text_under_a_known_id_needs_replace_and_says_how_many_judgments_i
 def test_editing_warns_only_when_the_topic_has_judgments(small, tmp_path):
     small.qrels.add(write_qrels(tmp_path / "q", {"1": {"d0": 1}}), assessor="ana")
     small.topics.edit(Topic("2", "clay ovens"))
-    with pytest.raises(ReplaceNeeded, match="has 1 judgment,"):
+    with pytest.raises(ReplaceNeeded, match="concerns 1 judgment,"):
         small.topics.edit(Topic("1", "fish ponds"))
     assert titles(small) == {"1": "garden ponds", "2": "clay ovens"}
 

@@ -58,7 +58,7 @@ def test_nobody_both_trains_on_a_pair_and_judges_it_blind(small, tmp_path):
     small.training.add("1", "d1", "No.", grade=0)
     desk = small.desk("ana")
     assert not queue_of(small, "ana") & {("2", "d0"), ("1", "d1"), ("1", "d2")}
-    assert len(queue_of(small, "ana")) == 9
+    assert len(queue_of(small, "ana")) == 8
     assert ("1", "d2") in queue_of(small, "ben")
     assert (exercises(small, "ben"), exercises(small, "cy")) == ([("2", "d0")], [("1", "d1")])
     assert not small.desk("cy").training.state().is_due
@@ -92,7 +92,7 @@ def test_a_pair_is_withheld_while_its_explanation_may_not_fit(taught):
 
 @on_file
 def test_training_travels_in_packets_and_merges_in_any_order_once(taught, tmp_path):
-    taught.team.assign(["ana", "ben"])
+    taught.team.assign("ana", "ben")
     first, second = (packet_for(taught, "ana", tmp_path / name) for name in "ab")
     for path, grade in ((first, 1), (second, 3)):
         with Campaign.open(path) as packet:

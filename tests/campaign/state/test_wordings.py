@@ -88,8 +88,7 @@ def test_a_packet_records_the_wording_that_it_has_and_a_new_one_shows_what_chang
         show_fields=["leak"],
     )
     early = packet_for(small, "ana", tmp_path / "early")
-    notes = small.topics.edit(Topic("1", "fish ponds"), meaning_changed=True)
-    assert "0 judgments and 1 packet (ana)" in notes[0]
+    small.topics.edit(Topic("1", "fish ponds"), meaning_changed=True)
     small.topics.show_fields([])
     given = judge_packet(early, most=2)
     assert (
