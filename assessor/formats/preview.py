@@ -80,6 +80,7 @@ class Preview:
 
 @dataclass
 class _Looking(Watcher):
+    needs_only_openings = True
     skip_broken: bool
     columns: dict[InputFile, tuple[str, ...]] = field(default_factory=dict)
     uses: dict[str, FieldUse] = field(default_factory=dict)

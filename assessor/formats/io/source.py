@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, Final
+from typing import BinaryIO, ClassVar, Final
 
 from xopen import xopen
 
@@ -52,6 +52,9 @@ Placed = tuple[int | None, Document]
 
 class Watcher:
     """Told how the reading goes. This one refuses a broken record, and ignores the rest."""
+
+    needs_only_openings: ClassVar[bool] = False
+    """If so, a parser may stop early in a document that is slow to read."""
 
     def broken(self, error: InputError) -> None:
         """A record cannot be read. Reading goes on if this returns."""

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
 
 from assessor.formats.io.source import MAX_RECORD, InputFile, Placed
 from assessor.formats.parsers.whole_files import file_document
 from assessor.model import PDF, Document, Original
-from assessor.structure import Span, Structure
 
 MAX_PAGES = 3000
 
+_OPENING_PAGES = 2
 _NO_REAL_TITLE = re.compile(
     r"\W*|untitled.*|about:blank|(document|presentation|slide|scan) ?\d*|powerpoint presentation|microsoft \w+ - .*"
     r"|(https?|file)://.*|.*\.(docx?|odt|rtf|txt|md|html?|pptx?|xlsx?|tex|dvi|e?ps|pdf|indd|qxd|png|jpe?g|tiff?)",
@@ -33,7 +32,7 @@ def _read(file: InputFile, data: bytes) -> Document:
     from assessor.formats.pdf.checking import check_bytes
     from assessor.formats.pdf.lines import lines_of
     from assessor.formats.pdf.pdfium import PdfError, open_pdf
-    from assessor.formats.pdf.prose import heading, running_text
+    from assessor.formats.pdf.prose import largest_print, running_text
 
     pages, length, on_disk = [], 0, file.path.stat().st_size
     try:
@@ -44,7 +43,7 @@ def _read(file: InputFile, data: bytes) -> Document:
             if pdf.page_count > MAX_PAGES:
                 raise PdfError(f"The PDF has {pdf.page_count:,} pages, and the limit is {MAX_PAGES:,}.", "Split it.")
             title = " ".join(pdf.title().split())
-            for number in range(pdf.page_count):
+            for number in range(pdf.page_count)[: _OPENING_PAGES if file.watcher.needs_only_openings else None]:
                 file.watcher.advance(on_disk * number // pdf.page_count)
                 with pdf.page(number) as page:
                     pages.append(lines_of(page))
@@ -52,7 +51,6 @@ def _read(file: InputFile, data: bytes) -> Document:
                     raise file.too_long(None)
     except PdfError as error:
         raise file.error(error.cause, error.remedy) from None
-    text, starts = running_text(pages)
-    spans = (Span("page", *ends, (number,)) for number, ends in enumerate(pairwise([*starts, len(text)]), 1))
-    title = heading(pages) if _NO_REAL_TITLE.fullmatch(title) else title
-    return Document("", title, text, structure=Structure.of(spans), original=Original.of(PDF, data))
+    text, structure = running_text(pages)
+    title = largest_print(pages) if _NO_REAL_TITLE.fullmatch(title) else title
+    return Document("", title, text, structure=structure, original=Original.of(PDF, data))

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 
 import regex
 
 from assessor.formats.pdf.lines import Line
+from assessor.structure import Span, Structure
 
 _PARAGRAPH = "\n\n"
 _PAGE_NUMBER = re.compile(r"(?:page |[-–—] ?)?\d{1,4}(?: ?(?:of|/) ?\d{1,4}| ?[-–—])?", re.IGNORECASE)
@@ -24,14 +25,17 @@ _AFTER_A_SUSPENDED_HYPHEN = ("and", "und", "oder")
 _SHORTEST_FULL_LINE = 12
 """In ems. Even a newspaper's column is wider."""
 _LONGEST_TITLE = 300
+_LARGE = 1.15
+"""Times the size of the text."""
 
 
-def running_text(pages: Sequence[Sequence[Line]]) -> tuple[str, list[int]]:
-    """The text, and where each page starts in it."""
+def running_text(pages: Sequence[Sequence[Line]]) -> tuple[str, Structure]:
+    """The text, with its pages and its headings."""
     pages = _without_running_lines(pages)
     lines = [line for page in pages for line in page]
     hyphens, leading = _Hyphens(lines), _usual_leading(lines)
     pieces, starts, length = list[str](), [], 0
+    line_starts: list[int] = []
     before: Line | None = None
     for page in pages:
         start = length
@@ -46,16 +50,29 @@ def running_text(pages: Sequence[Sequence[Line]]) -> tuple[str, list[int]]:
                 pieces.append(gap)
                 length += len(gap)
             start = start if number else length
+            line_starts.append(length)
             pieces.append(line.text)
             length, before = length + len(line.text), line
         starts.append(start)
-    return "".join(pieces), starts
+    text = "".join(pieces)
+    spans = [Span("page", *ends, (number,)) for number, ends in enumerate(pairwise([*starts, length]), 1)]
+    return text, Structure.of([*spans, *_headings(text, zip(line_starts, lines, strict=True), _text_size(pages))])
 
 
-def heading(pages: Sequence[Sequence[Line]]) -> str:
+def _headings(text: str, lines: Iterable[tuple[int, Line]], text_size: float) -> Iterator[Span]:
+    """Short paragraphs in large print. Each line comes after its position in the text."""
+    for size, group in groupby(lines, lambda placed: round(placed[1].size / text_size, 2)):
+        placed = list(group)
+        start, end = placed[0][0], placed[-1][0] + len(placed[-1][1].text)
+        stands_alone = (not start or text[start - 1] == "\n") and text[end : end + 1] == "\n"
+        if size >= _LARGE and stands_alone and end - start <= _LONGEST_TITLE and _WORD.search(text, start, end):
+            yield Span("heading", start, end, (1 if size > 1.6 else 2 if size > 1.3 else 3,))
+
+
+def largest_print(pages: Sequence[Sequence[Line]]) -> str:
     """The largest lines of the first page, if they are clearly larger than the text."""
     first = [line for line in pages[0] if _WORD.search(line.text) and len(line.text) > 2]
-    if not first or (largest := max(first, key=lambda line: round(line.size, 1))).size < 1.15 * _text_size(pages):
+    if not first or (largest := max(first, key=lambda line: round(line.size, 1))).size < _LARGE * _text_size(pages):
         return ""
     lines = [largest]
     for line in first[first.index(largest) + 1 :]:
@@ -103,7 +120,7 @@ def _text_size(pages: Sequence[Sequence[Line]]) -> float:
     """That of most characters."""
     sizes = Counter[float]()
     for line in (line for page in pages for line in page):
-        sizes[round(line.size, 1)] += len(line.text)
+        sizes[max(round(line.size, 1), 0.1)] += len(line.text)
     return max(sizes, key=sizes.__getitem__, default=0)
 
 

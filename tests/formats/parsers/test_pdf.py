@@ -3,8 +3,11 @@ import zlib
 
 import pytest
 
+from assessor.formats.options import ReadOptions
 from assessor.formats.parsers import pdf as parser
 from assessor.formats.pdf import checking
+from assessor.formats.preview import preview
+from assessor.structure import Span
 from tests.formats.reading import read, refusal
 from tests.printing import line, lines, locked, pdf, scan
 
@@ -85,6 +88,13 @@ def test_text_that_is_turned_reads_the_same_and_what_is_cropped_away_is_left_out
 )
 def test_the_title_is_the_authors_or_else_the_largest_print(imported, given, title):
     assert imported(lines("Why bread", "goes stale", y=750, size=18) + lines(FULL, FULL), title=given).title == title
+
+
+def test_large_print_is_a_heading_and_a_preview_reads_only_the_first_pages(imported, tmp_path):
+    document = imported(line("Staling", y=730, size=14) + lines(FULL), line("Two."), line("Three."))
+    assert list(document.structure.of_kind("heading")) == [Span("heading", 0, 7, (2,))]
+    view = preview(tmp_path / "a.pdf", "documents", ReadOptions())
+    assert view.rows[0][view.header.index("text")].endswith("Two.")
 
 
 def test_a_stream_that_lacks_only_its_checksum_is_read(imported):
