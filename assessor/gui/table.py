@@ -1,10 +1,12 @@
 """The sortable, filterable table that every page uses."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import groupby
 from numbers import Real
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView
 
@@ -46,17 +48,19 @@ class TableModel(QAbstractTableModel):
     def arrange(self) -> None:
         self.beginResetModel()
         words, (key, order) = self.words.casefold(), self.order
-        rows = [row for row in self.all_rows if not words or any(words in text for text in self._words_of(row))]
+        rows = list(self.all_rows)
+        if words:
+            rows = [row for row in rows if any(words in text for text in self._words_of(row))]
         if 0 <= key < len(self.header):
             gaps = [row for row in rows if row[key] is None]
             filled = (row for row in rows if row[key] is not None)
-            rows = sorted(
-                filled, key=lambda row: _sort_key(self._shown(row, key)), reverse=order == Qt.SortOrder.DescendingOrder
-            )
-            rows += gaps
+            rows = sorted(filled, key=self.sort_key(key), reverse=order == Qt.SortOrder.DescendingOrder) + gaps
         self.rows = rows
         self._numeric = [any(_is_number(row[i]) for row in self.all_rows[:200]) for i in range(len(self.header))]
         self.endResetModel()
+
+    def sort_key(self, column: int) -> Callable[[Row], Any]:
+        return lambda row: _sort_key(self._shown(row, column))
 
     def text(self, row: int, column: int) -> str:
         value = self._shown(self.rows[row], column)
@@ -103,7 +107,13 @@ class Table(QTableView):
     selection_changed = Signal()
 
     def __init__(
-        self, name: str, *, stretch: str = "", formats: Mapping[str, str] | None = None, key_columns: int = 1
+        self,
+        name: str,
+        *,
+        stretch: str = "",
+        formats: Mapping[str, str] | None = None,
+        key_columns: int = 1,
+        model: TableModel | None = None,
     ) -> None:
         """`stretch` names the column that takes the spare width; `formats` has format specs by column."""
         super().__init__()
@@ -112,7 +122,7 @@ class Table(QTableView):
         self._key_columns = key_columns
         self.is_narrow = False
         """Its columns then fit each new set of rows, and keep no room for the mark of sorting."""
-        self.content = TableModel()
+        self.content = model or TableModel()
         self.content.formats = formats or {}
         self.setModel(self.content)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -166,7 +176,7 @@ class Table(QTableView):
         return [self.record(row) for row in range(len(self.content.rows))]
 
     def selected(self) -> list[dict[str, Any]]:
-        return [self.record(row) for row in self._selected_rows()]
+        return [self.record(row) for row in self.selected_rows()]
 
     def ensure_selection(self) -> None:
         if not self.selectionModel().hasSelection():
@@ -174,7 +184,7 @@ class Table(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            rows = ([_copied(cell) for cell in self.content.rows[row]] for row in self._selected_rows())
+            rows = ([_copied(cell) for cell in self.content.rows[row]] for row in self.selected_rows())
             QApplication.clipboard().setText("\n".join("\t".join(cells) for cells in rows))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             # Qt itself does this everywhere but on macOS.
@@ -187,7 +197,7 @@ class Table(QTableView):
         else:
             super().keyPressEvent(event)
 
-    def _selected_rows(self) -> list[int]:
+    def selected_rows(self) -> list[int]:
         spans = self.selectionModel().selection()
         return sorted({row for span in spans.toList() for row in range(span.top(), span.bottom() + 1)})
 
@@ -200,15 +210,21 @@ class Table(QTableView):
         self._rearrange()
 
     def _rearrange(self) -> None:
-        keys = {tuple(self.content.rows[row][: self._key_columns]) for row in self._selected_rows()}
+        key = itemgetter(*range(self._key_columns))
+        keys = {key(self.content.rows[row]) for row in self.selected_rows()}
         scrolled, column = self.verticalScrollBar().value(), max(self.currentIndex().column(), 0)
         selection = self.selectionModel()
         self.blockSignals(True)
         self.content.arrange()
-        for number, row in enumerate(self.content.rows if keys else ()):
-            if tuple(row[: self._key_columns]) in keys:
-                flags = selection.SelectionFlag.Select | selection.SelectionFlag.Rows
-                selection.setCurrentIndex(self.content.index(number, column), flags)
+        # By stretches, because Qt takes longer for each further one.
+        stretches, end, last = QItemSelection(), 0, None
+        for is_selected, rows in groupby(map(keys.__contains__, map(key, self.content.rows if keys else ()))):
+            start, end = end, end + len(list(rows))
+            if is_selected:
+                stretches.select(self.content.index(start, column), last := self.content.index(end - 1, column))
+        if last is not None:
+            selection.select(stretches, selection.SelectionFlag.Select | selection.SelectionFlag.Rows)
+            selection.setCurrentIndex(last, selection.SelectionFlag.NoUpdate)
         self.blockSignals(False)
         self.verticalScrollBar().setValue(scrolled)
         self.selection_changed.emit()

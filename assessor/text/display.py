@@ -1,5 +1,7 @@
 """A document's text as the desk shows it."""
 
+from datetime import datetime
+
 import regex
 
 LONGEST_PARAGRAPH = 4000
@@ -87,3 +89,8 @@ def _cluster_start(paragraph: str, position: int) -> int:
     start -= (start - len(paragraph[:start].rstrip(_FLAG_LETTERS))) % 2
     clusters = _CLUSTER.findall(paragraph[start : position + 1])
     return position + 1 - len(clusters[-1]) if len(clusters) > 1 else position
+
+
+def local_time(stamp: str) -> str:
+    """A stored time by this computer's clock, to the minute."""
+    return f"{datetime.fromisoformat(stamp).astimezone():%Y-%m-%d %H:%M}"

@@ -1,16 +1,21 @@
-"""The answers to a disputed pair, side by side."""
+"""The answers to a pair, side by side."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QSizePolicy, QWidget
 
+from assessor.campaign.quality.judgments import SENT_BACK, History
 from assessor.campaign.state.answers import Entry
+from assessor.campaign.state.assessors import ADJUDICATION
 from assessor.campaign.state.disputes import Dispute
+from assessor.campaign.state.recording import is_from_search
 from assessor.gui.widgets import button, column, label, panel, row
 from assessor.model import Scale
+from assessor.text.display import local_time
 
-_NARROWEST_CARD = 84
+_NARROWEST_CARD, _NARROWEST_HISTORY = 84, 130
 _TALLEST = 170
 
 
@@ -31,14 +36,36 @@ class AnswerCards(QScrollArea):
         cards += [
             self._card("Decision", "", entry, scale) for entry in dispute.decision.entries if entry.grade is not None
         ]
-        content = panel(row(*cards, spacing=6))
+        self._show_cards(cards)
+
+    def show_histories(self, histories: Sequence[History], scale: Scale) -> None:
+        """Also when each answer was given, and what it replaced."""
+        if (shown := (histories, scale)) == self._shown:
+            return
+        self._shown, cards = shown, []
+        for each in histories:
+            name = "Decision" if each.assessor == ADJUDICATION.name else each.assessor
+            earlier = [f"Before: {_past(entry, scale)}" for entry in each.earlier]
+            remarks = " · in a search" * is_from_search(each.answer) + " · stale" * each.is_stale
+            for entry in each.answer.entries:
+                details = [_when(entry) + remarks, *earlier]
+                cards.append(self._card(name, each.role, entry, scale, "\n".join(details)))
+        self._show_cards(cards or [label("Nobody has judged this pair.", "muted")], _NARROWEST_HISTORY)
+
+    def _show_cards(self, cards: Sequence[QWidget], narrowest: int = _NARROWEST_CARD) -> None:
+        layout = row(spacing=6)
+        for card in cards:
+            card.setMinimumWidth(narrowest)
+            # One with a note or a history takes more of the spare room.
+            layout.addWidget(card, sum(len(each.text()) for each in card.findChildren(QLabel)))
+        content = panel(layout)
         self.setWidget(content)
         width = max(self.width(), content.minimumSizeHint().width())
         bar = self.horizontalScrollBar().sizeHint().height() if width > self.width() else 0
         self.setFixedHeight(min(max(content.heightForWidth(width), 0) + bar, _TALLEST))
 
-    def _card(self, name: str, role: str, entry: Entry, scale: Scale) -> QWidget:
-        said = entry.answer.capitalize() if entry.grade is None else f"{entry.grade} {scale.label(entry.grade)}"
+    def _card(self, name: str, role: str, entry: Entry, scale: Scale, details: str = "") -> QWidget:
+        said = _said(entry, scale)
         lines: list[QWidget] = [_text(f"{name} ({role})" if role else name, "muted"), _text(said, "strong")]
         if entry.note:
             lines.append(_text(entry.note))
@@ -47,10 +74,28 @@ class AnswerCards(QScrollArea):
             show.setAccessibleName(f"Show the evidence of {name}")
             show.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             lines += [_text(f"“{entry.evidence}”"), show]
+        if details:
+            lines.append(_text(details, "muted"))
         card = panel(column(*lines, None, spacing=2, margin=8), "card")
-        card.setMinimumWidth(_NARROWEST_CARD)
         card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return card
+
+
+def _said(entry: Entry, scale: Scale) -> str:
+    if entry.grade is None:
+        return (SENT_BACK if entry.is_sent_back else entry.answer).capitalize()
+    return f"{entry.grade} {scale.label(entry.grade)}"
+
+
+def _when(entry: Entry) -> str:
+    took = f" · {entry.seconds:,.1f} s" if entry.seconds else ""
+    return local_time(entry.created_at) + took
+
+
+def _past(entry: Entry, scale: Scale) -> str:
+    return " · ".join(
+        filter(None, (_said(entry, scale), _when(entry), entry.note, entry.evidence and f"“{entry.evidence}”"))
+    )
 
 
 def _text(text: str, role: str = "") -> QLabel:
