@@ -16,6 +16,7 @@ from assessor.cli import (
     judgments,
     models,
     paper,
+    pictures,
     pooling,
     scoring,
     searching,
@@ -35,6 +36,7 @@ app = typer.Typer(cls=RefusingRepeats, add_completion=False, rich_markup_mode=No
 app.add_typer(windows.commands)
 app.add_typer(campaigns.commands)
 app.add_typer(imports.commands, name="import")
+app.add_typer(pictures.commands)
 app.add_typer(searching.commands)
 app.add_typer(scoring.commands)
 app.add_typer(pooling.commands)

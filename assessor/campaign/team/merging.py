@@ -225,13 +225,14 @@ def _texts(transaction: Transaction, setup: Setup, returned: Returned, answers: 
     of_topics = [topic for topic, _ in pairs if topic in topics]
     of_documents = [document for _, document in pairs if document in documents]
     ids = sorted(set(of_documents), key=id_order)
+    shown = "text or picture" if setup.settings.picture_field else "text"
     for what, concerned in (
-        (named_topics(of_topics, setup.topic_names), of_topics),
-        (f"document{'s' * (len(ids) > 1)} {examples(ids, 10)}", of_documents),
+        (f"text of {named_topics(of_topics, setup.topic_names)}", of_topics),
+        (f"{shown} of document{'s' * (len(ids) > 1)} {examples(ids, 10)}", of_documents),
     ):
         if concerned:
             yield (
-                f"The text of {what} was different in {returned.file.name}. "
+                f"The {what} was different in {returned.file.name}. "
                 f"That concerns {counted(len(concerned), 'answer')}, which may no longer fit."
             )
     if returned.settings.guidelines != setup.settings.guidelines:

@@ -18,7 +18,7 @@ from assessor.campaign.team.rewordings import Reworded, rewordings_to_pack
 from assessor.errors import AssessorError
 from assessor.formats.io.output import atomic_path
 from assessor.formats.options import Source
-from assessor.model import Document, Pair, Progress, Topic, counted, no_progress
+from assessor.model import Document, Pair, Picture, Progress, Topic, counted, no_progress
 from assessor.pooling.order import order_seed
 from assessor.store.bulk import BATCH_SIZE
 from assessor.store.database import Transaction, renew_revision
@@ -45,9 +45,13 @@ class PacketSummary:
     """Of the file, in bytes."""
     corpus: int = 0
     """How many documents it has to search; 0 unless searching is allowed."""
+    without_picture: int = 0
+    """Documents whose picture has not been fetched."""
 
     def __str__(self) -> str:
         waiting = f" {self.without_text:,} more wait for their text." if self.without_text else ""
+        if self.without_picture:
+            waiting += f" No picture yet for {counted(self.without_picture, 'document')}."
         work = f"{counted(self.left, 'pair')} to judge in {counted(self.topics, 'topic')}"
         corpus = f", and {counted(self.corpus, 'document')} to search ({_size_text(self.size)})" if self.corpus else ""
         return f"Wrote {self.file} for {self.assessor}: {work if self.topics else 'no pairs yet'}{corpus}.{waiting}"
@@ -84,7 +88,7 @@ class Packets:
             raise AssessorError(f"{person.name} has nothing to judge. Pool some pairs, and assign them some topics.")
         if not path.parent.is_dir():
             raise AssessorError(f"{path} cannot be written, because there is no folder {path.parent}.")
-        corpus = 0
+        corpus, lacking = 0, sum(not each.picture.original for each in contents.documents if each.picture)
 
         def fill(transaction: Transaction) -> None:
             nonlocal corpus
@@ -102,7 +106,14 @@ class Packets:
             # Last of all, so that an answer given while this packet was being built is noticed.
             self._check_replaceable(path, person)
         return PacketSummary(
-            path, person.name, contents.topic_count, contents.left, contents.without_text, path.stat().st_size, corpus
+            path,
+            person.name,
+            contents.topic_count,
+            contents.left,
+            contents.without_text,
+            path.stat().st_size,
+            corpus,
+            lacking,
         )
 
     def corpus_size(self) -> CorpusSize | None:
@@ -270,6 +281,9 @@ def _gather(transaction: Transaction, snapshot: Snapshot, person: Assessor) -> _
     topic_ids = {topic for topic, _ in shown}
     edits = topic_edits.load_edits(transaction, person.id)
     texts = documents.load_documents(transaction, {document for _, document in shown})
+    if setup.identity.packet_for:
+        still_open = {d for t, d in pairs if snapshot.states[t].answer(d, person.id).is_open}
+        texts |= {key: _without_picture(texts[key]) for key in texts.keys() - still_open}
     return _Contents(
         settings.Identity(setup.identity.id, order_seed(setup.identity.seed), packet_for=person.id),
         _packed_settings(setup),
@@ -290,6 +304,12 @@ def _gather(transaction: Transaction, snapshot: Snapshot, person: Assessor) -> _
         left,
         without_text,
     )
+
+
+def _without_picture(document: Document) -> Document:
+    """For the way back by mail. The picture's digest stays, so that a merge still knows what was judged."""
+    fetched = document.picture and document.picture.original
+    return replace(document, picture=Picture(fetched.digest)) if fetched else document
 
 
 def _packed_settings(setup: Setup) -> settings.Settings:

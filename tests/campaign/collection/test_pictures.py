@@ -2,11 +2,12 @@ from base64 import b64encode
 
 import pytest
 
-from assessor import Campaign
+from assessor import Campaign, Engine
 from assessor.campaign.backups import back_up
 from assessor.errors import AssessorError, Cancelled
 from assessor.model import PICTURE, Document, Original
 from tests.building import write
+from tests.engines import MATCH, act_as_opensearch
 from tests.mock_service import Answer, mock_service
 from tests.painting import BLUE, GREEN, RED, has_colour, host, plain, write_products
 
@@ -156,6 +157,7 @@ def test_a_packet_carries_its_own_pictures_and_no_address(campaign, tmp_path, se
     assert shown(campaign, "red") in content
     for secret in (shown(campaign, "blue"), shown(campaign, "green"), b"127.0.0.1", bytes(tmp_path)):
         assert secret not in content
+    assert shown(campaign, "red") not in back.read_bytes()
     assert "different" not in str(campaign.packets.merge(back))
 
 
@@ -180,3 +182,36 @@ def test_a_model_gets_no_address_and_is_not_asked_about_a_mere_picture(campaign,
     assert str(job.run()) == "model graded 1 pair."
     assert [line.split()[2] for line in campaign.export_lines("qrels", assessor="model")] == ["mug"]
     assert len(list(campaign.export_lines("pairs"))) == 1
+
+
+@pytest.mark.engines("file")
+def test_an_engines_products_have_pictures_and_a_judged_one_keeps_its_own(campaign, tmp_path, service):
+    with mock_service(painter) as store:
+        products = {key: {"title": "Mug", "image": f"{store.url}/{key}"} for key in ("red", "blue")}
+        engine = Engine(act_as_opensearch(service, {"mug": list(products)}, products), MATCH)
+        campaign.topics.add(write(tmp_path / "topics.tsv", "1\tmug\n"))
+        campaign.engines.run(engine, "first")
+        campaign.pool.add_depth(2)
+        campaign.configure(picture_field="image")
+        assert campaign.pictures.fetch([host(store)]).fetched == 2
+        campaign.qrels.add({"1": {"red": 2}}, assessor="Ana")
+        for product in products.values():
+            product["image"] = f"{store.url}/green"
+        campaign.engines.run(engine, "second", replace=True)
+        assert campaign.pictures.fetch([host(store)]).fetched == 1
+    assert has_colour(shown(campaign, "red"), RED)
+    assert has_colour(shown(campaign, "blue"), GREEN)
+
+
+@pytest.mark.engines("server")
+def test_an_assessors_account_sees_pictures_and_cannot_fetch(campaign, location, server, tmp_path):
+    (tmp_path / "1.png").write_bytes(plain(RED))
+    stock(campaign, tmp_path, {"a": "1.png"})
+    campaign.pictures.fetch()
+    server.execute(f"CREATE ROLE viewer LOGIN PASSWORD '{server.password}'")
+    campaign.accounts.grant("viewer", assessor="Ana")
+    with Campaign.open(location.replace("organizer", "viewer")) as limited:
+        assert has_colour(limited.desk("Ana").document.picture.original.read(), RED)
+        assert has_colour(limited.find("mug").hits[0].picture.read(), RED)
+        with pytest.raises(AssessorError, match="account"):
+            limited.pictures.fetch()
