@@ -108,7 +108,7 @@ def merge(
 def team(
     campaign: CampaignArgument,
     show: Annotated[
-        Literal["assessors", "topics", "grades", "cannot-judge"], Option(help="Which table.")
+        Literal["assessors", "topics", "grades", "cannot-judge", "notes"], Option(help="Which table.")
     ] = "assessors",
     set_aside: Annotated[list[str] | None, Option(metavar="NAME", help="Stop counting this assessor.")] = None,
     restore: Annotated[list[str] | None, Option(metavar="NAME", help="Count this assessor again.")] = None,
@@ -131,7 +131,8 @@ def team(
         if restore:
             opened.team.restore(*restore)
         progress, names = opened.team.progress(), opened.topic_names()
-    _print([getattr(progress, show.replace("-", "_"))], format, output, digits=2, names=names)
+        table = opened.judgments.notes() if show == "notes" else getattr(progress, show.replace("-", "_"))
+    _print([table], format, output, digits=2, names=names)
     tell(progress.summary)
     if changes or settings.allow_search or settings.allow_topics:
         search, topics = ("may" if allowed else "may not" for allowed in (settings.allow_search, settings.allow_topics))

@@ -10,6 +10,7 @@ def test_listing_deciding_and_requeueing(small, cli):
     assert (row["assessor"], row["grade"], row["note"]) == ("ana", "0", "'=Why?")
     assert "ben" in cli("judgments", where, "--grade", "3").out
     assert cli("judgments", where, "--grade", "1")[1:] == ("", "0 answers.\n")
+    assert "=Why?" in cli("team", where, "--show", "notes").out
     assert "ana 0, ben 3" in cli("adjudicate", where).out
 
     assert "now has grade 2 for topic 1. It had grade 0" in cli("adjudicate", where, *pair, "--grade", "2").err

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from assessor.campaign.quality.doubts import Doubt, Doubts
 from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, LATER, WITHDRAWN, Answer, Entry
-from assessor.campaign.state.assessors import ADJUDICATION, PERSON
+from assessor.campaign.state.assessors import ADJUDICATION, MODEL, PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.disputes import Dispute, dispute_of, role_of
 from assessor.campaign.state.frames import frame
@@ -137,7 +137,7 @@ class Judgments:
         for who in sorted(state.by_assessor, key=lambda who: (who != ADJUDICATION.id, setup.assessors[who].name)):
             if (answer := state.answer(document, who)).entries:
                 earlier = tuple(e for e in reversed(entries) if e.assessor_id == who and e not in answer.entries)
-                name, role = setup.assessors[who].name, role_of(state, document, who)
+                name, role = setup.assessors[who].name, _standing(state, document, who)
                 can_go_back = who in people and not answer.is_open
                 histories.append(History(name, role, answer, setup.wordings.is_stale(answer), can_go_back, earlier))
         return PairJudgments(setup.topics[state.id], text, setup.settings, dispute_of(state, document), (*histories,))
@@ -207,6 +207,12 @@ def _notes_on_answers(state: TopicState) -> Iterator[tuple[str, str, str, str, s
                 for entry in answer.entries:
                     if entry.note and entry.answer not in (CANNOT_JUDGE, WITHDRAWN):
                         yield state.id, document, assessor.name, entry.note, entry.created_at
+
+
+def _standing(state: TopicState, document: str, who: str) -> str:
+    """The role, or why the grade does not count."""
+    assessor = state.setup.assessors[who]
+    return "set aside" if assessor.set_aside else MODEL if assessor.kind == MODEL else role_of(state, document, who)
 
 
 def _id_of(snapshot: Snapshot, name: str) -> str:

@@ -1,4 +1,4 @@
-"""The Quality step: agreement, adjudication, models, soundness and release."""
+"""The Quality step: agreement, judgments, adjudication, models, soundness and release."""
 
 from collections.abc import Callable
 
@@ -16,6 +16,12 @@ def _agreement_tab(page: Page) -> Tab:
     from assessor.gui.quality.agreement import AgreementTab
 
     return AgreementTab(page)
+
+
+def _judgments_tab(page: Page) -> Tab:
+    from assessor.gui.quality.judgments import JudgmentsTab
+
+    return JudgmentsTab(page)
 
 
 def _adjudication_tab(page: Page) -> Tab:
@@ -44,6 +50,7 @@ def _release_tab(page: Page) -> Tab:
 
 TABS: dict[str, Callable[[Page], Tab]] = {
     "Agreement": _agreement_tab,
+    "Judgments": _judgments_tab,
     "Adjudication": _adjudication_tab,
     "Models": _models_tab,
     "Soundness": _soundness_tab,

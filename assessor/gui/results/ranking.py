@@ -9,6 +9,7 @@ from assessor.campaign.results.evaluation import Evaluation, RankedDocument
 from assessor.campaign.results.tables import Rows, defined
 from assessor.gui.collection.reader import DocumentReader, Reading, shown_first
 from assessor.gui.page import Page
+from assessor.gui.quality.pair_panel import open_pair
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.loading import Scored
 from assessor.gui.results.score_table import save_table, widen_to_fit
@@ -51,12 +52,14 @@ class RankingTab(ResultsTab):
         self._topics.selection_changed.connect(self._load_ranking)
         self._ranking = OneRowTable("Ranking", "text")
         self._ranking.selection_changed.connect(self._load_text)
+        self._ranking.activated.connect(self._open_judgments)
+        self._judgments = button("Judgments…", self._open_judgments)
         self._summary = label(role="muted", wrap=True)
         self._reader = DocumentReader()
         save = button("Save table…", lambda: save_table(page, self._ranking))
         splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
         splitter.addWidget(panel(column(row(label("Run"), self._run, None), self._topics)))
-        splitter.addWidget(panel(column(row(self._ranking.filter_box(), None, save), self._ranking)))
+        splitter.addWidget(panel(column(row(self._ranking.filter_box(), None, self._judgments, save), self._ranking)))
         splitter.addWidget(self._reader)
         splitter.setSizes([280, 520, 320])
         self.lay_out(splitter, self._summary)
@@ -95,7 +98,12 @@ class RankingTab(ResultsTab):
         self._ranking.select("document", self._ranking.value("document") if same else "")
         self._summary.setText(summary)
 
+    def _open_judgments(self) -> None:
+        if document := self._ranking.value("document"):
+            open_pair(self.page, (self._shown[1], document))
+
     def _load_text(self) -> None:
+        self._judgments.setEnabled(bool(self._ranking.selected()))
         campaign, topic, document = self.page.campaign, self._shown[1], self._ranking.value("document")
         if topic:
             self._text_loader.load(lambda: document_reading(campaign, topic, document), self._reader.show_reading)

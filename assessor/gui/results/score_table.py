@@ -1,5 +1,7 @@
 """A table whose scores can be clicked, and sizing and saving the tables of the Results page."""
 
+from functools import partial
+
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
@@ -10,6 +12,7 @@ from assessor.gui.dialogs import choose_save_path
 from assessor.gui.page import Page
 from assessor.gui.table import Table
 from assessor.gui.topic_names import topic_names
+from assessor.gui.work import run_task
 from assessor.reports.tables import SUFFIXES, format_of, table_text
 
 _MARGIN = 20
@@ -71,5 +74,6 @@ def save_table(page: Page, table: Table) -> None:
         if path := choose_save_path(page, "Save table", f"{name}.csv", _KINDS):
             if path.suffix.lower() not in SUFFIXES:
                 raise AssessorError(f"{path.name} was not saved. End the name with one of {', '.join(SUFFIXES)}.")
-            write_text(path, [table_text(header, rows, format_of(path), topic_names=topic_names(page))])
+            text = partial(table_text, header, rows, format_of(path), topic_names=topic_names(page))
+            run_task(page, "Saving the table", lambda _: write_text(path, [text()]))
             page.notice.tell(f"Saved {path}.")

@@ -11,6 +11,7 @@ from assessor.campaign.results.side_by_side import changes_note, moves, topic_ch
 from assessor.campaign.results.tables import Rows
 from assessor.gui.collection.reader import DocumentReader
 from assessor.gui.page import Page
+from assessor.gui.quality.pair_panel import open_pair
 from assessor.gui.results.cards import CardPainter
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.loading import Scored
@@ -39,6 +40,7 @@ class SideBySideTab(ResultsTab):
         self._summary = label(role="muted", wrap=True)
         self._reader = DocumentReader()
         self._send = button("Send to the desk", self._send_to_desk)
+        self._judgments = button("Judgments…", self._open_judgments)
         self._send.setEnabled(False)
         for loader in (self._ranking_loader, self._text_loader):
             loader.failed.connect(page.notice.warn)
@@ -46,6 +48,7 @@ class SideBySideTab(ResultsTab):
         for name, chooser, table in zip(("Before", "After"), (self._baseline, self._run), self._rankings, strict=True):
             chooser.currentIndexChanged.connect(self._load_topics)
             table.selection_changed.connect(partial(self._follow_document, table))
+            table.activated.connect(self._open_judgments)
             sides.addWidget(panel(column(row(label(name), chooser, None), table)))
         right = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         right.addWidget(sides)
@@ -56,7 +59,7 @@ class SideBySideTab(ResultsTab):
         whole.addWidget(panel(column(row(self._topics.filter_box(), None, save), self._topics)))
         whole.addWidget(right)
         whole.setSizes([400, 740])
-        below = row(self._summary, self._send)
+        below = row(self._summary, self._judgments, self._send)
         below.setStretch(0, 1)
         self.lay_out(whole, below)
 
@@ -111,9 +114,14 @@ class SideBySideTab(ResultsTab):
             found = [(place, each) for place, each in enumerate(table.records()) if each["document"] == document]
             table.selectRow(found[0][0]) if found else table.clearSelection()
             grades |= {each["grade"] for _, each in found}
+        self._judgments.setEnabled(bool(document))
         self._send.setEnabled(_UNJUDGED in grades)
         load = partial(document_reading, self.page.campaign, self._topic, document)
         self._text_loader.load(load, self._reader.show_reading)
+
+    def _open_judgments(self) -> None:
+        if self._document:
+            open_pair(self.page, (self._topic, self._document))
 
     def _send_to_desk(self) -> None:
         send = partial(self.page.campaign.pool.send_to_desk, [(self._topic, self._document)])

@@ -11,9 +11,11 @@ from assessor.campaign.team.progress import SET_ASIDE, TeamProgress
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_files, confirm
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.permissions import edit_permissions
+from assessor.gui.quality.pair_panel import open_pair
 from assessor.gui.table import Table
 from assessor.gui.team.accounts import AccountsForm
 from assessor.gui.team.forms import AssignForm, ByHandForm, PacketsForm, ReassignForm
+from assessor.gui.team.notes import NotesTab
 from assessor.gui.team.progress_table import ProgressTable
 from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.gui.work import run_task
@@ -33,7 +35,11 @@ class TeamPage(Page):
         self._go_on = button("Go on judging…", lambda: self._add_model(self._selected_names()[0]))
         self._by_hand = button("Assign by hand…", self._assign_by_hand)
         self._clear = button("Clear assignments", self._clear_assignments)
-        self._for_unable = [button("Requeue", self._requeue), button("Reassign…", self._reassign)]
+        self._for_unable = [
+            button("Open the document…", self._open_unable),
+            button("Requeue", self._requeue),
+            button("Reassign…", self._reassign),
+        ]
         self._write = button("Write packets…", self._write_packets)
         on_server = [] if campaign.path else [button("Accounts…", self._give_account)]
         self._assessors_tab = _tab(
@@ -49,6 +55,10 @@ class TeamPage(Page):
         ):
             self.tabs.addTab(tab, table.accessibleName())
             table.selection_changed.connect(self._enable_actions)
+        self._notes = NotesTab(self)
+        self._notes.counted.connect(self._offer_notes)
+        self.tabs.setTabVisible(self.tabs.addTab(self._notes, "Notes"), False)
+        self._unable.activated.connect(self._open_unable)
         self._topics.activated.connect(self._assign_by_hand)
         self._body = OrEmpty(panel(column(self._summary, self.tabs)))
         self.lay_out(
@@ -63,6 +73,7 @@ class TeamPage(Page):
         self._enable_actions()
 
     def refresh(self) -> None:
+        self._notes.refresh()
         self.loader.load(self.campaign.team.progress, self._show)
 
     def merge_files(self, paths: Sequence[Path]) -> None:
@@ -98,6 +109,11 @@ class TeamPage(Page):
         if not waiting:
             advice = "A document that somebody cannot judge appears here with their reason, to requeue or reassign."
             self._unable_tab.show_empty("Nothing waits for you", advice)
+
+    def _offer_notes(self, count: int) -> None:
+        place = self.tabs.indexOf(self._notes)
+        self.tabs.setTabText(place, f"Notes ({count:,})")
+        self.tabs.setTabVisible(place, count > 0)
 
     def _enable_actions(self) -> None:
         aside = [each["status"] == SET_ASIDE for each in self._assessors.selected()]
@@ -156,6 +172,10 @@ class TeamPage(Page):
 
     def _give_account(self) -> None:
         self._ask(lambda: AccountsForm(self, *self._selected_names()[:1]))
+
+    def _open_unable(self) -> None:
+        for each in self._unable.selected()[:1]:
+            open_pair(self, (each["topic"], each["document"]), each["assessor"])
 
     def _reassign(self) -> None:
         self._ask(lambda: ReassignForm(self, self._selected_pairs()))
