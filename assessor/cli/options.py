@@ -24,6 +24,7 @@ Command = Callable[..., None]
 
 PAIR_READING = ("topic_column", "document_column", "replace_prefix")
 RUN_READING = ("score_column", "rank_column", "run_column", "keep_higher", "skip_broken")
+PASSAGE_READING = ("split", "parent_field", "parent_pattern", "position_field")
 GRADE_READING = ("grade_column", "assessor_column", "grade_map", "highest_grade", "skip_off_scale", "round_grades")
 
 
@@ -60,6 +61,13 @@ _READING: dict[str, tuple[object, object]] = {
     "grade_map": (_text("--map-grades", 'Renumber grades, or number labels: "1=4,Exact=2".', "OLD=NEW,..."), None),
     "number_by_position": (_switch("--number-by-position", "Number the topics 1, 2, 3 in file order."), False),
     "merge_repeats": (_switch("--merge-repeats", "Make one topic of the rows that have the same query."), False),
+    "split": (
+        Annotated[int | None, Option("--split", metavar="WORDS", min=2, help="Split into passages of up to so many.")],
+        None,
+    ),
+    "parent_field": (_text("--parent-field", "The field in which a passage names its parent."), None),
+    "parent_pattern": (_text("--parent-pattern", "What follows the parent's id in a passage's: #", "PATTERN"), None),
+    "position_field": (_text("--position-field", "The field that numbers a parent's passages."), None),
     "keep_higher": (_switch("--keep-higher", "Where a run has a document twice, keep the higher."), False),
     "skip_broken": (_switch("--skip-broken", "Skip and count broken records, or broken files of runs."), False),
     "highest_grade": (_switch("--highest-grade", "Where a pair has several grades, take the highest."), False),

@@ -49,6 +49,10 @@ Topics = Annotated[
     list[str] | None, Option("--topics", metavar="ID,...", help="Only these topics, by id or title; repeatable.")
 ]
 FinishedOnly = Annotated[bool, Option("--finished-only", help="Only topics whose pooled pairs all have a grade.")]
+ByParent = Annotated[bool, Option("--by-parent", help="Score each document at its best passage's rank.")]
+ParentPattern = Annotated[
+    str | None, Option(metavar="PATTERN", help="The same, by what follows the document's id in a passage's: #")
+]
 WithModel = Annotated[
     str | None, Option(metavar="NAME", help="Use this model's grades as evidence, and learn its errors from people's.")
 ]
@@ -80,6 +84,8 @@ def evaluate(
     max_depth: MaxDepth = None,
     topics: Topics = None,
     finished_only: FinishedOnly = False,
+    by_parent: ByParent = False,
+    parent_pattern: ParentPattern = None,
     forecast: Annotated[bool, Option("--forecast", help="Instead, estimate the scores once all is judged.")] = False,
     with_model: WithModel = None,
     before_after: Annotated[
@@ -99,6 +105,7 @@ def evaluate(
     if format == "trec" and (forecast or before_after):
         raise AssessorError("trec_eval's layout is for the scores alone. Choose another format, such as csv.")
     options = _options(assessor, fill_from, level, judged_only, max_depth, topics, finished_only)
+    options |= {"by_parent": by_parent, "parent_pattern": parent_pattern}
     with _evaluating(campaign, forecast, **options) as evaluation:
         if forecast:
             forecasts = Forecasts(evaluation, measures, with_model)
@@ -119,7 +126,7 @@ def evaluate(
 
 
 @commands.command(cls=_ListingMeasures)
-@reading(*PAIR_READING, *RUN_READING, *GRADE_READING)
+@reading(*PAIR_READING, *RUN_READING, *GRADE_READING, "parent_pattern")
 def score(
     qrels: Annotated[str, Argument(metavar="QRELS", help="A qrels file.")],
     runs: Annotated[list[str], Argument(metavar="RUN...", help="Run files, or folders of them.")],
@@ -199,6 +206,8 @@ def compare(
     max_depth: MaxDepth = None,
     topics: Topics = None,
     finished_only: FinishedOnly = False,
+    by_parent: ByParent = False,
+    parent_pattern: ParentPattern = None,
     forecast: Annotated[
         bool, Option("--forecast", help="Instead, estimate the differences once all is judged, and what decides them.")
     ] = False,
@@ -220,6 +229,7 @@ def compare(
     if baseline is None and (run or per_topic or fail_if_worse):
         raise AssessorError("Name the run to compare with: add --baseline.")
     options = _options(assessor, fill_from, level, judged_only, max_depth, topics, finished_only)
+    options |= {"by_parent": by_parent, "parent_pattern": parent_pattern}
     if per_topic:
         if not run or not baseline or fail_if_worse or len(measures or []) > 1:
             raise AssessorError("--per-topic takes one --run and one measure, and makes no test.")
@@ -253,6 +263,11 @@ def _list_changes(
         changes = topic_changes(evaluation, run, baseline, measure)
         _emit_rows(changes, format, output)
         tell(changes_note(changes, run, baseline, measure), evaluation.obstacle() or evaluation.coverage)
+        tell(*_passage_caution(evaluation))
+
+
+def _passage_caution(evaluation: "Evaluation") -> list[str]:
+    return [evaluation.passage_runs.caution] if evaluation.passage_runs else []
 
 
 def _check_forecast(forecast: bool, with_model: str | None, *, refused: bool) -> None:
@@ -305,7 +320,7 @@ def _evaluating(campaign: str, forecast: bool, **options: "Unpack[Options]") -> 
             return
         if evaluation.is_sample and evaluation.unasked_pairs:
             advice.append("People judge only a sample, and the rest counts as not relevant here. Add --forecast.")
-        tell(evaluation.coverage, *advice)
+        tell(evaluation.coverage, *advice, *_passage_caution(evaluation))
 
 
 def _emit_rows(rows: "Rows", format: str | None, output: Path | None, names: Mapping[str, str] | None = None) -> None:

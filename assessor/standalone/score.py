@@ -27,6 +27,7 @@ from assessor.ranking import Run
 from assessor.scoring.evaluate import ScoreOptions, Scores
 from assessor.scoring.measures import Measure, parse_measures
 from assessor.scoring.scorer import Scorer
+from assessor.standalone.passage_runs import folded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,7 +55,8 @@ def score_files(
         raise InputError(error.file, error.cause, remedy, line=error.line) from None
     # Their ids tell whether a run's column of queries holds ids or words.
     topics = [Topic(topic, "") for topic in graded]
-    return _score(graded, names, read_runs(runs, read, notes, topics, progress), measures, options, notes)
+    ranked = folded(read_runs(runs, read, notes, topics, progress), graded, read.parent_pattern, notes)
+    return _score(graded, names, ranked, measures, options, notes)
 
 
 def _read_qrels(source: Input, options: ReadOptions, notes: list[str]) -> tuple[Qrels, Mapping[str, str]]:
@@ -81,6 +83,7 @@ def score(
     topics: Iterable[str] | None = None,
     options: ReadOptions | None = None,
     qrels_options: ReadOptions | None = None,
+    parent_pattern: str | None = None,
 ) -> "pd.DataFrame":
     """Score runs as `trec_eval -c` does, and return the columns run, topic, measure and value.
 
@@ -88,6 +91,8 @@ def score(
     also be a list of paths, or a mapping from names to runs. `options` tell how to read the runs, and which column
     holds the grades; `qrels_options` how to read the qrels otherwise. The topic `all` holds the mean. Notes on the
     input are issued as warnings.
+
+    With `parent_pattern`, such as `#` for `doc#3`, runs of passages are scored against their documents' grades.
     """
     from assessor.standalone.score_frames import as_qrels, as_runs, named_as_given
 
@@ -98,7 +103,8 @@ def score(
     notes: list[str] = []
     graded, names = _read_qrels(as_qrels(qrels, qrels_options), qrels_options, notes)
     read = read_runs(as_runs(runs, options), options, notes, [Topic(topic, "") for topic in graded])
-    scores = _score(graded, names, named_as_given(read, runs), parsed, scoring, notes)
+    pattern = options.parent_pattern if parent_pattern is None else parent_pattern
+    scores = _score(graded, names, folded(named_as_given(read, runs), graded, pattern, notes), parsed, scoring, notes)
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return scores.frame(per_topic)

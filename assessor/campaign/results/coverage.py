@@ -70,6 +70,9 @@ class Coverage:
     fill_from: Assessor | None
     unranked_topics: int
     """Of those scored, the ones for which no run has a line, such as a topic that came after the runs."""
+    by_parent: bool = False
+    passage_grades: int = 0
+    """Those that scoring by parent leaves out."""
 
     @property
     def level(self) -> int:
@@ -87,7 +90,10 @@ class Coverage:
         if self.fill_from:
             whose += f"; {filling_words(self.filled, self.grades, self.fill_from)}"
         copied = f"; {counted(self.from_duplicates, 'grade')} taken from duplicates" if self.from_duplicates else ""
-        return f"{topics}, {unfinished}; {self.depth}; {self.options}{whose}{copied}."
+        folded = "; each document at its best passage's rank" if self.by_parent else ""
+        if self.passage_grades:
+            folded += f", without the {counted(self.passage_grades, 'grade')} of passages"
+        return f"{topics}, {unfinished}; {self.depth}; {self.options}{whose}{copied}{folded}."
 
 
 def grades_label(assessor: Assessor) -> str:

@@ -9,8 +9,10 @@ from assessor.campaign.pool.cost import Rate, load_rate
 from assessor.campaign.pool.evidence import load_evidence
 from assessor.campaign.pool.search_rounds import with_open_round
 from assessor.campaign.results.coverage import Coverage, count_unranked, pool_reach
+from assessor.campaign.results.passage_runs import PassageRuns, passage_runs
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON
 from assessor.campaign.state.context import Context
+from assessor.campaign.state.folded_runs import FoldedRuns, folded_runs
 from assessor.campaign.state.pool_depth import PoolDepth
 from assessor.campaign.state.response_times import Speed, load_speeds
 from assessor.campaign.state.snapshots import Snapshot
@@ -22,6 +24,7 @@ from assessor.ranking import Grades, Mask, RunSet
 from assessor.scoring.evaluate import ScoreOptions, Scores, evaluate
 from assessor.scoring.measures import parse_measures
 from assessor.store.queries.documents import load_openings
+from assessor.store.queries.passages import passages_of
 from assessor.store.queries.pool import Round, load_rounds
 
 Lack = Literal["runs", "topics", "pool", "grades", "options"]
@@ -40,6 +43,10 @@ class Options(TypedDict, total=False):
     """Ids or titles."""
     finished_only: bool
     """Only the topics in which the chosen grades cover every pooled pair."""
+    by_parent: bool
+    """Score each document at its best passage's rank, against the documents' own grades."""
+    parent_pattern: str | None
+    """The same, with the parents told by the passages' ids."""
 
 
 class RankedDocument(NamedTuple):
@@ -72,6 +79,11 @@ class Evaluation:
         self._by_model = any(each and each.kind == MODEL for each in (self.assessor, self.fill_from))
         self._pool = {topic: s.whole_pool if self._by_model else s.pooled for topic, s in snapshot.states.items()}
         """What these grades are meant to cover."""
+        self._folded: FoldedRuns | None = None
+        self._passage_grades = 0
+        if options.get("by_parent") or options.get("parent_pattern") is not None:
+            self._fold(options.get("parent_pattern"))
+        self._runs = self._folded or context.run_cache
         asked = snapshot.states if asked is None else [asked] if isinstance(asked, str) else asked
         self._asked = topics = frozenset(
             snapshot.state(topic).id for text in asked for topic in snapshot.setup.find_topics(str(text))
@@ -104,7 +116,9 @@ class Evaluation:
     @cached_property
     def unasked_pairs(self) -> int:
         """Without a grade, and left to the forecast: pooled for models only, or not drawn for a sample."""
-        if self._by_model or not (self.is_sample or any(s.models_only for s in self._snapshot.states.values())):
+        if self._by_model or self._folded:
+            return 0
+        if not (self.is_sample or any(s.models_only for s in self._snapshot.states.values())):
             return 0
         return int(self.evidence().open.sum()) - self.ungraded_pairs
 
@@ -156,7 +170,14 @@ class Evaluation:
             filled=grades - sum(len(self._unfilled.get(topic, ())) for topic in scored),
             fill_from=self.fill_from,
             unranked_topics=count_unranked(runs, scored),
+            by_parent=self._folded is not None,
+            passage_grades=self._passage_grades,
         )
+
+    @cached_property
+    def passage_runs(self) -> PassageRuns | None:
+        """The runs that rank passages of graded documents, unless they are scored by parent."""
+        return None if self._folded else passage_runs(self._context, self.graded[0], self._qrels)
 
     @property
     def pool_depth(self) -> int | None:
@@ -183,10 +204,16 @@ class Evaluation:
         if not self.has_base:
             raise AssessorError("This campaign has no base qrels. Import them with `assessor import qrels --base`.")
         base = {topic: state.base_grades for topic, state in self._snapshot.states.items()}
-        return evaluate(*self._grade(base), parse_measures(measures), self.options)
+        return evaluate(
+            *self._grade(self._folded.of_parents(base) if self._folded else base),
+            parse_measures(measures),
+            self.options,
+        )
 
     def evidence(self, with_model: str | None = None) -> Evidence:
         """What a forecast has to go on."""
+        if self._folded:
+            raise AssessorError("A forecast is of the pooled passages themselves, and not of their parents.")
         whose = self.assessor.name if self.assessor else None
         return load_evidence(self._context, self._snapshot, assessor=whose, with_model=with_model)
 
@@ -199,6 +226,7 @@ class Evaluation:
         """In the order in which it is scored, down to the maximum depth."""
         runs, pooled, grades = self.graded[0], self._pool[self._snapshot.state(topic).id], self._qrels.get(topic, {})
         people = self._snapshot.states[topic].pooled
+        people = self._folded.folded(people) if self._folded else people
         if run not in runs.names:
             raise AssessorError(f'There is no run named "{run}".')
         numbers = runs.ranking(runs.names.index(run), runs.topics.index(topic))[: self.options.max_depth]
@@ -207,6 +235,10 @@ class Evaluation:
         ranks = {each: rank for rank, each in enumerate(kept, 1)}
         with self._context.database.read() as transaction:
             openings = load_openings(transaction, documents)
+            if self._folded:
+                firsts = {parent: next(iter(own)) for parent, own in passages_of(transaction, documents).items()}
+                found = load_openings(transaction, firsts.values())
+                openings = {parent: found.get(first, "") for parent, first in firsts.items()} | openings
         return [
             RankedDocument(ranks.get(each), each, grades.get(each), each in pooled, openings.get(each), each in people)
             for each in documents
@@ -225,7 +257,7 @@ class Evaluation:
             return "runs"
         if not self._snapshot.states:
             return "topics"
-        if self._qrels:
+        if self._qrels or self._passage_grades:
             return "options"
         return "grades" if any(state.whole_pool for state in self._snapshot.states.values()) else "pool"
 
@@ -235,6 +267,8 @@ class Evaluation:
             return "There are no runs to score. Import some first."
         if not self._snapshot.states:
             return "No topic is in use. Import the topics first."
+        if not self._qrels and self._passage_grades:
+            return "Only passages have grades, and their parents have none. Score the passages themselves."
         if not self._qrels:
             whose = f"{self.assessor.name} has" if self.assessor else "The campaign's qrels have"
             return f"{whose} no grades for the topics in use. Judge some pairs, or import qrels."
@@ -251,10 +285,16 @@ class Evaluation:
 
     @cached_property
     def _with_pool(self) -> tuple[RunSet, Grades, Mask]:
-        return self._context.run_cache.graded_with_pool(self._snapshot.setup.topics_in_use, self._qrels, self._pool)
+        return self._runs.graded_with_pool(self._snapshot.setup.topics_in_use, self._qrels, self._pool)
+
+    def _fold(self, pattern: str | None) -> None:
+        self._folded = runs = folded_runs(self._context, pattern, self._snapshot.setup.topics_in_use, self._qrels)
+        self._passage_grades = sum(each in runs.parents for grades in self._qrels.values() for each in grades)
+        self._qrels, self._unfilled = runs.of_parents(self._qrels), runs.of_parents(self._unfilled)
+        self._pool = {topic: runs.folded(pooled) for topic, pooled in self._pool.items()}
 
     def _grade(self, qrels: Qrels) -> tuple[RunSet, Grades]:
-        return self._context.run_cache.graded(self._snapshot.setup.topics_in_use, qrels)
+        return self._runs.graded(self._snapshot.setup.topics_in_use, qrels)
 
     def _from_duplicates(self, topic: str) -> int:
         state, setup = self._snapshot.states[topic], self._snapshot.setup
@@ -266,6 +306,6 @@ class Evaluation:
         return sum(all(state.answer(document, who).grade is None for who in givers) for document in graded)
 
     def _ungraded(self, topic: str) -> int:
-        if self.assessor or self.fill_from:
+        if self.assessor or self.fill_from or self._folded:
             return len(self._pool[topic].keys() - self._qrels.get(topic, {}).keys())
         return len(self._snapshot.states[topic].ungraded)

@@ -1,5 +1,6 @@
 """The runs' scores under a campaign's judgments."""
 
+import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """The options are `assessor`, `fill_from`, `level`, `judged_only`, `max_depth`, `topics` and `finished_only`."""
+    """The options are `assessor`, `fill_from`, `level`, `judged_only`, `max_depth`, `topics`, `finished_only`, and for
+    runs of passages `by_parent` or `parent_pattern`.
+    """
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -29,7 +32,7 @@ class Results:
 
     def scores(self, measures: Sequence[str] | None = None, **options: Unpack[Options]) -> Scores:
         """As arrays, by measure, run and topic."""
-        return self.evaluation(**options).scores(measures)
+        return self._warned(options).scores(measures)
 
     def table(
         self, measures: Sequence[str] | None = None, *, per_topic: bool = False, **options: Unpack[Options]
@@ -43,7 +46,7 @@ class Results:
 
     def leaderboard(self, measures: Sequence[str] = (MAIN_MEASURE,), **options: Unpack[Options]) -> "DataFrame":
         """A row for each run, best first by the first measure, with its 95% interval and the unjudged share."""
-        evaluation = self.evaluation(**options)
+        evaluation = self._warned(options)
         scores = evaluation.scores(measures)
         return frame(*tables.leaderboard(evaluation, scores, scores.measures[0].name))
 
@@ -64,13 +67,13 @@ class Results:
         self, run: str, baseline: str, measure: str = MAIN_MEASURE, **options: Unpack[Options]
     ) -> "DataFrame":
         """For each topic: the baseline's score (`before`), the run's, and the rankings' rank-biased overlap."""
-        return frame(*topic_changes(self.evaluation(**options), run, baseline, measure))
+        return frame(*topic_changes(self._warned(options), run, baseline, measure))
 
     def before_and_after(
         self, measures: Sequence[str] | None = None, *, per_topic: bool = False, **options: Unpack[Options]
     ) -> "DataFrame":
         """The scores under the base qrels alone, and with the campaign's additions."""
-        return frame(*tables.before_and_after(self.evaluation(**options), measures, per_topic=per_topic))
+        return frame(*tables.before_and_after(self._warned(options), measures, per_topic=per_topic))
 
     def forecast(
         self,
@@ -98,3 +101,9 @@ class Results:
         """The forecast of each difference between two runs, and roughly how much more judging would decide it."""
         forecasts = Forecasts(self.evaluation(assessor=assessor, level=level), measures, with_model)
         return frame(*forecasts.differences(baseline))
+
+    def _warned(self, options: Options) -> Evaluation:
+        evaluation = self.evaluation(**options)
+        if found := evaluation.passage_runs:
+            warnings.warn(found.caution.worded(lambda each: f"{each.name}={each.value or True!r}"), stacklevel=3)
+        return evaluation

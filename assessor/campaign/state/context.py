@@ -17,6 +17,7 @@ from assessor.store.recovery.integrity import check_database
 from assessor.store.recovery.watching import Watch
 
 if TYPE_CHECKING:
+    from assessor.campaign.state.folded_runs import FoldedRuns
     from assessor.campaign.state.run_cache import RunCache
     from assessor.campaign.state.searching import Searcher
 
@@ -25,6 +26,7 @@ class Context:
     def __init__(self, database: Database) -> None:
         self.database = database
         self._topic_names: tuple[str, Mapping[str, str]] = "", {}
+        self.folded_runs: FoldedRuns | None = None
         self.snapshots = Snapshots(database)
         if database.path:
             database.watch = Watch(database, database.path)

@@ -44,7 +44,7 @@ class RunCache:
                     return self._runs
                 parquets = [load_parquet(transaction, name) for name in records]
             with ThreadPoolExecutor() as threads:
-                self._runs = RunSet.build(threads.map(decode, records.values(), parquets), topics)
+                self._runs = RunSet.build(map(self._prepared, threads.map(decode, records.values(), parquets)), topics)
             self._key, self._numbers, self._grades = key, {}, {}
             return self._runs
 
@@ -81,6 +81,9 @@ class RunCache:
         with self._lock:
             runs, grades, _ = self.graded_with_pool(topics, qrels, documents)
             return runs, grades, np.array([self._numbers[topic][document] for topic, document in pairs], np.int32)
+
+    def _prepared(self, run: Run) -> Run:
+        return run
 
     def _number(self, documents: Mapping[str, Collection[str]]) -> dict[str, PairNumbers]:
         """The numbers of these pairs. Each is searched for among the runs' pairs only once."""

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.results.evaluation import Options
 from assessor.gui.dialogs import Form
+from assessor.gui.results.loading import BY_PARENT
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, label, named, row
 from assessor.scoring.catalogue import CATALOGUE
@@ -52,7 +53,8 @@ class MeasurePicker(Form):
 
 
 class OptionsForm(Form):
-    def __init__(self, parent: QWidget, campaign: Campaign, options: Options) -> None:
+    def __init__(self, parent: QWidget, campaign: Campaign, options: Options, by_parent: Options | None = None) -> None:
+        """`by_parent` is offered, if runs of passages meet documents' grades."""
         super().__init__(parent, "Scoring options", "Apply", self._take)
         self.options = options
         self._campaign, scale = campaign, campaign.settings.scale
@@ -72,6 +74,10 @@ class OptionsForm(Form):
         self.add_field("Relevance level", self._level)
         self.add_field("Maximum depth", self._depth)
         self.add_field("Topics", self._topics)
+        self._by_parent = _check_box(BY_PARENT, options.get("by_parent", False))
+        self._folding = by_parent or Options(by_parent=True, parent_pattern=options.get("parent_pattern"))
+        if by_parent or self._by_parent.isChecked():
+            self.add_field("", self._by_parent)
         self.add_field("", self._finished)
         self.add_field("", self._judged)
         self.add_field("", label("The last takes unjudged documents out of the rankings.", "muted"))
@@ -86,7 +92,7 @@ class OptionsForm(Form):
         )
         # This refuses a mistyped topic while the form is still open.
         self._campaign.results.evaluation(**options)
-        self.options = options
+        self.options = options | self._folding if self._by_parent.isChecked() else options
 
 
 def _check_box(text: str, checked: bool) -> QCheckBox:

@@ -8,6 +8,8 @@ from assessor.campaign.state.assessors import MODEL, Assessor
 from assessor.errors import AssessorError
 from assessor.scoring.evaluate import Scores
 
+BY_PARENT = "Count passages as their documents"
+
 
 @dataclass(frozen=True)
 class Choices:
@@ -51,6 +53,8 @@ class LoadedResults:
     lacks: Lack = "options"
     ungraded: Scored | None = None
     """Runs that have no scores for lack of grades. They can still be seen side by side."""
+    by_parent: Options | None = None
+    """The options that would score runs of passages against their documents' grades, where that applies."""
 
 
 def load_results(campaign: Campaign, choices: Choices) -> LoadedResults:
@@ -68,6 +72,9 @@ def load_results(campaign: Campaign, choices: Choices) -> LoadedResults:
         comparable = evaluation.lacks in ("pool", "grades") and len(evaluation.graded[0].names) > 1
         ungraded = Scored(choices, evaluation, evaluation.scores(choices.measures), obstacle) if comparable else None
         return replace(loaded, obstacle=obstacle, lacks=evaluation.lacks, ungraded=ungraded)
+    if found := evaluation.passage_runs:
+        caution = f"{found.caution.worded(lambda _: f'“{BY_PARENT}” under Options')} {loaded.caution}".strip()
+        loaded = replace(loaded, caution=caution, by_parent=Options(by_parent=True, parent_pattern=found.pattern))
     scored = Scored(choices, evaluation, evaluation.scores(choices.measures), str(evaluation.coverage))
     return replace(loaded, scored=scored)
 

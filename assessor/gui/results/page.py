@@ -35,6 +35,7 @@ class ResultsPage(Page):
         self._options = Options()
         self._whose = Options()
         self._scored: Scored | None = None
+        self._by_parent: Options | None = None
         self._grades, self._measure = Chooser("Grades", 22), Chooser("Measure", 10)
         self._grades.currentIndexChanged.connect(self._use_chosen_grades)
         self._measure.offer(self._measures, MAIN_MEASURE)
@@ -85,6 +86,7 @@ class ResultsPage(Page):
         filler = self._whose.get("fill_from")
         chosen = _FILLED + filler if filler else loaded.assessor or ""
         self._grades.offer({"": "The campaign's qrels"} | filled | names, chosen)
+        self._by_parent = loaded.by_parent
         comparing = self._tabs.currentWidget() is self._side_by_side
         self._scored = scored = loaded.scored or (loaded.ungraded if comparing else None)
         self._without_grades.setVisible(scored is None and loaded.ungraded is not None)
@@ -148,7 +150,7 @@ class ResultsPage(Page):
 
     def _set_options(self) -> None:
         with self.acting():
-            form = OptionsForm(self, self.campaign, self._options)
+            form = OptionsForm(self, self.campaign, self._options, self._by_parent)
             if form.ask():
                 self._options = form.options
                 self.refresh()
