@@ -9,6 +9,7 @@ from assessor.campaign.campaign import Settings
 from assessor.gui.desk.document_text import marker_for
 from assessor.gui.desk.document_view import USUAL_TEXT_SIZE, DocumentView, is_marking, text_size
 from assessor.gui.desk.keys import Handlers
+from assessor.gui.desk.passage_view import PassageView
 from assessor.gui.pdf.pages_or_text import PagesOrText
 from assessor.model import Document, Topic
 from assessor.text.marks import Mark, utf16_marks
@@ -24,7 +25,7 @@ _LONGEST_HEADING = 500
 
 class DocumentPane(PagesOrText):
     def __init__(self) -> None:
-        super().__init__(text := DocumentView())
+        super().__init__(text := PassageView())
         self.text = text
         text.selectionChanged.connect(self.selection_changed)
         text.verticalScrollBar().actionTriggered.connect(self.scrolled)

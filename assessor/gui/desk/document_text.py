@@ -25,7 +25,8 @@ _HARD_WRAPPED_LINE = 100
 
 
 class Part(NamedTuple):
-    kind: Literal["title", "caption", "text"]
+    kind: Literal["title", "caption", "text", "context", "sign"]
+    """The context is a passage's neighbours, and a sign tells them from it."""
     text: str
     structure: Structure = PLAIN
 
@@ -68,15 +69,16 @@ def append_slices(target: QTextDocument, parts: Sequence[Part], marker: Marker |
     gap = target.defaultFont().pointSizeF()
     for part in parts:
         letters, paragraphs = _letters(part), _paragraphs(part, gap)
+        marking = marker if part.kind in ("title", "text") else None
         if part.structure:
             cursor.movePosition(QTextCursor.MoveOperation.End)
             if part is not parts[0]:
                 cursor.insertBlock()
-            yield from Typesetter(cursor, letters, paragraphs).slices(part.text, part.structure, marker)
+            yield from Typesetter(cursor, letters, paragraphs).slices(part.text, part.structure, marking)
             continue
         for start, end in _slices(part.text):
             text = part.text[start:end]
-            marks = marks_between(marker, part.text, start, end) if marker and part.kind != "caption" else []
+            marks = marks_between(marking, part.text, start, end) if marking else []
             cursor.beginEditBlock()
             cursor.movePosition(QTextCursor.MoveOperation.End)
             if start or part is not parts[0]:
@@ -116,6 +118,9 @@ def _letters(part: Part) -> QTextCharFormat:
     elif part.kind == "caption":
         style.setForeground(QColor(theme.colors().muted))
         style.setProperty(QTextFormat.Property.FontSizeAdjustment, -1)
+    elif part.kind == "sign":
+        style.setFontWeight(QFont.Weight.Bold)
+        style.setProperty(QTextFormat.Property.FontSizeAdjustment, -1)
     return style
 
 
@@ -129,6 +134,9 @@ def _paragraphs(part: Part, gap: float) -> QTextBlockFormat:
     spaces_itself = "\n\n" in sample or sample.count("\n") * _HARD_WRAPPED_LINE > len(sample)
     if part.kind == "caption":
         style.setTopMargin(gap)
+    elif part.kind == "sign":
+        style.setTopMargin(2.5 * gap)
+        style.setBottomMargin(gap / 2)
     elif not spaces_itself:
         style.setBottomMargin(gap)
     return style

@@ -77,12 +77,18 @@ class DocumentView(QTextEdit):
         )
         if shown != self._shown:
             self._shown, self._marker = shown, marker
-            self._parts = parts_of(document, in_order(document, settings)) if document else []
-            self.picture.show_for(document, settings)
-            self._start()
+            self.open_document(document, settings)
         elif marker is not self._marker:
             self._marker = marker
             self._restyle()
+
+    def open_document(self, document: Document | None, settings: Settings) -> None:
+        self._parts = self.parts_to_show(document, settings) if document else []
+        self.picture.show_for(document, settings)
+        self._start()
+
+    def parts_to_show(self, document: Document, settings: Settings) -> list[Part]:
+        return parts_of(document, in_order(document, settings))
 
     def follow_preferences(self) -> None:
         """Apply the stored preferences: the text size, and whether terms are marked."""
@@ -97,8 +103,12 @@ class DocumentView(QTextEdit):
         """What the view holds once all of it is loaded."""
         return _full_text(tuple(self._parts))
 
+    def selection(self) -> QTextCursor:
+        """What counts of the selected text."""
+        return self.textCursor()
+
     def selected_text(self) -> str:
-        cursor = self.textCursor()
+        cursor = self.selection()
         # Of several cells, `selectedText` would run the words together.
         text = cursor.selection().toRawText() if cursor.hasComplexSelection() else cursor.selectedText()
         return text.translate(_PARAGRAPH_ENDS).strip()
@@ -132,7 +142,7 @@ class DocumentView(QTextEdit):
         """Scroll by a little less than a screen, so that the last lines read stay in view."""
         bar = self.verticalScrollBar()
         step = max(bar.pageStep() - 3 * self.fontMetrics().lineSpacing(), bar.singleStep())
-        self._scroll_to(bar.value() + direction * step)
+        self.scroll_to(bar.value() + direction * step)
 
     def go_to_mark(self, direction: int) -> bool:
         """The next or previous mark, going round at the ends. False if there is none."""
@@ -178,7 +188,7 @@ class DocumentView(QTextEdit):
         caret, bar, height = self.span(start, start), self.verticalScrollBar(), self.viewport().height()
         top = self.cursorRect(caret).top()
         if not 0 <= top < height * 0.85:
-            self._scroll_to(bar.value() + top - height // 3)
+            self.scroll_to(bar.value() + top - height // 3)
         self.setTextCursor(caret)
 
     def mark_places(self) -> list[tuple[float, int]]:
@@ -248,9 +258,9 @@ class DocumentView(QTextEdit):
         self.span(0, max(anchor, top))
         self.setTextCursor(self.span(anchor, position))
         moved = self.cursorRect(self.span(top, top)).top() - above
-        self._scroll_to(0 if at_the_start else self.verticalScrollBar().value() + moved)
+        self.scroll_to(0 if at_the_start else self.verticalScrollBar().value() + moved)
 
-    def _scroll_to(self, value: int) -> None:
+    def scroll_to(self, value: int) -> None:
         while self.document().size().height() < value + self.viewport().height() and self._load_slice():
             pass
         self.verticalScrollBar().setValue(value)
