@@ -15,7 +15,8 @@ from assessor.formats.io.datasets import is_dataset
 from assessor.formats.io.inputs import input_files
 from assessor.formats.io.source import InputFile, Watcher
 from assessor.formats.options import Kind, ReadOptions, Source
-from assessor.formats.readers.documents import document_files, file_documents
+from assessor.formats.readers.document_files import SKIP_FILES, document_files
+from assessor.formats.readers.documents import file_documents, source_size
 from assessor.formats.readers.groups import group_lines
 from assessor.formats.readers.judges import Recipient
 from assessor.formats.readers.pairs import read_pairs
@@ -26,12 +27,14 @@ from assessor.formats.readers.runs import scores_and_ranks
 from assessor.formats.readers.systems import doubt_about_one_run, split_runs
 from assessor.formats.readers.times import time_lines
 from assessor.formats.readers.topics import topic_lines
-from assessor.formats.registry import format_of, recognise
+from assessor.formats.registry import Format, format_of, recognise
 from assessor.model import Scale, Topic, storable
 
 _CELL = 300
 _PAIRS = 2000
 """How many lines of a run or of qrels are looked at: enough to get past rows with no grade."""
+_FOLDER_BYTES = 2_000_000
+"""No further file is looked at after so many, since a PDF or Word file is read to its end."""
 _MOST_TOPIC_COLUMNS = 20
 _RATINGS = 100_000
 """How many rows are searched for raters and queries."""
@@ -106,7 +109,7 @@ def preview(
     scale: Scale | None = None,
 ) -> Preview:
     rows: list[_Row] = []
-    first, format, problem, notes = None, None, "", list[str]()
+    first, formats, problem, notes, size = None, list[Format](), "", list[str](), 0
     watcher = _Looking(options.skip_broken and kind == "documents")
     try:
         is_corpus = kind == "documents"
@@ -114,10 +117,16 @@ def preview(
             document_files(source, options, [], watcher) if is_corpus else input_files([source], kind, options, watcher)
         ):
             first = first or file
-            format = format or format_of(file)
-            for row in islice(_rows(file, known_topics, scale, notes), limit - len(rows)):
-                rows.append(row)  # One by one, to keep those that come before a problem.
-            if len(rows) == limit:
+            try:
+                formats.append(format_of(file))
+                for row in islice(_rows(file, known_topics, scale, notes), limit - len(rows)):
+                    rows.append(row)  # One by one, to keep those that come before a problem.
+            except InputError as error:
+                if not (is_corpus and file.folder):
+                    raise
+                watcher.broken(error.with_remedy(SKIP_FILES))
+            size += source_size([file.path]) if file.folder else 0
+            if len(rows) == limit or (rows and size > _FOLDER_BYTES):
                 break
         if not rows:
             problem = f"{source}: It holds no {kind}."
@@ -126,8 +135,8 @@ def preview(
     header = tuple(dict.fromkeys(chain.from_iterable(rows)))
     cells = [tuple(_shortened(row.get(name, "")) for name in header) for row in rows]
     columns = watcher.columns.get(first, ()) if first else ()
-    name, tells_kind = (format.name, format.tells_kind) if format else ("", False)
-    dropped_as = format.dropped_as if format else ()
+    name = ", ".join(dict.fromkeys(format.name for format in (formats if kind == "documents" else formats[:1])))
+    tells_kind, dropped_as = (formats[0].tells_kind, formats[0].dropped_as) if formats else (False, ())
     notes = list(map(storable, notes))
     return Preview(name, columns, header, cells, problem, tuple(notes), tells_kind, dropped_as, watcher.uses)
 

@@ -119,7 +119,9 @@ class _SettingsForm(Form):
         self._scale = ScaleEditor(settings.scale)
         self._old_guidelines = settings.guidelines
         self._guidelines = QPlainTextEdit(settings.guidelines, tabChangesFocus=True)
-        self._guidelines.setPlaceholderText("What every assessor should know. They have it at hand while judging.")
+        self._guidelines.setPlaceholderText(
+            "What every assessor should know and have at hand, as plain text or Markdown."
+        )
         self._guidelines.setMaximumHeight(120)
         self._language = named(_choices(dict(LANGUAGES), settings.language), "Language")
         self._matching = named(_choices(_MATCHINGS, settings.matching), "Matching")

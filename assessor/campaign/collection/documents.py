@@ -197,6 +197,9 @@ class Documents:
     def _summary(self, tally: "_Tally", notes: list[str]) -> ImportSummary:
         if tally.empty:
             notes.append(f"{counted(len(tally.empty), 'document')} with no title or text: {examples(tally.empty)}.")
+        if tally.plain:
+            plain = counted(len(tally.plain), "document")
+            notes.append(f"{plain} imported earlier as plain text will stay so: {examples(tally.plain)}.")
         if missing := self.missing():
             notes.append(f"{counted(len(missing), 'pooled document')} still without text: {examples(missing)}.")
         return ImportSummary("document", tally.added, len(tally.changed), tally.unchanged, notes)
@@ -208,6 +211,7 @@ class _Tally:
     unchanged: int = 0
     changed: dict[str, Document] = field(default_factory=dict)
     empty: list[str] = field(default_factory=list)
+    plain: list[str] = field(default_factory=list)
 
 
 def _folded(text: str) -> str:
@@ -248,12 +252,23 @@ def _save_new(transaction: Transaction, documents: Iterable[Document]) -> _Tally
                 new.append(document)
             elif known[document.id] == document:
                 tally.unchanged += 1
+            elif _was_imported_plain(known[document.id], document):
+                tally.unchanged += 1
+                tally.plain.append(document.id)
             else:
                 tally.changed[document.id] = document
         stored.insert_documents(transaction, new, shown_fields)
         tally.added += len(new)
         tally.empty += [each.id for each in new if not (each.title.strip() or each.text.strip() or each.original)]
     return tally
+
+
+def _was_imported_plain(known: Document, document: Document) -> bool:
+    """Whether the known one was made of the same file, without its formatting."""
+    if known.structure or not document.as_plain:
+        return False
+    plain = document.as_plain()
+    return (known.title, known.text.split()) == (plain.title, plain.text.split())
 
 
 def _check_changed(
@@ -268,7 +283,11 @@ def _check_changed(
     notes.clear()  # The second reading gives them again, with the repeats among the skipped records.
     firsts = list(_read(sources, options, notes, set(tally.changed), progress))
     known = stored.load_documents(transaction, tally.changed)
-    tally.changed = {document.id: document for document in firsts if known[document.id] != document}
+    tally.changed = {
+        document.id: document
+        for document in firsts
+        if known[document.id] != document and not _was_imported_plain(known[document.id], document)
+    }
 
 
 def _replace_changed(

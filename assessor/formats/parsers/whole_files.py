@@ -15,7 +15,7 @@ from assessor.formats.parsers.web_pages import page_text
 from assessor.model import Document, Original, digest_of, storable
 
 _LONGEST_FORMATTED = 8 * MB
-"""In characters. Longer Markdown or HTML would take minutes to parse for its structure, and is read without."""
+"""Larger Markdown or HTML would take too long to parse for its structure, and is read without."""
 _LONGEST_TITLE = 300
 
 
@@ -34,27 +34,15 @@ def begins_as_html(file: InputFile) -> bool:
 def html_document(file: InputFile) -> Iterator[Placed]:
     from assessor.formats.parsers.html_structure import formatted_page
 
-    def read(data: bytes) -> Document:
-        page = file.decode(data, 1) if file.options.encoding else decoded_page(data)
-
-        def as_plain() -> Document:
-            return Document("", *page_text(file, page, None))
-
-        return replace(formatted_page(file, page), as_plain=as_plain) if len(page) <= _LONGEST_FORMATTED else as_plain()
-
-    return _text_file(file, read)
+    return _formatted_file(file, lambda data: formatted_page(file, _page(file, data)), _plain_page)
 
 
 def markdown_document(file: InputFile) -> Iterator[Placed]:
     from assessor.formats.parsers.markdown import formatted_markdown
 
-    def read(data: bytes) -> Document:
-        plain = _plain(file, data)
-        if len(plain.text) > _LONGEST_FORMATTED:
-            return plain
-        return replace(titled_by_heading(formatted_markdown(file, plain.text)), as_plain=lambda: plain)
-
-    return _text_file(file, read)
+    return _formatted_file(
+        file, lambda data: titled_by_heading(formatted_markdown(file, _plain(file, data).text)), _plain
+    )
 
 
 def text_document(file: InputFile) -> Iterator[Placed]:
@@ -89,6 +77,21 @@ def titled_by_heading(document: Document) -> Document:
     return replace(document, title=one_line(document.text[: first.end]))
 
 
+def _formatted_file(
+    file: InputFile, formatted: Callable[[bytes], Document], plain: Callable[[InputFile, bytes], Document]
+) -> Iterator[Placed]:
+    def read(data: bytes) -> Document:
+        if len(data) > _LONGEST_FORMATTED:
+            return plain(file, data)
+        return replace(formatted(data), as_plain=partial(_read_plain, file.anew(), plain))
+
+    return _text_file(file, read)
+
+
+def _read_plain(file: InputFile, plain: Callable[[InputFile, bytes], Document]) -> Document:
+    return plain(file, file.whole(file.utf8_chunks()))
+
+
 def _text_file(file: InputFile, read: Callable[[bytes], Document]) -> Iterator[Placed]:
     data = file.whole(file.utf8_chunks())
     if not (file.folder or data.decode("utf-8-sig", "replace").strip()):
@@ -99,6 +102,14 @@ def _text_file(file: InputFile, read: Callable[[bytes], Document]) -> Iterator[P
 
 def _plain(file: InputFile, data: bytes) -> Document:
     return Document("", "", re.sub(r"\r\n?", "\n", file.decode(data, 1)).strip())
+
+
+def _page(file: InputFile, data: bytes) -> str:
+    return file.decode(data, 1) if file.options.encoding else decoded_page(data)
+
+
+def _plain_page(file: InputFile, data: bytes) -> Document:
+    return Document("", *page_text(file, _page(file, data), None))
 
 
 def _named(file: InputFile, document: Document) -> Document:

@@ -3,9 +3,9 @@
 import re
 from collections import deque
 from collections.abc import Iterator, Set
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
-from assessor.errors import InputError
+from assessor.errors import InputError, Message, Option
 from assessor.formats.io.file_ids import TEXT_SUFFIX, file_ids
 from assessor.formats.io.inputs import input_files
 from assessor.formats.io.source import InputFile, Watcher
@@ -16,6 +16,7 @@ from assessor.model import counted, examples, storable
 
 MOST_NAMED = 20
 """How many files a note names."""
+SKIP_FILES = Message("To leave out such files, use ", Option("skip_broken"), ".")
 
 _ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e|_success)(\.txt|\.md)?", re.IGNORECASE)
 _OTHER_SUFFIXES = """
@@ -52,6 +53,11 @@ def document_files(
         if file.own_path in ids:
             file.document_id = ids[file.own_path]
             yield file
+
+
+def may_be_text(path: Path) -> bool:
+    """Going by its name: whether its size tells how much text there is."""
+    return path.suffix.lower() not in _NOT_READ and path.suffix.lower() not in (".pdf", ".docx", *PICTURE_SUFFIXES)
 
 
 def _is_left_out(file: InputFile, paths: Set[str]) -> bool:

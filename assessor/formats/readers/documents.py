@@ -13,7 +13,7 @@ from assessor.formats.io.folders import files
 from assessor.formats.io.source import InputFile, Origin, Placed, Watcher
 from assessor.formats.options import Input, ReadOptions, Source, is_path, label_of
 from assessor.formats.parsers.web_pages import page_text
-from assessor.formats.readers.document_files import MOST_NAMED, document_files
+from assessor.formats.readers.document_files import MOST_NAMED, SKIP_FILES, document_files, may_be_text
 from assessor.formats.readers.document_notes import Remarks, column_notes
 from assessor.formats.readers.texts import role_text
 from assessor.formats.readers.unused_options import UnusedOptions
@@ -24,9 +24,10 @@ from assessor.model import CorpusFolder, Document, Progress, counted, examples, 
 _STEP = "Reading documents"
 
 
-def source_size(sources: Sequence[Source]) -> int:
+def source_size(sources: Sequence[Source], *, of_text: bool = False) -> int:
     """Bytes on disk. A data set of ir_datasets counts as none."""
-    return sum(map(_size, files([source for source in sources if not is_dataset(source)])))
+    found = files([source for source in sources if not is_dataset(source)])
+    return sum(map(_size, filter(may_be_text, found) if of_text else found))
 
 
 def _size(path: Path) -> int:
@@ -60,7 +61,7 @@ class _Reading(Watcher):
 
     def broken_file(self, error: InputError) -> None:
         if not self.skip:
-            raise error.with_remedy(Message("To leave out such files, use ", Option("skip_broken"), ".")) from None
+            raise error.with_remedy(SKIP_FILES) from None
         self.files.append(error)
 
     def notes(self) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from assessor.structure import Span, Structure
+from assessor.structure import PLAIN, Structure
 
 _MARKDOWN = re.compile(
     r"^ {0,3}(#{1,6} +(?![a-z])\S|```|~~~)"
@@ -11,20 +11,17 @@ _MARKDOWN = re.compile(
     r"|(?<![\w`])`[^`'\n]+`(?![\w`])",
     re.MULTILINE,
 )
-"""A heading, fenced code, the line under a table's head, bold words or code within a line."""
-_ITEM = re.compile(r"^([ \t]*[-*+•]|[ \t]*\d{1,3}[.)]) +\S.*", re.MULTILINE)
+"""A heading, fenced code, the line under a table's head, bold words or code within a line. A list is no sign:
+plain lines have those too, and it reads well as typed."""
 
 
 def formatted_guidelines(typed: str) -> tuple[str, Structure]:
     typed = re.sub(r"\r\n?", "\n", typed).strip()
-    if _MARKDOWN.search(typed):
-        # Imported late, because a desk with plain guidelines has no use for the parsers.
-        from assessor.formats.io.source import Origin
-        from assessor.formats.parsers.markdown import formatted_markdown
+    if not _MARKDOWN.search(typed):
+        return typed, PLAIN
+    # Imported late, because a desk with plain guidelines has no use for the parsers.
+    from assessor.formats.io.source import Origin
+    from assessor.formats.parsers.markdown import formatted_markdown
 
-        document = formatted_markdown(Origin("The guidelines", "documents"), typed, as_typed=True)
-        return document.text, document.structure
-    spans = []
-    for item in _ITEM.finditer(typed):
-        spans += [Span("item", *item.span(), (1 + item[1][0].isspace(),)), Span("marker", *item.span(1))]
-    return typed, Structure.of(spans)
+    document = formatted_markdown(Origin("The guidelines", "documents"), typed, as_typed=True)
+    return document.text, document.structure

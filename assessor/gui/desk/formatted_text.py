@@ -100,10 +100,11 @@ class Typesetter:
         style.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
         style.setColumnWidthConstraints([QTextLength(QTextLength.Type.PercentageLength, 100 * w) for w in grid.widths])
         style.setBorder(1)
+        style.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
         style.setBorderCollapse(True)
         style.setBorderBrush(QColor(self._colors.line))
         style.setCellPadding(4)
-        style.setTopMargin(-1 if grid.continues else self._size)
+        style.setTopMargin(-3 if grid.continues else self._size)
         table = self._cursor.insertTable(grid.rows, len(grid.widths), style)
         for cell in grid.cells:
             if cell.rows * cell.columns > 1:

@@ -9,6 +9,7 @@ from assessor.campaign.collection.importing import ImportSummary
 from assessor.errors import AssessorError, Cancelled, ReplaceNeeded
 from assessor.formats.options import Kind, ReadOptions, Source
 from assessor.formats.preview import Preview, guess_kinds
+from assessor.formats.readers.document_files import SKIP_FILES
 from assessor.gui.dialogs import Form, choose_files, choose_folder, confirm
 from assessor.gui.importing.jobs import MANY_AT_ONCE, PANELS, source_name
 from assessor.gui.importing.options import OptionsPanel
@@ -16,7 +17,7 @@ from assessor.gui.importing.wording import naming_controls
 from assessor.gui.page import Page
 from assessor.gui.rewording import ask_meaning
 from assessor.gui.table import Table
-from assessor.gui.widgets import column, label, named, panel, row
+from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.gui.work import Loader, run_task
 from assessor.model import examples
 
@@ -95,10 +96,14 @@ class ImportForm(Form):
         self.body.addWidget(self._caption)
         self.body.addWidget(self._preview, 1)
         self.body.addWidget(self._notes)
+        self._skip = button("Import without the broken files", self._import_the_rest)
+        self._skip.hide()
+        self.body.addLayout(row(self._skip, None))
         self._show_kind()
 
     def show_problem(self, text: str) -> None:
         self._options.offer_remedies(text)
+        self._skip.setVisible(self._kind.currentData() == "documents" and text.endswith(SKIP_FILES))
         super().show_problem(naming_controls(text, self._kind.currentData()))
 
     def _show_kind(self) -> None:
@@ -132,6 +137,10 @@ class ImportForm(Form):
         self._job_panel.offer(found)
         self._preview.set_rows(found.header, found.rows)
         self.show_problem(found.problem)
+
+    def _import_the_rest(self) -> None:
+        self._options.skip_broken()
+        self.accept()
 
     def _import(self) -> None:
         while self._loader.busy:  # What the preview finds decides which choices apply.

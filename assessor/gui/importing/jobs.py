@@ -109,7 +109,8 @@ class _Documents(JobPanel):
         self._pooled_only = QCheckBox("Keep only the pooled documents, and fetch more from here when the pool grows")
         self._pooled_only.setAccessibleName("Pooled only")
         with suppress(InputError):  # The preview says what is wrong with a folder.
-            self._pooled_only.setChecked(is_dataset(self.sources[0]) or source_size(self.sources) > LARGE_CORPUS_BYTES)
+            is_large = source_size(self.sources, of_text=True) > LARGE_CORPUS_BYTES
+            self._pooled_only.setChecked(is_dataset(self.sources[0]) or is_large)
         self.setLayout(column(self._pooled_only))
 
     def job(self) -> Job:

@@ -32,7 +32,7 @@ _SWITCHES: dict[Kind, dict[str, str]] = {
         "number_by_position": "Number by position: 1, 2, 3 in the file's order",
         "merge_repeats": "Merge repeats: one topic for the rows that have the same query",
     },
-    "documents": {"skip_broken": "Skip broken records, and count them"},
+    "documents": {"skip_broken": "Skip broken records and files, and say which"},
     "runs": {
         "keep_higher": "Keep the higher, where a run has a document twice",
         "skip_broken": "Skip broken runs, and name them",
@@ -94,6 +94,9 @@ class OptionsPanel(QWidget):
                 self._switches[option.name].show()
             elif option.name == "round_grades":
                 self._rounding_row.show()
+
+    def skip_broken(self) -> None:
+        self._switches["skip_broken"].setChecked(True)
 
     def offer_columns(self, names: Sequence[str], uses: Mapping[str, FieldUse]) -> None:
         """The file's own columns; none, for a format that has no choice."""

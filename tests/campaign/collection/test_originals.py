@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from assessor import AssessorError, Campaign
+from assessor.errors import ReplaceNeeded
 from assessor.model import Document, Original
 from assessor.structure import Span, Structure
 from tests.building import write
@@ -38,3 +39,20 @@ def test_structure_and_original_are_shown_only_with_the_text():
     document = Document("d", "Title", "Words", structure=HEADED, original=Original.of("pdf", b"1"))
     assert document.only(["title"]) == Document("d", "Title")
     assert document.only(["title", "text"]) == document
+
+
+@pytest.mark.engines("file")
+def test_files_that_were_imported_as_plain_text_stay_so_until_they_change(campaign, tmp_path):
+    (folder := tmp_path / "all").mkdir()
+    write(folder / "a.md", "# Tea\n\n- *hot*\n")
+    write(folder / "b.html", "<title>Cake</title><ol><li>Mix</ol>")
+    plain = [Document("a", "", "# Tea\n\n- *hot*"), Document("b", "Cake", "Mix")]
+    campaign.documents.save("version 1.0", plain)
+    again = campaign.documents.add(folder)
+    assert (again.unchanged, list(campaign.documents)) == (2, plain)
+    assert again.notes == ["2 documents imported earlier as plain text will stay so: a, b."]
+    write(folder / "a.md", "# Tea\n\n- *cold*\n")
+    with pytest.raises(ReplaceNeeded):
+        campaign.documents.add(folder)
+    campaign.documents.add(folder, replace=True)
+    assert [each.text for each in campaign.documents] == ["Tea\n\n• cold", "Mix"]

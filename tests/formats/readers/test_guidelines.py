@@ -1,4 +1,5 @@
 from assessor.formats.readers.guidelines import formatted_guidelines
+from assessor.structure import PLAIN
 
 
 def parts(typed, *kinds):
@@ -8,8 +9,7 @@ def parts(typed, *kinds):
 
 def test_plain_lines_keep_their_breaks_and_characters():
     typed = "3. Best\n2. Good\n  + a <b>*c*</b> &amp; C:\\*\n\n\n> 50%: 2**3**4 `tis'\n# of __hits__\nRule\n----"
-    assert formatted_guidelines(typed)[0] == typed
-    assert parts(typed, "item") == ["3. Best", "2. Good", "  + a <b>*c*</b> &amp; C:\\*"]
+    assert formatted_guidelines(typed) == (typed, PLAIN)
 
 
 def test_markdown_gets_its_shape_and_keeps_line_ends_tags_and_addresses():

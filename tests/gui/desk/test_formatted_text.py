@@ -102,7 +102,7 @@ def test_guidelines_are_formatted_only_if_they_are_markdown(qtbot):
     qtbot.addWidget(panel)
     plain = "Be <b>strict</b>\n\n- *always*\n2. or not"
     panel.show_topic(None, Settings("Test", SETTINGS.scale, plain))
-    assert panel.toPlainText().endswith("Guidelines\nBe <b>strict</b>\n- *always*\n2. or not")
+    assert panel.toPlainText().endswith(f"Guidelines\n{plain}")
     panel.show_topic(None, Settings("Test", SETTINGS.scale, "# Rules\nBe **strict**\n\n|a|b|\n|-|-|\n|c|d|"))
     assert panel.toPlainText().endswith("Guidelines\nRules\nBe strict\na\nb\nc\nd\n")
     assert panel.document().find("strict").charFormat().fontWeight() == QFont.Weight.Bold
