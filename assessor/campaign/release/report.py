@@ -93,6 +93,11 @@ class Report:
                 f"{sum(grade >= scale.level for grade in searched):,} of them relevant. Their assessors graded them "
                 "among the ranked results of their own searches, which may favour runs that rank as that search does."
             )
+        if alone := [grade for state in states for grade in _decided_alone(state)]:
+            yield (
+                f"The organizer alone graded {counted(len(alone), 'pair')}, "
+                f"{sum(grade >= scale.level for grade in alone):,} of them relevant, perhaps with a ranking in view."
+            )
         if written := setup.authors.keys() & self.draft.qrels.keys():
             yield f"Assessors wrote {len(written):,} of the {counted(len(self.draft.qrels), 'topic')}."
         yield (
@@ -225,6 +230,14 @@ class Report:
         if not self.evaluation.graded[0].names:
             return "This collection has no runs."
         return None if self.draft.qrels else "There are no grades yet."
+
+
+def _decided_alone(state: TopicState) -> list[int]:
+    """The decided grades of pairs that no person and no base qrels have graded."""
+    decided, others = state.own_grades(ADJUDICATION.id), state.setup.counting(PERSON) | state.setup.counting(BASE)
+    for who in others & state.by_assessor.keys() if decided else ():
+        decided = {document: grade for document, grade in decided.items() if state.answer(document, who).grade is None}
+    return list(decided.values())
 
 
 def _from_searches(state: TopicState) -> Iterator[int]:

@@ -1,7 +1,7 @@
 """Returning answers to the queues of the people who gave them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from assessor.campaign.state.answers import WITHDRAWN, Answer, Entry
@@ -9,7 +9,7 @@ from assessor.campaign.state.assessors import ADJUDICATION, PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.recording import NewEntry, sent_back
 from assessor.campaign.state.snapshots import Snapshot
-from assessor.campaign.state.topic_state import TopicState
+from assessor.campaign.state.topic_state import Setup, TopicState
 from assessor.model import counted, examples
 from assessor.store.queries import log
 
@@ -30,6 +30,8 @@ class SendBackSummary:
     dry_run: bool = False
     decisions: int = 0
     """How many stale ones were withdrawn, since they would override the new grades."""
+    gone: Sequence[str] = ()
+    """The names of those among `sent` whose topics have all gone to others."""
 
     @property
     def total(self) -> int:
@@ -48,6 +50,10 @@ class SendBackSummary:
         if self.decisions:
             lines.append(
                 f"{'It withdraws' if self.dry_run else 'Withdrew'} {counted(self.decisions, 'stale decision')}."
+            )
+        if self.gone:
+            lines.append(
+                f"No topic is assigned to {examples(self.gone)} any more. Assign again to hand those pairs on."
             )
         return "\n".join([*lines, *(f"Left out {counted(n, 'answer')}: {cause}." for cause, n in self.kept.items())])
 
@@ -68,7 +74,7 @@ def send_back(context: Context, answers: Iterable[AnswerKey], reason: str, *, dr
                 break
     names = Counter(snapshot.setup.assessors[entry.assessor_id].name for entry in entries)
     decisions = names.pop(ADJUDICATION.name, 0)
-    return SendBackSummary(dict(sorted(names.items())), dict(+kept), dry_run, decisions)
+    return SendBackSummary(dict(sorted(names.items())), dict(+kept), dry_run, decisions, _gone(snapshot.setup, entries))
 
 
 def _plan(snapshot: Snapshot, keys: Iterable[AnswerKey], reason: str) -> tuple[list[Entry], Counter[str]]:
@@ -102,6 +108,12 @@ def _coming_up(state: TopicState, entries: Collection[Entry]) -> Iterator[Entry]
         for who in answers
     }
     return (entry for entry in entries if entry.document_id in queued[entry.assessor_id])
+
+
+def _gone(setup: Setup, entries: Iterable[Entry]) -> list[str]:
+    working = {who for owner in setup.owners.values() for who in (owner.primary_id, owner.second_id)}
+    asked = {entry.assessor_id for entry in entries if entry.is_sent_back and entry.topic_id in setup.owners}
+    return sorted(setup.assessors[who].name for who in asked - working)
 
 
 def _still_stands(snapshot: Snapshot, entry: Entry) -> bool:

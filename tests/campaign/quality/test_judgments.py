@@ -4,7 +4,7 @@ from assessor import Campaign
 from assessor.campaign.judging.session import Session
 from assessor.errors import AssessorError
 from tests.building import write_documents, write_qrels, write_run
-from tests.teamwork import judge
+from tests.teamwork import judge, queue_of
 
 
 def keys(found):
@@ -71,7 +71,7 @@ def test_doubts_from_runs_and_from_near_duplicates(small, tmp_path):
     assert doubts("near-duplicate") == {}
 
 
-def test_any_pair_can_be_decided_and_nobodys_answer_changes(small, tmp_path):
+def test_any_pair_can_be_decided_and_nobodys_answer_changes(small, tmp_path, no_charts):
     small.runs.add(write_run(tmp_path / "late", {"1": ["no-text"]}))
     small.desk("ana").grade(0, pair=("1", "d0"))
     for document in ("d0", "d5", "no-text"):
@@ -80,6 +80,8 @@ def test_any_pair_can_be_decided_and_nobodys_answer_changes(small, tmp_path):
     assert small.qrels.grades("ana") == {"1": {"d0": 0}}
     assert [each.made_in for each in small.judgments.find(assessor="adjudication")] == ["organizer's page"] * 3
     assert small.adjudication.open_count() == 0
+    small.release.write_report(tmp_path / "report.html")
+    assert "The organizer alone graded 2 pairs, 2 of them relevant" in (tmp_path / "report.html").read_text()
     with pytest.raises(AssessorError, match='"D0" is not in this campaign'):
         small.adjudication.dispute("1", "D0")
 
@@ -125,3 +127,13 @@ def test_only_answers_that_will_come_up_again_go_back(small, tmp_path):
     assert not small.judgments.send_back(small.judgments.find()).sent
     judge(small, "ana", lambda *_: 3)
     assert [(each.grade, each.made_in) for each in small.judgments.find(document="d4")] == [(3, "search")]
+
+
+@pytest.mark.engines("file")
+def test_what_goes_back_to_a_dropout_is_handed_on(small):
+    small.team.assign("ana")
+    small.desk("ana").grade(1, pair=("1", "d0"))
+    small.team.assign("ben")
+    assert "No topic is assigned to ana" in str(small.judgments.send_back(small.judgments.find()))
+    small.team.assign("ben")
+    assert ("1", "d0") in queue_of(small, "ben")
