@@ -37,7 +37,7 @@ class Option:
     """The value to give it, where the message knows one."""
 
     def __str__(self) -> str:
-        value = f'"{self.value}"' if " " in self.value and '"' not in self.value else self.value
+        value = f'"{self.value}"' if re.search(r"[ #(|]", self.value) and '"' not in self.value else self.value
         return f"--{_FLAGS.get(self.name, self.name.replace('_', '-'))} {value}".rstrip()
 
 
