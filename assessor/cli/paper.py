@@ -45,3 +45,24 @@ def describe(
     rows = [(each.name, each.group_name, each.type, each.description) for each in listed]
     format_name = format or (format_of(output, "table") if output else "table")
     emit([table_text(("run", "group", "type", "description"), rows, format_name)], output)
+
+
+@commands.command()
+def measures(
+    campaign: CampaignArgument,
+    names: Annotated[list[str] | None, Argument(metavar="MEASURE...", help="The first ranks the runs.")] = None,
+    clear: Annotated[bool, Option("--clear", help="Have no official measures.")] = False,
+) -> None:
+    """Set the official measures, which scores, checks, the report and the release start from. With none, list them.
+
+    Example: assessor measures news.assessor nDCG@10 "AP(rel=2)"
+    """
+    if names and clear:
+        raise AssessorError("Give either measures or --clear.")
+    with open_campaign(campaign) as opened:
+        if names or clear:
+            opened.configure(official_measures=names)
+        official = opened.settings.official_measures
+    emit(f"{name}\n" for name in official)
+    if not official:
+        tell("This campaign has no official measures.")

@@ -213,12 +213,12 @@ def compare(
     ] = False,
     with_model: WithModel = None,
 ) -> None:
-    """Test which differences between runs are significant, on MAP unless told otherwise.
+    """Test which differences between runs are significant, by default on the first official measure, or MAP.
 
     Example: assessor compare news.assessor -m nDCG@10 --baseline bm25
     """
     from assessor.campaign.results.forecasts import Forecasts
-    from assessor.campaign.results.tables import MAIN_MEASURE, comparisons, significant_note, worse_than_baseline
+    from assessor.campaign.results.tables import comparisons, significant_note, worse_than_baseline
 
     narrowed = judged_only or max_depth is not None or topics or finished_only
     _check_forecast(
@@ -233,7 +233,7 @@ def compare(
     if per_topic:
         if not run or not baseline or fail_if_worse or len(measures or []) > 1:
             raise AssessorError("--per-topic takes one --run and one measure, and makes no test.")
-        _list_changes(campaign, run, baseline, (measures or [MAIN_MEASURE])[0], options, format, output)
+        _list_changes(campaign, run, baseline, measures[0] if measures else None, options, format, output)
         return
     with _evaluating(campaign, forecast, **options) as evaluation:
         with progress_bar() as progress:
@@ -241,7 +241,7 @@ def compare(
                 forecasts = Forecasts(evaluation, measures, with_model)
                 rows, note = forecasts.differences(baseline, progress), forecasts.note(of_differences=True)
             else:
-                scores = evaluation.scores(measures or [MAIN_MEASURE])
+                scores = evaluation.scores(measures or [evaluation.main_measure])
                 scores = scores.of_runs(list(dict.fromkeys([run, baseline]))) if run and baseline else scores
                 rows, note = comparisons(scores, test, baseline, seed, trials, progress)
                 note += f" {significant_note(rows)}"
@@ -253,13 +253,20 @@ def compare(
 
 
 def _list_changes(
-    campaign: str, run: str, baseline: str, measure: str, options: "Options", format: str | None, output: Path | None
+    campaign: str,
+    run: str,
+    baseline: str,
+    measure: str | None,
+    options: "Options",
+    format: str | None,
+    output: Path | None,
 ) -> None:
     """It needs no grades, since the overlap tells how much changed before anything is judged."""
     from assessor.campaign.results.side_by_side import changes_note, topic_changes
 
     with open_campaign(campaign) as opened:
         evaluation = opened.results.evaluation(**options)
+        measure = measure or evaluation.main_measure
         changes = topic_changes(evaluation, run, baseline, measure)
         _emit_rows(changes, format, output)
         tell(changes_note(changes, run, baseline, measure), evaluation.obstacle() or evaluation.coverage)

@@ -7,7 +7,6 @@ from typer import Option, Typer
 
 from assessor.cli.console import emit, open_campaign, progress_bar, tell
 from assessor.cli.options import CampaignArgument, GradesOf, Output
-from assessor.cli.pooling import OneMeasure
 from assessor.cli.scoring import TableFormat
 
 if TYPE_CHECKING:
@@ -16,14 +15,22 @@ if TYPE_CHECKING:
 commands = Typer()
 
 ReportMeasures = Annotated[
-    list[str] | None, Option("--measure", "-m", metavar="MEASURE", help="Repeatable; the first ranks the runs.")
+    list[str] | None,
+    Option(
+        "--measure",
+        "-m",
+        metavar="MEASURE",
+        help="In place of the official ones; repeatable. The first ranks the runs.",
+    ),
 ]
 
 
 @commands.command()
 def reusability(
     campaign: CampaignArgument,
-    measure: OneMeasure = "MAP",
+    measure: Annotated[
+        str | None, Option("--measure", "-m", metavar="MEASURE", help="By default the first official one, or MAP.")
+    ] = None,
     check: Annotated[
         Literal["leave-group-out", "new-relevant", "stability", "suggestions"] | None,
         Option(help="Only this check. By default the table format has all four, and the others have the first."),

@@ -172,7 +172,7 @@ def agreement(
     models: Annotated[
         bool, Option("--models", help="Compare each model with people; with --assessor, that model in detail.")
     ] = False,
-    measure: Annotated[str, Option("--measure", "-m", help="Ranks the runs, for Kendall's tau.")] = "MAP",
+    measure: Annotated[str | None, Option("--measure", "-m", help="Ranks the runs, for Kendall's tau.")] = None,
     level: Annotated[int | None, Option(help="The lowest grade that counts as relevant.")] = None,
     format: Format = "table",
     output: Output = None,

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from assessor.campaign.quality.models import ModelReport
-from assessor.campaign.results.tables import MAIN_MEASURE
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON, Assessor
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
@@ -32,7 +31,7 @@ class CampaignAgreement:
         self._context = context
 
     def report(
-        self, *, assessors: Collection[str] | None = None, level: int | None = None, measure: str = MAIN_MEASURE
+        self, *, assessors: Collection[str] | None = None, level: int | None = None, measure: str | None = None
     ) -> "AgreementReport":
         """Of the named assessors, or of all who are not set aside. Runs are ranked by `measure`.
 
@@ -41,17 +40,19 @@ class CampaignAgreement:
         return AgreementReport(self._context, assessors, level, measure)
 
     def table(
-        self, *, assessors: Collection[str] | None = None, level: int | None = None, measure: str = MAIN_MEASURE
+        self, *, assessors: Collection[str] | None = None, level: int | None = None, measure: str | None = None
     ) -> "DataFrame":
         """Columns assessors, pairs, statistic and value."""
         return self.report(assessors=assessors, level=level, measure=measure).table()
 
-    def models(self, *, level: int | None = None, measure: str = MAIN_MEASURE) -> ModelReport:
+    def models(self, *, level: int | None = None, measure: str | None = None) -> ModelReport:
         """Each model against people."""
         snapshot = self._context.snapshots.current()
         scale = snapshot.setup.settings.scale
         level = replace(scale, level=scale.level if level is None else level).level
-        return ModelReport(self._context, snapshot, parse_measure(measure), level)
+        return ModelReport(
+            self._context, snapshot, parse_measure(measure or snapshot.setup.settings.main_measure), level
+        )
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,11 @@ class _Grades:
 class AgreementReport:
     """At one moment. Only grades that somebody gave count, not those that duplicates receive."""
 
-    def __init__(self, context: Context, names: Collection[str] | None, level: int | None, measure: str) -> None:
+    def __init__(self, context: Context, names: Collection[str] | None, level: int | None, measure: str | None) -> None:
         snapshot = context.snapshots.current()
         self._context, self._topics = context, snapshot.setup.topics_in_use
-        self.scale, self.measure = snapshot.setup.settings.scale, parse_measure(measure)
+        self.scale = snapshot.setup.settings.scale
+        self.measure = parse_measure(measure or snapshot.setup.settings.main_measure)
         self.level = replace(self.scale, level=self.scale.level if level is None else level).level
         if names is None:
             chosen = [each for each in snapshot.setup.assessors.values() if each != ADJUDICATION and not each.set_aside]

@@ -51,11 +51,17 @@ class Soundness:
     """Four checks of the campaign as it was at one moment."""
 
     def __init__(
-        self, context: Context, snapshot: Snapshot, measure: str, depth: int | None = None, assessor: str | None = None
+        self,
+        context: Context,
+        snapshot: Snapshot,
+        measure: str | None,
+        depth: int | None = None,
+        assessor: str | None = None,
     ) -> None:
         if depth is not None:
             check_depth(depth)
-        self._measure, self._snapshot, self._given_depth = parse_measure(measure), snapshot, depth
+        self._measure = parse_measure(measure or snapshot.setup.settings.main_measure)
+        self._snapshot, self._given_depth = snapshot, depth
         self._level, qrels = snapshot.setup.settings.scale.level, snapshot.qrels(assessor)
         self._runs, self._grades = context.run_cache.graded(snapshot.setup.topics_in_use, qrels)
         with context.database.read() as transaction:

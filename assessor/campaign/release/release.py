@@ -21,7 +21,7 @@ REPORT_MEASURES = ("MAP", "P@10", "nDCG", "nDCG@10", "R@100")
 
 
 class Release:
-    """Of the measures, the first ranks the runs."""
+    """The measures are by default the official ones. The first ranks the runs."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -66,7 +66,7 @@ class Release:
 
         if self._context.identity.packet_for:
             raise AssessorError(f"{self._context.database.location} is a packet. Do this in the campaign.")
-        parsed = parse_measures(measures or REPORT_MEASURES)
+        parsed = parse_measures(measures or self._context.setup().settings.official_measures or REPORT_MEASURES)
         progress("Loading the qrels", None)
         snapshot = self._context.snapshots.current()
         evaluation, draft = Evaluation(self._context, snapshot), make_draft(self._context, snapshot)

@@ -1,5 +1,6 @@
 """The runs under one choice of grades and options, at one moment, so that all its figures agree with each other."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -26,6 +27,7 @@ from assessor.scoring.measures import parse_measures
 from assessor.store.queries.documents import load_openings
 from assessor.store.queries.passages import passages_of
 from assessor.store.queries.pool import Round, load_rounds
+from assessor.store.queries.runs import RunRecord, load_records
 
 Lack = Literal["runs", "topics", "pool", "grades", "options"]
 
@@ -71,6 +73,8 @@ class Evaluation:
         self.version = snapshot.version
         self.seed = snapshot.setup.identity.seed
         self.scale = snapshot.setup.settings.scale
+        self.official_measures = snapshot.setup.settings.official_measures
+        self.main_measure = snapshot.setup.settings.main_measure
         self.assessor = None if name is None else snapshot.assessor(name)
         filler = options.get("fill_from")
         self.fill_from = None if filler is None else snapshot.model(filler)
@@ -189,8 +193,22 @@ class Evaluation:
         with self._context.database.read() as transaction:
             return load_speeds(transaction, list(filter(self.options.covers, self._snapshot.states)))
 
+    @cached_property
+    def groups(self) -> dict[str, str]:
+        """By run name. A run with no group is a group of its own."""
+        return {run: self.records[run].group_name if run in self.records else run for run in self.graded[0].names}
+
+    @property
+    def has_groups(self) -> bool:
+        return any(run != group for run, group in self.groups.items())
+
+    @cached_property
+    def records(self) -> dict[str, RunRecord]:
+        with self._context.database.read() as transaction:
+            return load_records(transaction)
+
     def scores(self, measures: Sequence[str] | None = None) -> Scores:
-        scores = evaluate(*self.graded, parse_measures(measures), self.options)
+        scores = evaluate(*self.graded, parse_measures(measures or self.official_measures), self.options)
         return replace(scores, topic_names=self.topic_names)
 
     @property
@@ -206,7 +224,7 @@ class Evaluation:
         base = {topic: state.base_grades for topic, state in self._snapshot.states.items()}
         return evaluate(
             *self._grade(self._folded.of_parents(base) if self._folded else base),
-            parse_measures(measures),
+            parse_measures(measures or self.official_measures),
             self.options,
         )
 
@@ -246,6 +264,9 @@ class Evaluation:
 
     def title(self, topic: str) -> str:
         return self._snapshot.setup.topics[topic].title
+
+    def grade_counts(self, topic: str) -> Counter[int]:
+        return Counter(self._qrels.get(topic, {}).values())
 
     def relevant_count(self, topic: str) -> int:
         return sum(grade >= self.options.level for grade in self._qrels.get(topic, {}).values())

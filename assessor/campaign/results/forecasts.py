@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from assessor.campaign.results.evaluation import Evaluation
-from assessor.campaign.results.tables import MAIN_MEASURE, Rows, defined
+from assessor.campaign.results.tables import Rows, defined
 from assessor.errors import AssessorError
 from assessor.forecast.evidence import Evidence
 from assessor.forecast.forecast import Forecast, forecast
@@ -36,7 +36,7 @@ class Forecasts:
         if evaluation.fill_from:
             raise AssessorError(_FILLED)
         self._evaluation, self._model = evaluation, with_model
-        self._measures = parse_measures(measures or [MAIN_MEASURE])
+        self._measures = parse_measures(measures or [evaluation.main_measure])
         self._made: dict[Measure, Forecast] = {}
 
     def scores(self, progress: Progress = no_progress) -> Rows:

@@ -9,7 +9,6 @@ from assessor.campaign.results.coverage import Coverage
 from assessor.campaign.results.evaluation import Evaluation, Options
 from assessor.campaign.results.forecasts import Forecasts
 from assessor.campaign.results.side_by_side import topic_changes
-from assessor.campaign.results.tables import MAIN_MEASURE
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.scoring.evaluate import Scores
@@ -44,15 +43,15 @@ class Results:
         """How many topics the scores cover, how many of those are unfinished, the pool's depth and the level."""
         return self.evaluation(**options).coverage
 
-    def leaderboard(self, measures: Sequence[str] = (MAIN_MEASURE,), **options: Unpack[Options]) -> "DataFrame":
+    def leaderboard(self, measures: Sequence[str] | None = None, **options: Unpack[Options]) -> "DataFrame":
         """A row for each run, best first by the first measure, with its 95% interval and the unjudged share."""
         evaluation = self._warned(options)
-        scores = evaluation.scores(measures)
+        scores = evaluation.scores(measures or evaluation.official_measures or [evaluation.main_measure])
         return frame(*tables.leaderboard(evaluation, scores, scores.measures[0].name))
 
     def compare(
         self,
-        measures: Sequence[str] = (MAIN_MEASURE,),
+        measures: Sequence[str] | None = None,
         *,
         test: str = "t",
         baseline: str | None = None,
@@ -61,13 +60,16 @@ class Results:
         **options: Unpack[Options],
     ) -> "DataFrame":
         """Test every pair of runs, or every run against a baseline. The tests are t, randomization and tukey."""
-        return frame(*tables.comparisons(self.scores(measures, **options), test, baseline, seed, trials)[0])
+        evaluation = self._warned(options)
+        scores = evaluation.scores(measures or [evaluation.main_measure])
+        return frame(*tables.comparisons(scores, test, baseline, seed, trials)[0])
 
     def side_by_side(
-        self, run: str, baseline: str, measure: str = MAIN_MEASURE, **options: Unpack[Options]
+        self, run: str, baseline: str, measure: str | None = None, **options: Unpack[Options]
     ) -> "DataFrame":
         """For each topic: the baseline's score (`before`), the run's, and the rankings' rank-biased overlap."""
-        return frame(*topic_changes(self._warned(options), run, baseline, measure))
+        evaluation = self._warned(options)
+        return frame(*topic_changes(evaluation, run, baseline, measure or evaluation.main_measure))
 
     def before_and_after(
         self, measures: Sequence[str] | None = None, *, per_topic: bool = False, **options: Unpack[Options]
@@ -77,7 +79,7 @@ class Results:
 
     def forecast(
         self,
-        measures: Sequence[str] = (MAIN_MEASURE,),
+        measures: Sequence[str] | None = None,
         *,
         assessor: str | None = None,
         level: int | None = None,
@@ -91,7 +93,7 @@ class Results:
 
     def forecast_differences(
         self,
-        measures: Sequence[str] = (MAIN_MEASURE,),
+        measures: Sequence[str] | None = None,
         *,
         baseline: str | None = None,
         assessor: str | None = None,

@@ -12,9 +12,6 @@ from assessor.scoring import significance
 from assessor.scoring.correlation import run_ranks
 from assessor.scoring.evaluate import Scores
 
-MAIN_MEASURE = "MAP"
-"""Where one measure is needed and none was chosen."""
-
 _UNJUDGED_CUTOFF = 10
 
 

@@ -1,5 +1,6 @@
 """Changing a campaign's settings without losing anything."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from assessor.errors import AssessorError
@@ -29,6 +30,7 @@ def change_settings(transaction: Transaction, settings: Settings) -> None:
         # Then its address is not searched, sent to a model or packed.
         words = tuple(name for name in settings.shown_fields if name != settings.picture_field)
         settings = replace(settings, shown_fields=words or ("title", "text"))
+    settings = replace(settings, official_measures=_measure_names(settings.official_measures))
     check_settings(settings)
     before = load_settings(transaction)
     removed = set(before.scale.values).difference(settings.scale.values)
@@ -53,3 +55,12 @@ def change_settings(transaction: Transaction, settings: Settings) -> None:
     save_settings(transaction, settings)
     if fields_change:
         documents.follow_fields(transaction, settings.shown_fields)
+
+
+def _measure_names(texts: Sequence[str] | None) -> tuple[str, ...]:
+    """The measures that these names and lists stand for, checked. Blank text stands for none."""
+    if not "".join(texts or ()).strip(" ,"):
+        return ()
+    from assessor.scoring.measures import parse_measures
+
+    return tuple(each.name for each in parse_measures(texts))

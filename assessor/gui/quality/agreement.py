@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QSplitter
 
 from assessor.campaign.quality.agreement import AgreementReport
-from assessor.campaign.results.tables import MAIN_MEASURE
 from assessor.formats.io.output import write_text
 from assessor.gui.dialogs import choose_save_path
 from assessor.gui.page import OrEmpty, Page, Tab
@@ -49,7 +48,7 @@ class AgreementTab(Tab):
         self._topics_title, self._confusion_title = label(role="strong"), label(role="strong")
         self._level = named(QComboBox(), "Relevant from")
         self._level.activated.connect(self.refresh)
-        self._measure = named(QLineEdit(MAIN_MEASURE), "Rank runs by")
+        self._measure = named(QLineEdit(), "Rank runs by")
         self._measure.setMaximumWidth(110)
         self._measure.editingFinished.connect(self._measure_edited)
         self._whose_topics = named(QComboBox(), "By topic for")
@@ -84,7 +83,7 @@ class AgreementTab(Tab):
         campaign, level, measure = self._page.campaign, self._level.currentData(), self._measure.text().strip()
 
         def measure_agreement() -> "tuple[AgreementReport, DataFrame]":
-            report = campaign.agreement.report(level=level, measure=measure or MAIN_MEASURE)
+            report = campaign.agreement.report(level=level, measure=measure)
             return report, report.between()
 
         self._loader.load(measure_agreement, lambda loaded: self._show(*loaded))
@@ -97,6 +96,7 @@ class AgreementTab(Tab):
 
     def _show(self, report: AgreementReport, between: "DataFrame") -> None:
         self._report = report
+        self._measure.setPlaceholderText(report.measure.name)
         self._summary.setText(report.summary)
         self._warnings.setText("\n".join(report.warnings))
         self._warnings.setVisible(bool(report.warnings))

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QPlainTextEdit, QSplitter, QTabWidget, QWidget
 
 from assessor.campaign.quality.models import ModelReport
-from assessor.campaign.results.tables import MAIN_MEASURE
 from assessor.gui.figure import Chart
 from assessor.gui.page import OrEmpty, Page, Tab
 from assessor.gui.table import Table
@@ -46,7 +45,7 @@ class ModelsTab(Tab):
         self._confusion = Table("Confusion matrix")
         self._confusion.horizontalHeader().setSectionsClickable(False)
         self._summary, self._runs_note = label(role="muted", wrap=True), label(role="muted", wrap=True)
-        self._measure = named(QLineEdit(MAIN_MEASURE), "Rank runs by")
+        self._measure = named(QLineEdit(), "Rank runs by")
         self._measure.setMaximumWidth(110)
         self._measure.editingFinished.connect(self._measure_edited)
         self._chart = Chart("Run scores under people and under the model")
@@ -59,7 +58,7 @@ class ModelsTab(Tab):
         self.setLayout(column(self._body))
 
     def refresh(self) -> None:
-        campaign, measure = self._page.campaign, self._measure.text().strip() or MAIN_MEASURE
+        campaign, measure = self._page.campaign, self._measure.text().strip()
 
         def compare() -> "tuple[ModelReport, DataFrame, str]":
             report = campaign.agreement.models(measure=measure)
@@ -95,6 +94,7 @@ class ModelsTab(Tab):
 
     def _show(self, report: ModelReport, table: "DataFrame", summary: str) -> None:
         self._report = report
+        self._measure.setPlaceholderText(report.measure.name)
         self._summary.setText(summary)
         shown = table if table["cannot_judge"].any() else table.drop(columns="cannot_judge")
         self._models.set_frame(shown.rename(columns=_HEADINGS))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit
 
+from assessor.campaign.campaign import Settings
 from assessor.campaign.release.preview import Change, Draft
 from assessor.campaign.release.release import REPORT_MEASURES
 from assessor.gui.dialogs import choose_folder, choose_save_path
@@ -30,7 +31,8 @@ class ReleaseTab(Tab):
         self._number, self._report = 1, Path()
         self._heading, self._changed = label("Loading the qrels…", "heading"), label(role="strong", wrap=True)
         self._warnings = label(role="warning", wrap=True)
-        self._measures = named(QLineEdit(", ".join(REPORT_MEASURES)), "Measures")
+        self._measures = named(QLineEdit(), "Measures")
+        self._offered = ""
         self._changes = Table("Changed grades", stretch="document", key_columns=2)
         self._listed = panel(column(self._changes.filter_box(), self._changes))
         self._open = button("Open the report", self._open_report)
@@ -47,9 +49,14 @@ class ReleaseTab(Tab):
             later.hide()
 
     def refresh(self) -> None:
-        self._loader.load(self._release.draft, self._show)
+        campaign = self._page.campaign
+        self._loader.load(lambda: (campaign.release.draft(), campaign.settings), lambda loaded: self._show(*loaded))
 
-    def _show(self, draft: Draft) -> None:
+    def _show(self, draft: Draft, settings: Settings) -> None:
+        offered = ", ".join(settings.official_measures or REPORT_MEASURES)
+        if offered != self._offered:
+            self._offered = offered
+            self._measures.setText(offered)
         self._number = draft.number
         self._heading.setText(f"Release {draft.number} would hold {draft.contents}")
         self._warnings.setText("\n".join(f"Warning: {warning}" for warning in draft.warnings))

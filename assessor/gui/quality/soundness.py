@@ -33,6 +33,7 @@ _SHOWN = {
 class _Loaded(NamedTuple):
     assessors: list[str]
     has_runs: bool
+    official_measures: tuple[str, ...]
     checks: dict[str, Check]
     pooled_runs: tuple[str, ...] = ()
     obstacle: str = ""
@@ -73,7 +74,7 @@ class _CheckView(QWidget):
 class SoundnessTab(Tab):
     def __init__(self, page: Page) -> None:
         super().__init__()
-        self._page, self._loaded = page, _Loaded([], False, {})
+        self._page, self._loaded = page, _Loaded([], False, (), {})
         self._loader = Loader(self)
         self._loader.failed.connect(page.notice.warn)
         self._measure = named(QComboBox(editable=True, minimumContentsLength=10), "Measure")
@@ -108,20 +109,25 @@ class SoundnessTab(Tab):
         self.refresh()
 
     def refresh(self) -> None:
-        measure = self._measure.itemText(self._measure.currentIndex())  # Not one that is still being typed.
+        # Not one that is still being typed. The first on the list is the campaign's own, which may have changed.
+        index = self._measure.currentIndex()
+        measure = self._measure.itemText(index) if index > 0 else None
         choices = measure, self._depth.value() or None, self._grades.currentData()
         self._loader.load(partial(self._load, *choices), self._show)
 
-    def _load(self, measure: str, depth: int | None, assessor: str | None) -> _Loaded:
-        campaign, measure = self._page.campaign, parse_measure(measure).name
+    def _load(self, measure: str | None, depth: int | None, assessor: str | None) -> _Loaded:
+        campaign, measure = self._page.campaign, measure and parse_measure(measure).name
+        official = campaign.settings.official_measures
         names, has_runs = [each.name for each in campaign.assessors()], bool(campaign.runs.records())
         try:
             soundness = campaign.soundness(measure, depth=depth, assessor=assessor)
         except AssessorError as error:
-            return _Loaded(names, has_runs, {}, obstacle=str(error))
-        return _Loaded(names, has_runs, soundness.checks(), soundness.pooled_runs)
+            return _Loaded(names, has_runs, official, {}, obstacle=str(error))
+        return _Loaded(names, has_runs, official, soundness.checks(), soundness.pooled_runs)
 
     def _show(self, loaded: _Loaded) -> None:
+        if loaded.official_measures != self._loaded.official_measures:
+            self._offer_measures(loaded.official_measures)
         self._loaded = loaded
         for name in loaded.assessors:
             if self._grades.findData(name) < 0:
@@ -133,6 +139,15 @@ class SoundnessTab(Tab):
             go = partial(self._page.step_wanted.emit, step)
             self._body.show_empty("Nothing to check yet", loaded.obstacle, f"Go to {step}", go)
         self._show_current()
+
+    def _offer_measures(self, official: tuple[str, ...]) -> None:
+        chosen = self._measure.currentIndex() > 0
+        self._measure.blockSignals(True)
+        self._measure.clear()
+        self._measure.addItems(list(dict.fromkeys((*official, *REPORT_MEASURES))))
+        self._measure.blockSignals(False)
+        if chosen:
+            self.refresh()
 
     @property
     def _current(self) -> str:

@@ -15,11 +15,13 @@ from assessor.scoring.measures import MAX_CUTOFF, parse_measures
 class MeasurePicker(Form):
     """The names are text, as on the command line, so that any cutoff or parameter can be written."""
 
-    def __init__(self, parent: QWidget, measures: list[str]) -> None:
+    def __init__(self, parent: QWidget, campaign: Campaign, measures: tuple[str, ...]) -> None:
         super().__init__(parent, "Measures", "Show these", self._take)
-        self.measures = measures
+        self.measures, self._campaign = measures, campaign
+        self._defaults = ", ".join(each.name for each in parse_measures(campaign.settings.official_measures))
+        self._official = _check_box("Make them the campaign's official measures. The first ranks the runs", False)
         self.resize(860, 600)
-        self._names = named(QLineEdit(", ".join(measures)), "Measures to show")
+        self._names = named(QLineEdit(", ".join(measures) or self._defaults), "Measures to show")
         self._catalogue = Table("All measures", stretch="definition")
         self._catalogue.set_rows(("measure", "definition"), [(each.example, each.definition) for each in CATALOGUE])
         self._catalogue.setSelectionMode(Table.SelectionMode.SingleSelection)
@@ -31,6 +33,7 @@ class MeasurePicker(Form):
         hint = "Write any cutoff after @, and a measure's own level as in AP(rel=2). trec_eval's names work too."
         self.fields.addRow(label("Show"), row(self._names, button("Defaults", self._reset)))
         self.fields.addRow(label(), label(hint, "muted", wrap=True))
+        self.fields.addRow(label(), self._official)
         self.body.addLayout(row(self._catalogue.filter_box("Search"), None, button("Add the selected", self._add)))
         self.body.addWidget(self._catalogue, 1)
         self.body.addWidget(self._definition)
@@ -46,10 +49,12 @@ class MeasurePicker(Form):
         return self._catalogue.selected()
 
     def _reset(self) -> None:
-        self._names.setText(", ".join(measure.name for measure in parse_measures(None)))
+        self._names.setText(self._defaults)
 
     def _take(self) -> None:
-        self.measures = [measure.name for measure in parse_measures([self._names.text()])]
+        self.measures = tuple(each.name for each in parse_measures([self._names.text().strip() or self._defaults]))
+        if self._official.isChecked():
+            self._campaign.configure(official_measures=self.measures)
 
 
 class OptionsForm(Form):

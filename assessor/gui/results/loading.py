@@ -7,6 +7,7 @@ from assessor.campaign.results.evaluation import Evaluation, Lack, Options
 from assessor.campaign.state.assessors import MODEL, Assessor
 from assessor.errors import AssessorError
 from assessor.scoring.evaluate import Scores
+from assessor.scoring.measures import parse_measures
 
 BY_PARENT = "Count passages as their documents"
 
@@ -14,6 +15,7 @@ BY_PARENT = "Count passages as their documents"
 @dataclass(frozen=True)
 class Choices:
     measures: tuple[str, ...]
+    """With none, loading takes the official ones, or the default ones."""
     measure: str
     """The main measure, which ranks the runs and is used by charts and significance tests."""
     options: Options
@@ -46,6 +48,8 @@ class LoadedResults:
     assessors: list[Assessor]
     assessor: str | None
     """Whose grades are scored; None for the campaign's qrels."""
+    choices: Choices
+    official_measures: tuple[str, ...]
     scored: Scored | None = None
     caution: str = ""
     obstacle: str = ""
@@ -62,12 +66,16 @@ def load_results(campaign: Campaign, choices: Choices) -> LoadedResults:
     if by_default := "assessor" not in choices.options:
         official = campaign.results.evaluation()
         name = official.models[0] if not official.has_grades and official.models else None
-    choices = replace(choices, options=choices.options | Options(assessor=name))
+    settings = campaign.settings
+    measures = choices.measures or tuple(each.name for each in parse_measures(settings.official_measures))
+    measure = next(each for each in (choices.measure, settings.main_measure, measures[0]) if each in measures)
+    choices = Choices(measures, measure, choices.options | Options(assessor=name))
+    loaded = LoadedResults(assessors, name, choices, settings.official_measures)
     try:
         evaluation = campaign.results.evaluation(**choices.options)
     except AssessorError as error:
-        return LoadedResults(assessors, name, obstacle=str(error))
-    loaded = LoadedResults(assessors, name, caution=_caution(evaluation, by_default))
+        return replace(loaded, obstacle=str(error))
+    loaded = replace(loaded, caution=_caution(evaluation, by_default))
     if obstacle := evaluation.obstacle():
         comparable = evaluation.lacks in ("pool", "grades") and len(evaluation.graded[0].names) > 1
         ungraded = Scored(choices, evaluation, evaluation.scores(choices.measures), obstacle) if comparable else None

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.results.evaluation import Options
-from assessor.campaign.results.tables import MAIN_MEASURE
 from assessor.campaign.state.assessors import BASE, MODEL, Assessor
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.results.analyses import CompareTab, ForecastTab
@@ -21,7 +20,7 @@ from assessor.gui.results.tab import ResultsTab
 from assessor.gui.results.tables import BeforeAndAfterTab, LeaderboardTab, TopicsTab
 from assessor.gui.updating import Updating
 from assessor.gui.widgets import button, column, label, named, panel, row, tooltip
-from assessor.scoring.measures import DEFAULT_MEASURES, parse_measure
+from assessor.scoring.measures import parse_measure
 
 _STEP_THAT_GIVES = {"runs": "Runs", "topics": "Collection", "pool": "Pool", "grades": "Judge"}
 _FILLED = "\n"
@@ -31,15 +30,17 @@ _FILLED = "\n"
 class ResultsPage(Page):
     def __init__(self, campaign: Campaign) -> None:
         super().__init__(campaign)
-        self._measures = [measure.name for measure in DEFAULT_MEASURES]
+        self._picked: tuple[str, ...] = ()
+        self._main = ""
+        """Both are empty until the user chooses, so that the page follows the official measures."""
+        self._official: tuple[str, ...] = ()
         self._options = Options()
         self._whose = Options()
         self._scored: Scored | None = None
         self._by_parent: Options | None = None
         self._grades, self._measure = Chooser("Grades", 22), Chooser("Measure", 10)
         self._grades.currentIndexChanged.connect(self._use_chosen_grades)
-        self._measure.offer(self._measures, MAIN_MEASURE)
-        self._measure.currentIndexChanged.connect(self.refresh)
+        self._measure.currentIndexChanged.connect(self._use_chosen_measure)
         self._caution = label(role="warning", wrap=True)
         self._coverage = label(role="muted", wrap=True)
         self._tabs = named(QTabWidget(), "Views of the results")
@@ -57,8 +58,7 @@ class ResultsPage(Page):
         self.lay_out("Results", self._body, Updating(self, self._tabs), self._without_grades, choosers, *buttons)
 
     def refresh(self) -> None:
-        choices = Choices(tuple(self._measures), self._measure.value, self._options | self._whose)
-        self._measure.setToolTip(tooltip(parse_measure(choices.measure).definition))
+        choices = Choices(self._picked, self._main, self._options | self._whose)
         self.loader.load(partial(load_results, self.campaign, choices), self._show)
 
     def _add_tabs(self) -> None:
@@ -80,6 +80,7 @@ class ResultsPage(Page):
         QShortcut(QKeySequence(QKeySequence.StandardKey.Cancel), self._tabs, self._go_back)
 
     def _show(self, loaded: LoadedResults) -> None:
+        self._show_measures(loaded)
         names = {each.name: _listed(each) for each in loaded.assessors}
         models = [each.name for each in loaded.assessors if each.kind == MODEL and not each.set_aside]
         filled = {_FILLED + name: f"Qrels, filled from {name}" for name in models}
@@ -101,6 +102,14 @@ class ResultsPage(Page):
         self._tabs.tabBar().setVisible(loaded.scored is not None)
         self._body.show_content()
         self._update_tab()
+
+    def _show_measures(self, loaded: LoadedResults) -> None:
+        self._measure.offer(loaded.choices.measures, loaded.choices.measure)
+        self._measure.setToolTip(tooltip(parse_measure(loaded.choices.measure).definition))
+        earlier, self._official = self._official, loaded.official_measures
+        if earlier != self._official and (self._picked or self._main):
+            self._picked, self._main = (), ""
+            self.refresh()
 
     def _show_obstacle(self, loaded: LoadedResults) -> None:
         advice = f"{loaded.obstacle} {loaded.caution}".strip()
@@ -141,12 +150,16 @@ class ResultsPage(Page):
         self._whose = Options(assessor=assessor or None, fill_from=filler or None)
         self.refresh()
 
+    def _use_chosen_measure(self) -> None:
+        self._main = self._measure.value
+        self.refresh()
+
     def _pick_measures(self) -> None:
-        picker = MeasurePicker(self, self._measures)
-        if picker.ask():
-            self._measures = picker.measures
-            self._measure.offer(self._measures)
-            self.refresh()
+        with self.acting():
+            picker = MeasurePicker(self, self.campaign, self._picked)
+            if picker.ask():
+                self._picked = picker.measures
+                self.refresh()
 
     def _set_options(self) -> None:
         with self.acting():

@@ -49,6 +49,11 @@ class Settings:
     pace: float = 0.0
     """The seconds that plans allow for a judgment. With 0, they go by the team's own pace."""
 
+    @property
+    def main_measure(self) -> str:
+        """Where one measure is needed and none was chosen."""
+        return self.official_measures[0] if self.official_measures else "MAP"
+
 
 class Version(NamedTuple):
     """Equal versions mean equal campaigns, assessors' own notes and places aside."""
