@@ -14,12 +14,13 @@ from assessor.gui.launch import launch
 
 def check() -> None:
     """Use what is loaded late or by name, which is what a build can leave out unnoticed."""
-    from PySide6.QtGui import QIcon, QPdfWriter, QTextDocument
+    from PySide6.QtGui import QIcon, QImage, QPdfWriter, QTextDocument
     from PySide6.QtWidgets import QApplication
 
     from assessor.campaign.campaign import Campaign
     from assessor.campaign.sample import ensure_sample
     from assessor.formats.pdf.drawing import draw_page
+    from assessor.formats.pictures import scaled_down
     from assessor.paths import RESOURCES
     from assessor.store.engines import server_engine
 
@@ -38,6 +39,9 @@ def check() -> None:
             campaign.release.write_report(Path(folder, "report.html"))
         QTextDocument("check").print_(QPdfWriter(str(Path(folder, "check.pdf"))))
         draw_page(Path(folder, "check.pdf").read_bytes(), 0, "check", 60, 80)
+        QIcon(str(RESOURCES / "icon.svg")).pixmap(32).save(str(Path(folder, "check.png")))
+        if QImage.fromData(scaled_down(Path(folder, "check.png").read_bytes(), 16)).isNull():
+            raise RuntimeError("A stored picture cannot be drawn.")
     import_module("simplemma").lemmatize("ran", lang="en")
     application.shutdown()
 

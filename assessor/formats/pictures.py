@@ -7,6 +7,7 @@ from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from threading import Semaphore
+from typing import cast
 
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
@@ -114,7 +115,7 @@ def _in_eight_bits(picture: Image.Image) -> Image.Image:
         return picture.convert("I").point(lambda sample: sample / 257).convert("L")
     if picture.mode in ("I", "F"):
         samples = picture.convert("F")
-        (low, high), *_ = [samples.getextrema()]
+        low, high = cast(tuple[float, float], samples.getextrema())
         return samples.point(lambda sample: (sample - low) * (255 / (high - low or 1))).convert("L")
     if picture.has_transparency_data:
         return picture.convert("RGBA")

@@ -8,9 +8,10 @@ from assessor.errors import LoginNeeded, Message, ServiceError
 from assessor.formats.cells import quoted
 from assessor.formats.hits import BadResponse, Hit, PartialResponse, matches, read_hits
 from assessor.model import Progress, Topic
-from assessor.services.client import Client, Item, Reply, Result, TryAgain
+from assessor.services.client import Client, Reply, TryAgain
 from assessor.services.engine import VARIABLES, Engine
 from assessor.services.logins import KEY
+from assessor.services.parallel import Item, Result
 from assessor.services.templates import Request, Template
 
 _IDS_PER_REQUEST = 100

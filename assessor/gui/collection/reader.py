@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 
     @classmethod
     def of(cls, document: Document | None, settings: Settings, sections: Sequence[tuple[str, str]]) -> "Reading":
-        return cls(sections, document and picture_of(document), missing_note(document, settings), document)
+        return cls(sections, picture_of(document) if document else None, missing_note(document, settings), document)
 
 
 def shown_first(document: Document, settings: Settings) -> list[tuple[str, str]]:
