@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from assessor.campaign.judging.desk import Desk
-from assessor.campaign.state.assessors import ADJUDICATION, PERSON, Assessor, assessor_id, ensure_assessor
+from assessor.campaign.state.assessors import ADJUDICATION, PERSON, Assessor, assessor_named, ensure_assessor
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.settings import change_settings, check_settings
 from assessor.campaign.state.status import Status, load_status
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from assessor.campaign.collection.qrels import CampaignQrels
     from assessor.campaign.collection.runs import Runs
     from assessor.campaign.collection.topics import Topics
+    from assessor.campaign.judging.new_names import NewName
     from assessor.campaign.models.models import Models
     from assessor.campaign.pool.pool import Pool
     from assessor.campaign.quality.adjudication import Adjudication
@@ -184,7 +185,13 @@ class Campaign:
     def account_owner(self) -> str | None:
         """The name of the assessor to whose rights this database account is limited, if it is."""
         owner = self._context.account_for
-        return next(each.name for each in self.assessors() if each.id == owner) if owner else None
+        return next((each.name for each in self.assessors() if each.id == owner), None) if owner else None
+
+    def doubt_name(self, name: str) -> "NewName | None":
+        """For the front ends: what to ask before `desk` makes a new assessor in a campaign that is assigned."""
+        from assessor.campaign.judging.new_names import doubt_name
+
+        return doubt_name(self._context, name)
 
     def desk(self, name: str, *, as_organizer: bool = False) -> Desk:
         """An assessor's desk, at the place where they left it. A new name creates the assessor.
@@ -194,12 +201,12 @@ class Campaign:
         if as_organizer:
             self._context.refuse_assessors()
         identity = self._context.identity
-        wanted = assessor_id(identity, name)
+        assessor = assessor_named({each.id: each for each in self.assessors() if each.kind == PERSON}, name)
+        wanted = assessor.id if assessor else ""
         if identity.packet_for not in (None, wanted):
             raise AssessorError(f"This packet is for {self.packet_owner}. Ask the organizer for one of your own.")
         if self._context.account_for not in (None, wanted):
             raise AssessorError(f"This account may judge only as {self.account_owner}. Ask the organizer for your own.")
-        assessor = next((each for each in self.assessors() if each.id == wanted and each.kind == PERSON), None)
         if assessor is None:
             with self._context.change() as transaction:
                 assessor = ensure_assessor(transaction, identity, name)

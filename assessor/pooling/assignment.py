@@ -38,9 +38,12 @@ def _even_out(
     """Move or swap one topic between two assessors, if that brings them closer to their shares."""
     by_burden = sorted(held, key=lambda name: totals[name] / shares[name])
     for place, busy in reversed(list(enumerate(by_burden))):
-        for idle in by_burden[:place]:
+        givable = {sizes[topic]: [topic] for topic in held[busy]}
+        for idle in by_burden[:place] if givable else ():
             excess = (totals[busy] * shares[idle] - totals[idle] * shares[busy]) / (shares[busy] + shares[idle])
-            givable = {sizes[topic]: [topic] for topic in held[busy]}
+            if excess <= 0.5:
+                # A trade moves at least one pair.
+                continue
             returnable: dict[int, list[str]] = {sizes[topic]: [topic] for topic in held[idle]} | {0: []}
             trades = ((abs(excess - out + back), out, back) for out in givable for back in returnable)
             left, out, back = min(trades, default=(excess, 0, 0))

@@ -12,6 +12,7 @@ from assessor.errors import AssessorError
 from assessor.store import tables
 from assessor.store.bulk import batches
 from assessor.store.database import Transaction, create_beside_campaign
+from assessor.store.queries.team import ids_of
 
 _READABLE = (
     "alembic_version",
@@ -49,12 +50,13 @@ _ANSWERED_PAIR = """
     SELECT DISTINCT entry.topic_id, entry.document_id, assessor.kind, entry.answer != 'later' AS is_final,
         document.fingerprint
     FROM judgment AS entry
-    JOIN assessor ON assessor.id = entry.assessor_id AND NOT assessor.set_aside
+    JOIN assessor AS writer ON writer.id = entry.assessor_id
+    JOIN assessor ON assessor.id = coalesce(writer.joined_to, writer.id) AND NOT assessor.set_aside
     LEFT JOIN document ON document.id = entry.document_id
     WHERE assessor.kind != 'model' AND entry.answer != 'withdrawn' AND NOT EXISTS (
         SELECT FROM judgment AS later
-        WHERE (later.topic_id, later.document_id, later.assessor_id)
-            = (entry.topic_id, entry.document_id, entry.assessor_id) AND strpos(later.replaces, entry.id) > 0
+        WHERE (later.topic_id, later.document_id) = (entry.topic_id, entry.document_id)
+            AND strpos(later.replaces, entry.id) > 0
     )
 """
 _ANSWERED = table("answered_pair", *map(column, ("topic_id", "document_id", "kind", "is_final", "fingerprint")))
@@ -121,7 +123,8 @@ def grant(transaction: Transaction, role: str, assessor_id: str) -> None:
             "Use a plain role that owns nothing here and is in no group, and grant nothing to PUBLIC."
         )
     who, policy = _quoted(role), _quoted(f"assessor {assessor_id} {number}")
-    own = "= '{}'".format(assessor_id.replace("'", "''"))
+    ids = transaction.scalars(ids_of(assessor_id))
+    own = "IN ({})".format(", ".join("'{}'".format(each.replace("'", "''")) for each in ids))
     schema = transaction.scalar(text("SELECT current_schema()"))
     _run(transaction, f"GRANT USAGE ON SCHEMA {_quoted(schema)} TO {who}")
     _run(transaction, f"GRANT SELECT ON {', '.join(_READABLE)} TO {who}")

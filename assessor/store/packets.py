@@ -41,6 +41,7 @@ class Returned:
     """Of the documents that have an entry."""
     topic_edits: list[TopicEdit]
     promptings: Mapping[str, Prompting]
+    joined: Mapping[str, str]
     rewordings: list[Rewording]
     old_texts: Mapping[str, Texts]
     """Of the topics' rewordings."""
@@ -74,6 +75,7 @@ def read_returned(file: Path) -> Returned:
             documents.load_fingerprints(transaction, {entry.document_id for entry in entries}),
             edits,
             load_promptings(transaction),
+            team.load_joined(transaction),
             rewordings,
             load_old_texts(transaction, [each.id for each in rewordings if each.kind == TOPIC]),
             load_training_answers(transaction),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from assessor.campaign.state.answers import CANNOT_JUDGE, LATER, NO_ANSWER, WITHDRAWN, Answer, Entry, current_answer
 from assessor.campaign.state.assessors import folded_name
 from assessor.campaign.state.topic_state import TopicState
+from assessor.errors import AssessorError
 from assessor.model import Topic
 from assessor.pooling.order import judging_order
 
@@ -43,6 +44,8 @@ class Queue:
 
     @classmethod
     def of(cls, state: TopicState, assessor_id: str) -> "Queue":
+        if assessor_id not in state.setup.assessors:
+            raise AssessorError("The organizer has joined this name with another. Open the desk again under that one.")
         share = state.share_of(assessor_id)
         readable = share - state.without_text
         # By name, not by the random id, so that a given seed gives the same order in a rebuilt campaign.

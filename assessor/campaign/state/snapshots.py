@@ -1,17 +1,19 @@
 """The state of every topic, kept current by reloading only the topics that new judgments touch."""
 
-from collections.abc import Mapping
-from contextlib import nullcontext
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from threading import Lock
 
 from assessor.campaign.state.assessors import MODEL, Assessor, find_assessor
+from assessor.campaign.state.short_reads import in_short_reads
 from assessor.campaign.state.topic_state import Setup, TopicState, load_setup, load_states
 from assessor.errors import AssessorError
 from assessor.store.database import Database, Transaction
 from assessor.store.queries import log
 from assessor.store.queries.settings import Version, load_version
 from assessor.store.recovery.integrity import check_database
+
+_ATTEMPTS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,12 +75,18 @@ class Snapshots:
     def for_desk(self) -> Snapshot:
         """Also with an assessor's database account, where it lacks other people's grades."""
         check_database(self._database)
-        with self._database.read() as transaction:
-            latest, version = self._latest, load_version(transaction)
+        attempts = 0
+        while True:
+            with self._database.read() as transaction:
+                version = load_version(transaction)
+                # A campaign that changes faster than it loads is read in one transaction after all.
+                if _leads_to(self._latest, version) or attempts == _ATTEMPTS:
+                    snapshot = self._latest = self._at(transaction, version)
+                    return snapshot
             # After a change, the page and the sidebar ask at once. One loads everything, and the other waits for that.
-            with nullcontext() if latest and latest.version.revision == version.revision else self._loading_all:
-                snapshot = self._latest = self._at(transaction, version)
-        return snapshot
+            with self._loading_all:
+                self._load_all()
+            attempts += 1
 
     def within(self, transaction: Transaction) -> Snapshot:
         """For a write that depends on the state. Call it before that write changes anything."""
@@ -86,10 +94,28 @@ class Snapshots:
         refuse_account(self._database, snapshot.setup.account_for)
         return snapshot
 
+    def _load_all(self) -> None:
+        """Topics that were read late may be ahead of the version. Catching up reads those again."""
+        with self._database.read() as transaction:
+            version = load_version(transaction)
+            if _leads_to(self._latest, version):
+                return
+            setup, states = load_setup(transaction), dict[str, TopicState]()
+
+        def load(transaction: Transaction, topics: Sequence[str]) -> dict[str, TopicState] | None:
+            is_same = load_version(transaction).revision == version.revision
+            return load_states(transaction, setup, topics) if is_same else None
+
+        for loaded in in_short_reads(self._database, setup.topics_in_use, load):
+            if loaded is None:
+                return
+            states |= loaded
+        self._latest = Snapshot(version, setup, states)
+
     def _at(self, transaction: Transaction, version: Version) -> Snapshot:
         check_database(self._database, transaction)
         latest = self._latest
-        if latest is None or latest.version.revision != version.revision or latest.version > version:
+        if latest is None or not _leads_to(latest, version):
             setup = load_setup(transaction)
             return Snapshot(version, setup, load_states(transaction, setup, setup.topics_in_use))
         if latest.version == version:
@@ -97,6 +123,11 @@ class Snapshots:
         touched = {entry.topic_id for entry in log.entries_after(transaction, latest.version.last_entry)}
         reloaded = load_states(transaction, latest.setup, touched & latest.states.keys())
         return Snapshot(version, latest.setup, {**latest.states, **reloaded})
+
+
+def _leads_to(snapshot: Snapshot | None, version: Version) -> bool:
+    """Whether only entries have been added since."""
+    return snapshot is not None and snapshot.version.revision == version.revision and snapshot.version <= version
 
 
 def refuse_account(database: Database, account_for: str | None) -> None:

@@ -40,7 +40,11 @@ class Setup:
 
     def is_open_to_all(self, topic: str) -> bool:
         """Whether anyone may judge the topic's pool. A topic that has gone to its author closes no other."""
-        return topic not in self.owners and self.owners.keys() <= self.authors.keys()
+        return topic not in self.owners and self._only_authors_own
+
+    @cached_property
+    def _only_authors_own(self) -> bool:
+        return self.owners.keys() <= self.authors.keys()
 
     @cached_property
     def topic_names(self) -> Mapping[str, str]:
@@ -80,7 +84,12 @@ class Setup:
 
     def counting(self, kind: str) -> frozenset[str]:
         """The ids of the assessors of a kind who are not set aside."""
-        return frozenset(each.id for each in self.assessors.values() if each.kind == kind and not each.set_aside)
+        return self._counting.get(kind, frozenset())
+
+    @cached_property
+    def _counting(self) -> Mapping[str, frozenset[str]]:
+        found = [each for each in self.assessors.values() if not each.set_aside]
+        return {kind: frozenset(e.id for e in found if e.kind == kind) for kind in {each.kind for each in found}}
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +122,11 @@ class TopicState:
 
     def answer(self, document: str, assessor_id: str) -> Answer:
         return self.by_assessor.get(assessor_id, {}).get(document, NO_ANSWER)
+
+    @cached_property
+    def people(self) -> list[str]:
+        """The ids of the people who count and have an entry here: few, however large the team."""
+        return sorted(self.setup.counting(PERSON).intersection(self.by_assessor))
 
     def own_grades(self, assessor_id: str) -> dict[str, int]:
         """What one assessor graded, with nothing derived."""
@@ -177,7 +191,7 @@ class TopicState:
     @cached_property
     def answered(self) -> frozenset[str]:
         """Documents that a person has graded or cannot judge, or that are adjudicated; and their duplicates."""
-        answers = (self.by_assessor.get(who, {}) for who in (*self.setup.counting(PERSON), ADJUDICATION.id))
+        answers = (self.by_assessor.get(who, {}) for who in (*self.people, ADJUDICATION.id))
         found = [document for own in answers for document, each in own.items() if each.kind in (GRADE, CANNOT_JUDGE)]
         return frozenset(self.with_duplicates(dict.fromkeys(found + self._hidden_of(PERSON, ADJUDICATION.kind), 0)))
 
@@ -205,24 +219,36 @@ class TopicState:
             earlier = {document for document, pair in self.pooled.items() if pair.was_answered}
             earlier.difference_update(self.by_assessor.get(assessor_id, ()))
             return self.to_judge - (earlier & self.answered) if earlier else self.to_judge
-        assigned = [d for d, each in self.assignments.items() if assessor_id in (each.primary_id, each.second_id)]
-        return self.to_judge.intersection(assigned + [d for d, who in self.finders.items() if assessor_id in who])
+        return self.to_judge.intersection(self.assigned.get(assessor_id, ()))
+
+    @cached_property
+    def assigned(self) -> Mapping[str, list[str]]:
+        """By assessor id, the documents in which they have a role, or which they found."""
+        found = defaultdict(list)
+        for document, each in self.assignments.items():
+            found[each.primary_id].append(document)
+            if each.second_id:
+                found[each.second_id].append(document)
+        for document, finders in self.finders.items():
+            for who in finders:
+                found[who].append(document)
+        return dict(found)
 
     def _hidden_of(self, *kinds: str) -> list[str]:
         return [
             document for document, found in self.hidden.items() if any(a.kind in kinds and a.is_final for a in found)
         ]
 
-    def _median_grades(self, assessor_ids: Collection[str]) -> dict[str, int]:
+    def _median_grades(self, assessor_ids: frozenset[str]) -> dict[str, int]:
         given = defaultdict(list)
-        for assessor_id in assessor_ids:
+        for assessor_id in assessor_ids.intersection(self.by_assessor):
             for document, grade in self.own_grades(assessor_id).items():
                 given[document].append(grade)
         return {document: median_low(grades) for document, grades in given.items()}
 
     def _duplicate_precedence(self, document: str) -> tuple[bool, int, str]:
         """The duplicate that somebody has begun on stands for the group, so later rounds never ask again."""
-        begun = any(self.answer(document, who).kind != WITHDRAWN for who in self.setup.counting(PERSON))
+        begun = any(self.answer(document, who).kind != WITHDRAWN for who in self.people)
         begun = begun or any(each.kind == PERSON for each in self.hidden.get(document, ()))
         return not begun, self.pooled[document].round, document
 

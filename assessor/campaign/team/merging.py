@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, GRADE, NO_ANSWER, WITHDRAWN, Entry, current_answers
-from assessor.campaign.state.assessors import ADJUDICATION, PERSON, Assessor, assessor_id
+from assessor.campaign.state.assessors import PERSON
 from assessor.campaign.state.topic_state import Setup, load_setup
+from assessor.campaign.team.matching import Matching
+from assessor.campaign.team.names import join_ids
 from assessor.campaign.team.rewordings import Reworded, returned_rewordings, take_in_rewordings
 from assessor.campaign.team.uncounted import uncounted
 from assessor.campaign.team.written_topics import new_topics, topic_cautions, topic_changes
@@ -67,7 +69,7 @@ class MergeSummary:
 class News:
     """What some files hold that a campaign or a packet lacks."""
 
-    assessors: dict[str, Assessor] = field(default_factory=dict)
+    matching: Matching
     entries: dict[str, Entry] = field(default_factory=dict)
     topic_notes: dict[tuple[str, str], list[Edition]] = field(default_factory=dict)
     topic_edits: set[TopicEdit] = field(default_factory=set)
@@ -75,37 +77,42 @@ class News:
     rewordings: dict[str, Reworded] = field(default_factory=dict)
     training_answers: set[TrainingAnswer] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    senders: set[str] = field(default_factory=set)
+    """The ids of those whose packets held something new."""
+
+    @property
+    def size(self) -> int:
+        return len(self.entries) + len(self.topic_notes) + len(self.topic_edits) + len(self.training_answers)
 
     def __bool__(self) -> bool:
-        return bool(self.entries or self.topic_notes or self.topic_edits or self.training_answers)
+        return self.size > 0
 
 
 def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
     """Raises an error that names the first file that cannot be merged."""
-    setup, news, promptings = load_setup(transaction), News(), load_promptings(transaction)
+    setup, promptings = load_setup(transaction), load_promptings(transaction)
+    matching = Matching(setup, team.load_joined(transaction))
+    news, here = News(matching), matching.id_here
     known_edits, authors = set(load_edits(transaction)), dict(setup.authors)
+    met: set[str] = set()
     trained = load_training_answers(transaction)
-    for returned in files:
-        people = _assessors(setup, returned)
-        edits = [edit for edit in returned.topic_edits if edit.assessor_id in people]
-        if any(authors.setdefault(edit.topic_id, edit.assessor_id) != edit.assessor_id for edit in edits):
+    for returned in map(matching.take, files):
+        people, before = returned.assessors, news.size
+        edits = [edit for edit in returned.topic_edits if here(edit.assessor_id) in people]
+        if any(here(authors.setdefault(edit.topic_id, edit.assessor_id)) != here(edit.assessor_id) for edit in edits):
             raise damaged(returned.file)
         news.topic_edits |= set(edits) - known_edits
         news.rewordings |= returned_rewordings(setup, returned, {edit.topic_id for edit in edits})
         news.training_answers |= {each for each in returned.training_answers if each.assessor_id in people} - trained
         entries = [entry for entry in returned.entries if entry.assessor_id in people]
         known = log.entries_by_id(transaction, [entry.id for entry in entries]) | news.entries
-        if any(known.get(entry.id, entry) != entry for entry in entries):
+        if any(matching.entry_here(known.get(entry.id, entry)) != entry for entry in entries):
             raise damaged(returned.file)
         fresh = [entry for entry in entries if entry.id not in known]
         news.notes += [*_changes_meanwhile(transaction, setup, returned, fresh), *_left_behind(setup, returned)]
         news.entries |= {entry.id: entry for entry in fresh}
         for who, assessor in people.items():
-            is_new = who not in setup.assessors and who not in news.assessors
-            here = setup.assessors.get(who) or news.assessors.setdefault(who, replace(assessor, set_aside=False))
-            if here.kind != assessor.kind:
-                cause = f'"{assessor.name}" is a {assessor.kind} assessor there, but a {here.kind} assessor here.'
-                raise InputError(returned.file, cause, "Export those grades, and import them under another name.")
+            is_new = who in matching.new and who not in met
             prompting = returned.promptings.get(who)
             if is_new and prompting:
                 news.promptings[who] = prompting
@@ -117,17 +124,22 @@ def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
                 ours = news.topic_notes.get((who, topic)) or stored.get(topic, [])
                 if (merged := latest([*ours, *theirs])) != ours:
                     news.topic_notes[who, topic] = merged
+        met.update(people)
+        if returned.identity.packet_for and news.size > before:
+            news.senders.update(people)
     return news
 
 
 def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
-    for assessor in news.assessors.values():
+    for assessor in news.matching.new.values():
         team.save_assessor(transaction, assessor)
+    for who, into in news.matching.joins.items():
+        join_ids(transaction, who, into)
     for who, prompting in news.promptings.items():
         save_prompting(transaction, who, prompting)
     for (who, topic), editions in news.topic_notes.items():
         save_editions(transaction, who, topic, editions)
-    assessors, entries = team.load_assessors(transaction), news.entries.values()
+    assessors, entries = team.load_assessors(transaction), list(map(news.matching.entry_here, news.entries.values()))
     known_edits, known_setup = load_edits(transaction), load_setup(transaction)
     take_in_edits(transaction, news.topic_edits)
     take_in_rewordings(transaction, known_setup, news.rewordings.values())
@@ -147,7 +159,7 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
                 merged.append(key)
     setup = load_setup(transaction)
     remarks = [*topic_changes(known_edits, edits, setup), *topic_cautions(transaction, known_setup, setup)]
-    remarks += [*uncounted(transaction, merged), *news.notes]
+    remarks += [*uncounted(transaction, merged), *news.matching.notes, *news.notes]
     if stale := sum(setup.wordings.is_stale(after[key]) for key in merged):
         remarks.append(f"Stale, because the meaning has changed since they were given: {counted(stale, 'answer')}.")
     if unable := counts[CANNOT_JUDGE].total():
@@ -163,31 +175,14 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
         len(entries),
         len(news.topic_notes),
         remarks,
-        new_topics(known_edits, edits, assessors),
+        new_topics(known_edits, edits, setup),
         len(edits),
-        Counter(assessors[each.assessor_id].name for each in news.training_answers),
+        Counter(assessors[news.matching.id_here(each.assessor_id)].name for each in news.training_answers),
     )
 
 
 def _asked_alike(ours: Prompting | None, theirs: Prompting | None) -> bool:
     return not ours.difference(theirs) if ours and theirs else ours is theirs
-
-
-def _assessors(setup: Setup, returned: Returned) -> Mapping[str, Assessor]:
-    """Those whose work is to be taken: in a packet, only its owner."""
-    identity, owner, theirs = setup.identity, setup.identity.packet_for, returned.identity.packet_for
-    if returned.identity.id != identity.id:
-        cause = f'It belongs to another campaign, "{returned.settings.name}".'
-        raise InputError(returned.file, cause, "Merge it into the one that it came from.")
-    people = returned.assessors
-    if any(each != ADJUDICATION and assessor_id(identity, each.name) != who for who, each in people.items()):
-        raise damaged(returned.file)
-    if theirs is not None and people.keys() != {theirs}:
-        raise damaged(returned.file)
-    if owner and theirs not in (None, owner):
-        cause = f"It is the packet of {people[theirs].name}, and this one is for {setup.assessors[owner].name}."
-        raise InputError(returned.file, cause, "Only the organizer can merge the two, into the campaign.")
-    return {who: each for who, each in people.items() if owner in (None, who)}
 
 
 def _changes_meanwhile(

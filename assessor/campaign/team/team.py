@@ -1,22 +1,24 @@
 """A campaign's assessors, and their work."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from math import isfinite
 from typing import TYPE_CHECKING
 
 from assessor.campaign.state.answers import CANNOT_JUDGE
-from assessor.campaign.state.assessors import PERSON, Assessor, ensure_assessor, find_assessor
+from assessor.campaign.state.assessors import PERSON, Assessor, ensure_assessor, find_assessor, named_assessor
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.recording import sent_back
 from assessor.campaign.state.settings import check_settings
 from assessor.campaign.state.snapshots import Snapshot
-from assessor.campaign.state.topic_state import TopicState
-from assessor.campaign.team.assignments import AssignSummary, hand_out
+from assessor.campaign.state.topic_state import Setup, TopicState
+from assessor.campaign.team.handing_out import AssignSummary, Handout, hand_out
+from assessor.campaign.team.names import JoinSummary, join, rename
 from assessor.campaign.team.progress import TeamProgress, load_progress
 from assessor.campaign.team.topic_owners import share_out, with_seconds
-from assessor.errors import AssessorError
-from assessor.model import Pair
+from assessor.errors import AssessorError, Message, Option
+from assessor.model import Pair, Progress, no_progress
 from assessor.store.database import Transaction
 from assessor.store.queries import log
 from assessor.store.queries import team as stored
@@ -35,15 +37,16 @@ class Team:
         shares: Mapping[str, float] | None = None,
         overlap: float | None = None,
         again: bool = False,
+        progress: Progress = no_progress,
     ) -> AssignSummary:
         """Share the unanswered pairs among these people, by whole topics. Whoever is not named gives theirs up.
 
         `shares` has relative hours by name; they and `overlap` are remembered. With `again`, the pairs that only
         other people have answered are handed out too.
         """
-        with self._context.change() as transaction:
-            before = self._context.snapshots.within(transaction)
-            people = {each.id: each for each in (self._person(transaction, name) for name in names)}
+
+        def plan(before: Snapshot) -> Handout:
+            setup, people = before.setup, self._people(before, names)
             if not people:
                 raise AssessorError("Name at least one assessor.")
             if overlap and len(people) < 2:
@@ -51,14 +54,12 @@ class Team:
             states = {topic: state for topic, state in before.states.items() if state.pooled}
             if not states:
                 raise AssessorError("There is nothing to assign, because the pool is empty. Pool some pairs first.")
-            updated = self._save_shares(transaction, people, shares or {})
-            holding = {owner.primary_id for owner in before.setup.owners.values()}
-            rebalance = updated != people or not holding.issuperset(people)
-            keeping = set(people) if again else before.setup.counting(PERSON)
-            overlap = before.setup.settings.overlap if overlap is None else overlap
-            check_settings(replace(before.setup.settings, overlap=overlap))
-            owners = share_out(states, updated, overlap, keeping, rebalance=rebalance)
-            return hand_out(transaction, before, owners, overlap, people.keys(), keeping)
+            updated = _with_shares(setup, people, shares or {})
+            rebalance = updated != people or not _primaries(setup).issuperset(people)
+            keeping, twice = set(people) if again else setup.counting(PERSON), _overlap(setup, overlap)
+            return Handout(share_out(states, updated, twice, keeping, rebalance=rebalance), twice, updated, keeping)
+
+        return hand_out(self._context, plan, progress)
 
     def assign_topics(
         self,
@@ -70,31 +71,59 @@ class Team:
         again: bool = False,
     ) -> AssignSummary:
         """Give these topics' unanswered pairs to one person, and their overlap to `second` or another of the team."""
-        with self._context.change() as transaction:
-            before = self._context.snapshots.within(transaction)
-            primary, people = self._person(transaction, name), before.setup.counting(PERSON)
+
+        def plan(before: Snapshot) -> Handout:
+            setup, (primary,) = before.setup, self._people(before, [name]).values()
+            people = setup.counting(PERSON)
             chosen = {each.id: each for each in map(before.state, [topics] if isinstance(topics, str) else topics)}
             if second is None:
-                holding = {owner.primary_id for owner in before.setup.owners.values()} & people
-                others = [before.setup.assessors[who] for who in holding - {primary.id}]
-            elif (others := [self._person(transaction, second)]) == [primary]:
+                others = {who: setup.assessors[who] for who in _primaries(setup) & people - {primary.id}}
+            elif primary.id in (others := self._people(before, [second])):
                 raise AssessorError(f"{primary.name} cannot be their own second assessor. Choose somebody else.")
             if overlap and not others:
                 raise AssessorError("An overlap needs a second assessor. Name one, or leave the overlap out.")
-            owners = with_seconds(chosen, dict.fromkeys(chosen, primary.id), {each.id: each for each in others})
-            working = {primary.id, *(each.id for each in others)}
-            return hand_out(transaction, before, owners, overlap, working, {primary.id} if again else people)
+            owners = with_seconds(chosen, dict.fromkeys(chosen, primary.id), others)
+            working = {primary.id: primary, **others}
+            return Handout(owners, _overlap(setup, overlap), working, {primary.id} if again else people)
+
+        return hand_out(self._context, plan, no_progress)
+
+    def hand_on(self, name: str, *, to: str | None = None, progress: Progress = no_progress) -> AssignSummary:
+        """Give all that somebody has not answered to one person, or share it among the rest. Nothing else moves."""
+
+        def plan(before: Snapshot) -> Handout:
+            setup, leaver = before.setup, before.assessor(name)
+            people, takers = setup.counting(PERSON), self._people(before, [] if to is None else [to])
+            owned = {topic: state for topic, state in before.states.items() if topic in setup.owners}
+            theirs = [topic for topic, state in owned.items() if _has_part(state, leaver.id)]
+            if not theirs:
+                raise AssessorError(f"Nothing is assigned to {leaver.name}, so there is nothing to hand on.")
+            holding = {who for topic in owned for who in setup.owners[topic][1:] if who in people}
+            rest = {who: each for who, each in setup.assessors.items() if who in holding - {leaver.id}} | takers
+            if leaver.id in takers or not rest:
+                raise AssessorError(
+                    Message(f"Name somebody else to take over from {leaver.name}, with ", Option("to"), ".")
+                )
+            if takers:
+                primaries = {topic: setup.owners[topic].primary_id for topic in theirs}
+                primaries |= {topic: next(iter(takers)) for topic, who in primaries.items() if who not in rest}
+                owners = with_seconds(owned, primaries, rest)
+            else:
+                owners = share_out(owned, rest, setup.settings.overlap, people, rebalance=False)
+            working = {who: setup.assessors[who] for who in people - {leaver.id}} | takers
+            return Handout({topic: owners[topic] for topic in theirs}, setup.settings.overlap, working, people)
+
+        return hand_out(self._context, plan, progress)
 
     def clear_assignments(self) -> None:
         """Let anyone judge the whole pool again. Pairs that have been answered keep their roles."""
-        with self._context.change() as transaction:
-            states = self._context.snapshots.within(transaction).states.values()
+        with self._changing() as (transaction, snapshot):
             stored.delete_owners(transaction)
             stored.delete_assignments(
                 transaction,
                 [
                     each
-                    for state in states
+                    for state in snapshot.states.values()
                     for document, each in state.assignments.items()
                     if state.answer(document, each.primary_id).is_open
                 ],
@@ -107,10 +136,20 @@ class Team:
     def restore(self, *names: str) -> None:
         self._mark(names, set_aside=False)
 
+    def rename(self, old: str, new: str) -> None:
+        """Packets that are out still merge, and the old name is free for somebody else."""
+        with self._context.change() as transaction:
+            rename(transaction, self._context.identity, old, new)
+
+    def join(self, name: str, into: str, *, dry_run: bool = False) -> JoinSummary:
+        """Make one assessor, called `into`, of two who are one person. It cannot be undone."""
+        self._context.refuse_assessors()
+        with self._context.database.read() if dry_run else self._context.change() as transaction:
+            return join(transaction, self._context.identity, name, into, dry_run=dry_run)
+
     def requeue(self, pairs: Iterable[Pair]) -> None:
         """Withdraw the *cannot judge* answers to these pairs, so that the same assessors meet them again."""
-        with self._context.change() as transaction:
-            snapshot = self._context.snapshots.within(transaction)
+        with self._changing() as (transaction, snapshot):
             entries = [
                 sent_back(state.answer(document, who))
                 for state, document, unable in _unable(snapshot, pairs)
@@ -120,9 +159,8 @@ class Team:
 
     def reassign(self, pairs: Iterable[Pair], name: str) -> None:
         """Pass on pairs that somebody cannot judge. The new assessor takes over that person's role."""
-        with self._context.change() as transaction:
-            snapshot = self._context.snapshots.within(transaction)
-            person, assignments = self._person(transaction, name), []
+        with self._changing() as (transaction, snapshot):
+            person, assignments = _counting(ensure_assessor(transaction, self._context.identity, name)), []
             for state, document, unable in _unable(snapshot, pairs):
                 if person.id in unable:
                     raise AssessorError(
@@ -151,23 +189,21 @@ class Team:
         """A row for each assessor: their pairs, progress, pace, active hours and grades."""
         return self.progress().assessors
 
-    def _person(self, transaction: Transaction, name: str) -> Assessor:
-        person = ensure_assessor(transaction, self._context.identity, name)
-        if person.set_aside:
-            raise AssessorError(f"{person.name} is set aside. Restore them first, or choose somebody else.")
-        return person
+    @contextmanager
+    def _changing(self) -> Iterator[tuple[Transaction, Snapshot]]:
+        """The state is loaded beforehand, so that the write has only the latest answers to catch up with."""
+        self._context.refuse_assessors()
+        self._context.snapshots.current()
+        with self._context.change() as transaction:
+            yield transaction, self._context.snapshots.within(transaction)
 
-    def _save_shares(
-        self, transaction: Transaction, people: Mapping[str, Assessor], shares: Mapping[str, float]
-    ) -> dict[str, Assessor]:
-        updated = dict(people)
-        for name, share in shares.items():
-            person = find_assessor(self._context.identity, people, name)
-            if not (isfinite(share) and share > 0):
-                raise AssessorError(f"{person.name} cannot have a share of {share:g}. Give a number above 0.")
-            updated[person.id] = replace(person, share=float(share))
-            stored.save_assessor(transaction, updated[person.id])
-        return updated
+    def _people(self, snapshot: Snapshot, names: Iterable[str]) -> dict[str, Assessor]:
+        """By id. Those with a new name are not stored yet."""
+        with self._context.database.read() as transaction:
+            joined = stored.load_joined(transaction)
+        setup = snapshot.setup
+        people = (_counting(named_assessor(setup.identity, setup.assessors, name, PERSON, joined)) for name in names)
+        return {person.id: person for person in people}
 
     def _mark(self, names: Iterable[str], *, set_aside: bool) -> None:
         with self._context.change() as transaction:
@@ -177,11 +213,43 @@ class Team:
                 stored.save_assessor(transaction, replace(assessor, set_aside=set_aside))
 
 
+def _counting(person: Assessor) -> Assessor:
+    if person.set_aside:
+        raise AssessorError(f"{person.name} is set aside. Restore them first, or choose somebody else.")
+    return person
+
+
+def _primaries(setup: Setup) -> set[str]:
+    return {owner.primary_id for owner in setup.owners.values()}
+
+
+def _has_part(state: TopicState, who: str) -> bool:
+    """Whether they have the topic, or a pair in it that they have yet to answer."""
+    is_open = (state.answer(document, who).is_open for document in state.assigned.get(who, ()))
+    return who in state.setup.owners[state.id][1:] or any(is_open)
+
+
+def _overlap(setup: Setup, chosen: float | None) -> float:
+    overlap = setup.settings.overlap if chosen is None else chosen
+    check_settings(replace(setup.settings, overlap=overlap))
+    return overlap
+
+
+def _with_shares(setup: Setup, people: Mapping[str, Assessor], shares: Mapping[str, float]) -> dict[str, Assessor]:
+    updated = dict(people)
+    for name, share in shares.items():
+        person = find_assessor(setup.identity, people, name)
+        if not (isfinite(share) and share > 0):
+            raise AssessorError(f"{person.name} cannot have a share of {share:g}. Give a number above 0.")
+        updated[person.id] = replace(person, share=float(share))
+    return updated
+
+
 def _unable(snapshot: Snapshot, pairs: Iterable[Pair]) -> Iterable[tuple[TopicState, str, list[str]]]:
     """Each pair, with the people who say that they cannot judge it."""
     for topic, document in dict.fromkeys(pairs):
         state = snapshot.state(topic)
-        unable = [who for who in snapshot.setup.counting(PERSON) if state.answer(document, who).kind == CANNOT_JUDGE]
+        unable = [who for who in state.people if state.answer(document, who).kind == CANNOT_JUDGE]
         if not unable:
             called = snapshot.setup.listed([topic])
             raise AssessorError(f'Nobody has answered "cannot judge" to {document} for topic {called}.')

@@ -2,7 +2,7 @@
 packets may be out.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 
 from assessor.campaign.state.assessors import Assessor
@@ -28,7 +28,9 @@ def share_out(
     done = {topic: _done(state, keeping) for topic, state in states.items()}
     # At least 1, so that finished topics are spread out too: later rounds may add to them.
     sizes = {topic: max(len(state.to_judge) - done[topic].total(), 1) for topic, state in states.items()}
-    loads: Counter[str] = sum(done.values(), Counter())
+    loads: Counter[str] = Counter()
+    for of_topic in done.values():
+        loads.update(of_topic)
     held = {}
     for topic, state in states.items():
         owner = state.setup.owners.get(topic)
@@ -38,10 +40,11 @@ def share_out(
             loads[who] += sizes[topic]
     if rebalance:
         work = sum(loads[who] for who in shares) + sum(sizes[topic] for topic in sizes.keys() - held.keys())
+        per_share = work / sum(shares.values())
         for topic in sorted(held, key=lambda topic: (bool(done[topic]), -sizes[topic])):
             who = held[topic]
             is_authors = who == states[topic].setup.authors.get(topic)
-            if not is_authors and loads[who] - sizes[topic] / 2 > work * shares[who] / sum(shares.values()):
+            if not is_authors and loads[who] - sizes[topic] / 2 > per_share * shares[who]:
                 loads[held.pop(topic)] -= sizes[topic]
     # By name, so that ties fall the same way in every campaign.
     ids = {person.name: who for who, person in people.items()}
@@ -62,17 +65,18 @@ def with_seconds(
         owner = states[topic].setup.owners.get(topic)
         if owner and owner.second_id in people and owner.second_id != primary:
             seconds[topic] = owner.second_id
-    loads: Counter[tuple[str, str | None]] = Counter()
+    loads = defaultdict[str, Counter[str | None]](Counter)
+    # By name, so that ties fall the same way in every campaign with this seed.
+    hours = {person.id: person.share for person in sorted(people.values(), key=lambda person: person.name)}
     for topic in sorted(primaries, key=lambda topic: (topic not in seconds, -len(states[topic].to_judge), topic)):
         primary, size, seed = primaries[topic], len(states[topic].to_judge), states[topic].setup.identity.seed
         if topic not in seconds:
-            burdens = [
-                ((loads[primary, who] + size / 2) / person.share, keyed_hash(seed, "second", topic, person.name), who)
-                for who, person in people.items()
-                if who != primary
-            ]
-            seconds[topic] = min(burdens)[-1] if burdens else None
-        loads[primary, seconds[topic]] += size
+            of_primary = loads[primary]
+            burdens = {who: (of_primary.get(who, 0) + size / 2) / hours[who] for who in hours if who != primary}
+            least = min(burdens.values(), default=0)
+            tied = [who for who, burden in burdens.items() if burden == least]
+            seconds[topic] = tied[keyed_hash(seed, "second", topic) % len(tied)] if tied else None
+        loads[primary][seconds[topic]] += size
     return {topic: TopicOwner(topic, primary, seconds[topic]) for topic, primary in primaries.items()}
 
 
@@ -80,8 +84,10 @@ def _primary_shares(hours: Mapping[str, float], overlap: float) -> dict[str, flo
     """The shares of the topics with which each one's pairs, their part of the overlap included, follow their hours."""
     shares = dict(hours)
     others = {who: sum(hours[other] for other in hours if other != who) for who in hours}
-    for _ in range(_FITTING_STEPS if overlap else 0):
-        seconds = {who: sum(shares[each] * hours[who] / others[each] for each in hours if each != who) for who in hours}
+    for _ in range(_FITTING_STEPS if overlap and len(hours) > 1 else 0):
+        offered = {who: shares[who] / others[who] for who in hours}
+        total = sum(offered.values())
+        seconds = {who: hours[who] * (total - offered[who]) for who in hours}
         shares = {who: shares[who] * hours[who] / (shares[who] + overlap * seconds[who]) for who in hours}
         # Somebody whose hours the overlap alone would fill still needs a share above 0.
         shares = {who: max(share, hours[who] / 1000) for who, share in shares.items()}
@@ -91,8 +97,9 @@ def _primary_shares(hours: Mapping[str, float], overlap: float) -> dict[str, flo
 def _done(state: TopicState, keeping: Collection[str]) -> Counter[str]:
     """The pairs that will stay where they are, by the assessor who answered them."""
     done: Counter[str] = Counter()
-    for document in sorted(state.to_judge):
-        answered, assignment = answered_by(state, document, sorted(keeping)), state.assignments.get(document)
-        if answered and (holder := holder_of(state, assignment, answered) if assignment else answered[0]) in answered:
+    answerers = answered_by(state, keeping)
+    for document in sorted(state.to_judge.intersection(answerers)):
+        answered, assignment = answerers[document], state.assignments.get(document)
+        if (holder := holder_of(state, assignment, answered) if assignment else answered[0]) in answered:
             done[holder] += 1
     return done

@@ -1,9 +1,8 @@
 """What a merge does to the topics that assessors wrote, in words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 
-from assessor.campaign.state.assessors import Assessor
 from assessor.campaign.state.topic_state import Setup
 from assessor.model import named_topics
 from assessor.store.database import Transaction
@@ -11,13 +10,11 @@ from assessor.store.queries.runs import load_records
 from assessor.store.queries.topic_edits import SET_ASIDE, TopicEdit, current_edits, text_of
 
 
-def new_topics(
-    known: Collection[TopicEdit], new: Collection[TopicEdit], people: Mapping[str, Assessor]
-) -> dict[str, int]:
+def new_topics(known: Collection[TopicEdit], new: Collection[TopicEdit], setup: Setup) -> dict[str, int]:
     """How many each one has written, by name, without those that they dropped."""
     old, current = {edit.topic_id for edit in known}, current_edits([*known, *new])
-    authors = {edit.topic_id: edit.assessor_id for edit in new if edit.topic_id not in old}
-    return dict(Counter(people[who].name for key, who in authors.items() if not text_of(current, (key, SET_ASIDE))))
+    kept = [key for key in {edit.topic_id for edit in new} - old if not text_of(current, (key, SET_ASIDE))]
+    return dict(Counter(setup.assessors[setup.authors[key]].name for key in kept))
 
 
 def topic_changes(known: Collection[TopicEdit], new: Collection[TopicEdit], setup: Setup) -> Iterator[str]:
@@ -27,7 +24,7 @@ def topic_changes(known: Collection[TopicEdit], new: Collection[TopicEdit], setu
     for part, (holding, *others) in sorted(after.items()):
         (topic, name), earlier, was = part, before.get(part, []), text_of(before, part)
         called = named_topics([topic], setup.topic_names)
-        editor = "The organizer" if holding.by_organizer else setup.assessors[holding.assessor_id].name
+        editor = "The organizer" if holding.by_organizer else setup.assessors[setup.authors[topic]].name
         if name == SET_ASIDE:
             if holding.text != was:
                 changed[editor, "dropped" if holding.text else "restored"].append(topic)

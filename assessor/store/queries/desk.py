@@ -40,6 +40,11 @@ def load_place(transaction: Transaction, assessor_id: str) -> str | None:
     return place
 
 
+def ids_with_a_place(transaction: Transaction) -> set[str]:
+    """Of those who have been at a desk in this very file, since a merge brings no places."""
+    return set(transaction.scalars(select(assessor.c.id).where(assessor.c.current_topic_id.is_not(None))))
+
+
 def save_place(transaction: Transaction, assessor_id: str, topic_id: str) -> None:
     transaction.execute(_MOVE, {"who": assessor_id, "topic": topic_id})
 

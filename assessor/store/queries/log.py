@@ -11,6 +11,7 @@ from assessor.model import Pair, timestamp
 from assessor.store.bulk import batches, insert_rows
 from assessor.store.database import Transaction
 from assessor.store.failures import Damage
+from assessor.store.queries.team import id_now, ids_of
 from assessor.store.tables import document
 from assessor.store.tables import judgment as table
 
@@ -97,13 +98,13 @@ def new_entry(
 
 
 _COLUMNS = [column.name for column in table.c if column is not table.c.sequence]
-ENTRIES = select(*(table.c[name] for name in _COLUMNS)).order_by(table.c.sequence)
+ENTRIES = select(*(table.c[name] for name in _COLUMNS), id_now(table.c.assessor_id)).order_by(table.c.sequence)
 _AFTER = ENTRIES.where(table.c.sequence > bindparam("sequence"))
 _OF_PAIR = ENTRIES.where(table.c.topic_id == bindparam("topic"), table.c.document_id == bindparam("document"))
 
 
 def entry_from(row: Sequence[Any]) -> Entry:
-    """From a row of `ENTRIES`, which must fit its checksum."""
+    """From a row of the table without its sequence. It must fit its checksum."""
     if (entry := checked_entry(row)) is None:
         raise Damage("a judgment")
     return entry
@@ -124,7 +125,7 @@ def append(transaction: Transaction, entries: Iterable[Entry]) -> None:
 
 
 def entries_of_pair(transaction: Transaction, pair: Pair) -> list[Entry]:
-    return [entry_from(row) for row in transaction.execute(_OF_PAIR, {"topic": pair[0], "document": pair[1]})]
+    return [_read(row) for row in transaction.execute(_OF_PAIR, {"topic": pair[0], "document": pair[1]})]
 
 
 def entries_of_topics(transaction: Transaction, topics: Collection[str]) -> list[Entry]:
@@ -132,7 +133,8 @@ def entries_of_topics(transaction: Transaction, topics: Collection[str]) -> list
 
 
 def entries_of_assessor(transaction: Transaction, assessor_id: str) -> list[Entry]:
-    return _matching(transaction, "assessor_id", [assessor_id])
+    own = ENTRIES.where(table.c.assessor_id.in_(ids_of(assessor_id)))
+    return [_read(row) for row in transaction.execute(own).all()]
 
 
 def entries_by_id(transaction: Transaction, ids: Collection[str]) -> dict[str, Entry]:
@@ -140,7 +142,7 @@ def entries_by_id(transaction: Transaction, ids: Collection[str]) -> dict[str, E
 
 
 def entries_after(transaction: Transaction, sequence: int = 0) -> list[Entry]:
-    return [entry_from(row) for row in transaction.execute(_AFTER, {"sequence": sequence}).all()]
+    return [_read(row) for row in transaction.execute(_AFTER, {"sequence": sequence}).all()]
 
 
 def judged_fingerprints(transaction: Transaction, topics: Collection[str]) -> list[tuple[str, str, str]]:
@@ -179,9 +181,15 @@ def used_grades(transaction: Transaction) -> set[int]:
     return set(transaction.scalars(select(table.c.grade).where(table.c.grade.is_not(None)).distinct()))
 
 
+def _read(row: Sequence[Any]) -> Entry:
+    """From a row of `ENTRIES`. The entry of somebody who was joined to another assessor is read as that one's."""
+    entry, who = entry_from(row[:-1]), row[-1]
+    return entry if who == entry.assessor_id else entry._replace(assessor_id=who)
+
+
 def _matching(transaction: Transaction, column: str, values: Collection[str]) -> list[Entry]:
     return [
-        entry_from(row)
+        _read(row)
         for batch in batches(values)
         for row in transaction.execute(ENTRIES.where(table.c[column].in_(batch))).all()
     ]

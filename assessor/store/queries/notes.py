@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import delete, insert, select
 
 from assessor.store.database import Transaction
+from assessor.store.queries.team import id_now, ids_of
 from assessor.store.tables import topic_notes as table
 
 
@@ -52,17 +53,17 @@ def combined_notes(editions: Iterable[Edition]) -> str:
 def load_all_editions(transaction: Transaction) -> dict[tuple[str, str], list[Edition]]:
     """By topic and assessor id."""
     editions = defaultdict(list)
-    for row in transaction.execute(select(table).order_by(table.c.topic_id, table.c.assessor_id, table.c.number)):
-        editions[row.topic_id, row.assessor_id].append(edition_from(row.edits, row.terms, row.notes))
-    return dict(editions)
+    for row in transaction.execute(select(table, id_now(table.c.assessor_id).label("who"))):
+        editions[row.topic_id, row.who].append(edition_from(row.edits, row.terms, row.notes))
+    return {key: latest(editions[key]) for key in sorted(editions)}
 
 
 def load_editions(transaction: Transaction, assessor_id: str) -> dict[str, list[Edition]]:
     """By topic."""
     editions = defaultdict(list)
-    for row in transaction.execute(select(table).where(table.c.assessor_id == assessor_id).order_by(table.c.number)):
+    for row in transaction.execute(select(table).where(table.c.assessor_id.in_(ids_of(assessor_id)))):
         editions[row.topic_id].append(edition_from(row.edits, row.terms, row.notes))
-    return dict(editions)
+    return {topic: latest(found) for topic, found in editions.items()}
 
 
 def save_editions(transaction: Transaction, assessor_id: str, topic_id: str, editions: Sequence[Edition]) -> None:

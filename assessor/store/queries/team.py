@@ -1,10 +1,12 @@
 """Stored assessors, and who is to judge which pair."""
 
-from collections.abc import Collection
+import unicodedata
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
-from typing import Final, NamedTuple
+from itertools import chain, count
+from typing import Any, Final, NamedTuple
 
-from sqlalchemy import bindparam, case, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, case, delete, func, insert, or_, select, update
 
 from assessor.store.bulk import batches, insert_rows
 from assessor.store.database import Transaction
@@ -44,15 +46,45 @@ class TopicOwner(NamedTuple):
 
 
 class Activity(NamedTuple):
+    assessor_id: str
+    topic_id: str
     grades: int
     seconds: float
     last_at: str
 
 
 def load_assessors(transaction: Transaction) -> dict[str, Assessor]:
-    """By id, in order of name."""
-    rows = transaction.execute(select(*assessor.c["id", "name", "kind", "share", "set_aside"]))
-    return {row.id: Assessor(*row) for row in sorted(rows, key=lambda row: row.name.casefold())}
+    """By id, in order of name. Not those who were joined to another."""
+    query = select(*assessor.c["id", "name", "kind", "share", "set_aside"]).where(assessor.c.joined_to.is_(None))
+    return {row.id: Assessor(*row) for row in sorted(transaction.execute(query), key=lambda row: row.name.casefold())}
+
+
+def load_joined(transaction: Transaction) -> dict[str, str]:
+    """The ids of those who were joined to another assessor, each with that one's."""
+    rows = transaction.execute(select(assessor.c.id, assessor.c.joined_to).where(assessor.c.joined_to.is_not(None)))
+    return {row.id: row.joined_to for row in rows}
+
+
+def ids_of(assessor_id: str) -> Select[Any]:
+    """All the ids under which an assessor has written: their own, and any that were joined to it."""
+    return select(assessor.c.id).where(or_(assessor.c.id == assessor_id, assessor.c.joined_to == assessor_id))
+
+
+def id_now(written_by: ColumnElement[str]) -> ColumnElement[str]:
+    """For a column of assessors' ids: the one that each was joined to, or else itself."""
+    other = assessor.alias()
+    return func.coalesce(select(other.c.joined_to).where(other.c.id == written_by).scalar_subquery(), written_by)
+
+
+def folded_name(name: str) -> str:
+    """The same for all the spellings that mean one assessor."""
+    return unicodedata.normalize("NFC", " ".join(name.split()).casefold())
+
+
+def free_name(name: str, assessors: Mapping[str, Assessor]) -> str:
+    """For somebody who comes from another file: their name, with a number if it is taken here."""
+    taken = {folded_name(each.name) for each in assessors.values()}
+    return next(each for each in chain([name], (f"{name} ({n})" for n in count(2))) if folded_name(each) not in taken)
 
 
 def save_assessor(transaction: Transaction, person: Assessor) -> None:
@@ -67,9 +99,10 @@ def load_owners(transaction: Transaction) -> dict[str, TopicOwner]:
     }
 
 
-def save_owner(transaction: Transaction, owner: TopicOwner) -> None:
-    transaction.execute(delete(topic_owner).where(topic_owner.c.topic_id == owner.topic_id))
-    transaction.execute(insert(topic_owner).values(owner._asdict()))
+def save_owners(transaction: Transaction, owners: Collection[TopicOwner]) -> None:
+    for batch in batches(owner.topic_id for owner in owners):
+        transaction.execute(delete(topic_owner).where(topic_owner.c.topic_id.in_(batch)))
+    insert_rows(transaction, topic_owner, TopicOwner._fields, map(tuple, owners))
 
 
 def delete_owners(transaction: Transaction) -> None:
@@ -100,11 +133,10 @@ def delete_assignments(transaction: Transaction, assignments: Collection[Assignm
     transaction.execute(delete(assignment).where(same_pair), pairs)
 
 
-def load_activity(transaction: Transaction, longest_seconds: float) -> dict[tuple[str, str], Activity]:
-    """By assessor id and topic, from the entries that a desk timed. None counts for more than `longest_seconds`."""
+def load_activity(transaction: Transaction, topics: Collection[str], longest_seconds: float) -> list[Activity]:
+    """Of the entries that a desk timed. None counts for more than `longest_seconds`."""
     key, seconds = (judgment.c.assessor_id, judgment.c.topic_id), judgment.c.seconds
     capped = case((seconds > longest_seconds, longest_seconds), else_=seconds)
-    query = select(*key, func.count(judgment.c.grade), func.sum(capped), func.max(judgment.c.created_at))
-    return {
-        (row[0], row[1]): Activity(*row[2:]) for row in transaction.execute(query.where(seconds > 0).group_by(*key))
-    }
+    figures = func.count(judgment.c.grade), func.sum(capped), func.max(judgment.c.created_at)
+    query = select(id_now(key[0]), key[1], *figures).where(seconds > 0).group_by(*key)
+    return [Activity(*row) for batch in batches(topics) for row in transaction.execute(query.where(key[1].in_(batch)))]

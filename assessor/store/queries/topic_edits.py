@@ -15,6 +15,7 @@ from assessor.model import Topic, storable
 from assessor.store.bulk import insert_rows
 from assessor.store.database import Transaction
 from assessor.store.failures import Damage
+from assessor.store.queries.team import ids_of, load_joined
 from assessor.store.tables import topic
 from assessor.store.tables import topic_edit as table
 
@@ -29,7 +30,7 @@ Part = tuple[str, str]
 
 class TopicEdit(NamedTuple):
     assessor_id: str
-    """The topic's author, also in an edit by the organizer."""
+    """The topic's author, also in an edit by the organizer. They may have been joined to another assessor since."""
     topic_id: str
     part: str
     text: str
@@ -56,7 +57,7 @@ def checked_edit(row: Sequence[Any]) -> TopicEdit | None:
 
 def load_edits(transaction: Transaction, assessor_id: str | None = None) -> list[TopicEdit]:
     """Of one author's topics, or of all."""
-    query = select(table) if assessor_id is None else select(table).where(table.c.assessor_id == assessor_id)
+    query = select(table) if assessor_id is None else select(table).where(table.c.assessor_id.in_(ids_of(assessor_id)))
     rows = transaction.execute(query).all()
     edits = [edit for row in rows if (edit := checked_edit(row))]
     if len(edits) < len(rows):
@@ -111,7 +112,8 @@ def record_organizers_changes(transaction: Transaction, topic_ids: Iterable[str]
 def take_in_edits(transaction: Transaction, edits: Iterable[TopicEdit]) -> int:
     """Add those that are new, and return how many. Their authors must be among the assessors."""
     new = set(edits).difference(load_edits(transaction))
-    authors = {edit.topic_id: edit.assessor_id for edit in new}
+    joined = load_joined(transaction)
+    authors = {edit.topic_id: joined.get(edit.assessor_id, edit.assessor_id) for edit in new}
     _insert(transaction, new)
     # A topic that came here by an export and an import is the organizer's wording of it.
     for topic_id in authors.keys() & set(transaction.scalars(select(topic.c.id).where(topic.c.author_id.is_(None)))):

@@ -8,6 +8,7 @@ from sqlalchemy import delete, select
 from assessor.model import Pair
 from assessor.store.bulk import insert_rows
 from assessor.store.database import Transaction
+from assessor.store.queries.team import id_now, ids_of
 from assessor.store.tables import training_answer, training_pair
 
 
@@ -53,13 +54,14 @@ def save_training_pairs(transaction: Transaction, pairs: Iterable[TrainingPair])
 
 def load_training_answers(transaction: Transaction, assessor_id: str | None = None) -> set[TrainingAnswer]:
     """One assessor's, or everybody's."""
-    query = select(training_answer)
+    query = select(id_now(training_answer.c.assessor_id), *training_answer.c["topic_id", "document_id", "grade"])
     if assessor_id is not None:
-        query = query.where(training_answer.c.assessor_id == assessor_id)
+        query = query.where(training_answer.c.assessor_id.in_(ids_of(assessor_id)))
     return set(map(TrainingAnswer._make, transaction.execute(query)))
 
 
 def add_training_answers(transaction: Transaction, answers: Iterable[TrainingAnswer]) -> None:
     """Those that are not here yet."""
-    new = set(answers) - load_training_answers(transaction)
+    stored = set(map(TrainingAnswer._make, transaction.execute(select(training_answer))))
+    new = set(answers) - stored - load_training_answers(transaction)
     insert_rows(transaction, training_answer, training_answer.c.keys(), sorted(new))

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import defaultdict
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +72,7 @@ def take_over(transaction: Transaction, remains: Remains) -> int:
         training.TrainingAnswer(*row) for row in remains.training_answer if identity.packet_for in (None, row[0])
     ]
     authors |= {assessor_id for assessor_id, _ in editions} | {each.assessor_id for each in trained}
-    new_authors = authors - team.load_assessors(transaction).keys()
+    new_authors = authors - team.load_assessors(transaction).keys() - team.load_joined(transaction).keys()
     _add_assessors(transaction, new_authors, remains.assessor)
     for key, *prompting in (row for row in remains.model_prompt if row[0] in new_authors):
         models.save_prompting(transaction, key, models.Prompting(*prompting))
@@ -132,7 +132,8 @@ def _add_assessors(transaction: Transaction, needed: set[str], rows: Rows) -> No
     found = {row[0]: team.Assessor(row[0], row[1], row[2], row[3], bool(row[4])) for row in rows}
     for key in needed:
         # Without the row it may have been a model, whose grades must not count unasked.
-        team.save_assessor(transaction, found.get(key) or team.Assessor(key, f"unknown {key[:6]}", set_aside=True))
+        new = found.get(key) or team.Assessor(key, f"unknown {key[:6]}", set_aside=True)
+        team.save_assessor(transaction, replace(new, name=team.free_name(new.name, team.load_assessors(transaction))))
 
 
 def _add_grades(transaction: Transaction, needed: set[int], rows: Rows) -> None:

@@ -204,7 +204,7 @@ def test_progress_has_pace_active_hours_and_grades(campaign, tmp_path):
     progress = campaign.team.progress()
     expected = {"left": 5, "no_text": 1, "later": 1, "cannot_judge": 1, "per_hour": 20, "hours": 0.1, "grade_2": 1}
     assert progress.assessors.iloc[0][["pairs", "done", *expected]].tolist() == pytest.approx(
-        [9, 1 / 3, *expected.values()]
+        [9, 3 / 8, *expected.values()]
     )
     assert progress.topics[["topic", "role", "pairs", "left", "grade_0"]].to_numpy().tolist() == [
         ["1", "primary", 6, 2, 1],

@@ -88,7 +88,9 @@ def test_the_overlap_cannot_be_worked_out_from_a_packet_though_the_order_is_the_
 
 def test_pairs_without_text_are_counted_in_the_packet(small, tmp_path):
     add_pairs(small, tmp_path, [("1", "missing")])
-    assert "12 pairs to judge in 2 topics. 1 more" in str(small.packets.write("ana", tmp_path / "ana"))
+    assert "12 pairs to judge in 2 topics. It lacks the text of 1 more" in str(
+        small.packets.write("ana", tmp_path / "ana")
+    )
     with Campaign.open(tmp_path / "ana") as packet:
         assert packet.desk("ana").progress().waiting == 1
 

@@ -1,0 +1,28 @@
+"""Reading much of a campaign without holding up those who judge: in a file, nobody can commit during a read."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from assessor.store.database import Database, Transaction
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_FIRST_BATCH = 8
+_AIM_SECONDS = 0.1
+
+
+def in_short_reads(
+    database: Database, items: Sequence[Item], read: Callable[[Transaction, Sequence[Item]], Result]
+) -> Iterator[Result]:
+    """Each batch has a transaction of its own. Its size follows the time that the last took, since topics vary."""
+    start, size = 0, _FIRST_BATCH
+    while batch := items[start : start + size]:
+        with database.read() as transaction:
+            began = time.monotonic()
+            result = read(transaction, batch)
+            seconds = time.monotonic() - began
+        start += size
+        size = size * 2 if seconds < _AIM_SECONDS / 2 else max(int(size * _AIM_SECONDS / seconds), 1)
+        yield result
