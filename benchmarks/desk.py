@@ -15,8 +15,11 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QSettings, Qt
+from PIL import Image
+from PySide6.QtCore import QEvent, QObject, QRect, QSettings, Qt
+from PySide6.QtGui import QFont, QPainter, QPdfWriter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
@@ -35,6 +38,10 @@ PRESSES = 400
 LARGE_PRESSES = 7
 REST_SECONDS = 0.02
 """Between presses, so that the window's background work goes on as it does for a fast assessor."""
+READING_SECONDS = 0.3
+"""Before a press that brings up a picture or a PDF, which is prepared meanwhile. Nobody judges one faster."""
+PATIENCE_SECONDS = 20
+PDF_PAGES = 100
 TITLE = "why bread goes stale in cold water"
 WORDS = [
     word
@@ -55,8 +62,52 @@ LARGE: dict[str, Callable[[random.Random], str]] = {
 }
 
 
+def write_markdown(chance: random.Random, path: Path) -> None:
+    """About 3 KB, with every kind of block."""
+
+    def words(size: int) -> str:
+        return prose(chance, size, " ").strip()
+
+    items = "\n".join(f"- **{words(15)}** {words(60)}" for _ in range(4))
+    rows = "\n".join(f"| {words(20)} | {words(30)} | {number} |" for number in range(4))
+    table, code = f"| What | Why | Days |\n|---|---|--:|\n{rows}", f"```\n{words(50)}\n{words(50)}\n```"
+    blocks = f"# {words(40)}", words(700), f"## {words(30)}", items, words(700), table, code, words(750)
+    path.write_text("\n\n".join(blocks), encoding="utf-8")
+
+
+def write_photograph(chance: random.Random, path: Path) -> None:
+    Image.frombytes("RGB", (400, 300), chance.randbytes(400 * 300 * 3)).resize((2000, 1500)).save(path)
+
+
+def write_pdf(chance: random.Random, path: Path) -> None:
+    """With 3 KB of text on each page, in a font that the file carries."""
+    writer = QPdfWriter(str(path))
+    writer.setResolution(72)
+    with QPainter(writer) as painter:
+        painter.setFont(QFont("serif", 10))
+        for number in range(PDF_PAGES):
+            if number:
+                writer.newPage()
+            painter.drawText(QRect(50, 50, 480, 730), Qt.TextFlag.TextWordWrap, prose(chance, DOCUMENT_BYTES))
+
+
+class Files(NamedTuple):
+    name: str
+    write: Callable[[random.Random, Path], None]
+    presses: int
+    rest: float
+    aim: int
+
+
+FILES = {
+    "md": Files("3 KB formatted", write_markdown, 100, REST_SECONDS, 3),
+    "jpg": Files("A photograph", write_photograph, 21, READING_SECONDS, 10),
+    "pdf": Files(f"A PDF of {PDF_PAGES} pages", write_pdf, 11, READING_SECONDS, 10),
+}
+
+
 def build(folder: Path, pairs: int) -> Campaign:
-    """Topics of 1,000 pairs, half of each judged; and for each kind of large document, a topic named by its number."""
+    """Topics of 1,000 pairs, half of each judged; and a topic for each kind of large document and of file."""
     chance = random.Random(1)
     texts = {f"d{number}": prose(chance, DOCUMENT_BYTES) for number in range(DOCUMENTS)}
     pools = {str(topic): chance.sample(list(texts), PAIRS_PER_TOPIC) for topic in range(pairs // PAIRS_PER_TOPIC)}
@@ -65,7 +116,7 @@ def build(folder: Path, pairs: int) -> Campaign:
         large = {f"large{kind}-{number}": make(chance) for number in range(LARGE_PRESSES + 1)}
         texts, pools[f"large{kind}"] = texts | large, list(large)
     files = {
-        "topics.tsv": [f"{topic}\t{TITLE}" for topic in pools],
+        "topics.tsv": [f"{topic}\t{TITLE}" for topic in (*pools, *FILES)],
         "documents.jsonl": [json.dumps({"id": key, "text": text}) for key, text in texts.items()],
         "pool.txt": [f"{topic} {each}" for topic, pool in pools.items() for each in pool],
         "qrels.txt": qrels,
@@ -76,8 +127,21 @@ def build(folder: Path, pairs: int) -> Campaign:
     campaign.topics.add(folder / "topics.tsv")
     campaign.documents.add(folder / "documents.jsonl")
     campaign.pool.add_pairs(folder / "pool.txt")
+    add_files(campaign, folder / "files", chance)
     campaign.qrels.add(folder / "qrels.txt", assessor="ana")
     return campaign
+
+
+def add_files(campaign: Campaign, folder: Path, chance: random.Random) -> None:
+    folder.mkdir()
+    for suffix, kind in FILES.items():
+        for number in range(kind.presses + 1):
+            kind.write(chance, folder / f"{suffix}{number}.{suffix}")
+    campaign.documents.add(folder)
+    pairs = (f"{suffix} {each.id}" for each in campaign.documents for suffix in FILES if each.id.startswith(suffix))
+    pool = folder.with_name("pool-of-files.txt")
+    pool.write_text("\n".join(pairs), encoding="utf-8")
+    campaign.pool.add_pairs(pool)
 
 
 class PaintWatch(QObject):
@@ -90,15 +154,19 @@ class PaintWatch(QObject):
         self._painted |= event.type() == QEvent.Type.Paint
         return False
 
-    def seconds_until_painted(self, act: Callable[[], object]) -> float:
-        rest_until = time.perf_counter() + REST_SECONDS
+    def seconds_until_painted(
+        self, act: Callable[[], object], rest: float = REST_SECONDS, is_whole: Callable[[], bool] = lambda: True
+    ) -> float:
+        rest_until = time.perf_counter() + rest
         while time.perf_counter() < rest_until:
             QApplication.processEvents()
             time.sleep(0.002)
         start = time.perf_counter()
         act()
         self._painted = False
-        while not self._painted:
+        while not (self._painted and is_whole()):
+            if time.perf_counter() > start + PATIENCE_SECONDS:
+                raise SystemExit("No document was painted.")
             QApplication.processEvents()
         return time.perf_counter() - start
 
@@ -116,16 +184,17 @@ def measure(folder: Path, pairs: int) -> Iterator[tuple[object, ...]]:
     window.show_campaign(build(folder, pairs), "ana")
     workspace = window.findChild(Workspace)
     assert workspace is not None
-    view, writer = workspace.judging.reader.view, workspace.writer
+    reader, writer = workspace.judging.reader, workspace.writer
+    view = reader.text
     QTest.qWait(200)
     editor.resize(view.size())
     editor.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
     editor.show()
     desk_watch, floor_watch = PaintWatch(view.viewport()), PaintWatch(editor.viewport())
 
-    def press() -> float:
-        before = writer.state.pair
-        seconds = desk_watch.seconds_until_painted(partial(QTest.keyClick, view, Qt.Key.Key_1))
+    def press(rest: float = REST_SECONDS) -> float:
+        before, grade = writer.state.pair, partial(QTest.keyClick, reader.view, Qt.Key.Key_1)
+        seconds = desk_watch.seconds_until_painted(grade, rest, lambda: reader.is_drawn)
         if writer.state.pair in (before, None):
             raise SystemExit("A key press did not bring up the next document.")
         return seconds
@@ -150,6 +219,13 @@ def measure(folder: Path, pairs: int) -> Iterator[tuple[object, ...]]:
     for kind, name in enumerate(LARGE):
         writer.open_topic(f"large{kind}")
         yield row(f"1 MB {name}, median", statistics.median(press() for _ in range(LARGE_PRESSES)), 20)
+    for suffix, files in FILES.items():
+        writer.open_topic(suffix)
+        reader.view.viewport().installEventFilter(desk_watch)
+        desk_watch.seconds_until_painted(reader.view.viewport().update, 0, lambda: reader.is_drawn)
+        yield row(
+            f"{files.name}, median", statistics.median(press(files.rest) for _ in range(files.presses)), files.aim
+        )
     editor.close()
     window.close()
 
