@@ -90,7 +90,7 @@ def _choose_fields(
     parent: QWidget,
     fields: FieldList,
     advice: str,
-    saving: Callable[[list[str]], Callable[[], None]],
+    saving: Callable[[list[str]], Callable[[], object]],
     more: QLayout | None = None,
 ) -> None:
     """`saving` reads the widgets, and gives the work to do in the background."""

@@ -12,11 +12,13 @@ from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_files, confirm
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.permissions import edit_permissions
 from assessor.gui.quality.pair_panel import open_pair
+from assessor.gui.stale import StaleBanner
 from assessor.gui.table import Table
 from assessor.gui.team.accounts import AccountsForm
 from assessor.gui.team.forms import AssignForm, ByHandForm, PacketsForm, ReassignForm
 from assessor.gui.team.notes import NotesTab
 from assessor.gui.team.progress_table import ProgressTable
+from assessor.gui.team.training import TrainingTab
 from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.gui.work import run_task
 from assessor.model import Pair, counted, examples
@@ -55,12 +57,14 @@ class TeamPage(Page):
         ):
             self.tabs.addTab(tab, table.accessibleName())
             table.selection_changed.connect(self._enable_actions)
+        self._training, self._stale = TrainingTab(self), StaleBanner(self)
+        self.tabs.addTab(self._training, "Training")
         self._notes = NotesTab(self)
         self._notes.counted.connect(self._offer_notes)
         self.tabs.setTabVisible(self.tabs.addTab(self._notes, "Notes"), False)
         self._unable.activated.connect(self._open_unable)
         self._topics.activated.connect(self._assign_by_hand)
-        self._body = OrEmpty(panel(column(self._summary, self.tabs)))
+        self._body = OrEmpty(panel(column(self._stale, self._summary, self.tabs)))
         self.lay_out(
             "Team",
             self._body,
@@ -73,7 +77,8 @@ class TeamPage(Page):
         self._enable_actions()
 
     def refresh(self) -> None:
-        self._notes.refresh()
+        for part in (self._notes, self._training, self._stale):
+            part.refresh()
         self.loader.load(self.campaign.team.progress, self._show)
 
     def merge_files(self, paths: Sequence[Path]) -> None:

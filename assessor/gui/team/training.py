@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from assessor.campaign.quality.judgments import PairJudgments
@@ -49,7 +50,11 @@ class TrainingTab(Tab):
         self._enable_actions()
 
     def refresh(self) -> None:
-        self._loader.load(self._page.campaign.training.results, self._show)
+        if self.isVisible():
+            self._loader.load(self._page.campaign.training.results, self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
 
     def _show(self, results: TrainingResults) -> None:
         self._results = results

@@ -27,8 +27,8 @@ def refocus(seat):
     seat.user.wait_until(seat.user.window.isActiveWindow)
 
 
-def write_topic(seat, title, key="O"):
-    seat.user.on_dialog(lambda form: (seat.user.type("Title", title), seat.user.click("Save")))
+def write_topic(seat, title, key="O", *further_answers):
+    seat.user.on_dialog(lambda form: (seat.user.type("Title", title), seat.user.click("Save")), *further_answers)
     seat.press(key)
     refocus(seat)
 
@@ -91,7 +91,7 @@ def test_a_topic_is_written_edited_dropped_and_brought_back_in_an_empty_packet(s
     ana.press("Return")
     refocus(ana)
     ana.press("3")
-    write_topic(ana, "kites", "Shift+O")
+    write_topic(ana, "kites", "Shift+O", "Only the wording")
     ana.user.on_dialog("Drop the topic")
     ana.press("D")
     refocus(ana)
@@ -120,7 +120,7 @@ def test_an_assessors_account_judges_and_once_allowed_searches_and_writes_topics
     ana.press("Return")
     refocus(ana)
     ana.press("3", "U", "2")
-    write_topic(ana, "kites", "Shift+O")
+    write_topic(ana, "kites", "Shift+O", "Only the wording")
     [own] = [topic.id for topic in small.topics.in_use() if topic.title == "kites"]
     assert small.qrels.grades("ana") == {"1": {blind: 1, "d4": 0}, own: {"d3": 2}}
     ana.user.on_dialog("Drop the topic")
