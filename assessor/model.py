@@ -180,8 +180,8 @@ class Document:
     passage: Passage | None = field(default=None, compare=False)
     neighbours: tuple["Document", ...] = field(default=(), compare=False, repr=False)
     """The passages around this one, in their order. Only a document that is loaded singly has them."""
-    as_plain: "Callable[[], Document] | None" = field(default=None, compare=False, repr=False)
-    """From a reader of Markdown or HTML: its title and text as version 1.0 imported them."""
+    was_read_as: "Callable[[Document], bool] | None" = field(default=None, compare=False, repr=False)
+    """From a reader of Markdown or HTML: whether a plain document was made of the same file, as by version 1.0."""
 
     def content(self, name: str) -> str:
         """The title, the text or another field, by name; empty if the document lacks it."""

@@ -77,10 +77,11 @@ _OF_SEARCH_TOOLS = (
 """All are JSON."""
 
 FORMATS = (
+    # First, because a Word file holds a workbook for each of its charts.
+    Format("docx", _DOCUMENTS, "word:is_word", "word:document", binary=True, **_WHOLE_FILE),
     Format("xlsx", KINDS, "xlsx:is_workbook", "xlsx:table", binary=True),
     Format("parquet", KINDS, "parquet:is_parquet", "parquet:table", binary=True),
     Format("pdf", _DOCUMENTS, "pdf:is_pdf", "pdf:document", binary=True, **_WHOLE_FILE),
-    Format("docx", _DOCUMENTS, "word:is_word", "word:document", binary=True, **_WHOLE_FILE),
     Format("picture", _DOCUMENTS, "picture_files:is_picture", "picture_files:document", binary=True, **_WHOLE_FILE),
     Format("warc", _DOCUMENTS, "warc:is_warc", "warc:documents", binary=True, **_PAGES),
     Format("html", _DOCUMENTS, "whole_files:is_named_html", "whole_files:html_document", whole_file=True, **_PAGES),

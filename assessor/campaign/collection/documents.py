@@ -264,11 +264,7 @@ def _save_new(transaction: Transaction, documents: Iterable[Document]) -> _Tally
 
 
 def _was_imported_plain(known: Document, document: Document) -> bool:
-    """Whether the known one was made of the same file, without its formatting."""
-    if known.structure or not document.as_plain:
-        return False
-    plain = document.as_plain()
-    return (known.title, known.text.split()) == (plain.title, plain.text.split())
+    return bool(document.was_read_as and not known.structure and document.was_read_as(known))
 
 
 def _check_changed(

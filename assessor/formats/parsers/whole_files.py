@@ -83,13 +83,16 @@ def _formatted_file(
     def read(data: bytes) -> Document:
         if len(data) > _LONGEST_FORMATTED:
             return plain(file, data)
-        return replace(formatted(data), as_plain=partial(_read_plain, file.anew(), plain))
+        return replace(formatted(data), was_read_as=partial(_was_read_as, file.anew(), plain))
 
     return _text_file(file, read)
 
 
-def _read_plain(file: InputFile, plain: Callable[[InputFile, bytes], Document]) -> Document:
-    return plain(file, file.whole(file.utf8_chunks()))
+def _was_read_as(file: InputFile, plain: Callable[[InputFile, bytes], Document], known: Document) -> bool:
+    again = plain(file, file.whole(file.utf8_chunks()))
+    # Version 1.0 had another HTML parser, which moved the stray text in a table to before it.
+    words = sorted if plain is _plain_page else list
+    return known.title == again.title and words(known.text.split()) == words(again.text.split())
 
 
 def _text_file(file: InputFile, read: Callable[[bytes], Document]) -> Iterator[Placed]:

@@ -17,7 +17,7 @@ _BESIDE_THE_BODY = ("styles", "numbering", "footnotes", "endnotes", "header", "f
 
 
 def is_word(file: InputFile) -> bool:
-    is_archive = file.start.startswith(b"PK\x03\x04")
+    is_archive = file.start.startswith(b"PK\x03\x04") and file.suffix not in (".xlsx", ".xlsm")
     return file.suffix in (".docx", ".docm") or (is_archive and b"word/document.xml" in file.start)
 
 

@@ -126,7 +126,7 @@ def test_trec_sgml_keeps_paragraphs_and_other_fields(write):
 
 def test_html_becomes_text_with_paragraphs_in_the_encoding_it_declares(write):
     declared = PAGE.replace("<head>", '<head><meta charset="windows-1252">').encode("cp1252")
-    assert read("documents", write(declared, "a.html"))[0].as_plain() == Document("", "Café", PAGE_TEXT)
+    assert read("documents", write(declared, "a.html"))[0].was_read_as(Document("a", "Café", PAGE_TEXT))
     web = b"<DOC>\n<DOCNO>G1</DOCNO>\n<DOCHDR>\nhttp://a.gov/\nHTTP/1.1 200\n</DOCHDR>\n" + declared + b"\n</DOC>"
     assert read("documents", write(web)) == [Document("G1", "Café", PAGE_TEXT, {"url": "http://a.gov/"})]
 
