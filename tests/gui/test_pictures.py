@@ -67,7 +67,7 @@ def test_a_packet_shows_cards_and_asks_no_host(user, shop, service, tmp_path):
     ana, seen = Seat(user, packet, "Ana"), {}
     for _ in range(3):
         key, view = packet.desk("Ana").document.id, ana.view
-        assert view.toPlainText() == "Mug\nbrand\nAcme"
+        assert view.toPlainText() == "Mug\nbrand\tAcme"
         assert view.picture.geometry().bottom() < view.cursorRect().top() < view.viewport().height() * 0.7
         seen[key] = view.picture.accessibleName(), shows(view, RED), shows(view, BLUE)
         ana.press("1")
@@ -88,3 +88,18 @@ def test_rankings_side_by_side_are_cards(user, shop):
     tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index("Side by side"))
     user.wait_until(lambda: shows(user.find("Ranking before"), RED) and shows(user.find("Ranking after"), BLUE))
     user.wait_until(lambda: shows(user.find("Document"), BLUE))
+
+
+def test_a_picture_file_is_shown_whole_and_grows_with_the_text(user, campaign, tmp_path):
+    (tmp_path / "plan.png").write_bytes(plain(BLUE, (1000, 2000)))
+    campaign.topics.add(write(tmp_path / "topics.tsv", "1\tplan\n"))
+    campaign.documents.add(tmp_path / "plan.png")
+    campaign.pool.add_pairs({"1": ["plan.png"]})
+    ana = Seat(user, campaign, "Ana")
+    view, height = ana.view, ana.view.picture.height()
+    assert shows(view, BLUE)
+    assert view.viewport().height() * 0.7 < height < view.viewport().height()
+    ana.press(*["Ctrl+="] * 4)
+    assert view.picture.height() > height
+    ana.press("End")
+    assert view.picture.y() < 0 < view.picture.geometry().bottom() < view.viewport().height()

@@ -1,27 +1,34 @@
-"""The picture above a document's text. It lies in the text's top margin, so that no position in the text changes."""
+"""Cards and picture files at the desk."""
 
-from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QPoint, QSize
 from PySide6.QtWidgets import QTextEdit
 
 from assessor.campaign.campaign import Settings
+from assessor.gui.desk.document_text import Part, parts_of
 from assessor.gui.pictures import PictureView, decoded, is_card, missing_note
 from assessor.model import Document, Original, picture_of
+from assessor.text.display import is_right_to_left
 
 _GAP = 12
+_SHORT = 50
 _SHARE_OF_A_CARD = 0.42
 """Of the view's height, so that the title and the first fields are in sight too."""
 _LINES_BELOW_A_FILE = 3
 
 
-def in_order(document: Document, settings: Settings) -> Sequence[str]:
-    """The shown fields. A card begins with its title."""
-    return (
-        sorted(settings.shown_fields, key=lambda name: name != "title")
-        if is_card(document, settings)
-        else settings.shown_fields
-    )
+def card_parts(document: Document, settings: Settings) -> list[Part]:
+    """The title first, and a short value beside its caption, so that a product fits the screen."""
+    parts = parts_of(document, sorted(settings.shown_fields, key=lambda name: name != "title"))
+    return [
+        parts[0],
+        *(part._replace(is_beside=before.kind == "caption" and _is_short(part)) for before, part in pairwise(parts)),
+    ]
+
+
+def _is_short(part: Part) -> bool:
+    return len(part.text) <= _SHORT and not ("\n" in part.text or part.structure or is_right_to_left(part.text))
 
 
 def prepare_picture(document: Document | None, settings: Settings) -> None:
@@ -39,6 +46,8 @@ def _shown_picture(document: Document | None, settings: Settings) -> Original | 
 
 
 class TopPicture(PictureView):
+    """It lies in the text's top margin, so that no position in the text changes."""
+
     def __init__(self, view: QTextEdit) -> None:
         super().__init__(view.viewport())
         self._view = view

@@ -5,7 +5,16 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument, QTextFormat
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextOption,
+)
 
 from assessor.gui import theme
 from assessor.gui.desk.formatted_text import Typesetter, shown_text
@@ -22,6 +31,8 @@ _CONTEXT = 300
 """How many characters on each side of a slice are searched too, so that a phrase across its edge is marked."""
 _LINE_HEIGHT_PERCENT = 128
 _HARD_WRAPPED_LINE = 100
+_CAPTION_WIDTH = 16
+"""In units of the text size, where a value stands beside its caption."""
 
 
 class Part(NamedTuple):
@@ -29,6 +40,8 @@ class Part(NamedTuple):
     """The context is a passage's neighbours, and a sign tells them from it."""
     text: str
     structure: Structure = PLAIN
+    is_beside: bool = False
+    """Whether it follows its caption after a tab, in place of the line end."""
 
     @property
     def shown_text(self) -> str:
@@ -81,7 +94,10 @@ def append_slices(target: QTextDocument, parts: Sequence[Part], marker: Marker |
             marks = marks_between(marking, part.text, start, end) if marking else []
             cursor.beginEditBlock()
             cursor.movePosition(QTextCursor.MoveOperation.End)
-            if start or part is not parts[0]:
+            if part.is_beside:
+                cursor.mergeBlockFormat(_two_columns(gap))
+                cursor.insertText("\t")
+            elif start or part is not parts[0]:
                 cursor.insertBlock(paragraphs, letters)
             else:
                 cursor.setBlockFormat(paragraphs)
@@ -121,6 +137,13 @@ def _letters(part: Part) -> QTextCharFormat:
     elif part.kind == "sign":
         style.setFontWeight(QFont.Weight.Bold)
         style.setProperty(QTextFormat.Property.FontSizeAdjustment, -1)
+    return style
+
+
+def _two_columns(gap: float) -> QTextBlockFormat:
+    style = QTextBlockFormat()
+    style.setTopMargin(gap / 4)
+    style.setTabPositions([QTextOption.Tab(_CAPTION_WIDTH * gap, QTextOption.TabType.LeftTab)])
     return style
 
 

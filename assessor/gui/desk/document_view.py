@@ -9,9 +9,10 @@ from PySide6.QtGui import QFontMetricsF, QKeyEvent, QResizeEvent, QTextCursor, Q
 from PySide6.QtWidgets import QAbstractSlider, QTextEdit
 
 from assessor.campaign.campaign import Settings
-from assessor.gui.desk.card import TopPicture, in_order
+from assessor.gui.desk.card import TopPicture, card_parts
 from assessor.gui.desk.document_text import SLICE_CHARACTERS, Part, append_slices, marker_for, parts_of
 from assessor.gui.desk.marks import MarkBar
+from assessor.gui.pictures import is_card
 from assessor.gui.preferences import preferences
 from assessor.model import Document, Topic
 from assessor.text.marks import Mark, Marker
@@ -88,7 +89,9 @@ class DocumentView(QTextEdit):
         self._start()
 
     def parts_to_show(self, document: Document, settings: Settings) -> list[Part]:
-        return parts_of(document, in_order(document, settings))
+        return (
+            card_parts(document, settings) if is_card(document, settings) else parts_of(document, settings.shown_fields)
+        )
 
     def follow_preferences(self) -> None:
         """Apply the stored preferences: the text size, and whether terms are marked."""
