@@ -38,8 +38,8 @@ class Structure:
     def __iter__(self) -> Iterator[Span]:
         return self._decoded("[^;]+")
 
-    def of_kind(self, kind: Kind) -> Iterator[Span]:
-        return self._decoded(f"{kind} [^;]+")
+    def of_kind(self, *kinds: Kind) -> Iterator[Span]:
+        return self._decoded(f"(?:{'|'.join(kinds)}) [^;]+")
 
     def within(self, start: int, end: int) -> "Structure":
         """That of `text[start:end]`."""

@@ -3,13 +3,14 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, islice
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from assessor.structure import Span, Structure
-from assessor.text.display import LONGEST_PARAGRAPH, display_text
+from assessor.structure import InlineKind, Span, Structure
+from assessor.text.display import LONGEST_PARAGRAPH, break_position, display_text
 
 _CELLS_AT_ONCE = 60
 """Qt lays out a table as a whole, so a long one is shown as several with the same columns."""
+_CODE_AT_ONCE = 1500
 _MEASURED_CELLS = 400
 _MOST_COLUMNS = 24
 """The rows of a wider table are shown as lines."""
@@ -85,28 +86,32 @@ class _Lines:
 
     def __init__(self, text: str, structure: Structure) -> None:
         self.text = text
-        self._spans = (span for span in structure if span.kind not in ("table", "cell", "page"))
+        self._spans = structure.of_kind("heading", "item", "quote", "code", *get_args(InlineKind))
         self._waiting = next(self._spans, None)
         self._reaching: list[Span] = []
 
     def between(self, start: int, end: int) -> Iterator[Line]:
         is_apart = False
         while start < end:
-            stop = self._line_end(start, end)
+            code = next((span for span in self._spans_in(start, start + 1) if span.kind == "code"), None)
+            stop = self._line_end(start, max(min(code.end, start + _CODE_AT_ONCE), start) if code else start, end)
             spans = self._spans_in(start, stop + (stop == start))
-            if code := next((span for span in spans if span.kind == "code"), None):
-                stop = self._line_end(max(min(code.end, start + LONGEST_PARAGRAPH // 2), stop), end)
-                spans = self._spans_in(start, stop + (stop == start))
             if code or self.text[start:stop].strip():
                 yield self._line(start, stop, spans, is_apart)
                 is_apart = False
             else:
                 is_apart = True
-            start = stop + 1
+            start = stop + self.text[stop : stop + 1].isspace()
 
-    def _line_end(self, start: int, end: int) -> int:
-        found = self.text.find("\n", start, end)
-        return end if found < 0 else found
+    def _line_end(self, start: int, earliest: int, end: int) -> int:
+        """A line that is too long for Qt ends where `display_text` would break it."""
+        latest = start + LONGEST_PARAGRAPH
+        if (found := self.text.find("\n", min(earliest, end), min(end, latest + 1))) >= 0:
+            return found
+        if end <= latest:
+            return end
+        stop = start + break_position(self.text[start : latest + 1])
+        return stop - (self.text[stop - 1] == " ")
 
     def _spans_in(self, start: int, end: int) -> list[Span]:
         while self._waiting and self._waiting.start < end:
@@ -117,7 +122,7 @@ class _Lines:
 
     def _line(self, start: int, end: int, spans: Sequence[Span], is_apart: bool) -> Line:
         length, text = end - start, self.text[start:end]
-        shown = text if length <= LONGEST_PARAGRAPH and text.isprintable() else display_text(text)
+        shown = text if text.isprintable() else display_text(text)
         own = [Span(kind, max(first - start, 0), min(last - start, length), rest) for kind, first, last, rest in spans]
         if len(shown) != length:
             own = [span._replace(end=len(shown)) for span in own if (span.start, span.end) == (0, length)]

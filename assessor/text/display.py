@@ -64,13 +64,13 @@ def _break_long_paragraphs(text: str) -> str:
         if line_end >= 0:
             start = line_end + 1
         else:
-            start += _break_position(text[start : start + LONGEST_PARAGRAPH + 1])
+            start += break_position(text[start : start + LONGEST_PARAGRAPH + 1])
             pieces.append(text[copied:start].removesuffix(" "))
             copied = start
     return "\n".join([*pieces, text[copied:]])
 
 
-def _break_position(paragraph: str) -> int:
+def break_position(paragraph: str) -> int:
     position = LONGEST_PARAGRAPH
     for endings in _BREAKS:
         found, ending = max((paragraph.rfind(e, LONGEST_PARAGRAPH * 3 // 4, LONGEST_PARAGRAPH), e) for e in endings)

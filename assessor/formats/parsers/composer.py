@@ -12,7 +12,8 @@ SPACE, LINE, PARAGRAPH = " ", "\n", "\n\n"
 _GAPS = ("", SPACE, LINE, PARAGRAPH)
 _BLOCKS = get_args(BlockKind)
 _BULLETS = "•◦▪"
-_MOST_COLUMNS = 1000
+_MOST_COLUMNS = 100
+"""Cells beyond these cover no others."""
 _LONGEST_CELL = 2500
 """In characters. A table with a longer cell lays out a page, and would be hard to read as a table."""
 _ROMAN = (
@@ -169,7 +170,7 @@ def _placed(rows: Sequence[Sequence[Cell]]) -> Iterator[tuple[int, int, Cell]]:
             while free_from.get(column, 0) > row:
                 column += 1
             cell.rows, cell.columns = max(cell.rows, 1), max(min(cell.columns, _MOST_COLUMNS - column), 1)
-            if cell.rows > 1:
+            if cell.rows > 1 and column < _MOST_COLUMNS:
                 free_from.update(dict.fromkeys(range(column, column + cell.columns), row + cell.rows))
             if cell.content.length:
                 yield row, column, cell

@@ -14,6 +14,8 @@ from assessor.formats.io.source import InputFile
 from assessor.formats.parsers.html_structure import formatted_page
 from assessor.model import Document
 
+_DEEPEST = 24
+"""A list within a list is two levels deeper. The parser's worst time grows with this."""
 _FRONT_MATTER = re.compile(r"---\n([\w-]+:.*?)\n(?:---|\.\.\.)(?:\n|\Z)", re.DOTALL)
 _TITLE = re.compile(r"""^title: *(["']?)(.+)\1 *$""", re.MULTILINE)
 _TAG = re.compile(r"</?([a-zA-Z][\w-]*)")
@@ -33,6 +35,8 @@ def formatted_markdown(file: InputFile, source: str, *, as_typed: bool = False) 
         title, fields, source = named[2] if named else "", {"front matter": front[1]}, source[front.end() :]
     parser = _parser(as_typed)
     tokens = parser.parse(source)
+    if any(token.level >= _DEEPEST - 1 for token in tokens):
+        return Document("", title, source, fields)  # The parser has dropped what lay deeper.
     _keep_typed_numbers(tokens)
     for token in tokens:
         _keep_text(token, token.children or ())
@@ -42,7 +46,7 @@ def formatted_markdown(file: InputFile, source: str, *, as_typed: bool = False) 
 
 @cache
 def _parser(as_typed: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": not as_typed, "breaks": as_typed, "maxNesting": 100})
+    parser = MarkdownIt("commonmark", {"html": not as_typed, "breaks": as_typed, "maxNesting": _DEEPEST})
     # An address that the parser distrusts would be left as markup. None is kept, so all are harmless.
     parser.validateLink = lambda url: True  # type: ignore[method-assign]
     parser.enable(["table", "strikethrough"])

@@ -14,8 +14,8 @@ from assessor.formats.io.web_encodings import decoded_page
 from assessor.formats.parsers.web_pages import page_text
 from assessor.model import Document, Original, digest_of, storable
 
-_LONGEST_FORMATTED = 8 * MB
-"""Larger Markdown or HTML would take too long to parse for its structure, and is read without."""
+_LARGEST_PAGE, _LARGEST_MARKDOWN = 8 * MB, 2 * MB
+"""Larger files would take too long to parse for their structure, and are read as plain text."""
 _LONGEST_TITLE = 300
 
 
@@ -34,14 +34,17 @@ def begins_as_html(file: InputFile) -> bool:
 def html_document(file: InputFile) -> Iterator[Placed]:
     from assessor.formats.parsers.html_structure import formatted_page
 
-    return _formatted_file(file, lambda data: formatted_page(file, _page(file, data)), _plain_page)
+    return _formatted_file(file, lambda data: formatted_page(file, _page(file, data)), _plain_page, _LARGEST_PAGE)
 
 
 def markdown_document(file: InputFile) -> Iterator[Placed]:
     from assessor.formats.parsers.markdown import formatted_markdown
 
     return _formatted_file(
-        file, lambda data: titled_by_heading(formatted_markdown(file, _plain(file, data).text)), _plain
+        file,
+        lambda data: titled_by_heading(formatted_markdown(file, _plain(file, data).text)),
+        _plain,
+        _LARGEST_MARKDOWN,
     )
 
 
@@ -78,10 +81,10 @@ def titled_by_heading(document: Document) -> Document:
 
 
 def _formatted_file(
-    file: InputFile, formatted: Callable[[bytes], Document], plain: Callable[[InputFile, bytes], Document]
+    file: InputFile, formatted: Callable[[bytes], Document], plain: Callable[[InputFile, bytes], Document], largest: int
 ) -> Iterator[Placed]:
     def read(data: bytes) -> Document:
-        if len(data) > _LONGEST_FORMATTED:
+        if len(data) > largest:
             return plain(file, data)
         return replace(formatted(data), was_read_as=partial(_was_read_as, file.anew(), plain))
 

@@ -37,3 +37,10 @@ def test_front_matter_gives_the_title_and_is_kept_as_a_field(write):
 def test_text_stays_plain_whatever_it_looks_like(write):
     for (found,) in read("documents", write(NOTES, "a.txt")), read("documents", write(NOTES, "a.md"), format="text"):
         assert (found.text, bool(found.structure)) == (NOTES.strip(), False)
+
+
+def test_what_is_nested_too_deep_for_the_parser_is_not_lost(write):
+    lists = "\n".join("  " * depth + f"- item{depth}" for depth in range(30))
+    for lines in range(8, 16):
+        (found,) = read("documents", write("\n".join(lists.splitlines()[:lines]), "a.md"))
+        assert found.text.endswith(f"item{lines - 1}")
