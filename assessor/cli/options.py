@@ -69,7 +69,7 @@ _READING: dict[str, tuple[object, object]] = {
     "parent_pattern": (_text("--parent-pattern", "What follows the parent's id in a passage's: #", "PATTERN"), None),
     "position_field": (_text("--position-field", "The field that numbers a parent's passages."), None),
     "keep_higher": (_switch("--keep-higher", "Where a run has a document twice, keep the higher."), False),
-    "skip_broken": (_switch("--skip-broken", "Skip and count broken records, or broken files of runs."), False),
+    "skip_broken": (_switch("--skip-broken", "Skip broken records or files, and say which."), False),
     "highest_grade": (_switch("--highest-grade", "Where a pair has several grades, take the highest."), False),
     "skip_off_scale": (_switch("--skip-off-scale", "Skip and count grades that are outside the scale."), False),
 }

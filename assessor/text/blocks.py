@@ -195,4 +195,5 @@ def _widths(cells: Sequence[Span], columns: Sequence[int], text: str) -> list[fl
     spare = max(_PAGE_WIDTH - sum(least.values()) - _PADDING * len(columns), 0)
     share = min(spare / max(sum(most.values()) - sum(least.values()), 1), 1)
     widths = [_PADDING + least[column] + share * (most[column] - least[column]) for column in columns]
-    return [width / sum(widths) for width in widths]
+    total = sum(widths)
+    return [width / total for width in widths]
