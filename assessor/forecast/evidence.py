@@ -45,6 +45,10 @@ class Evidence:
         ungraded: Mask = self.candidates & (self.grades == UNJUDGED)
         return ungraded
 
+    @property
+    def is_sample(self) -> bool:
+        return self.chances is not None and bool((self.chances < 1).any())
+
     def learnt_from(self, level: int) -> tuple[Mask, bool]:
         """The open pairs with the graded ones that are like them, and whether it could do without handpicked ones."""
         # Pairs below the candidates' depth were judged because some other system liked them: they are no fair sample.

@@ -102,10 +102,10 @@ def forecast(
     features = Features.of(runs, learnt_from, evidence.model)
     relevance = Relevance(features, grades, level)
     open_pairs = features.pairs[relevance.open]
-    drift = relevance.drift(random, count, evidence.chances, evidence.greedy)
+    drift = relevance.drift(random, count, evidence)
     if evidence.unbegun is not None and evidence.unbegun.any():
         drift = with_unbegun(drift, evidence.unbegun[open_pairs], random, count)
-    draws = relevance.draw(random, count, drift)
+    draws = relevance.draw(random, count, drift, keep_odds=evidence.is_sample)
     if evidence.gaps is not None and evidence.gaps[open_pairs].any():
         draws = np.hstack([draws, at_extremes(draws, evidence.gaps[open_pairs], int(grades.max()), random)])
     places, scores = np.searchsorted(kept, open_pairs), []

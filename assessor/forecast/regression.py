@@ -1,7 +1,7 @@
 """Bayesian probit regression in which some of each topic's weights scatter around shared ones."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,8 @@ Reals = NDArray[np.floating]
 NOISE = 1.7
 """An outcome is true if its row's score plus normal noise of this size is positive. Scores are then like log-odds."""
 
-_ITERATIONS = 8
+_ITERATIONS = 9
+_LAST_RESCALING = 5
 _DAMPING = 0.8  # All rows are updated at once, and would overshoot together.
 _PRIOR_STRENGTH = 2.0  # The starting variances count as this many observed weights, which steadies small samples.
 
@@ -107,10 +108,11 @@ class Posterior:
         return rows.offsets + rows.columns @ self.shared + np.vecdot(varied, self.departures[rows.topics]), variances
 
 
-def fit(rows: Rows, outcomes: Mask, topic_count: int, prior: Prior) -> tuple[Posterior, Reals]:
+def fit(rows: Rows, outcomes: Mask, topic_count: int, prior: Prior, widening: float = 1) -> tuple[Posterior, Reals]:
     """The weights, and the score that each row would have been given without its own outcome. A topic may have no rows.
 
     This is expectation propagation: each outcome is replaced by a normal observation with the same effect on its row.
+    The fitted variances of the topics' departures are multiplied by `widening`.
     """
     signs = np.where(outcomes, 1, -1)
     precisions, current = np.full(len(signs), 0.4 / NOISE**2), prior
@@ -127,8 +129,10 @@ def fit(rows: Rows, outcomes: Mask, topic_count: int, prior: Prior) -> tuple[Pos
         kept = 1 - curvatures * variances
         precisions += _DAMPING * (curvatures / kept - precisions)
         pulls += _DAMPING * ((slopes + curvatures * means) / kept - pulls)
-        if 1 <= iteration < _ITERATIONS - 2:
+        if 1 <= iteration <= _LAST_RESCALING:
             current = _rescaled(prior, current, posterior)
+        if iteration == _LAST_RESCALING:
+            current = replace(current, by_topic=widening * current.by_topic)
     return posterior, means / spreads
 
 

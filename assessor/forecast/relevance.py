@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import ndtr
 
+from assessor.forecast.evidence import Evidence
 from assessor.forecast.features import Features
 from assessor.forecast.regression import NOISE, Reals, Rows, fit
 from assessor.ranking import UNJUDGED, Grades, Ints
@@ -14,12 +15,9 @@ _MOST_STEPS = 4
 # The open pairs are unlike the judged ones, so the regression errs on them in ways that it cannot measure. These are
 # the allowances for that, as standard deviations of the scores.
 _SHIFT = 0.4  # All open pairs together, at each step of the scale.
-_TILT = 0.4  # Each run's pairs.
+_TILT = 0.4  # What each run's vote is worth against the others', summed for a typical open pair.
 _BEYOND = 0.4  # Per standard deviation by which a pair is more obscure than three quarters of the judged ones.
-# Topics differ more among the open pairs than at the top, where even a poor topic has its few good documents. This
-# allowance is a share of how far the topic is from the others, and has a mean as well.
-_CONTRAST = 0.4
-_MEAN_CONTRAST = 0.15
+_CONTRAST = 0.3  # A share of how far the pair's topic is from the others.
 # A greedy strategy takes the best of each topic first, and leaves open pairs that are still less like the judged ones.
 _AFTER_GREEDY = 1.25
 # A random sample measures the error on all open pairs together, which says only so much of one run's or one topic's.
@@ -47,41 +45,51 @@ class Relevance:
         columns = np.vstack([self._rows(rows, step).columns for step, rows in enumerate(reached)], dtype=np.float64)
         trials = Rows(columns[order], features.expected[self._tried], features.topics[self._tried])
         prior = features.prior(len(self._steps))
-        self._posterior, self._left_out = fit(trials, self._climbed, features.topic_count, prior)
+        # The likely pairs, which are judged first, show about half of the variance between topics that whole pools do.
+        widening = 1 + len(self.open) / len(self._grades)
+        self._posterior, self._left_out = fit(trials, self._climbed, features.topic_count, prior, widening)
 
-    def draw(self, random: np.random.Generator, count: int, drift: Iterator[Reals] | None = None) -> Grades:
-        """Grades by open pair and draw. `drift` is added to the scores of each step."""
+    def draw(
+        self, random: np.random.Generator, count: int, drift: Iterator[Reals] | None = None, *, keep_odds: bool = False
+    ) -> Grades:
+        """Grades by open pair and draw. `drift` is added to the scores of each step.
+
+        Drift brings a pair's odds nearer to even. That is right where the regression extrapolates. Where a sample has
+        tested the odds, `keep_odds` stretches the scores so that drift only makes the pairs err together.
+        """
         weights = self._posterior.draw(random, count)
         drawn = np.zeros((len(self.open), count), np.int16)
         climbing = np.arange(drawn.size)
         for step, (lowest, beyond) in enumerate(zip(self._steps, [*self._steps[1:], np.inf], strict=True)):
-            scores = weights.scores(self._rows(self.open, step)) + (next(drift) if drift else 0)
+            scores = weights.scores(self._rows(self.open, step))
+            if drift:
+                errors = next(drift)
+                if keep_odds:
+                    scores *= np.sqrt(1 + errors.var(axis=1) / (NOISE**2 + scores.var(axis=1)))[:, None]
+                scores += errors
             climbing = climbing[scores.take(climbing) > NOISE * random.standard_normal(len(climbing), np.float32)]
             band = self._grades[(self._grades >= lowest) & (self._grades < beyond)]
             drawn.put(climbing, random.choice(band, len(climbing)) if len(band) else lowest)
         return drawn
 
-    def drift(self, random: np.random.Generator, count: int, chances: Reals | None, greedy: bool) -> Iterator[Reals]:
-        """Step by step, errors that the regression might make on the open pairs, by pair and draw.
-
-        `chances` has, by pair number, the chance with which a pair was drawn for people to judge, or 1.
-        """
+    def drift(self, random: np.random.Generator, count: int, evidence: Evidence) -> Iterator[Reals]:
+        """Step by step, errors that the regression might make on the open pairs, by pair and draw."""
         features, rows = self._features, self.open
         usual = np.quantile(features.obscurity[self._grades != UNJUDGED], 0.75, axis=0)
         beyond = np.maximum(features.obscurity[rows] - usual, 0)
         votes = features.discounts[rows]
-        votes /= np.maximum(np.linalg.norm(votes, axis=1, keepdims=True), 1e-6)
+        votes -= votes.mean(axis=1, keepdims=True)
+        votes /= max(math.sqrt(np.vecdot(votes, votes).mean()), 1e-6)
         causes = np.column_stack([_BEYOND * beyond, _TILT * votes])
-        is_sample = chances is not None and bool((chances < 1).any())
         spread = _WITH_MODEL if features.has_model else 1
-        if is_sample:
+        if evidence.is_sample:
             deep = np.maximum(features.log_ranks[rows] - math.log(_FIRST_PAGE), 0)
             causes = np.column_stack([causes, spread * _DEEP * deep])
-        shifts = [self._shift(step, chances) for step in range(len(self._steps))]
-        caution = (_AFTER_GREEDY if greedy else 1) * (1 if is_sample else spread)
+        shifts = [self._shift(step, evidence.chances) for step in range(len(self._steps))]
+        caution = (_AFTER_GREEDY if evidence.greedy else 1) * (1 if evidence.is_sample else spread)
         doubt = caution * max(float(shifts[0][1]) / _SHIFT, _AFTER_SAMPLE)
         common = doubt * causes @ random.standard_normal((causes.shape[1], count), np.float32)
-        contrast = random.normal(0 if greedy else _MEAN_CONTRAST, caution * _CONTRAST, count).astype(np.float32)
+        contrast = random.normal(0, doubt * _CONTRAST, count).astype(np.float32)
         for step, (mean, deviation) in enumerate(shifts):
             shift = random.normal(mean, deviation, count).astype(np.float32)
             yield common + shift + np.outer(self._topic_levels(step)[features.topics[rows]], contrast)
