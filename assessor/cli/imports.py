@@ -8,7 +8,15 @@ from typer import Argument, Option, Typer
 
 from assessor.cli.console import open_campaign, progress_bar, read_text, tell, with_progress_bar
 from assessor.cli.engines import logging_in
-from assessor.cli.options import GRADE_READING, PAIR_READING, RUN_READING, CampaignArgument, Replace, reading
+from assessor.cli.options import (
+    GRADE_READING,
+    PAIR_READING,
+    PASSAGE_READING,
+    RUN_READING,
+    CampaignArgument,
+    Replace,
+    reading,
+)
 from assessor.cli.rewording import MeaningChanged, ask_meaning, asking_meaning, can_ask
 from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions
@@ -47,7 +55,7 @@ def topics(
 
 
 @commands.command()
-@reading("id_column", "title_column", "text_columns", "skip_broken")
+@reading("id_column", "title_column", "text_columns", "skip_broken", *PASSAGE_READING)
 def documents(
     campaign: CampaignArgument,
     sources: Annotated[list[str] | None, Argument(metavar="PATH...", help="Files or folders, or irds:NAME.")] = None,
@@ -60,8 +68,15 @@ def documents(
 ) -> None:
     """Import documents.
 
+    With no PATH, --parent-field or --parent-pattern makes passages of the documents that are here already.
+
     Example: assessor import documents news.assessor corpus.jsonl.gz --pooled-only
     """
+    parents = {name: getattr(options, name) for name in ("parent_field", "parent_pattern", "position_field")}
+    if any(parents.values()) and options == ReadOptions(**parents) and not (sources or missing or pooled_only):
+        with open_campaign(campaign) as opened:
+            tell(*opened.documents.find_parents(**parents))
+        return
     if missing == bool(sources):
         raise AssessorError("Give either the documents' files, or --missing to read the remembered corpus again.")
     if missing and options != ReadOptions():

@@ -15,6 +15,7 @@ from assessor.campaign.collection.importing import (
     ImportSummary,
     replacing,
 )
+from assessor.campaign.collection.passages import Arrivals, joined
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.errors import AssessorError, InputError, Message, Option
@@ -25,6 +26,7 @@ from assessor.store.bulk import batches
 from assessor.store.database import Transaction
 from assessor.store.queries import documents as stored
 from assessor.store.queries.originals import delete_unused_originals
+from assessor.store.queries.passages import unsplit_ids
 from assessor.store.queries.pool import pooled_documents
 from assessor.store.queries.settings import load_settings
 
@@ -53,21 +55,22 @@ class Documents:
         # They may be read twice, which a generator cannot be.
         sources = tuple(list(source) if isinstance(source, Iterator) else source for source in sources)
         paths = [source for source in sources if is_path(source)]
+        with self._context.database.read() as transaction:
+            wanted = pooled_documents(transaction) if pooled_only else None
+            whole = unsplit_ids(transaction) if options.split else set()
+        documents = _read(sources, options, notes, wanted, progress, whole)
         if pooled_only:
-            with self._context.database.read() as transaction:
-                wanted = pooled_documents(transaction)
             # Read before writing, so that assessors are not locked out while a large corpus streams by.
-            documents = list(_read(sources, options, notes, wanted, progress))
+            documents = list(documents)
             if len(paths) < len(sources):
                 notes.append("Only files are remembered. Add these documents again whenever the pool grows.")
             if paths and not wanted:
                 notes.append("Nothing is pooled yet. The corpus is remembered: fetch the text after pooling.")
-        else:
-            documents = _read(sources, options, notes, None, progress)
         with self._context.change() as transaction:
-            tally = _save_new(transaction, documents)
-            if tally.changed and not pooled_only:
-                _check_changed(transaction, tally, sources, options, notes, progress)
+            tally = _save_new(transaction, documents, options.split)
+            # Splitting has looked for ids that clash within the corpus.
+            if tally.changed and not (pooled_only or options.split):
+                _check_changed(transaction, tally, sources, options.without_passages(), notes, progress)
             origins = [label_of(each, "documents") for each in sources]
             notes += _replace_changed(self._context, transaction, tally, origins, replace, meaning_changed)
             if not pooled_only:
@@ -111,6 +114,23 @@ class Documents:
         notes = [*notes, moved] if gone and wanted else notes
         return self._save(list(corpora), documents, bool(engines), notes, from_engine=bool(engines))
 
+    def find_parents(
+        self, *, parent_field: str | None = None, parent_pattern: str | None = None, position_field: str | None = None
+    ) -> list[str]:
+        """Make passages of the documents that are here and name a parent. Returns notes on what was found."""
+        from assessor.formats.readers.passages import check_options, with_parents
+
+        options = ReadOptions(parent_field=parent_field, parent_pattern=parent_pattern, position_field=position_field)
+        check_options(options)
+        if not (self.count() and (parent_field or parent_pattern)):
+            raise AssessorError("Import the passages, and give the field or the pattern that tells their parents.")
+        arrivals, notes = Arrivals(), list[str]()
+        for _ in arrivals.watch(with_parents((replaced(each, passage=None) for each in self), options, notes)):
+            pass
+        with self._context.change() as transaction:
+            moved = arrivals.save(transaction, notes, in_order=False)
+        return notes if moved else ["The passages have these parents already.", *notes]
+
     def can_fetch(self) -> bool:
         """Whether `fetch_missing` has anywhere to look."""
         return bool(self.corpora() or text_sources(self._context))
@@ -140,6 +160,11 @@ class Documents:
     def get(self, document_id: str) -> Document | None:
         with self._context.database.read() as transaction:
             return stored.load_document(transaction, document_id)
+
+    def get_whole(self, document_id: str) -> Document | None:
+        """As `get`, but a parent that is here only as passages is put together from those."""
+        with self._context.database.read() as transaction:
+            return stored.load_document(transaction, document_id) or joined(transaction, document_id)
 
     def count(self) -> int:
         with self._context.database.read() as transaction:
@@ -207,6 +232,7 @@ class Documents:
 
 @dataclass
 class _Tally:
+    arrivals: Arrivals
     added: int = 0
     unchanged: int = 0
     changed: dict[str, Document] = field(default_factory=dict)
@@ -219,11 +245,24 @@ def _folded(text: str) -> str:
 
 
 def _read(
-    sources: Sequence[Input], options: ReadOptions, notes: list[str], wanted: Set[str] | None, progress: Progress
+    sources: Sequence[Input],
+    options: ReadOptions,
+    notes: list[str],
+    wanted: Set[str] | None,
+    progress: Progress,
+    whole: Set[str] = frozenset(),
 ) -> Iterator[Document]:
+    """The documents with the ids `whole` come in one piece too, if they are split."""
     from assessor.formats.readers.documents import read_documents
 
-    return read_documents(sources, options, notes, wanted=wanted, progress=progress)
+    def read(ids: Set[str] | None) -> Iterator[Document]:
+        return read_documents(sources, options.without_passages(), notes, wanted=ids, progress=progress)
+
+    if options == options.without_passages():
+        return read(wanted)
+    from assessor.formats.readers.passages import read_passages
+
+    return read_passages(read, options, notes, wanted, whole)
 
 
 def _read_again(
@@ -240,10 +279,10 @@ def _read_again(
     return documents
 
 
-def _save_new(transaction: Transaction, documents: Iterable[Document]) -> _Tally:
+def _save_new(transaction: Transaction, documents: Iterable[Document], most_words: int | None = None) -> _Tally:
     shown_fields = load_settings(transaction).shown_fields
-    tally = _Tally()
-    for batch in batches(documents):
+    tally = _Tally(Arrivals(most_words))
+    for batch in batches(tally.arrivals.watch(documents)):
         known = stored.load_documents(transaction, [document.id for document in batch])
         new = []
         for document in batch:
@@ -295,10 +334,14 @@ def _replace_changed(
     meaning_changed: bool | None,
 ) -> list[str]:
     notes = []
-    if tally.changed:
-        concern = concern_of_documents(context, transaction, tally.changed)
-        notes = replacing(transaction, origins, tally.changed, concern, replace, meaning_changed)
-        stored.delete_documents(transaction, tally.changed)
+    outdated = tally.arrivals.outdated(transaction, tally.changed, replace=replace)
+    if concerned := tally.changed | {key: Document(key) for key in outdated}:
+        concern = concern_of_documents(context, transaction, concerned)
+        notes = replacing(transaction, origins, concerned, concern, replace, meaning_changed)
+        stored.delete_documents(transaction, concerned)
         stored.insert_documents(transaction, list(tally.changed.values()), load_settings(transaction).shown_fields)
         delete_unused_originals(transaction)
+    if outdated:
+        notes.append(f"Removed {counted(len(outdated), 'passage')} that their parents no longer have.")
+    tally.arrivals.save(transaction, notes)
     return notes

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from assessor.campaign.state.answers import WITHDRAWN, Answer, Entry, current_answers
 from assessor.campaign.state.context import Context
@@ -80,6 +81,6 @@ class Review:
 
 
 def headline(document: Document, shown_fields: Sequence[str]) -> str:
-    """One line by which to know a document again."""
+    """One line by which to know a document again. Passages share their title, so that is not enough for them."""
     texts = (" ".join(document.content(name)[: 2 * HEADLINE_LENGTH].split()) for name in shown_fields)
-    return next(filter(None, texts), document.id)[:HEADLINE_LENGTH]
+    return (": ".join(islice(filter(None, texts), 2 if document.passage else 1)) or document.id)[:HEADLINE_LENGTH]

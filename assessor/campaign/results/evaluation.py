@@ -244,7 +244,6 @@ class Evaluation:
         """In the order in which it is scored, down to the maximum depth."""
         runs, pooled, grades = self.graded[0], self._pool[self._snapshot.state(topic).id], self._qrels.get(topic, {})
         people = self._snapshot.states[topic].pooled
-        people = self._folded.folded(people) if self._folded else people
         if run not in runs.names:
             raise AssessorError(f'There is no run named "{run}".')
         numbers = runs.ranking(runs.names.index(run), runs.topics.index(topic))[: self.options.max_depth]
@@ -312,7 +311,7 @@ class Evaluation:
         self._folded = runs = folded_runs(self._context, pattern, self._snapshot.setup.topics_in_use, self._qrels)
         self._passage_grades = sum(each in runs.parents for grades in self._qrels.values() for each in grades)
         self._qrels, self._unfilled = runs.of_parents(self._qrels), runs.of_parents(self._unfilled)
-        self._pool = {topic: runs.folded(pooled) for topic, pooled in self._pool.items()}
+        self._pool = {topic: runs.without_passages(pooled) for topic, pooled in self._pool.items()}
 
     def _grade(self, qrels: Qrels) -> tuple[RunSet, Grades]:
         return self._runs.graded(self._snapshot.setup.topics_in_use, qrels)

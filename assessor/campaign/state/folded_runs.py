@@ -33,11 +33,11 @@ class FoldedRuns(RunCache):
 
     def of_parents(self, qrels: Qrels) -> Qrels:
         """Without the passages' own grades, since no folded run could find those."""
-        kept = {topic: {d: g for d, g in grades.items() if d not in self.parents} for topic, grades in qrels.items()}
+        kept = {topic: self.without_passages(grades) for topic, grades in qrels.items()}
         return {topic: grades for topic, grades in kept.items() if grades}
 
-    def folded(self, documents: Mapping[str, Value]) -> dict[str, Value]:
-        return {self.parents.get(each, each): value for each, value in documents.items()}
+    def without_passages(self, documents: Mapping[str, Value]) -> dict[str, Value]:
+        return {each: value for each, value in documents.items() if each not in self.parents}
 
     def _prepared(self, run: Run) -> Run:
         if self._pattern is None:

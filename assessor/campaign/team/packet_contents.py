@@ -13,6 +13,7 @@ from assessor.model import Document, Pair, Picture, Topic, id_order
 from assessor.pooling.order import order_seed
 from assessor.store.database import Transaction
 from assessor.store.queries import documents, joining, log, notes, pool, settings, team, topic_edits, topics, training
+from assessor.store.queries.passages import all_neighbour_ids
 from assessor.store.queries.rewordings import append_rewordings
 from assessor.store.queries.training import TrainingAnswer, TrainingPair
 
@@ -72,6 +73,8 @@ class Material:
 def load_material(transaction: Transaction, setup: Setup, person: Assessor, pairs: Collection[Pair]) -> Material:
     chosen, topic_ids = packed_settings(setup), sorted({topic for topic, _ in pairs}, key=id_order)
     texts = documents.load_documents(transaction, {document for _, document in pairs})
+    placed = {key: document.passage for key, document in texts.items() if document.passage}
+    texts |= documents.load_documents(transaction, all_neighbour_ids(transaction, placed))
     return Material(
         chosen,
         [setup.topics[topic] for topic in topic_ids if setup.authors.get(topic) != person.id],

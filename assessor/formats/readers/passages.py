@@ -75,7 +75,7 @@ def _known_ends(structure: Structure) -> list[tuple[int, End]]:
             ends.setdefault(span.start, End.PARAGRAPH)
             ends.setdefault(span.end, End.PARAGRAPH)
         elif span.kind == "cell":
-            ends.setdefault(span.start, End.PARAGRAPH if span.numbers[0] != row else End.CLAUSE)
+            ends.setdefault(span.start, End.SENTENCE if span.numbers[0] != row else End.CLAUSE)
             row = span.numbers[0]
     for heading in headings:
         ends[heading.end] = End.HEADING

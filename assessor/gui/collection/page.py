@@ -9,6 +9,7 @@ from assessor.campaign.state.status import Status
 from assessor.gui.collection.documents import DocumentsTab
 from assessor.gui.collection.topics import TopicsTab
 from assessor.gui.importing.dialog import import_data_set, import_files, import_folder
+from assessor.gui.importing.passages import find_parents
 from assessor.gui.page import Page
 from assessor.gui.settings import edit_settings
 from assessor.gui.stale import StaleBanner
@@ -29,6 +30,7 @@ class CollectionPage(Page):
         menu.addAction("Qrels…", partial(import_files, self, "qrels"))
         menu.addAction("A folder of qrels…", partial(import_folder, self, "qrels"))
         menu.addAction("From ir_datasets…", partial(import_data_set, self))
+        menu.addAction("Parents of passages…", partial(find_parents, self))
         importer = button("Import  ", lambda: None, "primary")
         importer.setMenu(menu)
         self._stale = StaleBanner(self)

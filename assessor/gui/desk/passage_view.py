@@ -14,6 +14,7 @@ from assessor.model import Document
 _VEIL = 0.38
 """How much of the background is laid over the neighbours. More would leave too little contrast to read them."""
 _PADDING = 12
+_EMPTY_LINE = Part("context", "")
 _MOST_ABOVE = 0.25
 """The share of the view that the neighbours may take above a passage that has just come up."""
 
@@ -40,7 +41,8 @@ class PassageView(DocumentView):
         sides: tuple[list[Part], list[Part]] = [], []
         for each in document.neighbours:
             is_later = bool(each.passage and each.passage.number > document.passage.number)
-            sides[is_later].extend(_context(each, document, settings.shown_fields))
+            if parts := _context(each, document, settings.shown_fields):
+                sides[is_later].extend([_EMPTY_LINE, *parts] if sides[is_later] else parts)
         before, after = (
             [Part("sign", f"{where} the passage: for context only"), *parts] if parts else []
             for where, parts in zip(("Before", "After"), sides, strict=True)

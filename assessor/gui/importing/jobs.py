@@ -19,6 +19,7 @@ from assessor.formats.preview import Preview, preview, preview_ratings
 from assessor.formats.readers.documents import source_size
 from assessor.formats.readers.qrels import grader_name
 from assessor.gui.dialogs import choose_file
+from assessor.gui.importing.passages import PassageChoice
 from assessor.gui.widgets import button, column, label, named, panel, row, without_mnemonics
 from assessor.model import Progress, Topic, examples
 
@@ -111,13 +112,17 @@ class _Documents(JobPanel):
         with suppress(InputError):  # The preview says what is wrong with a folder.
             is_large = source_size(self.sources, of_text=True) > LARGE_CORPUS_BYTES
             self._pooled_only.setChecked(is_dataset(self.sources[0]) or is_large)
-        self.setLayout(column(self._pooled_only))
+        self._passages = PassageChoice()
+        self.setLayout(column(self._pooled_only, self._passages))
+
+    def offer(self, found: Preview) -> None:
+        self._passages.offer_fields(found.header)
 
     def job(self) -> Job:
         add = partial(self.campaign.documents.add, meaning_changed=self.meaning_changed)
-        sources, pooled_only = self.sources, self._pooled_only.isChecked()
+        sources, pooled_only, passages = self.sources, self._pooled_only.isChecked(), self._passages.options()
         return lambda options, replace, progress: add(
-            *sources, pooled_only=pooled_only, replace=replace, options=options, progress=progress
+            *sources, pooled_only=pooled_only, replace=replace, options=passages(options), progress=progress
         )
 
 

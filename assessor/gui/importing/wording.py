@@ -12,6 +12,7 @@ _CONTROLS = {
     "pooled_only": "Keep only the pooled documents",
     "add_topics": "Add its queries as topics",
     "rater_columns": "Raters’ columns",
+    "split": "Split long documents",
     "model": "A model's",
     "assessor": "Whose grades",
     "text_columns": "Text column",

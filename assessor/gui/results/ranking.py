@@ -137,7 +137,7 @@ def _ranking_rows(evaluation: Evaluation, run: str, topic: str) -> tuple[Rows, s
 
 def document_reading(campaign: Campaign, topic_id: str, document_id: str) -> Reading:
     """Headings and texts: the document's, then the topic's."""
-    topic, document = campaign.topics.get(topic_id), campaign.documents.get(document_id)
+    topic, document = campaign.topics.get(topic_id), campaign.documents.get_whole(document_id)
     sections = [(f"Document {document_id}", "Its text has not been imported.")] if document_id else []
     settings = campaign.settings
     if document:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, func, insert, select, update
 
-from assessor.model import Document
+from assessor.model import Document, Passage
 from assessor.store.bulk import batches
 from assessor.store.database import Transaction
-from assessor.store.tables import assessor, desk_step, document
+from assessor.store.tables import assessor, desk_step, document, passage
 
 
 class Change(NamedTuple):
@@ -72,8 +72,9 @@ def flip_step(transaction: Transaction, step: Step) -> bool:
 def load_openings(transaction: Transaction, ids: Iterable[str], length: int) -> dict[str, Document]:
     """Documents with only the start of their text, which is all that a list shows."""
     query = select(document.c.id, document.c.title, func.substr(document.c.text, 1, length), document.c.fields)
+    query = query.add_columns(passage.c.parent_id, passage.c.number).outerjoin(passage, passage.c.id == document.c.id)
     return {
-        row.id: Document(*row)
+        key: Document(key, title, text, fields, passage=Passage(parent, number) if parent else None)
         for batch in batches(ids)
-        for row in transaction.execute(query.where(document.c.id.in_(batch)))
+        for key, title, text, fields, parent, number in transaction.execute(query.where(document.c.id.in_(batch)))
     }

@@ -63,10 +63,12 @@ def shared_fingerprints(transaction: Transaction) -> dict[str, str]:
 
 
 def load_openings(transaction: Transaction, ids: Iterable[str], length: int = 200) -> dict[str, str]:
-    """Each document's title, or else the start of its text."""
-    query = select(table.c.id, table.c.title, func.substr(table.c.text, 1, length))
+    """Each document's title, or else the start of its text. A passage shares its title, so it has both."""
+    query = select(table.c.id, table.c.title, func.substr(table.c.text, 1, length), passages.IS_PASSAGE)
     rows = (row for batch in batches(ids) for row in transaction.execute(query.where(table.c.id.in_(batch))))
-    return {document_id: title or start for document_id, title, start in rows}
+    return {
+        key: f"{title}: {start}" if title and is_passage else title or start for key, title, start, is_passage in rows
+    }
 
 
 def documents_after(transaction: Transaction, last_id: str, limit: int = BATCH_SIZE) -> list[Document]:

@@ -14,7 +14,8 @@ NEIGHBOURS = 2
 """How many passages are shown on each side of one."""
 
 _other = table.alias()
-IS_RANKED = ~exists().where(_other.c.parent_id == document.c.id) | exists().where(_other.c.id == document.c.id)
+IS_PASSAGE = exists().where(_other.c.id == document.c.id)
+IS_RANKED = ~exists().where(_other.c.parent_id == document.c.id) | IS_PASSAGE
 """True of every document but a parent, whose passages are ranked in its place."""
 
 _SIBLINGS = select(table.c.id).where(table.c.parent_id == bindparam("parent")).limit(NEIGHBOURS)
