@@ -104,9 +104,9 @@ def evaluate(
     _check_forecast(forecast, with_model, refused=bool(narrowed))
     if format == "trec" and (forecast or before_after):
         raise AssessorError("trec_eval's layout is for the scores alone. Choose another format, such as csv.")
-    options = _options(assessor, fill_from, level, judged_only, max_depth, topics, finished_only)
+    options = score_options(assessor, fill_from, level, judged_only, max_depth, topics, finished_only)
     options |= {"by_parent": by_parent, "parent_pattern": parent_pattern}
-    with _evaluating(campaign, forecast, **options) as evaluation:
+    with evaluating(campaign, forecast, **options) as evaluation:
         if forecast:
             forecasts = Forecasts(evaluation, measures, with_model)
             with progress_bar() as progress:
@@ -228,14 +228,14 @@ def compare(
     )
     if baseline is None and (run or per_topic or fail_if_worse):
         raise AssessorError("Name the run to compare with: add --baseline.")
-    options = _options(assessor, fill_from, level, judged_only, max_depth, topics, finished_only)
+    options = score_options(assessor, fill_from, level, judged_only, max_depth, topics, finished_only)
     options |= {"by_parent": by_parent, "parent_pattern": parent_pattern}
     if per_topic:
         if not run or not baseline or fail_if_worse or len(measures or []) > 1:
             raise AssessorError("--per-topic takes one --run and one measure, and makes no test.")
         _list_changes(campaign, run, baseline, measures[0] if measures else None, options, format, output)
         return
-    with _evaluating(campaign, forecast, **options) as evaluation:
+    with evaluating(campaign, forecast, **options) as evaluation:
         with progress_bar() as progress:
             if forecast:
                 forecasts = Forecasts(evaluation, measures, with_model)
@@ -288,7 +288,7 @@ def _check_forecast(forecast: bool, with_model: str | None, *, refused: bool) ->
         )
 
 
-def _options(
+def score_options(
     assessor: str | None,
     fill_from: str | None,
     level: int | None,
@@ -309,7 +309,7 @@ def _options(
 
 
 @contextmanager
-def _evaluating(campaign: str, forecast: bool, **options: "Unpack[Options]") -> Iterator["Evaluation"]:
+def evaluating(campaign: str, forecast: bool, **options: "Unpack[Options]") -> Iterator["Evaluation"]:
     """Refuses where there is nothing to score, and afterwards says what the scores cover."""
     with open_campaign(campaign) as opened:
         evaluation = opened.results.evaluation(**options)

@@ -72,7 +72,7 @@ def report(
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The HTML file to write.")],
     measures: ReportMeasures = None,
 ) -> None:
-    """Write one self-contained page with the method, pool, agreement, soundness and leaderboard.
+    """Write one self-contained page with the method, leaderboard, significance, topics, pool, agreement and soundness.
 
     Example: assessor report news.assessor -o report.html
     """
@@ -86,13 +86,16 @@ def release(
     campaign: CampaignArgument,
     output: Annotated[Path, Option("--output", "-o", metavar="FOLDER", help="A new or empty folder.")],
     measures: ReportMeasures = None,
+    participants: Annotated[
+        bool, Option("--participants", help="Add participants/GROUP/: its runs' scores against the median.")
+    ] = False,
 ) -> None:
     """Write a folder to publish: the report, qrels, topics, scores, how to reproduce them, and checksums.
 
     Example: assessor release news.assessor -o release-1
     """
     with open_campaign(campaign) as opened, progress_bar() as progress:
-        draft = opened.release.write(output, measures, progress=progress)
+        draft = opened.release.write(output, measures, participants=participants, progress=progress)
     tell(f"Wrote release {draft.number} to {output}, with {draft.contents}.", draft.changes_summary)
     if draft.changes:
         tell(f"They are listed in {output / 'changes.csv'}.")

@@ -36,7 +36,7 @@ class TableModel(QAbstractTableModel):
         self.header: Sequence[str] = ()
         self.as_written: Collection[str] = ()
         """The columns that the user named, whose headings are not reworded."""
-        self.formats: Mapping[str, str] = {}
+        self.formats: Mapping[str, str | Callable[[Any], str]] = {}
         self.topic_names: Mapping[str, str] = {}
         """Shown in the column `topic`, in place of the ids."""
         self.all_rows: Sequence[Row] = ()
@@ -67,7 +67,8 @@ class TableModel(QAbstractTableModel):
         if value is None or isinstance(value, bool):
             return "yes" if value else ""
         default = ".4f" if isinstance(value, float) else "," if isinstance(value, int) else ""
-        return format(value, self.formats.get(self.header[column], default))
+        spec = self.formats.get(self.header[column], default)
+        return format(value, spec) if isinstance(spec, str) else spec(value)
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.rows)

@@ -1,6 +1,7 @@
 """What the charts have in common: colours, axes that name as many runs or topics as fit, and saving."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -102,6 +103,14 @@ def name_ticks(axis: Axis, names: Sequence[str], favoured: Sequence[int] = ()) -
 def size_for(runs: int = 0, topics: int = 0) -> tuple[float, float]:
     """A figure size in inches with room to name this many runs down the side and topics along the bottom."""
     return min(max(8, topics * ROW_POINTS / 72 * 1.1 + 3.5), 24), min(max(4.5, runs * ROW_POINTS / 72 * 1.1 + 1.5), 36)
+
+
+def chart_bytes(draw: Callable[[Figure], object], inches: tuple[float, float], kind: str) -> bytes:
+    """The content of a file in one of `CHART_FORMATS`."""
+    figure, drawing = Figure(inches), io.BytesIO()
+    draw(figure)
+    figure.savefig(drawing, format=kind)
+    return drawing.getvalue()
 
 
 def save_chart(figure: Figure, path: Source) -> None:

@@ -11,6 +11,8 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
+from assessor.model import counted
+from assessor.ranking import Floats
 from assessor.reports.chart_style import (
     CHART_FORMATS,
     DARK,
@@ -25,6 +27,7 @@ from assessor.reports.chart_style import (
     size_for,
 )
 from assessor.reports.fonts import families_for
+from assessor.scoring.correlation import TIE
 from assessor.scoring.curves import Curves
 from assessor.scoring.evaluate import Scores
 from assessor.scoring.measures import Measure
@@ -38,6 +41,7 @@ __all__ = [
     "ChartMap",
     "Palette",
     "Spot",
+    "draw_against_median",
     "draw_against_time",
     "draw_curves",
     "draw_differences",
@@ -212,7 +216,8 @@ def draw_differences(
         return ChartMap(draw_message(figure, _NOTHING, palette))
     index = scores.measure_index(measure)
     values = scores.values[index]
-    differences = np.nan_to_num(values[scores.run_index(run)] - values[scores.run_index(other)]).round(11)
+    differences = np.nan_to_num(values[scores.run_index(run)] - values[scores.run_index(other)])
+    differences[np.abs(differences) <= TIE] = 0
     order = np.argsort(-differences, kind="stable")
     differences, topics = differences[order], tuple(scores.topics[topic] for topic in order)
     axes = new_axes(figure, palette, "Topics", f"Difference in {literal(scores.measures[index].name)}")
@@ -232,6 +237,27 @@ def draw_differences(
     axes.grid(visible=True, axis="y")
     name_ticks(axes.xaxis, _short_names(scores, topics), (0, len(topics) - 1))
     return ChartMap(axes, (run,), topics)
+
+
+def draw_against_median(figure: Figure, scores: Scores, measure: Measure | str, run: str, spread: Floats) -> None:
+    """A run's score on each topic, over `spread`: the topics' best, median and worst. The highest median is first."""
+    index, order = scores.measure_index(measure), np.argsort(-spread[1], kind="stable")
+    own, (best, median, worst) = scores.values[index, scores.run_index(run), order], spread[:, order]
+    axes = new_axes(figure, LIGHT, "Topics, highest median first", literal(scores.measures[index].name))
+    places, size = np.arange(len(order)), float(np.clip(300 / len(order), 0.7, 6))
+    marks = [
+        *axes.plot(places, own, "o", color=LIGHT.series[1], markersize=size, zorder=3, clip_on=False),
+        *axes.plot(places, median, "_", color=LIGHT.text, markersize=1.6 * size, markeredgewidth=1.5),
+        axes.vlines(places, worst, best, colors=LIGHT.grid, linewidth=size, zorder=1),
+    ]
+    names = [literal(run), "Median", "Worst to best"]
+    font = {"size": FONT_POINTS, "family": families_for(names)}
+    figure.legend(marks, names, loc="outside lower center", ncols=3, frameon=False, labelcolor=LIGHT.text, prop=font)
+    above, below = np.count_nonzero(own - median > TIE), np.count_nonzero(median - own > TIE)
+    title = f"Above the median on {above:,} of {counted(len(order), 'topic')}, and below it on {below:,}"
+    axes.set_title(title, color=LIGHT.text, fontsize=FONT_POINTS + 1)
+    axes.set(xlim=(-0.6, len(order) - 0.4), ylim=(0, None))
+    name_ticks(axes.xaxis, _short_names(scores, [scores.topics[topic] for topic in order]))
 
 
 def _short_names(scores: Scores, topics: Sequence[str]) -> list[str]:

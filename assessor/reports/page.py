@@ -1,7 +1,6 @@
 """One self-contained HTML page, made of sections of text, tables and charts."""
 
 import base64
-import io
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
 from assessor.paths import RESOURCES
+from assessor.reports.chart_style import chart_bytes
 from assessor.reports.headings import column_heading
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ class Table:
     folded: bool = False
     as_written: Sequence[str] = ()
     """The columns that the user named, whose headings are not reworded."""
+    marks: Sequence[str] = ()
+    """In a matrix, which is set tightly: the marks for better and for worse, whose cells are shaded."""
 
     @classmethod
     def of(cls, caption: str, frame: "DataFrame", *, folded: bool = False) -> Self:
@@ -51,6 +53,16 @@ class Table:
     def numeric(self) -> list[bool]:
         return [not any(isinstance(row[column], str) for row in self.rows) for column in range(len(self.header))]
 
+    @property
+    def least_width(self) -> int:
+        """Roughly, in ems, with no word broken. On paper, a wide table's type is made smaller until this fits."""
+        width = 0.0
+        for name, *cells in zip(self.header, *self.rows, strict=True):
+            words = " ".join([column_heading(name, self.as_written), *map(_cell, cells)]).split()
+            is_mark = self.marks and name.isdigit()
+            width += 1.4 if is_mark else 0.9 + min(0.66 * max(map(len, words), default=0), 28)
+        return math.ceil(width)
+
 
 @dataclass(frozen=True)
 class Picture:
@@ -60,11 +72,9 @@ class Picture:
 
     @classmethod
     def of(cls, caption: str, draw: Callable[[Figure], object], inches: tuple[float, float] = (8, 4)) -> Self:
-        figure, drawing = Figure(inches), io.BytesIO()
-        draw(figure)
-        figure.savefig(drawing, format="svg")
+        drawing = chart_bytes(draw, inches, "svg")
         # As an image rather than inline, so that the charts' ids cannot clash and nothing in them can run.
-        return cls(caption, f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue()).decode()}")
+        return cls(caption, f"data:image/svg+xml;base64,{base64.b64encode(drawing).decode()}")
 
 
 Block = str | Heading | Quote | Table | Picture

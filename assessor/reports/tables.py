@@ -12,6 +12,7 @@ from assessor.errors import AssessorError
 from assessor.formats.export import csv_lines
 from assessor.formats.options import Source
 from assessor.model import is_made_up
+from assessor.reports.headings import P_FORMATS
 from assessor.scoring.evaluate import ALL_TOPICS, COLUMNS, Scores
 from assessor.scoring.measures import in_trec_order
 
@@ -24,7 +25,6 @@ SUFFIXES = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 
 Cell = str | int | float | None
 
-_P_VALUES = ("p", "adjusted_p")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 # An underscore inside a word means nothing in Markdown, and run names are full of them.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
@@ -33,6 +33,8 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
     # At the start of a row, a bracket or a star would be read as an option of the line break before it.
     | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+    # After ! or ?, a grave accent would turn it upside down.
+    | {"`": "{}`"}
 )
 
 
@@ -94,9 +96,9 @@ def table_text(
                 row[place] = topic_names.get(topic, topic)
     numeric = [not any(isinstance(row[column], str) for row in cells) for column in range(len(header))]
     escape, lay_out = _LAYOUTS[format]
-    for place in (place for place, name in enumerate(header) if name in _P_VALUES):
+    for place in (place for place, name in enumerate(header) if name in P_FORMATS):
         for row in cells:
-            row[place] = _bounded(row[place], digits)
+            row[place] = P_FORMATS[header[place]](p) if isinstance(p := row[place], float) else p
     texts = [[_shown(cell, escape, digits) for cell in row] for row in (header, *cells)]
     return "".join(f"{line.rstrip()}\n" for line in lay_out(_padded(texts, numeric), numeric))
 
@@ -125,12 +127,6 @@ def _shown(cell: Cell, escape: Callable[[str], str], digits: int) -> str:
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     return "" if cell is None else f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell)
-
-
-def _bounded(p: Cell, digits: int) -> Cell:
-    """A p is never 0, so one that would be rounded to it is given as a bound."""
-    least = 10.0**-digits
-    return f"<{least:.{digits}f}" if isinstance(p, float) and p < least else p
 
 
 def _width(text: str) -> int:

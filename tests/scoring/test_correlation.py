@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from scipy.stats import kendalltau
+from scipy.stats import kendalltau, rankdata
 
 from assessor.scoring.correlation import kendall_tau, run_ranks
 
@@ -20,3 +20,10 @@ def test_tau_is_undefined_without_two_different_scores(scores):
 
 def test_runs_that_differ_only_by_rounding_share_a_rank():
     assert run_ranks(np.array([0.1 + 0.2, 0.9, 0.3, 0.1])).tolist() == [2, 1, 2, 4]
+
+
+def test_many_runs_with_near_ties_get_the_tau_and_ranks_of_exact_ties():
+    first, second = np.random.default_rng(1).integers(0, 40, (2, 300)) / 40
+    noisy = first + np.linspace(0, 1e-13, 300)
+    assert kendall_tau(noisy, first + second) == pytest.approx(kendalltau(first, (first + second).round(9))[0])
+    assert run_ranks(noisy).tolist() == rankdata(-first, method="min").tolist()

@@ -1,14 +1,14 @@
-"""The files of a release, but for the report, as text by path within its folder."""
+"""The files of a release, by path within its folder."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
+from assessor.campaign.release.file_names import file_stems
+from assessor.campaign.release.participants import FOLDER, group_folders, participant_files
 from assessor.campaign.release.preview import Change, Draft
-from assessor.campaign.results.evaluation import Evaluation
-from assessor.campaign.state.snapshots import Snapshot
+from assessor.campaign.release.report import Report
 from assessor.formats import export
 from assessor.reports.tables import score_text
 from assessor.scoring.catalogue import RECALL_LEVEL
@@ -16,8 +16,6 @@ from assessor.scoring.measures import DEFAULT_MEASURES, Measure, in_trec_order
 
 CHECKSUMS = "SHA256SUMS"
 
-_LONGEST_NAME = 60
-_WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 _VERSION_9 = {
     ("iprec_at_recall", "11pt_avg"): "Version 9 rounds recall levels another way, so interpolated precision differs.",
     ("rbp",): "Version 9 lacks rbp and rbp_resid. Leave them out of the command to use it.",
@@ -29,15 +27,15 @@ _CONTENTS = {
     "topics.jsonl": "The topics, one JSON object a line",
     "scores/": "Each run's scores, per topic and overall, as trec_eval prints them",
     "changes.csv": "The grades that differ from the last release; an empty cell means no grade",
+    f"{FOLDER}/": "A folder to send to each group, which names no other group's runs",
     CHECKSUMS: f"Checksums; verify them with: sha256sum -c {CHECKSUMS}",
 }
 
 
-def release_files(
-    snapshot: Snapshot, evaluation: Evaluation, draft: Draft, measures: Sequence[Measure], report: str
-) -> dict[str, str]:
+def release_files(report: Report, *, participants: bool) -> dict[str, bytes]:
+    snapshot, evaluation, draft, measures = report.snapshot, report.evaluation, report.draft, report.measures
     files = {
-        "report.html": report,
+        "report.html": report.html(released=True),
         "qrels.txt": "".join(export.qrels_lines(draft.qrels)),
         "topics.jsonl": "".join(export.topic_lines(snapshot.setup.topics[topic] for topic in snapshot.states)),
     }
@@ -51,14 +49,21 @@ def release_files(
         files["changes.csv"] = "".join(export.csv_lines(Change._fields, draft.changes))
     in_trec_eval = in_trec_order([each for each in (*DEFAULT_MEASURES, *measures) if _is_in_trec_eval(each)])
     scores = evaluation.scores([measure.name for measure in in_trec_eval])
-    stems = _file_stems(scores.runs)
+    stems = file_stems(scores.runs)
     for index, run in enumerate(scores.runs):
         one = replace(scores, runs=(run,), values=scores.values[:, [index]], overall=scores.overall[:, [index]])
         files[f"scores/{stems[run]}.txt"] = score_text(one, "trec", per_topic=True)
     command = _trec_eval_command(in_trec_eval, evaluation.options.level)
-    files["README.txt"] = _read_me(snapshot.setup.settings.name, draft, [*files, CHECKSUMS], command, stems)
-    files[CHECKSUMS] = "".join(f"{sha256(files[path].encode()).hexdigest()}  {path}\n" for path in sorted(files))
-    return files
+    contents = {path: text.encode() for path, text in files.items()}
+    heading = f"{snapshot.setup.settings.name}: release {draft.number} of {draft.created_at[:10]}"
+    renamed = [f"scores/{stem}.txt is of the run {run!r}." for run, stem in stems.items() if stem != run]
+    if participants:
+        contents |= participant_files(evaluation, report.scores, f"{heading}.", report.progress)
+        folders = group_folders(evaluation).items()
+        renamed += [f"{FOLDER}/{folder}/ is for the group {group!r}." for group, folder in folders if folder != group]
+    contents["README.txt"] = _read_me(heading, draft, [*contents, CHECKSUMS], command, renamed).encode()
+    checksums = (f"{sha256(contents[path]).hexdigest()}  {path}\n" for path in sorted(contents))
+    return contents | {CHECKSUMS: "".join(checksums).encode()}
 
 
 def _is_in_trec_eval(measure: Measure) -> bool:
@@ -77,24 +82,10 @@ def _trec_eval_command(measures: Iterable[Measure], level: int) -> str:
     return f"trec_eval -c -q -l {level} {' '.join(flags)} qrels.txt RUN"
 
 
-def _file_stems(runs: Iterable[str]) -> dict[str, str]:
-    """A run's name may be any text, and a file's must suit every system, some of which ignore case."""
-    stems, taken = {}, set()
-    for run in runs:
-        safe = re.sub(r"[^\w.+-]|^[.-]", "_", run)[:_LONGEST_NAME]
-        stem, copy = f"_{safe}" if _WINDOWS_DEVICE.match(safe) else safe, 1
-        stems[run] = stem
-        while stems[run].casefold() in taken:
-            copy += 1
-            stems[run] = f"{stem}-{copy}"
-        taken.add(stems[run].casefold())
-    return stems
-
-
-def _read_me(name: str, draft: Draft, paths: Sequence[str], command: str, stems: Mapping[str, str]) -> str:
+def _read_me(heading: str, draft: Draft, paths: Sequence[str], command: str, renamed: Sequence[str]) -> str:
     present = (each for each in _CONTENTS if any(path.startswith(each) for path in paths))
     parts = [
-        f"{name}: release {draft.number} of {draft.created_at[:10]}, with {draft.contents}.",
+        f"{heading}, with {draft.contents}.",
         "\n".join(f"{each:<21}{_CONTENTS[each]}" for each in present),
         "\n".join(f"Warning: {warning}" for warning in draft.warnings),
         draft.changes_summary,
@@ -103,6 +94,6 @@ def _read_me(name: str, draft: Draft, paths: Sequence[str], command: str, stems:
         "The scores are those of trec_eval 10.0. Version 9 holds a run's scores as 32-bit numbers, so it can differ\n"
         "where two of them agree to seven digits. It also prints no lines for a topic that the run lacks.",
         "\n".join(note for flags, note in _VERSION_9.items() if any(f"-m {flag}" in command for flag in flags)),
-        "\n".join(f"scores/{stem}.txt is of the run {run!r}." for run, stem in stems.items() if stem != run),
+        "\n".join(renamed),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"

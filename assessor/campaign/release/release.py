@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from assessor.campaign.release.preview import Draft, make_draft
 from assessor.campaign.state.context import Context
 from assessor.errors import AssessorError, StorageError
-from assessor.formats.io.output import write_text
+from assessor.formats.io.output import atomic_path, write_text
 from assessor.formats.options import Source
 from assessor.model import Progress, no_progress
 from assessor.store.queries.releases import StoredRelease, insert_release, is_taken
@@ -39,9 +39,14 @@ class Release:
         return report.draft
 
     def write(
-        self, folder: Source, measures: Sequence[str] | None = None, *, progress: Progress = no_progress
+        self,
+        folder: Source,
+        measures: Sequence[str] | None = None,
+        *,
+        participants: bool = False,
+        progress: Progress = no_progress,
     ) -> Draft:
-        """Fill a new or empty folder and record the release, or else do neither."""
+        """Fill a new or empty folder and record the release, or do neither. `participants` adds each group's folder."""
         from assessor.campaign.release.files import release_files
 
         folder = Path(folder)
@@ -52,7 +57,9 @@ class Release:
             raise AssessorError(
                 "There are no grades to release. Judge some pairs, or import qrels that are no model's."
             )
-        files = release_files(report.snapshot, report.evaluation, draft, report.measures, report.html(released=True))
+        if participants and not report.evaluation.groups:
+            raise AssessorError("There are no runs, and so no participants to write to. Import the runs first.")
+        files = release_files(report, participants=participants)
         with _written(folder, files, progress), self._context.change() as transaction:
             if is_taken(transaction, draft.number):
                 raise AssessorError(f"Somebody else has just made release {draft.number}. Try again.")
@@ -84,18 +91,19 @@ def _require_empty(folder: Path) -> None:
 
 
 @contextmanager
-def _written(folder: Path, files: Mapping[str, str], progress: Progress) -> Iterator[None]:
+def _written(folder: Path, files: Mapping[str, bytes], progress: Progress) -> Iterator[None]:
     """Takes the files away again if they, or the block, fail."""
     _require_empty(folder)
     made: list[Path] = []
     try:
-        for done, (name, text) in enumerate(files.items()):
+        for done, (name, content) in enumerate(files.items()):
             progress("Writing the files", done / len(files))
             path = folder / name
             for parent in reversed([each for each in path.parents if not os.path.lexists(each)]):
                 _make_folder(parent)
                 made.append(parent)
-            write_text(path, [text])
+            with atomic_path(path) as temporary:
+                temporary.write_bytes(content)
             made.append(path)
         yield
     except BaseException:

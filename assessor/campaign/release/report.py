@@ -1,9 +1,9 @@
 """What the HTML report says. It names no person, and quotes no document or note."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from importlib import metadata
 
 from assessor.campaign.models.models import Models
@@ -13,7 +13,7 @@ from assessor.campaign.quality.agreement import CampaignAgreement
 from assessor.campaign.quality.models import ModelReport
 from assessor.campaign.quality.soundness import CHECK_TITLES, Soundness
 from assessor.campaign.release.preview import Change, Draft
-from assessor.campaign.results import tables
+from assessor.campaign.release.report_scores import CHARTED_RUNS, ScoreSections, cut_note
 from assessor.campaign.results.evaluation import Evaluation
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, PERSON
 from assessor.campaign.state.context import Context
@@ -24,7 +24,7 @@ from assessor.pooling.strategies import CHECK, STRATEGIES
 from assessor.reports import charts
 from assessor.reports.page import Block, Heading, Picture, Quote, Table, render_page
 from assessor.reports.pool_charts import draw_check
-from assessor.scoring.curves import recall_precision
+from assessor.scoring.evaluate import Scores
 from assessor.scoring.measures import Measure
 from assessor.store.queries.runs import load_records
 
@@ -47,6 +47,10 @@ class Report:
     """The first ranks the runs."""
     progress: Progress
 
+    @cached_property
+    def scores(self) -> Scores:
+        return self.evaluation.scores([measure.name for measure in self.measures])
+
     def html(self, *, released: bool) -> str:
         with self.context.database.read() as transaction:
             runs = load_records(transaction).values()
@@ -57,13 +61,13 @@ class Report:
             "Pooled pairs": sum(len(state.pooled) for state in self.snapshot.states.values()),
             "Grades": sum(map(len, self.draft.qrels.values())),
         }
-        parts = {
+        parts: dict[str, Callable[[], Iterable[Block]]] = {
             "Method": self._method,
+            **self._score_sections(),
             "Pool": self._pool,
             "Agreement": self._agreement,
             **({"Models": self._models} if self.evaluation.models else {}),
             "Soundness": self._soundness,
-            "Leaderboard": self._leaderboard,
             "Changes": self._changes,
         }
         sections = {}
@@ -73,6 +77,13 @@ class Report:
         what = f"Release {self.draft.number}" if released else "Report"
         subtitle = f"{what} of {self.draft.created_at[:10]}, made with Assessor {metadata.version('assessor')}."
         return render_page(self.snapshot.setup.settings.name, subtitle, figures, self.draft.warnings, sections)
+
+    def _score_sections(self) -> dict[str, Callable[[], Iterable[Block]]]:
+        if obstacle := self._obstacle:
+            return {"Leaderboard": lambda: [obstacle]}
+        self.progress("Scoring the runs", None)
+        sections = ScoreSections(self.evaluation, self.scores)
+        return {"Leaderboard": sections.leaderboard, "Significance": sections.significance, "Topics": sections.topics}
 
     def _method(self) -> Iterator[Block]:
         setup, states = self.snapshot.setup, self.snapshot.states.values()
@@ -193,30 +204,13 @@ class Report:
         for name, check in Soundness(self.context, self.snapshot, self.measures[0].name).checks().items():
             yield from (Heading(CHECK_TITLES[name]), check.summary)
             if not check.table.empty:
-                if name in _CHARTS:
-                    inches = charts.size_for(len(check.table)) if name == "stability" else (8, 4)
-                    yield Picture.of(_CHARTS[name], partial(draw_check, name=name, table=check.table), inches)
+                if name == "stability":
+                    best = check.table.head(CHARTED_RUNS)
+                    draw = partial(draw_check, name=name, table=best)
+                    yield Picture.of(_CHARTS[name] + cut_note(len(check.table)), draw, charts.size_for(len(best)))
+                elif name in _CHARTS:
+                    yield Picture.of(_CHARTS[name], partial(draw_check, name=name, table=check.table))
                 yield Table.of("All the figures", check.table, folded=True)
-
-    def _leaderboard(self) -> Iterator[Block]:
-        if obstacle := self._obstacle:
-            yield obstacle
-            return
-        evaluation, names = self.evaluation, [measure.name for measure in self.measures]
-        scores, main = evaluation.scores(names), names[0]
-        yield f"The scores cover {evaluation.coverage}"
-        header, rows = tables.leaderboard(evaluation, scores, main)
-        yield Table(f"The runs by {main}, with its 95% interval over topics.", header, rows, as_written=names)
-        tall = charts.size_for(len(scores.runs))
-        yield Picture.of(f"{main} of each run.", lambda figure: charts.draw_leaderboard(figure, scores, main), tall)
-        curves = recall_precision(*evaluation.graded, evaluation.options)
-        yield Picture.of("Precision against recall.", lambda figure: charts.draw_curves(figure, curves))
-        by_topic = partial(charts.draw_heat_map, scores=scores, measure=main)
-        yield Picture.of(f"{main} by run and topic.", by_topic, (10, tall[1] + 0.5))
-        if evaluation.has_base:
-            yield from (Heading("Before and after"), tables.base_note(evaluation))
-            header, rows = tables.before_and_after(evaluation, [main])
-            yield Table(f"{main} of each run.", (header[0], *header[3:]), [(row[0], *row[3:]) for row in rows])
 
     def _changes(self) -> Iterator[Block]:
         yield self.draft.changes_summary

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
-from assessor.campaign.results import tables
+from assessor.campaign.results import paper, tables
 from assessor.campaign.results.coverage import Coverage
 from assessor.campaign.results.evaluation import Evaluation, Options
 from assessor.campaign.results.forecasts import Forecasts
@@ -43,11 +43,40 @@ class Results:
         """How many topics the scores cover, how many of those are unfinished, the pool's depth and the level."""
         return self.evaluation(**options).coverage
 
-    def leaderboard(self, measures: Sequence[str] | None = None, **options: Unpack[Options]) -> "DataFrame":
+    def leaderboard(
+        self, measures: Sequence[str] | None = None, *, best_per_group: bool = False, **options: Unpack[Options]
+    ) -> "DataFrame":
         """A row for each run, best first by the first measure, with its 95% interval and the unjudged share."""
         evaluation = self._warned(options)
         scores = evaluation.scores(measures or evaluation.official_measures or [evaluation.main_measure])
-        return frame(*tables.leaderboard(evaluation, scores, scores.measures[0].name))
+        return frame(*tables.leaderboard(evaluation, scores, scores.measures[0].name, best_per_group=best_per_group))
+
+    def significance(
+        self,
+        measure: str | None = None,
+        *,
+        test: str = "t",
+        best: int = paper.MATRIX_RUNS,
+        best_per_group: bool = False,
+        seed: int = 0,
+        trials: int | None = None,
+        **options: Unpack[Options],
+    ) -> "DataFrame":
+        """The adjusted p between every two of the `best` runs, whose names are the index and the columns."""
+        from pandas import DataFrame
+
+        evaluation = self._warned(options)
+        measure = measure or evaluation.main_measure
+        matrix = paper.significance_matrix(
+            evaluation, measure, test=test, best=best, best_per_group=best_per_group, seed=seed, trials=trials
+        )
+        return DataFrame(matrix.adjusted_p, matrix.runs, matrix.runs)
+
+    def difficulty(self, measure: str | None = None, **options: Unpack[Options]) -> "DataFrame":
+        """Each topic's pairs by grade, and the runs' best, median and worst score. The hardest comes first."""
+        evaluation = self._warned(options)
+        scores = evaluation.scores([measure or evaluation.main_measure])
+        return frame(*paper.difficulty(evaluation, scores, scores.measures[0].name)[0])
 
     def compare(
         self,

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from assessor.campaign.results.evaluation import Evaluation
 from assessor.campaign.state.response_times import speed_cells, speed_columns
 from assessor.model import Progress, counted, no_progress
+from assessor.reports.headings import p_text
 from assessor.scoring import significance
 from assessor.scoring.correlation import run_ranks
 from assessor.scoring.evaluate import Scores
@@ -25,22 +26,46 @@ class Rows(NamedTuple):
         return Rows(names, [tuple(row[place] for place in places) for row in self.rows])
 
 
-def leaderboard(evaluation: Evaluation, scores: Scores, measure: str) -> Rows:
-    """Best first by `measure`, with its 95% interval and the unjudged share down to its cutoff or the pool's depth."""
+def leaderboard(evaluation: Evaluation, scores: Scores, measure: str, *, best_per_group: bool = False) -> Rows:
+    """Best first by `measure`, with its 95% interval and the unjudged share down to its cutoff or the pool's depth.
+
+    The groups and types come last, where there are any.
+    """
     index = scores.measure_index(measure)
     others = [other for other in range(len(scores.measures)) if other != index]
     cutoff = scores.measures[index].cutoff or evaluation.pool_depth or _UNJUDGED_CUTOFF
     unjudged = (1 - evaluation.scores([f"Judged@{cutoff}"]).overall[0]).tolist()
     low, high = (end.tolist() for end in significance.intervals(scores, measure))
     ranks, rows = run_ranks(scores.overall[index]).tolist(), []
-    for run in scores.best_first(measure):
+    types = {name: record.type for name, record in evaluation.records.items() if record.type}
+    labels = {"group": evaluation.groups} if best_per_group or evaluation.has_groups else {}
+    labels |= {"type": types} if types else {}
+    for run in best_of_groups(evaluation, scores, measure) if best_per_group else scores.best_first(measure):
         ((_, values),) = scores.of_run(run, per_topic=False)
         figures = (values[index], low[run], high[run], unjudged[run], *(values[other] for other in others))
         figures += speed_cells(evaluation.speeds, scores.runs[run])
+        figures += tuple(label.get(scores.runs[run], "") for label in labels.values())
         rows.append((scores.runs[run], None if math.isnan(values[index]) else ranks[run], *map(defined, figures)))
     names = [scores.measures[each].name for each in (index, *others)]
     header = ("run", "rank", names[0], "95% low", "95% high", f"Unjudged@{cutoff}", *names[1:])
-    return Rows((*header, *speed_columns(evaluation.speeds)), rows)
+    return Rows((*header, *speed_columns(evaluation.speeds), *labels), rows)
+
+
+def interval_note(measure: str) -> str:
+    return f"The interval is that of {measure} over the topics."
+
+
+def for_reading(board: Rows) -> Rows:
+    """A leaderboard with the group and type beside the run. Scripts rely on their coming last."""
+    return board.with_columns(*sorted(board.header, key=lambda name: name not in ("run", "group", "type")))
+
+
+def best_of_groups(evaluation: Evaluation, scores: Scores, measure: str) -> list[int]:
+    """The index of each group's best run, best first."""
+    best: dict[str, int] = {}
+    for run in scores.best_first(measure):
+        best.setdefault(evaluation.groups[scores.runs[run]], run)
+    return list(best.values())
 
 
 def by_topic(scores: Scores) -> Rows:
@@ -78,9 +103,13 @@ def comparisons(
     for measure in scores.measures:
         compared = significance.compare(scores, measure, test, baseline, seed, trials, progress)
         rows += [(measure.name, *map(defined, fields(each))) for each in compared]
+    return Rows(("measure", *significance.COMPARISON_COLUMNS), rows), method_note(compared, test, seed, trials)
+
+
+def method_note(compared: Sequence[significance.Comparison], test: str, seed: int, trials: int | None) -> str:
     note = f"{significance.TESTS[test]}, two-sided{'' if test == 't' else f', seed {seed}'}."
     warning = significance.trials_note(compared, test, trials)
-    return Rows(("measure", *significance.COMPARISON_COLUMNS), rows), f"{note} {warning}" if warning else note
+    return f"{note} {warning}" if warning else note
 
 
 def significant_note(compared: Rows) -> str:
@@ -92,7 +121,7 @@ def significant_note(compared: Rows) -> str:
 def worse_than_baseline(compared: Rows) -> list[str]:
     """A sentence for each run that scores significantly lower."""
     return [
-        f"{run} is significantly worse than {baseline} by {measure}: {difference:+.4f}, adjusted p {p:.2g}."
+        f"{run} is significantly worse than {baseline} by {measure}: {difference:+.4f}, adjusted p {p_text(p)}."
         for measure, run, baseline, difference, p in compared.with_columns(
             "measure", "run", "other", "difference", "adjusted_p"
         ).rows

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from assessor.campaign.campaign import Settings
 from assessor.campaign.release.preview import Change, Draft
@@ -33,6 +33,8 @@ class ReleaseTab(Tab):
         self._warnings = label(role="warning", wrap=True)
         self._measures = named(QLineEdit(), "Measures")
         self._offered = ""
+        self._participants = named(QCheckBox("Add a folder for each participating group"), "Participants")
+        self._participants.setToolTip("Its runs' scores against each topic's best, median and worst")
         self._changes = Table("Changed grades", stretch="document", key_columns=2)
         self._listed = panel(column(self._changes.filter_box(), self._changes))
         self._open = button("Open the report", self._open_report)
@@ -40,19 +42,27 @@ class ReleaseTab(Tab):
         actions = self._open, button("Save report…", self._save_report), self._publish
         choices = row(label("Measures"), self._measures, label("The first ranks the runs.", "muted"), None, *actions)
         choices.setStretch(1, 1)
-        card = column(self._heading, label(_CONTENTS, "muted", wrap=True), self._warnings, margin=12)
+        card = column(
+            self._heading, label(_CONTENTS, "muted", wrap=True), self._participants, self._warnings, margin=12
+        )
         layout = column(panel(card, "card"), self._changed, self._listed, None, spacing=10)
         layout.setStretchFactor(self._listed, 100)
         self._body = OrEmpty(panel(layout))
         self.setLayout(column(choices, self._body, spacing=10))
-        for later in (self._open, self._listed, self._warnings):
+        for later in (self._open, self._listed, self._warnings, self._participants):
             later.hide()
 
     def refresh(self) -> None:
         campaign = self._page.campaign
-        self._loader.load(lambda: (campaign.release.draft(), campaign.settings), lambda loaded: self._show(*loaded))
 
-    def _show(self, draft: Draft, settings: Settings) -> None:
+        def load() -> tuple[Draft, Settings, bool]:
+            has_groups = any(run.group_name != run.name for run in campaign.runs.records().values())
+            return campaign.release.draft(), campaign.settings, has_groups
+
+        self._loader.load(load, lambda loaded: self._show(*loaded))
+
+    def _show(self, draft: Draft, settings: Settings, has_groups: bool) -> None:
+        self._participants.setVisible(has_groups)
         offered = ", ".join(settings.official_measures or REPORT_MEASURES)
         if offered != self._offered:
             self._offered = offered
@@ -85,7 +95,8 @@ class ReleaseTab(Tab):
     def _write(self) -> None:
         if chosen := choose_folder(self, "Where to put the release"):
             folder = chosen / f"release-{self._number}" if any(chosen.glob("*")) else chosen
-            write = partial(self._release.write, folder, self._asked_measures())
+            participants = self._participants.isChecked() and not self._participants.isHidden()
+            write = partial(self._release.write, folder, self._asked_measures(), participants=participants)
             with self._page.acting():
                 draft = run_task(self, "Writing the release", lambda progress: write(progress=progress))
                 self._written(folder / "report.html", f"Wrote release {draft.number} to {folder}.")

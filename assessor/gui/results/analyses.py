@@ -6,12 +6,13 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox
 
-from assessor.campaign.results import tables
+from assessor.campaign.results import paper, tables
 from assessor.campaign.results.forecasts import Forecasts, forecast_obstacle
 from assessor.campaign.results.tables import Rows
 from assessor.errors import AssessorError
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.results.chooser import Chooser
+from assessor.gui.results.comparisons import Comparisons
 from assessor.gui.results.loading import Scored
 from assessor.gui.results.score_table import ScoreTable
 from assessor.gui.results.tables import TableTab
@@ -25,6 +26,9 @@ Analysis = Callable[[Progress], tuple[Rows, str]]
 _LARGEST = 2**31 - 1
 _NEXT = "\n"
 """Among the names of runs, it stands for the next run down."""
+_VIEWS = {"matrix": "Matrix", "groups": "Groups' best runs", "list": "List"}
+_MOST_IN_A_LIST = 4
+"""More runs than this start as a matrix."""
 
 
 class _OnRequestTab(TableTab):
@@ -87,25 +91,28 @@ class CompareTab(_OnRequestTab):
     differences_wanted = Signal(str, str)
 
     def __init__(self, page: Page) -> None:
-        test, baseline = Chooser("Test", 36), Chooser("Baseline", 18)
+        test, baseline = Chooser("Test", 30), Chooser("Baseline", 13)
         seed = named(QSpinBox(maximum=_LARGEST), "Seed")
         trials = named(QSpinBox(maximum=_LARGEST, singleStep=10_000), "Trials")
         trials.setSpecialValueText("Automatic")
-        tools = row(
-            label("Test"), test, label("Baseline"), baseline, label("Seed"), seed, label("Trials"), trials, None
-        )
-        super().__init__(page, ScoreTable("Comparisons", key_columns=3), "Run the test", tools)
+        view, self._random = Chooser("View", 13), panel(row(label("Seed"), seed, label("Trials"), trials))
+        tools = row(label("Test"), test, label("Baseline"), baseline, view, self._random, None)
+        self._comparisons, self._view = Comparisons(), view
+        super().__init__(page, self._comparisons, "Run the test", tools)
         self._test, self._baseline, self._seed, self._trials = test, baseline, seed, trials
-        self.table.content.formats = {"difference": "+.4f", "effect_size": ".2f", "p": ".2g", "adjusted_p": ".2g"}
+        self._chosen_view = ""
+        view.currentIndexChanged.connect(self._use_chosen_view)
         test.offer(TESTS)
         for changed in (test.currentIndexChanged, baseline.currentIndexChanged, seed.valueChanged, trials.valueChanged):
             changed.connect(self._start_over)
 
     def refresh(self, scored: Scored) -> None:
         self._baseline.offer({"": "None: all pairs"} | {run: run for run in scored.runs})
+        views = {view: text for view, text in _VIEWS.items() if view != "groups" or scored.has_groups}
+        self._view.offer(views, self._chosen_view or ("matrix" if len(scored.runs) > _MOST_IN_A_LIST else "list"))
+        self._view.setVisible(not self._baseline.value and len(scored.runs) > 2)
         is_random = self._test.value != "t"
-        self._seed.setEnabled(is_random)
-        self._trials.setEnabled(is_random)
+        self._random.setVisible(is_random)
         if is_random:
             super().refresh(scored)
             return
@@ -125,22 +132,41 @@ class CompareTab(_OnRequestTab):
     def analysis(self, scored: Scored) -> Analysis:
         test, baseline = self._test.value, self._baseline.value or None
         seed, trials = self._seed.value(), self._trials.value() or None
+        per_group = self._view.value == "groups"
 
-        def compare(progress: Progress) -> tuple[Rows, str]:
+        def as_matrix(progress: Progress) -> tuple[Rows, str]:
+            matrix = paper.significance_matrix(
+                scored.evaluation,
+                scored.measure,
+                test=test,
+                best_per_group=per_group,
+                seed=seed,
+                trials=trials,
+                progress=progress,
+            )
+            return matrix.table, matrix.note
+
+        def as_list(progress: Progress) -> tuple[Rows, str]:
             scores = scored.evaluation.scores([scored.measure])
             rows, note = tables.comparisons(scores, test, baseline, seed, trials, progress)
-            advice = "Click a figure to see the differences by topic."
-            return rows, f"{scored.measure}. {note} {tables.significant_note(rows)} {advice}"
+            return rows, f"{scored.measure}. {note} {tables.significant_note(rows)}"
 
-        return compare
+        return as_list if baseline or self._view.value == "list" else as_matrix
 
     def show_rows(self, rows: Rows, note: str) -> None:
-        super().show_rows(rows, note)
-        # The measure is the same in every row, and the note names it. A saved table still has the column.
-        self.table.hideColumn(rows.header.index("measure"))
+        self._comparisons.prepare_for(rows.header)
+        is_matrix = self._comparisons.is_matrix
+        self.table.caption = note if is_matrix else ""
+        super().show_rows(rows, f"{note} Click a {'mark' if is_matrix else 'figure'} to see the differences by topic.")
+        self._comparisons.arrange_columns()
 
     def open_row(self, record: dict[str, Any], column: str) -> None:
-        self.differences_wanted.emit(record["run"], record["other"])
+        if other := self._comparisons.other_run(record, column):
+            self.differences_wanted.emit(record["run"], other)
+
+    def _use_chosen_view(self) -> None:
+        self._chosen_view = self._view.value
+        self._start_over()
 
     def _show_t_test(self, scored: Scored, outcome: tuple[Rows, str] | AssessorError) -> None:
         if self._test.value != "t":

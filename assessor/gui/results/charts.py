@@ -134,6 +134,7 @@ class ChartsTab(ResultsTab):
         self._kind.offer(_CHARTS)
         self._pair = panel(row(self._run, label("minus"), self._other))
         self._name_all = named(QCheckBox("Name every run"), "Name every run")
+        self._name_all.setChecked(True)
         self._name_all.toggled.connect(self._fit)
         self._marked = _MarkedRuns()
         self._marks = panel(column(label("Runs to mark", "muted"), self._marked, spacing=4))

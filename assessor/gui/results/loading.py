@@ -28,6 +28,7 @@ class Scored:
     evaluation: Evaluation
     scores: Scores
     coverage: str
+    has_groups: bool = False
 
     @property
     def measure(self) -> str:
@@ -83,7 +84,9 @@ def load_results(campaign: Campaign, choices: Choices) -> LoadedResults:
     if found := evaluation.passage_runs:
         caution = f"{found.caution.worded(lambda _: f'“{BY_PARENT}” under Options')} {loaded.caution}".strip()
         loaded = replace(loaded, caution=caution, by_parent=Options(by_parent=True, parent_pattern=found.pattern))
-    scored = Scored(choices, evaluation, evaluation.scores(choices.measures), str(evaluation.coverage))
+    scored = Scored(
+        choices, evaluation, evaluation.scores(choices.measures), str(evaluation.coverage), evaluation.has_groups
+    )
     return replace(loaded, scored=scored)
 
 

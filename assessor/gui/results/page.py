@@ -17,7 +17,7 @@ from assessor.gui.results.loading import Choices, LoadedResults, Scored, load_re
 from assessor.gui.results.ranking import RankingTab
 from assessor.gui.results.side_by_side import SideBySideTab
 from assessor.gui.results.tab import ResultsTab
-from assessor.gui.results.tables import BeforeAndAfterTab, LeaderboardTab, TopicsTab
+from assessor.gui.results.tables import BeforeAndAfterTab, DifficultyTab, LeaderboardTab, TopicsTab
 from assessor.gui.updating import Updating
 from assessor.gui.widgets import button, column, label, named, panel, row, tooltip
 from assessor.scoring.measures import parse_measure
@@ -67,6 +67,7 @@ class ResultsPage(Page):
         for name, tab in {
             "Leaderboard": LeaderboardTab(self),
             "By topic": TopicsTab(self),
+            "Difficulty": DifficultyTab(self),
             "Ranking": self._ranking,
             "Side by side": self._side_by_side,
             "Charts": self._charts,

@@ -1,10 +1,11 @@
 """The tabs that are one table of scores."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from assessor.campaign.results import tables
+from assessor.campaign.results import paper, tables
 from assessor.campaign.results.tables import Rows
 from assessor.gui.page import Page
 from assessor.gui.results.loading import Scored
@@ -37,16 +38,26 @@ class TableTab(ResultsTab):
 
 class LeaderboardTab(TableTab):
     def __init__(self, page: Page) -> None:
-        super().__init__(page, ScoreTable("Leaderboard"))
+        per_group = named(QCheckBox("Best run per group"), "Best run per group")
+        super().__init__(page, ScoreTable("Leaderboard"), per_group)
+        self._per_group = per_group
+        per_group.toggled.connect(self.refresh_again)
+        per_group.hide()
+        self.table.is_narrow = True
+        self.table.horizontalHeader().setMinimumSectionSize(0)
         self.lay_out(self.content)
 
     def refresh(self, scored: Scored) -> None:
-        self.loader.load(lambda: tables.leaderboard(scored.evaluation, scored.scores, scored.measure), self._show)
+        self._per_group.setVisible(scored.has_groups)
+        per_group = scored.has_groups and self._per_group.isChecked()
+        board = partial(tables.leaderboard, scored.evaluation, scored.scores, scored.measure, best_per_group=per_group)
+        self.loader.load(board, self._show)
 
     def _show(self, rows: Rows) -> None:
         _, _, measure, _, _, unjudged, *_ = rows.header
         self.table.content.formats = SPEED_FORMATS | {unjudged: ".1%"}
-        self.show_rows(rows, f"The interval is that of {measure} over the topics. {_CLICK}")
+        self.table.caption, self.table.data_columns = tables.interval_note(measure), rows.header
+        self.show_rows(tables.for_reading(rows), f"{self.table.caption} {_CLICK}")
 
 
 class TopicsTab(TableTab):
@@ -56,6 +67,24 @@ class TopicsTab(TableTab):
 
     def refresh(self, scored: Scored) -> None:
         self.loader.load(lambda: tables.by_topic(scored.scores), lambda rows: self.show_rows(rows, _CLICK))
+
+
+class DifficultyTab(TableTab):
+    def __init__(self, page: Page) -> None:
+        super().__init__(page, ScoreTable("Difficulty", stretch="title"))
+        self.lay_out(self.content)
+
+    def refresh(self, scored: Scored) -> None:
+        difficulty = partial(paper.difficulty, scored.evaluation, scored.scores, scored.measure)
+        self.loader.load(difficulty, lambda loaded: self._show(*loaded))
+
+    def _show(self, rows: Rows, note: str) -> None:
+        self.table.caption = note
+        self.show_rows(rows, f"{note} Click a figure to see the leading run's ranking.")
+
+    def open_row(self, record: dict[str, Any], column: str) -> None:
+        if self.scored:
+            self.ranking_wanted.emit(self.scored.best_first[0], record["topic"], "")
 
 
 class BeforeAndAfterTab(TableTab):

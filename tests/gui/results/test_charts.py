@@ -65,15 +65,15 @@ def test_pointing_reads_a_score_and_a_click_opens_its_ranking(user, axes, choose
 
 
 @pytest.mark.slow
-def test_a_hundred_runs_can_all_be_named_and_are_when_saved(user, graded, axes, tmp_path):
+def test_a_hundred_runs_are_all_named_at_first_and_when_saved(user, graded, axes, tmp_path):
     add_runs(user, graded, tmp_path, 98)
-    assert len(axes().get_yticks()) < 50
+    user.wait_until(lambda: len(axes().get_yticks()) == 100)
+    user.click("Name every run")
+    user.wait_until(lambda: len(axes().get_yticks()) < 50)
     user.will_choose(tmp_path / "chart.svg")
     user.click("Save chart…")
     saved = (tmp_path / "chart.svg").read_text()
     assert all(f"r{number:03}" in saved for number in range(98))
-    user.click("Name every run")
-    user.wait_until(lambda: len(axes().get_yticks()) == 100)
 
 
 def test_marking_a_seventh_run_unmarks_the_first(user, graded, axes, choose, tmp_path):
