@@ -38,6 +38,12 @@ def pool(
     depth: Annotated[int | None, Option(metavar="K", min=1, help="Pool each run's top K.")] = None,
     hours: Annotated[float | None, Option(metavar="H", help="The deepest pool that leaves H hours to judge.")] = None,
     pairs: Annotated[int | None, Option(metavar="N", help="The deepest pool that leaves N pairs to judge.")] = None,
+    pace: Annotated[
+        float | None, Option(metavar="SECONDS", help="Allow so long for a judgment; 0 for the team's own pace.")
+    ] = None,
+    overlap: Annotated[
+        float | None, Option(metavar="SHARE", help="Allow for this share being judged twice; assign then uses it.")
+    ] = None,
     everything: Annotated[bool, Option("--all", help="Pool every document for every topic.")] = False,
     strategy: Annotated[str | None, Option(metavar="NAME", help="Choose pairs by one of those below.")] = None,
     budget: Annotated[int | None, Option(metavar="N", help="How many pairs per topic the strategy adds.")] = None,
@@ -74,11 +80,19 @@ def pool(
         raise AssessorError("--models-only goes with --depth K, and with no other way to pool.")
     if dry_run and (withdraw or base_sample is not None):
         raise AssessorError("--withdraw and --base-sample have no dry run.")
+    rate = {name: value for name, value in {"pace": pace, "overlap": overlap}.items() if value is not None}
+    if dry_run and rate and (everything or strategy or models_only):
+        raise AssessorError("In a dry run, --pace and --overlap go with --depth, --hours or --pairs. Set them first.")
     with open_campaign(campaign) as opened:
+        chosen: dict[str, Any] = {"runs": run or None, "runs_per_group": runs_per_group, "topics": topic or None}
+        if (hours, pairs) != (None, None):
+            depth = opened.pool.plan(**chosen).at(**rate).deepest(hours=hours, pairs=pairs)
+            tell(f"The deepest pool that fits has depth {depth}.")
+        if rate and not dry_run:
+            opened.configure(**rate)
         if base_sample is not None:
             opened.configure(base_sample=base_sample)
             tell(f"{base_sample * 100:.3g}% of the pooled pairs with a base grade are judged again.")
-        chosen: dict[str, Any] = {"runs": run or None, "runs_per_group": runs_per_group, "topics": topic or None}
         if withdraw:
             opened.pool.withdraw_last_round()
             tell("Withdrew the last round. Its judgments stay.")
@@ -94,10 +108,9 @@ def pool(
             with progress_bar() as progress:
                 tell(opened.pool.add_depth(depth, models_only=True, dry_run=dry_run, progress=progress, **chosen))
         elif ways or narrowed or dry_run:
-            if (hours, pairs) != (None, None):
-                depth = opened.pool.plan(**chosen).deepest(hours=hours, pairs=pairs)
-                tell(f"The deepest pool that fits has depth {depth}.")
-            _add_depth(opened.pool, opened.pool.depth if depth is None else depth, chosen, dry_run)
+            _add_depth(opened.pool, opened.pool.depth if depth is None else depth, chosen, rate, dry_run)
+        elif rate:
+            tell(opened.pool.rate)
         elif base_sample is None:
             _list_rounds(opened.pool)
 
@@ -157,9 +170,9 @@ def replay(
     tell(*notes)
 
 
-def _add_depth(pool: "Pool", depth: int | None, chosen: dict[str, Any], dry: bool) -> None:
+def _add_depth(pool: "Pool", depth: int | None, chosen: dict[str, Any], rate: dict[str, float], dry: bool) -> None:
     if dry:
-        plan = pool.plan(**chosen)
+        plan = pool.plan(**chosen).at(**rate)
         if depth is None:
             _print(plan.table())
             tell(plan.rate, "Add --depth K to see what each group alone contributes at that depth.")

@@ -1,6 +1,6 @@
-"""`assessor assign`, `pack`, `merge`, `team` and `agreement`."""
+"""`assessor assign`, `reassign`, `pack`, `merge`, `team` and `agreement`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -9,6 +9,7 @@ from typer import Argument, Option, Typer
 from assessor.cli.console import emit, open_campaign, progress_bar, tell
 from assessor.cli.options import CampaignArgument, Output
 from assessor.errors import AssessorError
+from assessor.model import counted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -28,7 +29,7 @@ def assign(
         float | None, Option(metavar="SHARE", help="The share of pairs that a second assessor judges too: 0.1.")
     ] = None,
     share: Annotated[
-        list[str] | None, Option(metavar="NAME=HOURS", help="Somebody's hours, relative to the others'; repeatable.")
+        list[str] | None, Option(metavar="NAME=N", help="Somebody's share of the work, 1 by default; repeatable.")
     ] = None,
     topic: Annotated[list[str] | None, Option(metavar="ID", help="Give just this topic to NAME; repeatable.")] = None,
     second: Annotated[str | None, Option(metavar="NAME", help="With --topic: who judges the overlap.")] = None,
@@ -65,6 +66,45 @@ def _parse_share(text: str) -> tuple[str, float]:
         return name, float(hours if name else "")
     except ValueError:
         raise AssessorError(f'"{text}" is not a share. Write it as NAME=HOURS, such as ana=2.') from None
+
+
+def _parse_names(flag: str, text: str, known: Collection[str]) -> tuple[str, str]:
+    """A name may have an equals sign of its own, so the one that ends an assessor's name is preferred."""
+    splits = [(text[:place].strip(), text[place + 1 :].strip()) for place, each in enumerate(text) if each == "="]
+    if not (splits := [each for each in splits if all(each)]):
+        raise AssessorError(f'{flag} takes two names with = between, such as anna=ana, and not "{text}".')
+    return next((each for each in splits if each[0] in known), splits[0])
+
+
+@commands.command()
+def reassign(
+    campaign: CampaignArgument,
+    from_: Annotated[str | None, Option("--from", metavar="NAME", help="Whose pairs move.")] = None,
+    to: Annotated[str | None, Option(metavar="NAME", help="Who gets them. By default, the rest of the team.")] = None,
+    cannot_judge: Annotated[
+        bool, Option("--cannot-judge", help='Move the pairs whose answer is "cannot judge", not the unanswered.')
+    ] = False,
+    topic: Annotated[str | None, Option(metavar="ID", help="With --cannot-judge: only this topic's.")] = None,
+    document: Annotated[str | None, Option(metavar="ID", help="With --cannot-judge: only this document.")] = None,
+) -> None:
+    """Hand on all that somebody has not answered, or the pairs that somebody cannot judge.
+
+    Example: assessor reassign news.assessor --from cy --to ana
+    """
+    if not cannot_judge and (topic or document):
+        raise AssessorError("--topic and --document go with --cannot-judge. To move a whole topic, use assign --topic.")
+    with open_campaign(campaign) as opened, progress_bar() as progress:
+        if cannot_judge and to:
+            pairs = opened.team.cannot_judge(topic=topic, document=document, assessor=from_)
+            if not pairs:
+                raise AssessorError('No such "cannot judge" answer waits. `team --show cannot-judge` lists them.')
+            opened.team.reassign(pairs, to)
+            summary: object = f"{to} gets {counted(len(pairs), 'pair')}, at the desk or in their next packet."
+        elif from_ and not cannot_judge:
+            summary = opened.team.hand_on(from_, to=to, progress=progress)
+        else:
+            raise AssessorError("Give --from NAME for somebody's unanswered pairs, or --cannot-judge with --to NAME.")
+    tell(summary)
 
 
 @commands.command()
@@ -108,8 +148,12 @@ def merge(
 def team(
     campaign: CampaignArgument,
     show: Annotated[
-        Literal["assessors", "topics", "grades", "cannot-judge", "notes"], Option(help="Which table.")
+        Literal["assessors", "topics", "grades", "cannot-judge", "notes", "packets"], Option(help="Which table.")
     ] = "assessors",
+    rename: Annotated[list[str] | None, Option(metavar="OLD=NEW", help="Rename an assessor; repeatable.")] = None,
+    join: Annotated[
+        str | None, Option(metavar="NAME=OTHER", help="NAME and OTHER are one person, called OTHER. It is for good.")
+    ] = None,
     set_aside: Annotated[list[str] | None, Option(metavar="NAME", help="Stop counting this assessor.")] = None,
     restore: Annotated[list[str] | None, Option(metavar="NAME", help="Count this assessor again.")] = None,
     allow_search: Annotated[bool | None, Option(help="Let assessors search, and grade what they find.")] = None,
@@ -126,12 +170,21 @@ def team(
         if changes := {name: allowed for name, allowed in permissions.items() if allowed is not None}:
             opened.configure(**changes)
         settings = opened.settings
+        for text in rename or ():
+            old, new = _parse_names("--rename", text, [each.name for each in opened.assessors()])
+            opened.team.rename(old, new)
+            tell(f"{old} is now called {new}.")
+        if join:
+            tell(opened.team.join(*_parse_names("--join", join, [each.name for each in opened.assessors()])))
         if set_aside:
             opened.team.set_aside(*set_aside)
         if restore:
             opened.team.restore(*restore)
         progress, names = opened.team.progress(), opened.topic_names()
-        table = opened.judgments.notes() if show == "notes" else getattr(progress, show.replace("-", "_"))
+        if show in ("notes", "packets"):
+            table = opened.judgments.notes() if show == "notes" else opened.packets.table()
+        else:
+            table = getattr(progress, show.replace("-", "_"))
     _print([table], format, output, digits=2, names=names)
     tell(progress.summary)
     if changes or settings.allow_search or settings.allow_topics:

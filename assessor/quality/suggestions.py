@@ -9,7 +9,7 @@ from assessor.model import counted
 from assessor.pooling.depth import NOT_RETRIEVED, best_ranks, count_by_topic
 from assessor.ranking import UNJUDGED, Grades, Ints, Mask, RunSet
 
-Action = Literal["keep", "deepen", "drop"]
+Action = Literal["keep", "deepen", "drop", "wait"]
 
 FEWEST_RELEVANT = 3
 """With fewer, a single document decides a run's score on the topic."""
@@ -54,10 +54,10 @@ def _advice(figures: TopicFigures) -> tuple[Action, str]:
     found = f"{figures.relevant:,} relevant in {counted(figures.judged, 'judged pair')}"
     last = f"{figures.last_relevant:,} of {figures.last_judged:,} relevant at the last ranks pooled"
     if not figures.judged:
-        return "keep", "Nothing is judged yet."
+        return "wait", "Nothing is judged yet."
     # A few pairs that nobody could judge must not hold advice back for ever.
     if figures.unjudged * 10 > figures.judged:
-        return "keep", f"Too early to say: {counted(figures.unjudged, 'pair')} still to judge."
+        return "wait", f"Too early to say: {counted(figures.unjudged, 'pair')} still to judge."
     if figures.last_relevant * 3 > figures.last_judged:
         if figures.deeper:
             return "deepen", f"{last}: over a third, so more lie below."

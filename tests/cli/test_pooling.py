@@ -155,3 +155,20 @@ def test_replay_explains_a_mistake(cli, finished, runs, arguments, message):
     printed = cli("replay", *finished[: 1 + runs], "--depth", 3, *arguments.split())
     assert (printed.code, printed.out) == (1, "")
     assert message in printed.err
+
+
+@pytest.mark.engines("file")
+def test_a_plan_goes_by_the_pace_and_the_overlap_that_assigning_then_keeps(small, cli, tmp_path):
+    small.runs.add(write_run(tmp_path / "late.run", {"1": ["d0", "d1", "d2", "lost"]}))
+    plan = ("pool", small.path, "--hours", 1.7, "--pace", 180, "--overlap", 1)
+    # Depth 4 has 17 pairs, each judged twice at three minutes.
+    assert "depth 4" in cli(*plan, "--dry-run").err
+    assert (small.settings.pace, small.settings.overlap) == (0, 0)
+    assert small.pool.plan().table().set_index("depth")["no_text"][[3, 5]].tolist() == [0, 1]
+    told = cli(*plan).err
+    assert "No text yet for 1 of the pairs to judge" in told
+    assert "180 s a document (as set), with 100% judged twice" in told
+    summary = small.team.assign("ana", "ben")
+    assert (sum(summary.gained.values()) * 180 / 3600, summary.without_text) == (1.7, 2)
+    assert "until the team's own pace" in cli("pool", small.path, "--pace", 0).err
+    assert "seconds for a judgment" in cli("pool", small.path, "--pace", "nan").err

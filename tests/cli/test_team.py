@@ -82,3 +82,24 @@ def test_permissions_are_set_by_team_and_pack_says_the_size_beforehand(cli, smal
     assert "the shown fields of 10 documents, and takes about" in cli(*pack, "--dry-run").err
     assert not (tmp_path / "ana").exists()
     assert "and 10 documents to search" in cli(*pack).err
+
+
+@pytest.mark.engines("file")
+def test_names_are_mended_and_work_is_reassigned(small, cli):
+    small.team.assign("ana", "b=n")
+    ((topic, document), *_), desk = sorted(queue_of(small, "ana")), small.desk("ana")
+    desk.cannot_judge("Blank.", pair=(topic, document))
+    assert "b=n is now called ben." in cli("team", small.path, "--rename", "b=n=ben").err
+    assert "cy gets 1 pair" in cli("reassign", small.path, "--cannot-judge", "--from", "ana", "--to", "cy").err
+    assert queue_of(small, "cy") == {(topic, document)}
+    assert "ana gives up 5 pairs. ben gets 5 pairs." in cli("reassign", small.path, "--from", "ana").err
+    assert "cy is now part of ben" in cli("team", small.path, "--join", "cy=ben").err
+    packets = rows(cli("team", small.path, "--show", "packets", "--format", "csv"))
+    assert [(row["assessor"], row["left"]) for row in packets] == [("ben", "12")]
+    for words, cause in {
+        ("team", "--rename", "ben"): "two names with =",
+        ("reassign", "--to", "ben"): "Give --from",
+        ("reassign", "--from", "ben"): "somebody else to take over",
+        ("reassign", "--cannot-judge", "--to", "ben"): "No such",
+    }.items():
+        assert cause in cli(words[0], small.path, *words[1:]).err

@@ -14,6 +14,7 @@ from assessor.model import Document, counted, examples
 from assessor.store.database import Transaction
 from assessor.store.queries import log
 from assessor.store.queries.documents import load_documents
+from assessor.store.queries.packets import load_times
 from assessor.store.queries.pool import pooled_documents
 from assessor.store.queries.runs import load_records
 from assessor.store.queries.settings import load_settings
@@ -98,7 +99,9 @@ def _concern(
     snapshot = context.snapshots.within(transaction)
     holders = _holders(snapshot, kind, edits)
     judgments = sum(answer.kind != WITHDRAWN for answer in current_answers(entries).values())
-    return Concern(kind, edits, judgments, (), bool(holders and snapshot.setup.owners))
+    with_packet = holders & load_times(transaction).keys()
+    packets = tuple(each.name for who, each in snapshot.setup.assessors.items() if who in with_packet)
+    return Concern(kind, edits, judgments, packets, bool(holders and snapshot.setup.owners))
 
 
 def _holders(snapshot: Snapshot, kind: str, edits: Mapping[str, Edit]) -> set[str]:

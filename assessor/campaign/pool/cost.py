@@ -21,10 +21,19 @@ _RECENT = 1000
 
 @dataclass(frozen=True)
 class Rate:
-    seconds: float
-    """For one judgment."""
-    measured: bool
+    own_pace: float | None
+    """The seconds that the team takes for a judgment, if that is known."""
     overlap: float
+    pace: float = 0.0
+    """The seconds that the organizer allows, or 0."""
+
+    @property
+    def seconds(self) -> float:
+        return self.pace or self.own_pace or ASSUMED_SECONDS
+
+    @property
+    def measured(self) -> bool:
+        return self.own_pace is not None and not self.pace
 
     def hours(self, pairs: float) -> float:
         return pairs * (1 + self.overlap) * self.seconds / 3600
@@ -43,14 +52,15 @@ class Rate:
 
     def __str__(self) -> str:
         source = "the team's own pace" if self.measured else "until the team's own pace is known"
+        if self.pace:
+            source = f"as set; the team takes {self.own_pace:.3g} s" if self.own_pace else "as set"
         twice = f", with {self.overlap * 100:.3g}% judged twice" if self.overlap else ""
         return f"Hours assume {self.seconds:.3g} s a document ({source}){twice}."
 
 
 def load_rate(transaction: Transaction, setup: Setup) -> Rate:
     times = [each for who in setup.counting(PERSON) for each in latest_times(transaction, who, _RECENT)]
-    seconds = seconds_per_grade(times, FEWEST_TIMED)
-    return Rate(seconds or ASSUMED_SECONDS, seconds is not None, setup.settings.overlap)
+    return Rate(seconds_per_grade(times, FEWEST_TIMED), setup.settings.overlap, setup.settings.pace)
 
 
 def still_to_judge(state: TopicState) -> frozenset[str]:
@@ -86,6 +96,8 @@ class RoundSummary:
     notes: Sequence[str] = ()
     models_only: bool = False
     """Then `pool_size` counts the pairs for models too."""
+    without_text: int = 0
+    """Of `to_judge`."""
 
     @property
     def new_pairs(self) -> int:
@@ -102,6 +114,7 @@ class RoundSummary:
         added = f"{counted(self.new_pairs, 'new pair')}: {self.rate.describe(self.to_judge)}"
         if self.models_only:
             added = f"{counted(self.new_pairs, 'new pair')} for models only, which nobody has to judge"
+        lacking = f" No text yet for {self.without_text:,} of the pairs to judge." if self.without_text else ""
         if self.number is None:
-            return f"This would add {added}. The pool would have {size}."
-        return f"Round {self.number} added {added}. The pool has {size}."
+            return f"This would add {added}. The pool would have {size}.{lacking}"
+        return f"Round {self.number} added {added}. The pool has {size}.{lacking}"

@@ -1,16 +1,18 @@
 """What a pool would cost at every depth, worked out once so that each question after that is instant."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
 
 from assessor.arrays import positions_in, to_strings
 from assessor.campaign.pool.cost import Rate, RoundSummary, new_to_judge, still_to_judge
 from assessor.campaign.pool.pooled_runs import mask_of, pairs_of, pool_mask, whole_pool_mask
 from assessor.campaign.state.frames import frame
+from assessor.campaign.state.settings import check_rate
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.errors import AssessorError
 from assessor.pooling.depth import NOT_RETRIEVED, DepthCurve, best_ranks, depth_curve, ranked_pairs, unique_groups
@@ -31,9 +33,12 @@ class Plan:
     """The pairs that are not pooled yet."""
     to_judge: DepthCurve
     """Those of them that would be judged: not graded already, and no duplicate."""
+    without_text: DepthCurve
+    """Those to judge whose document has not been imported."""
     pooled: int
     waiting: int
     """Pooled pairs that are still to be judged."""
+    waiting_without_text: int
     rate: Rate
     _runs: RunSet
     _groups: tuple[str, ...]
@@ -43,6 +48,12 @@ class Plan:
     @property
     def runs(self) -> tuple[str, ...]:
         return self._runs.names
+
+    def at(self, *, pace: float | None = None, overlap: float | None = None) -> "Plan":
+        """With other seconds for a judgment, or another share judged twice. `Campaign.configure` keeps them."""
+        given = self.rate.overlap if overlap is None else overlap, self.rate.pace if pace is None else pace
+        check_rate(*given)
+        return replace(self, rate=Rate(self.rate.own_pace, *given))
 
     def deepest(self, *, hours: float | None = None, pairs: int | None = None) -> int:
         """The deepest pool within a budget, which also has to cover what is pooled and still to be judged."""
@@ -59,8 +70,11 @@ class Plan:
         longest = self.new.max_depth
         shown = sorted({*depths, *(min(depth, longest) for depth in _ROUND_DEPTHS)} - {0})
         costs = ((depth, self.new.pairs_at(depth), self.to_judge.pairs_at(depth)) for depth in shown)
-        rows = [(depth, self.pooled + new, new, judged, self.rate.hours(judged)) for depth, new, judged in costs]
-        return frame(("depth", "pool_size", "new_pairs", "to_judge", "hours"), rows)
+        rows = [
+            (depth, self.pooled + new, new, judged, self.rate.hours(judged), self.without_text.pairs_at(depth))
+            for depth, new, judged in costs
+        ]
+        return frame(("depth", "pool_size", "new_pairs", "to_judge", "hours", "no_text"), rows)
 
     def describe(self, depth: int, *, models_only: bool = False) -> str:
         """What `add_depth` would do, in a sentence or two."""
@@ -69,8 +83,9 @@ class Plan:
         size, to_judge = self.pooled + sum(new.values()), self.to_judge.pairs_at(depth)
         if models_only:
             return str(RoundSummary(None, new, size + self._models_only, 0, self.rate, models_only=True))
-        text = str(RoundSummary(None, new, size, to_judge, self.rate))
-        return f"{text} Earlier rounds leave {self.rate.describe(self.waiting)}." if self.waiting else text
+        text = str(RoundSummary(None, new, size, to_judge, self.rate, without_text=self.without_text.pairs_at(depth)))
+        lacking = f"; no text yet for {self.waiting_without_text:,}" if self.waiting_without_text else ""
+        return f"{text} Earlier rounds leave {self.rate.describe(self.waiting)}{lacking}." if self.waiting else text
 
     def topics(self, depth: int) -> "DataFrame":
         """Per topic, the pairs that this depth would add."""
@@ -85,16 +100,26 @@ class Plan:
 
 
 def make_plan(
-    snapshot: Snapshot, runs: RunSet, records: Sequence[RunRecord], duplicates: Mapping[str, str], rate: Rate
+    snapshot: Snapshot,
+    runs: RunSet,
+    records: Sequence[RunRecord],
+    duplicates: Mapping[str, str],
+    with_text: pa.Array,
+    rate: Rate,
 ) -> Plan:
     new = ~pool_mask(runs, snapshot)
     states = snapshot.states.values()
     curve, models_only = depth_curve(runs, new), sum(len(state.models_only) for state in states)
+    to_judge, waiting = _to_judge(snapshot, runs, new, duplicates), {each: still_to_judge(each) for each in states}
+    lacking = to_judge.copy()
+    lacking[positions_in(runs.pair_documents, with_text)[0]] = False
     return Plan(
         curve,
-        depth_curve(runs, _to_judge(snapshot, runs, new, duplicates)),
+        depth_curve(runs, to_judge),
+        depth_curve(runs, lacking),
         sum(len(state.pooled) for state in states),
-        sum(len(still_to_judge(state)) for state in states),
+        sum(map(len, waiting.values())),
+        sum(len(documents & state.without_text) for state, documents in waiting.items()),
         rate,
         runs,
         tuple(record.group_name for record in records),

@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
 
+from assessor.arrays import to_strings
 from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids
 from assessor.campaign.pool.checking import draw_sample
 from assessor.campaign.pool.cost import Rate, RoundSummary, load_rate, new_to_judge, with_pooled
@@ -16,6 +18,7 @@ from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.pool_depth import PoolDepth
 from assessor.campaign.state.snapshots import Snapshot
+from assessor.campaign.state.topic_state import load_setup
 from assessor.campaign.team.assignments import assign_to_owners
 from assessor.errors import AssessorError, Message, Option
 from assessor.formats.options import Input, ReadOptions, label_of
@@ -23,7 +26,7 @@ from assessor.model import Pair, Progress, counted, no_progress
 from assessor.pooling.depth import depth_pool
 from assessor.pooling.strategies import CHECK, STRATEGIES, next_round, strategy_named
 from assessor.store.queries import pool as stored
-from assessor.store.queries.documents import document_ids, load_fingerprints, shared_fingerprints
+from assessor.store.queries.documents import document_ids, load_fingerprints, load_revision, shared_fingerprints
 from assessor.store.queries.pool import SEARCH, Round
 
 if TYPE_CHECKING:
@@ -37,6 +40,7 @@ class Pool:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._duplicates: tuple[str, Mapping[str, str]] = ("", {})
+        self._with_text: tuple[str, pa.Array] | None = None
 
     @property
     def depth(self) -> int | None:
@@ -44,6 +48,12 @@ class Pool:
         with self._context.database.read() as transaction:
             rounds = stored.load_rounds(transaction)
         return PoolDepth.of(rounds, self._context.setup().topics_in_use).usual
+
+    @property
+    def rate(self) -> Rate:
+        """How pairs are turned into hours."""
+        with self._context.database.read() as transaction:
+            return load_rate(transaction, load_setup(transaction))
 
     def plan(
         self,
@@ -57,7 +67,8 @@ class Pool:
         chosen = only(self._context.run_cache.run_set(snapshot.setup.topics_in_use), records)
         if topics is not None:
             chosen = on_topics(chosen, _covered(snapshot, topics))
-        return make_plan(snapshot, chosen, records, self._shared_fingerprints(snapshot), self._rate(snapshot))
+        duplicates = self._shared_fingerprints(snapshot)
+        return make_plan(snapshot, chosen, records, duplicates, self._ids_with_text(), self.rate)
 
     def add_depth(
         self,
@@ -178,7 +189,7 @@ class Pool:
         states = self._context.snapshots.current().states
         waiting = sum(document in states[topic].without_text for topic, document in pairs if topic in states)
         lacking = f" Judging waits for the text of {counted(waiting, 'document')}." if waiting else ""
-        return f"{summary}{lacking}"
+        return f"{replace(summary, without_text=0)}{lacking}"
 
     def withdraw_last_round(self) -> None:
         """Take its pairs out of the pool. Their judgments stay, and go on counting.
@@ -247,10 +258,10 @@ class Pool:
         snapshot, depth, rows = self._context.snapshots.current(), self.depth, []
         runs = self._context.run_cache.run_set(snapshot.setup.topics_in_use)
         if depth and (late := late_pairs(snapshot, runs, depth)):
-            duplicates, rate = self._shared_fingerprints(snapshot), self._rate(snapshot)
+            duplicates, rate = self._shared_fingerprints(snapshot), self.rate
             for record in choose_runs(self._context, list(late), None):
                 new = late[record.name]
-                judged = _count_to_judge(snapshot, new, duplicates)
+                judged = len(_to_judge(snapshot, new, duplicates))
                 rows.append((record.name, record.group_name, sum(map(len, new.values())), judged, rate.hours(judged)))
         return frame(("run", "group", "new_pairs", "to_judge", "hours"), rows)
 
@@ -259,9 +270,12 @@ class Pool:
             stored_ids = load_fingerprints(transaction, {document for _, document in pairs})
         return sum(document not in stored_ids for _, document in pairs)
 
-    def _rate(self, snapshot: Snapshot) -> Rate:
+    def _ids_with_text(self) -> pa.Array:
         with self._context.database.read() as transaction:
-            return load_rate(transaction, snapshot.setup)
+            revision = load_revision(transaction)
+            if self._with_text is None or self._with_text[0] != revision:
+                self._with_text = revision, to_strings(document_ids(transaction))
+        return self._with_text[1]
 
     def _shared_fingerprints(self, snapshot: Snapshot) -> Mapping[str, str]:
         if self._duplicates[0] != snapshot.version.revision:
@@ -284,8 +298,9 @@ class Pool:
             size = sum(counts.values()) + sum(map(len, known.values()))
             for_people = {} if models_only else new
             fingerprints = load_fingerprints(transaction, set().union(*for_people.values()))
-            judged, rate = _count_to_judge(snapshot, for_people, fingerprints), load_rate(transaction, snapshot.setup)
-            summary = RoundSummary(None, counts, size, judged, rate, models_only=models_only)
+            judged, rate = _to_judge(snapshot, for_people, fingerprints), load_rate(transaction, snapshot.setup)
+            lacking = sum(document not in fingerprints for document in judged)
+            summary = RoundSummary(None, counts, size, len(judged), rate, models_only=models_only, without_text=lacking)
             if dry_run or not summary.new_pairs:
                 return summary
             found = store_open_round(transaction, snapshot)
@@ -316,10 +331,12 @@ def _covered(snapshot: Snapshot, topics: Collection[str] | None) -> tuple[str, .
     return tuple(dict.fromkeys(snapshot.state(topic).id for topic in wanted))
 
 
-def _count_to_judge(
+def _to_judge(
     snapshot: Snapshot, new: Mapping[str, Iterable[str]], fingerprints: Mapping[str, str | None]
-) -> int:
-    return sum(len(new_to_judge(snapshot.states[topic], dict.fromkeys(new[topic], 1), fingerprints)) for topic in new)
+) -> list[str]:
+    """The document of each new pair that takes an assessor's time."""
+    found = (new_to_judge(snapshot.states[topic], dict.fromkeys(new[topic], 1), fingerprints) for topic in new)
+    return [document for documents in found for document in documents]
 
 
 def _describe(of_round: Round) -> str:

@@ -119,7 +119,7 @@ class Soundness:
         return Check(table, _describe_stability(found, self._measure.name))
 
     def suggestions(self) -> Check:
-        """Per topic: keep, deepen or drop, and why. What calls for action comes first."""
+        """Per topic: keep, deepen, drop or wait, and why. What calls for action comes first."""
         runs, depth = self._pooled, self._given_depth
         pool = depth_pool(runs, depth) if depth else pool_mask(runs, self._snapshot)
         depths = depth or np.array(list(self._depths.by_topic.values()))
@@ -187,4 +187,7 @@ def _describe_stability(found: Stability, measure: str) -> str:
 def _describe_suggestions(found: Sequence[Suggestion]) -> str:
     count = Counter(each.action for each in found)
     keep, deepen, drop = count["keep"], count["deepen"], count["drop"]
-    return f"Of {counted(len(found), 'topic')}, keep {keep:,}, deepen {deepen:,} and drop {drop:,}."
+    topics, early = counted(len(found), "topic"), f" For {count['wait']:,} it is too early to say."
+    if found and count["wait"] == len(found):
+        return f"It is too early to say for {'all ' * (len(found) > 1)}{topics}."
+    return f"Of {topics}, keep {keep:,}, deepen {deepen:,} and drop {drop:,}." + early * bool(count["wait"])

@@ -9,6 +9,8 @@ from assessor.store.database import Transaction
 from assessor.store.queries import documents, log, topics
 from assessor.store.queries.settings import Settings, load_settings, save_settings
 
+SLOWEST_PACE = 3600
+
 
 def check_settings(settings: Settings) -> None:
     from assessor.text.analysis import LANGUAGES, MATCHINGS
@@ -21,7 +23,20 @@ def check_settings(settings: Settings) -> None:
         raise AssessorError("Assessors must be shown at least one field.")
     if settings.picture_field in ("title", "text"):
         raise AssessorError(f"The {settings.picture_field} cannot be the picture. Choose one of the other fields.")
-    if not (0 <= settings.overlap <= 1 and 0 <= settings.base_sample <= 1):
+    _check_share(settings.base_sample)
+    check_rate(settings.overlap, settings.pace)
+
+
+def check_rate(overlap: float, pace: float) -> None:
+    _check_share(overlap)
+    if not (pace == 0 or 0.1 <= pace <= SLOWEST_PACE):
+        raise AssessorError(
+            f"The pace is the seconds for a judgment: 0.1 to {SLOWEST_PACE:,}, or 0 for the team's own."
+        )
+
+
+def _check_share(share: float) -> None:
+    if not 0 <= share <= 1:
         raise AssessorError("A share lies between 0 and 1: write 0.1 for 10%.")
 
 

@@ -79,6 +79,12 @@ def answered_by(state: TopicState, among: Collection[str]) -> dict[str, list[str
     return dict(found)
 
 
+def open_roles(state: TopicState, who: str) -> list[str]:
+    """The pooled documents that are somebody's, and that they have yet to answer."""
+    theirs = state.pooled.keys() & state.assigned.get(who, ())
+    return [document for document in theirs if state.answer(document, who).is_open]
+
+
 def unassigned(state: TopicState) -> frozenset[str]:
     """The documents to judge that have no grade, and are in the queue of nobody who counts."""
     people = state.setup.counting(PERSON)

@@ -8,7 +8,7 @@ from assessor.campaign.state.assessors import Assessor
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.topic_state import TopicState
-from assessor.campaign.team.assignments import answered_by, placed, unassigned
+from assessor.campaign.team.assignments import answered_by, open_roles, placed, unassigned
 from assessor.errors import AssessorError
 from assessor.model import Progress, counted, no_progress
 from assessor.store.database import Transaction, renew_revision
@@ -56,6 +56,8 @@ class Handout:
     """Those who may take work, as they are to be stored."""
     keeping: Collection[str]
     """The ids of those who keep the pairs that they have answered."""
+    only_from: str | None = None
+    """The id of the one person whose pairs are to move, if not everybody's may."""
 
 
 @dataclass
@@ -107,8 +109,9 @@ def _moves(
 
 
 def _moved(state: TopicState, handout: Handout) -> _Moves:
-    owner = handout.owners[state.id]
-    moves = _Moves(state, placed(state, state.pooled, owner, handout.overlap, handout.working, handout.keeping))
+    owner, leaver = handout.owners[state.id], handout.only_from
+    documents = open_roles(state, leaver) if leaver else state.pooled
+    moves = _Moves(state, placed(state, documents, owner, handout.overlap, handout.working, handout.keeping))
     for each in moves.changed:
         if each.document_id in state.to_judge:
             was, now = _to_do(state, state.assignments.get(each.document_id)), _to_do(state, each)

@@ -11,13 +11,14 @@ from assessor.campaign.state.frames import frame
 from assessor.campaign.state.topic_state import Setup
 from assessor.campaign.state.training import training_of
 from assessor.campaign.team.packet_contents import Contents, Material, Share, load_material, shares_of
-from assessor.campaign.team.progress import dropouts, local_time, total_tallies
+from assessor.campaign.team.progress import dropouts, total_tallies
 from assessor.campaign.team.tallies import load_tallies
 from assessor.model import Progress, counted
 from assessor.store.queries import packets as stored
 from assessor.store.queries.desk import ids_with_a_place
 from assessor.store.queries.topic_edits import TopicEdit, load_edits
 from assessor.store.queries.training import load_training_answers
+from assessor.text.display import local_time
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -117,7 +118,7 @@ class PacketStates:
                     self._compared[who] = sides, self._changes(setup, person, share, has_work)
             if who in times or tally.pairs or has_work:
                 changes = self._compared[who][1] if who in shares else ()
-                when = local_time(written), local_time(returned)
+                when = written and local_time(written), returned and local_time(returned)
                 states.append(PacketState(person.name, *when, changes, tally.left, has_work, who in gone, who in here))
         return states
 

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON
@@ -12,6 +11,7 @@ from assessor.campaign.state.frames import frame
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.team.tallies import Tally, TopicTallies, load_tallies
 from assessor.model import counted
+from assessor.text.display import local_time
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -78,7 +78,7 @@ def load_progress(context: Context) -> TeamProgress:
             each.share if each.id in working else None,
             owned[each.id],
             *_cells(totals[each.id], scale.values, has_left=each.id in gone),
-            local_time(totals[each.id].last_at),
+            local_time(last) if (last := totals[each.id].last_at) else None,
             totals[each.id].handed_on,
         )
         for each in everyone
@@ -127,10 +127,6 @@ def dropouts(snapshot: Snapshot, totals: Mapping[str, Tally]) -> set[str]:
     owners = snapshot.setup.owners
     working = {who for topic, owner in owners.items() if topic in snapshot.states for who in owner[1:]}
     return {who for who, tally in totals.items() if owners and tally.handed_on and who not in working}
-
-
-def local_time(timestamp: str | None) -> str | None:
-    return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M}" if timestamp else None
 
 
 def _topic_rows(snapshot: Snapshot, tallies: Mapping[str, TopicTallies]) -> Iterable[tuple[object, ...]]:

@@ -13,9 +13,11 @@ from assessor.campaign.state.recording import sent_back
 from assessor.campaign.state.settings import check_settings
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.topic_state import Setup, TopicState
+from assessor.campaign.team.assignments import open_roles
 from assessor.campaign.team.handing_out import AssignSummary, Handout, hand_out
 from assessor.campaign.team.names import JoinSummary, join, rename
 from assessor.campaign.team.progress import TeamProgress, load_progress
+from assessor.campaign.team.tallies import load_tallies
 from assessor.campaign.team.topic_owners import share_out, with_seconds
 from assessor.errors import AssessorError, Message, Option
 from assessor.model import Pair, Progress, no_progress
@@ -95,7 +97,11 @@ class Team:
             setup, leaver = before.setup, before.assessor(name)
             people, takers = setup.counting(PERSON), self._people(before, [] if to is None else [to])
             owned = {topic: state for topic, state in before.states.items() if topic in setup.owners}
-            theirs = [topic for topic, state in owned.items() if _has_part(state, leaver.id)]
+            theirs = [
+                topic
+                for topic, state in owned.items()
+                if leaver.id in setup.owners[topic][1:] or open_roles(state, leaver.id)
+            ]
             if not theirs:
                 raise AssessorError(f"Nothing is assigned to {leaver.name}, so there is nothing to hand on.")
             holding = {who for topic in owned for who in setup.owners[topic][1:] if who in people}
@@ -111,7 +117,9 @@ class Team:
             else:
                 owners = share_out(owned, rest, setup.settings.overlap, people, rebalance=False)
             working = {who: setup.assessors[who] for who in people - {leaver.id}} | takers
-            return Handout({topic: owners[topic] for topic in theirs}, setup.settings.overlap, working, people)
+            return Handout(
+                {topic: owners[topic] for topic in theirs}, setup.settings.overlap, working, people, leaver.id
+            )
 
         return hand_out(self._context, plan, progress)
 
@@ -146,6 +154,16 @@ class Team:
         self._context.refuse_assessors()
         with self._context.database.read() if dry_run else self._context.change() as transaction:
             return join(transaction, self._context.identity, name, into, dry_run=dry_run)
+
+    def cannot_judge(
+        self, *, topic: str | None = None, document: str | None = None, assessor: str | None = None
+    ) -> list[Pair]:
+        """The pairs whose *cannot judge* waits for the organizer, to requeue or reassign."""
+        snapshot = self._context.snapshots.current()
+        wanted = topic and snapshot.state(topic).id, document, assessor and snapshot.assessor(assessor).name
+        rows = (row for each in load_tallies(self._context.database, snapshot).values() for row in each.unable)
+        found = (row[:2] for row in rows if all(w in (None, cell) for w, cell in zip(wanted, row, strict=False)))
+        return list(dict.fromkeys(found))
 
     def requeue(self, pairs: Iterable[Pair]) -> None:
         """Withdraw the *cannot judge* answers to these pairs, so that the same assessors meet them again."""
@@ -221,12 +239,6 @@ def _counting(person: Assessor) -> Assessor:
 
 def _primaries(setup: Setup) -> set[str]:
     return {owner.primary_id for owner in setup.owners.values()}
-
-
-def _has_part(state: TopicState, who: str) -> bool:
-    """Whether they have the topic, or a pair in it that they have yet to answer."""
-    is_open = (state.answer(document, who).is_open for document in state.assigned.get(who, ()))
-    return who in state.setup.owners[state.id][1:] or any(is_open)
 
 
 def _overlap(setup: Setup, chosen: float | None) -> float:

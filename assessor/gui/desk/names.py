@@ -1,13 +1,18 @@
 """Choosing who judges."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QMessageBox, QWidget
 
+from assessor.gui.dialogs import message_box
 from assessor.gui.preferences import preferences
-from assessor.gui.widgets import button, column, label, named, panel, row
+from assessor.gui.widgets import button, column, label, named, panel, row, without_mnemonics
+
+if TYPE_CHECKING:
+    from assessor.campaign.judging.new_names import NewName
 
 
 class NameScreen(QWidget):
@@ -49,6 +54,24 @@ class NameScreen(QWidget):
             self._known.addItems(names)
         for widget in (self._caption, self._known):
             widget.setVisible(bool(names))
+
+    def confirmed(self, name: str, doubt: "NewName | None") -> str:
+        """The name to judge under; empty if the person wants to type it again."""
+        if doubt is None:
+            return name
+        box = message_box(self, QMessageBox.Icon.Question, str(doubt))
+        choices = {f"I am {doubt.likely}": doubt.likely} if doubt.likely else {}
+        choices[f"Add {doubt.name} as a new assessor"] = doubt.name
+        names = {box.addButton(without_mnemonics(t), QMessageBox.ButtonRole.AcceptRole): n for t, n in choices.items()}
+        cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+        box.setDefaultButton(next(iter(names)) if doubt.likely else cancel)
+        box.exec()
+        box.deleteLater()
+        chosen = next((each for choice, each in names.items() if choice is box.clickedButton()), "")
+        if name == preferences().value("desk/name"):
+            preferences().setValue("desk/name", chosen)
+        self._name.setText(chosen or name)
+        return chosen
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

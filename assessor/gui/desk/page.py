@@ -40,12 +40,14 @@ class JudgePage(Page):
     def start(self, name: str) -> None:
         """Go straight to this person's next document."""
 
-        def open_session() -> tuple[Session, DeskState]:
-            session = Session(self.campaign.desk(name))
+        def open_session(chosen: str) -> tuple[Session, DeskState]:
+            session = Session(self.campaign.desk(chosen))
             return session, session.state()
 
         with self.acting():
-            writer = Writer(*run_task(self, "Opening the desk", lambda _: open_session()))
+            if not (chosen := self._names.confirmed(name, self.campaign.doubt_name(name))):
+                return
+            writer = Writer(*run_task(self, "Opening the desk", lambda _: open_session(chosen)))
             self._leave()
             self.notice.hide()
             self._enter(writer)
@@ -155,6 +157,8 @@ class JudgePage(Page):
             )
         else:
             advice = "Nothing is pooled yet, or the pool is assigned to others. New work appears here by itself."
+            if self._in_packet:
+                advice = "This packet has no pairs. Ask the organizer for a new one."
             change = None if self._in_packet else self._change_name
             self.workspace.body.show_empty(
                 f"{desk.assessor.name} has nothing to judge", advice, "Change assessor", change

@@ -56,7 +56,9 @@ class Pause(QFrame):
         if shown == self._shown:
             return
         self._shown = shown
-        status = "waits for its documents" if progress.waiting else "is done"
+        status = (
+            "is done" if not progress.waiting else "lacks some documents" if in_packet else "waits for its documents"
+        )
         own = f"Your topic has {counted(state.relevant, 'relevant document')} so far"
         self._heading.setText(
             own if progress.is_own and not progress.waiting else f"Topic {_called(progress.topic)} {status}"
@@ -67,9 +69,11 @@ class Pause(QFrame):
         self._column.replaceWidget(old, self._counts)
         old.hide()
         old.deleteLater()
+        documents = counted(progress.waiting, "document")
         self._waiting.setText(
-            f"The organizer has yet to import the text of {counted(progress.waiting, 'document')}. "
-            "They join your queue when that is done."
+            f"This packet lacks the text of {documents}. To judge those, you need a new packet from the organizer."
+            if in_packet
+            else f"The organizer has yet to import the text of {documents}. They join your queue when that is done."
         )
         self._waiting.setVisible(progress.waiting > 0)
         self._next.setText(

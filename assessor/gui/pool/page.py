@@ -57,7 +57,7 @@ class PoolPage(Page):
             self._sample,
             self._check,
             button("Import a list of pairs…", partial(import_files, self, "pool")),
-            button("Pool everything…", partial(pool_everything, self)),
+            button("Pool everything…", self._pool_everything),
             self._strategy,
         )
         self._sample.hide()
@@ -103,12 +103,24 @@ class PoolPage(Page):
         else:
             self._body.show_content()
 
+    def _keep_rate(self) -> None:
+        if self.planner.rate_changes:
+            self.campaign.configure(**self.planner.rate_changes)
+            self.planner.rate_changes.clear()
+
+    def _pool_everything(self) -> None:
+        with self.acting():
+            self._keep_rate()
+            pool_everything(self)
+
     def _add(self) -> None:
         options = {**self.planner.scope.options(), "models_only": self.planner.models_only.isChecked()}
         add = partial(self.campaign.pool.add_depth, self.planner.chosen_depth, **options)
         with self.acting():
+            self._keep_rate()
             self.notice.tell(run_task(self, "Pooling", lambda progress: add(progress=progress)))
 
     def _add_by_strategy(self, first: str | None = None) -> None:
         with self.acting():
+            self._keep_rate()
             StrategyForm(self, self.planner.scope.options(), self._models, first).ask()

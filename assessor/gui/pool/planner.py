@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFrame, QSli
 
 from assessor.campaign.pool.planning import Plan
 from assessor.campaign.pool.pool import MAX_DEPTH
+from assessor.campaign.state.settings import SLOWEST_PACE
 from assessor.errors import AssessorError
 from assessor.gui.pool.scope import Scope
 from assessor.gui.widgets import button, column, label, named, row
@@ -44,10 +45,23 @@ class Planner(QFrame):
         self.models_only = QCheckBox("For models only")
         self.models_only.setToolTip("A model judges these pairs. They stay out of people's queues and hours.")
         self.models_only.toggled.connect(self._show_depth)
+        self._pace = named(QDoubleSpinBox(maximum=SLOWEST_PACE, decimals=1, suffix=" s"), "Pace")
+        self._pace.setSpecialValueText("Automatic")
+        self._pace.setToolTip("The seconds to allow for one judgment.")
+        self._overlap = named(QDoubleSpinBox(maximum=100, decimals=1, singleStep=5, suffix="%"), "Overlap")
+        self._overlap.setToolTip("The share of pairs that a second assessor judges too. Assigning starts from it.")
+        self.rate_changes: dict[str, float] = {}
+        """The pace and the overlap, where they were changed here and the campaign does not have them yet."""
+        self._pace.valueChanged.connect(lambda seconds: self._change_rate(pace=seconds))
+        self._overlap.valueChanged.connect(lambda percent: self._change_rate(overlap=percent / 100))
         add_button = button("Add to pool", add, "primary")
         depth = row(label("Depth"), self._depth, self._slider, self.models_only, add_button, spacing=12)
         choices = row(self.scope, None, label("Budget"), self._budget, self._unit, self._fit)
-        self.setLayout(column(choices, depth, column(self._cost, self._rate, spacing=2), spacing=10, margin=12))
+        cost = row(
+            column(self._cost, self._rate, spacing=2), label("Pace"), self._pace, label("Overlap"), self._overlap
+        )
+        cost.setStretch(0, 1)
+        self.setLayout(column(choices, depth, cost, spacing=10, margin=12))
 
     @property
     def chosen_depth(self) -> int:
@@ -59,13 +73,23 @@ class Planner(QFrame):
             self._depth.setValue(depth)
 
     def show_plan(self, plan: Plan) -> None:
-        self.plan, longest = plan, max(plan.new.max_depth, 1)
+        self.plan, longest = plan.at(**self.rate_changes), max(plan.new.max_depth, 1)
+        for box, value in ((self._pace, self.plan.rate.pace), (self._overlap, self.plan.rate.overlap * 100)):
+            if value != box.value():
+                with QSignalBlocker(box):
+                    box.setValue(value)
         self._stops = [*(stop for stop in _STOPS if stop < longest), longest]
         with QSignalBlocker(self._slider):
             self._slider.setMaximum(len(self._stops) - 1)
         self._slider.setEnabled(True)
         self._fit.setEnabled(True)
         self._show_depth()
+
+    def _change_rate(self, **changes: float) -> None:
+        self.rate_changes |= changes
+        if self.plan:
+            self.plan = self.plan.at(**changes)
+            self._show_depth()
 
     def _show_depth(self) -> None:
         if self.plan:

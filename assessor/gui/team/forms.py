@@ -38,8 +38,8 @@ class AssignForm(Form):
         self._overlap = _overlap_box(page.campaign)
         self._again = QCheckBox(_AGAIN)
         advice = (
-            "Whole topics are shared out in step with each person's hours. Only unanswered pairs move, "
-            "and whoever is not ticked gives theirs up."
+            "Whole topics are shared out so that a share of 2 is twice the work of a share of 1. Only unanswered "
+            "pairs move, and whoever is not ticked gives theirs up."
         )
         self.body.insertWidget(0, label(advice, "muted", wrap=True))
         self.add_field("New people", row(self._names, button("Add", self._add_typed)))
@@ -53,14 +53,14 @@ class AssignForm(Form):
 
     def _add(self, name: str, share: float, *, ticked: bool) -> None:
         tick = _tick(name, name, ticked=ticked)
-        hours = QDoubleSpinBox(minimum=0.01, maximum=max(share, 9999), value=share, prefix="Hours: ")
-        hours.setEnabled(ticked)
-        tick.toggled.connect(hours.setEnabled)
-        self._rows.insertLayout(len(self._people), row(tick, None, named(hours, f"Hours of {name}")))
-        self._people[name] = tick, hours
+        box = QDoubleSpinBox(minimum=0.01, maximum=max(share, 9999), value=share, prefix="Share: ")
+        box.setEnabled(ticked)
+        tick.toggled.connect(box.setEnabled)
+        self._rows.insertLayout(len(self._people), row(tick, None, named(box, f"Share of {name}")))
+        self._people[name] = tick, box
 
     def _add_typed(self) -> None:
-        shares = [hours.value() for tick, hours in self._people.values() if tick.isChecked()]
+        shares = [box.value() for tick, box in self._people.values() if tick.isChecked()]
         for name in filter(None, map(str.strip, self._names.text().split(","))):
             if known := next((each for each in self._people if each.casefold() == name.casefold()), None):
                 self._people[known][0].setChecked(True)
@@ -70,10 +70,12 @@ class AssignForm(Form):
 
     def _assign(self) -> None:
         self._add_typed()
-        shares = {name: hours.value() for name, (tick, hours) in self._people.items() if tick.isChecked()}
+        shares = {name: box.value() for name, (tick, box) in self._people.items() if tick.isChecked()}
         team, overlap, again = self._page.campaign.team, self._overlap.value() / 100, self._again.isChecked()
         summary = run_task(
-            self, "Assigning", lambda _: team.assign(*shares, shares=shares, overlap=overlap, again=again)
+            self,
+            "Assigning",
+            lambda progress: team.assign(*shares, shares=shares, overlap=overlap, again=again, progress=progress),
         )
         self._page.notice.tell(summary)
 
@@ -120,18 +122,22 @@ class ReassignForm(Form):
 
 
 class PacketsForm(Form):
-    def __init__(self, page: Page, left: dict[str, int], ticked: Sequence[str], *, new_names: bool) -> None:
-        """`left` maps each assessor's name to the number of pairs that they still have to judge."""
+    def __init__(self, page: Page, *, new_names: bool) -> None:
+        states = run_task(
+            page, "Comparing the packets", lambda progress: page.campaign.packets.states(progress=progress)
+        )
         super().__init__(page, "Write packets", "Choose a folder…", self._write)
         self._page = page
         self._written: list[object] = []
-        self._ticks = {
-            name: _tick(name, f"{name}: {counted(pairs, 'pair')} left", ticked=name in ticked)
-            for name, pairs in left.items()
-        }
+        self._ticks = {each.assessor: _tick(each.assessor, str(each), ticked=each.is_needed) for each in states}
         advice = "A packet holds one person's topics, documents and own answers: no runs, and nobody else's grades."
+        if states:
+            advice += (
+                " Those who need one are ticked." if any(e.is_needed for e in states) else " Nobody needs one now."
+            )
         self.body.insertWidget(0, label(advice, "muted", wrap=True))
-        if left:
+        self.setMinimumWidth(680)
+        if states:
             self.add_field("For", _scrolling(column(*self._ticks.values(), None, margin=8)))
         self._names = QPlainTextEdit(
             tabChangesFocus=True, placeholderText="Names, one to a line or with commas between"

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.state.assessors import MODEL
-from assessor.campaign.team.progress import SET_ASIDE, TeamProgress
+from assessor.campaign.team.progress import DROPPED_OUT, SET_ASIDE, TeamProgress
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_files, confirm
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.permissions import edit_permissions
@@ -16,7 +16,9 @@ from assessor.gui.stale import StaleBanner
 from assessor.gui.table import Table
 from assessor.gui.team.accounts import AccountsForm
 from assessor.gui.team.forms import AssignForm, ByHandForm, PacketsForm, ReassignForm
+from assessor.gui.team.name_form import NameForm
 from assessor.gui.team.notes import NotesTab
+from assessor.gui.team.packets import PacketsTab
 from assessor.gui.team.progress_table import ProgressTable
 from assessor.gui.team.training import TrainingTab
 from assessor.gui.widgets import button, column, label, named, panel, row
@@ -31,10 +33,11 @@ class TeamPage(Page):
         self._summary = label(wrap=True)
         self._assessors = ProgressTable("Assessors")
         self._grades = ProgressTable("Grades given")
-        self._topics = ProgressTable("Topics", key_columns=2)
+        self._topics = ProgressTable("Topics", key_columns=3)
         self._unable = Table("Cannot judge", stretch="reason", key_columns=3)
         self._set_aside, self._restore = button("Set aside", self._put_aside), button("Restore", self._bring_back)
         self._go_on = button("Go on judging…", lambda: self._add_model(self._selected_names()[0]))
+        self._new_name = button("Rename…", self._rename)
         self._by_hand = button("Assign by hand…", self._assign_by_hand)
         self._clear = button("Clear assignments", self._clear_assignments)
         self._for_unable = [
@@ -45,7 +48,7 @@ class TeamPage(Page):
         self._write = button("Write packets…", self._write_packets)
         on_server = [] if campaign.path else [button("Accounts…", self._give_account)]
         self._assessors_tab = _tab(
-            self._assessors, *on_server, self._go_on, self._set_aside, self._restore, below=self._grades
+            self._assessors, *on_server, self._go_on, self._new_name, self._set_aside, self._restore, below=self._grades
         )
         self._topics_tab = _tab(self._topics, self._clear, self._by_hand)
         self._unable_tab = _tab(self._unable, *self._for_unable)
@@ -59,6 +62,9 @@ class TeamPage(Page):
             table.selection_changed.connect(self._enable_actions)
         self._training, self._stale = TrainingTab(self), StaleBanner(self)
         self.tabs.addTab(self._training, "Training")
+        self._packets = PacketsTab(self)
+        self._packets.counted.connect(self._offer_packets)
+        self.tabs.setTabVisible(self.tabs.addTab(self._packets, "Packets"), False)
         self._notes = NotesTab(self)
         self._notes.counted.connect(self._offer_notes)
         self.tabs.setTabVisible(self.tabs.addTab(self._notes, "Notes"), False)
@@ -89,14 +95,17 @@ class TeamPage(Page):
     def _show(self, progress: TeamProgress) -> None:
         self._allow_topics = progress.allow_topics
         self._summary.setText(progress.summary)
-        self._assessors.show_progress(progress.assessors)
+        self._assessors.show_progress(progress.assessors, with_grades=False)
         self._grades.show_shares(progress.grades)
-        self._topics.show_progress(progress.topics)
+        self._topics.show_progress(progress.topics, with_grades=True)
+        self._packets.refresh()
         self._unable.set_frame(progress.cannot_judge)
         waiting = len(progress.cannot_judge)
         self.tabs.setTabText(2, f"Cannot judge ({waiting:,})" if waiting else "Cannot judge")
         self._clear.setEnabled(progress.is_assigned)
-        self._write.setEnabled(bool(self._for_packets()) or self._allow_topics)
+        self._write.setEnabled(
+            self._allow_topics or any(each["status"] in (None, DROPPED_OUT) for each in self._rows())
+        )
         for body in (self._body, self._assessors_tab, self._topics_tab, self._unable_tab):
             body.show_content()
         if progress.assessors.empty:
@@ -115,6 +124,11 @@ class TeamPage(Page):
             advice = "A document that somebody cannot judge appears here with their reason, to requeue or reassign."
             self._unable_tab.show_empty("Nothing waits for you", advice)
 
+    def _offer_packets(self, are_out: bool, needed: int) -> None:
+        place = self.tabs.indexOf(self._packets)
+        self.tabs.setTabText(place, f"Packets ({needed:,} to write)" if needed else "Packets")
+        self.tabs.setTabVisible(place, are_out)
+
     def _offer_notes(self, count: int) -> None:
         place = self.tabs.indexOf(self._notes)
         self.tabs.setTabText(place, f"Notes ({count:,})")
@@ -124,6 +138,7 @@ class TeamPage(Page):
         aside = [each["status"] == SET_ASIDE for each in self._assessors.selected()]
         self._set_aside.setEnabled(not all(aside))
         self._restore.setEnabled(any(aside))
+        self._new_name.setEnabled(len(aside) == 1)
         self._go_on.setVisible([each["status"] for each in self._assessors.selected()] == [MODEL])
         self._by_hand.setEnabled(bool(self._topics.selected()))
         for action in self._for_unable:
@@ -132,13 +147,6 @@ class TeamPage(Page):
     def _rows(self) -> list[dict[str, object]]:
         content = self._assessors.content
         return [dict(zip(content.header, each, strict=True)) for each in content.all_rows]
-
-    def _for_packets(self) -> dict[str, int]:
-        return {
-            str(each["assessor"]): int(str(each["left"]))
-            for each in self._rows()
-            if (each["pairs"] or self._allow_topics) and not each["status"]
-        }
 
     def _selected_names(self) -> list[str]:
         return [each["assessor"] for each in self._assessors.selected()]
@@ -164,9 +172,12 @@ class TeamPage(Page):
             self._ask(lambda: ByHandForm(self, topics))
 
     def _write_packets(self) -> None:
-        left = self._for_packets()
-        ticked = self._selected_names() or [name for name in left if left[name]] or list(left)
-        self._ask(lambda: PacketsForm(self, left, ticked, new_names=self._allow_topics))
+        self._ask(lambda: PacketsForm(self, new_names=self._allow_topics))
+        # Writing a packet changes nothing else, so the window does not refresh by itself.
+        self._packets.refresh()
+
+    def _rename(self) -> None:
+        self._ask(lambda: NameForm(self, self._selected_names()[0]))
 
     def _edit_permissions(self) -> None:
         with self.acting():

@@ -16,27 +16,32 @@ _PERCENT = ".0%"
 _ROOM_FOR_FIGURE = 44
 _BAR_WIDTH = 52
 _BAR_HEIGHT = 6
-_ONLY_WHEN_USED = ("status", "share", "topics", "no_text", "later", "cannot_judge", "per_hour", "hours", "last_answer")
+_ALWAYS_SHOWN = ("topic", "title", "assessor", "pairs", "done", "left")
 
 
 class ProgressTable(Table):
     def __init__(self, name: str, *, key_columns: int = 1) -> None:
-        super().__init__(name, formats={"done": _PERCENT, "hours": ".2f", "share": "g"}, key_columns=key_columns)
+        formats = {"done": _PERCENT, "hours": ".2f", "share": "g"}
+        super().__init__(name, stretch="title", formats=formats, key_columns=key_columns)
+        self.is_narrow = True
         self.setItemDelegate(_Bars(self))
 
-    def show_progress(self, frame: "DataFrame") -> None:
+    def show_progress(self, frame: "DataFrame", *, with_grades: bool) -> None:
         """To fit the window, the grades' counts share one column, and columns with nothing to tell are hidden."""
         grades = [name for name in frame.columns if name.startswith("grade_")]
         shown = frame.drop(columns=grades)
-        counts = [" · ".join(map(str, row)) if any(row) else None for row in frame[grades].to_numpy().tolist()]
-        heading = "Grades " + " · ".join(name.removeprefix("grade_") for name in grades)
-        shown.insert(list(frame.columns).index(grades[0]), heading, counts)
+        if with_grades:
+            counts = [" · ".join(map(str, row)) if any(row) else None for row in frame[grades].to_numpy().tolist()]
+            shown["Grades " + " · ".join(name.removeprefix("grade_") for name in grades)] = counts
+        if "title" in shown:
+            shown.insert(1, "title", shown.pop("title"))
+        if "handed_on" in shown:
+            shown.insert(list(shown.columns).index("no_text"), "handed_on", shown.pop("handed_on"))
         self.set_frame(shown)
         for column, name in enumerate(self.content.header):
-            unused = name in _ONLY_WHEN_USED and not any(row[column] for row in self.content.all_rows)
-            if name != "topic" and unused != self.isColumnHidden(column):
+            unused = name not in _ALWAYS_SHOWN and not any(row[column] for row in self.content.all_rows)
+            if name != "topic":
                 self.setColumnHidden(column, unused)
-                self.resizeColumnToContents(column)
 
     def show_shares(self, frame: "DataFrame") -> None:
         """The frame's columns are a name, a count, and then shares of that count."""

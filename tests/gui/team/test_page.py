@@ -14,6 +14,10 @@ def table(user, name):
     return user.find(name, Table)
 
 
+def tabs(page):
+    return [page.tabs.tabText(place) for place in range(page.tabs.count())]
+
+
 def fill(user, action, fields):
     def answer(_):
         for name, text in fields.items():
@@ -34,7 +38,7 @@ def test_naming_people_shares_the_topics_out(small, user):
         user.type("New people", "ana, <b>Ben</b> & co")
         user.click("Add")
         user.qtbot.wait(1)
-        user.type("Hours of ana", "2")
+        user.type("Share of ana", "2")
         user.find("Overlap").setValue(100)
         user.click("Assign")
 
@@ -90,14 +94,15 @@ def test_the_page_follows_somebody_who_is_judging_elsewhere(small, user):
     with Campaign.open(small.location) as elsewhere:
         judge(elsewhere, "ana", lambda *_: 2, most=3)
     user.wait_until(lambda: table(user, "Assessors").records()[0]["left"] == 9)
-    assert table(user, "Assessors").records()[0]["Grades 0 · 1 · 2 · 3"] == "0 · 0 · 3 · 0"
     assert table(user, "Grades given").records()[0]["2 Relevant"] == 1
+    user.window.view.page.tabs.setCurrentIndex(1)
+    assert table(user, "Topics").records()[0]["Grades 0 · 1 · 2 · 3"] == "0 · 0 · 3 · 0"
     assert not user.window.grab().isNull()
 
 
 def test_packets_go_out_and_come_back(small, user, tmp_path):
     small.team.assign("ana", "ben")
-    user.open(small, "Team")
+    page = user.open(small, "Team")
     (folder := tmp_path / "out").mkdir()
     user.will_choose(folder)
     user.on_dialog("Choose a folder…")
@@ -113,6 +118,41 @@ def test_packets_go_out_and_come_back(small, user, tmp_path):
     assert "ana: 6 new answers." in user.text()
     drop(user, ben)
     assert flat(small.qrels.grades()) == given
+    small.team.assign("ana")
+    user.wait_until(lambda: "Packets (1 to write)" in tabs(page))
+    page.tabs.setCurrentIndex(tabs(page).index("Packets (1 to write)"))
+    assert [row["packet"] for row in table(user, "Packets").records()] == ["out of date", "dropped out"]
+    page.tabs.setCurrentIndex(0)
+    table(user, "Assessors").selectRow(1)
+    user.will_choose(tmp_path)
+    user.on_dialog("Choose a folder…")
+    user.click("Write packets…")
+    assert [path.name.split("-")[-3] for path in tmp_path.glob("*-*-*.assessor")] == ["ana"]
+    user.wait_until(lambda: "Packets" in tabs(page))
+
+
+def test_a_misspelt_name_is_questioned_at_the_desk_and_joined_on_the_page(small, user):
+    def join(_):
+        user.type("New name", "ana")
+        user.on_dialog("Join")
+        user.click("Join…")
+
+    small.team.assign("ana", "ben")
+    desk = user.open(small, "Judge")
+    user.on_dialog("I am ana")
+    desk.start("anna")
+    assert (desk.workspace.writer.session.desk.assessor.name, len(small.assessors())) == ("ana", 2)
+    user.on_dialog("Add anna as a new assessor")
+    desk.start("anna")
+    user.window.view.show_step("Team")
+    user.wait_until(lambda: len(table(user, "Assessors").records()) == 3)
+    table(user, "Assessors").selectRow(1)
+    user.on_dialog(join)
+    user.click("Rename…")
+    table(user, "Assessors").selectRow(1)
+    fill(user, "Rename", {"New name": "Ben Ng"})
+    user.click("Rename…")
+    assert [each.name for each in small.assessors()] == ["ana", "Ben Ng"]
 
 
 def test_an_assessor_is_set_aside_and_restored(small, user):
