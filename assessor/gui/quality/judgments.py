@@ -172,7 +172,7 @@ class JudgmentsTab(Tab):
 def _choices(campaign: Campaign) -> dict[str, dict[str, str]]:
     names = [each.name for each in campaign.assessors()]
     grades = {str(each.value): f"{each.value} {each.label}" for each in campaign.settings.scale.grades}
-    doubts = {key: text for key, text in DOUBTS.items() if key != "stale" or campaign.judgments.can_be_stale()}
+    doubts = {str(key): text for key, text in DOUBTS.items() if key != "stale" or campaign.judgments.can_be_stale()}
     return {
         "topic": {"": "All topics", **{each.id: topic_name(each) for each in campaign.topics.in_use()}},
         "assessor": {"": "All assessors", **{name: name for name in names}, ADJUDICATION.name: "Your decisions"},

@@ -16,6 +16,8 @@ from assessor.text.display import local_time
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_WIDEST_TOPIC = 200
+
 
 class NotesTab(Tab):
     counted = Signal(int)
@@ -44,6 +46,7 @@ class NotesTab(Tab):
     def _show(self, notes: "DataFrame") -> None:
         self._table.set_frame(notes)
         self._table.hideColumn(notes.columns.tolist().index("time"))
+        self._table.setColumnWidth(0, min(self._table.columnWidth(0), _WIDEST_TOPIC))
         self._table.ensure_selection()
         self.counted.emit(len(notes))
 

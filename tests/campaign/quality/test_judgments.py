@@ -137,3 +137,18 @@ def test_what_goes_back_to_a_dropout_is_handed_on(small):
     assert "No topic is assigned to ana" in str(small.judgments.send_back(small.judgments.find()))
     small.team.assign("ben")
     assert ("1", "d0") in queue_of(small, "ben")
+
+
+@pytest.mark.engines("file")
+def test_an_older_packet_does_not_undo_a_sending_back_and_its_regrade_is_kept(small, tmp_path):
+    for document in ("d0", "d1"):
+        small.desk("ana").grade(1, pair=("1", document))
+    small.packets.write("ana", tmp_path / "old.assessor")
+    small.judgments.send_back(small.judgments.find())
+    with Campaign.open(tmp_path / "old.assessor") as packet:
+        packet.desk("ana").grade(2, pair=("1", "d1"))
+    small.packets.merge(tmp_path / "old.assessor")
+    assert {each.document: each.answer for each in small.judgments.find()} == {"d0": "sent back", "d1": "conflict"}
+    assert [each.document for each in small.adjudication.disputes()] == ["d1"]
+    assert small.judgments.send_back(small.judgments.find(grade="conflict")).sent == {"ana": 1}
+    assert small.adjudication.open_count() == 0
