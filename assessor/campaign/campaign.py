@@ -241,7 +241,9 @@ class Campaign:
 
         return self._context.searcher.find(query, Ranker.of(ranker, **choices), k, snippets=snippets, progress=progress)
 
-    def soundness(self, measure: str = "MAP", *, depth: int | None = None, assessor: str | None = None) -> "Soundness":
+    def soundness(
+        self, measure: str | None = None, *, depth: int | None = None, assessor: str | None = None
+    ) -> "Soundness":
         """Checks of the qrels as they are now. With `depth`, the pool is taken to be every run's top `depth`."""
         from assessor.campaign.quality.soundness import Soundness
 
