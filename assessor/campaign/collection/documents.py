@@ -21,8 +21,8 @@ from assessor.campaign.state.frames import frame
 from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.field_uses import FieldUse, field_uses
 from assessor.formats.options import Input, ReadOptions, is_path, label_of
-from assessor.model import Document, Progress, counted, examples, no_progress
-from assessor.store.bulk import batches
+from assessor.model import PICTURE, Document, Progress, counted, examples, no_progress
+from assessor.store.bulk import BATCH_SIZE
 from assessor.store.database import Transaction
 from assessor.store.queries import documents as stored
 from assessor.store.queries.originals import delete_unused_originals
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _SURVEYED = 20_000
+_PICTURES_AT_A_TIME = 100
 
 
 class Documents:
@@ -279,10 +280,24 @@ def _read_again(
     return documents
 
 
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Smaller where they are pictures, which wait in memory once they are scaled down."""
+    batch: list[Document] = []
+    pictures = 0
+    for document in documents:
+        batch.append(document)
+        pictures += document.original is not None and document.original.kind == PICTURE
+        if len(batch) == BATCH_SIZE or pictures == _PICTURES_AT_A_TIME:
+            yield batch
+            batch, pictures = [], 0
+    if batch:
+        yield batch
+
+
 def _save_new(transaction: Transaction, documents: Iterable[Document], most_words: int | None = None) -> _Tally:
     shown_fields = load_settings(transaction).shown_fields
     tally = _Tally(Arrivals(most_words))
-    for batch in batches(tally.arrivals.watch(documents)):
+    for batch in _batches(tally.arrivals.watch(documents)):
         known = stored.load_documents(transaction, [document.id for document in batch])
         new = []
         for document in batch:
