@@ -54,7 +54,7 @@ class Changes:
             since |= {subject: name for subject, name in named.items() if subject[0] in changed}
         changes = []
         for subject, name in since.items():
-            if (key := (subject, name, wordings.count)) not in self._found:
+            if (key := (subject, name, len(wordings.rewordings))) not in self._found:
                 self._found[key] = self._change(setup, subject, name, document)
             changes.append(self._found[key])
         return [each for each in changes if each]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from assessor.campaign.quality.adjudication import Adjudication
-from assessor.campaign.state.answers import WITHDRAWN
 from assessor.campaign.state.assessors import ADJUDICATION, PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
@@ -121,10 +120,9 @@ def _assessor_row(snapshot: Snapshot, who: str, grades: Mapping[Pair, int]) -> t
     setup = snapshot.setup
     left = sum(each.pair not in grades for each in training_of(who, setup, snapshot.states))
     gaps = [grade - setup.training[pair].grade for pair, grade in grades.items()]
-    own = (answer for state in snapshot.states.values() for answer in state.by_assessor.get(who, {}).values())
     if not left:
         status = "done" if grades else "nothing to train on"
-    elif any(answer.kind != WITHDRAWN for answer in own):
+    elif any(who in state.by_assessor for state in snapshot.states.values()):
         status = "was already judging, so it is optional"
     else:
         status = "under way" if grades else "not begun"

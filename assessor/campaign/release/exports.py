@@ -12,6 +12,7 @@ from assessor.campaign.models.prompts import document_text, topic_text
 from assessor.campaign.models.shown import shown_pairs
 from assessor.campaign.state.answers import WITHDRAWN, current_answers
 from assessor.campaign.state.context import Context
+from assessor.campaign.state.wordings import load_wordings
 from assessor.errors import AssessorError, Message, Option
 from assessor.formats import export
 from assessor.formats.io.output import write_text
@@ -40,6 +41,8 @@ JUDGMENT_COLUMNS = (
     "seconds",
     "time",
     "made_in",
+    "wording",
+    "stale",
 )
 
 
@@ -144,7 +147,7 @@ def judgment_rows(context: Context, assessor: str | None) -> list[tuple[object, 
     """Each assessor's current answers, of topics and assessors set aside too."""
     wanted = None if assessor is None else context.snapshots.current().assessor(assessor).id
     with context.database.read() as transaction:
-        assessors = team.load_assessors(transaction)
+        assessors, wordings = team.load_assessors(transaction), load_wordings(transaction)
         entries = log.entries_after(transaction) if wanted is None else log.entries_of_assessor(transaction, wanted)
     rows = [
         (
@@ -158,6 +161,8 @@ def judgment_rows(context: Context, assessor: str | None) -> list[tuple[object, 
             round(answer.entries[0].seconds, 1),
             answer.entries[0].created_at,
             max(entry.made_in for entry in answer.entries),
+            wordings.described(answer.entries[0]),
+            ", ".join(wordings.why_stale(answer)),
         )
         for (topic, document, who), answer in current_answers(entries).items()
         if answer.kind != WITHDRAWN

@@ -5,7 +5,7 @@ in which nothing was ever reworded stores nothing, and entries from before there
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Final
 
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, Answer, Entry
@@ -96,22 +96,13 @@ class Wordings:
     def is_stale(self, answer: Answer) -> bool:
         return self.any_meaning_changed and bool(self.why_stale(answer))
 
-    def numbers(self, entry: Entry) -> dict[str, int]:
-        """For people: which wording of `TOPIC`, `DOCUMENT` and `GUIDELINES` it was given under, counting from 1."""
-        return {
-            subject[0]: self.histories[subject].number(name) if subject in self.histories else 1
-            for subject, name in named_wordings(entry.pair, entry.wording).items()
-        }
-
-    @property
-    def count(self) -> int:
-        """It only grows. Keep it with a packet, to ask `reworded_since` later."""
-        return len(self.rewordings)
-
-    def reworded_since(self, count: int, assessor_id: str, pairs: Iterable[Pair]) -> list[Subject]:
-        """What these pairs are judged by and has been reworded since there were `count`, other than by the assessor."""
-        later = {each.subject for each in self.rewordings[count:] if each.assessor_id != assessor_id}
-        return sorted(later.intersection(each for pair in pairs for each in subjects_of(pair))) if later else []
+    def described(self, entry: Entry) -> str:
+        """`topic 2, guidelines 3`: the numbers of the wordings that it was given under, where not the first."""
+        if not entry.wording:
+            return ""
+        named = named_wordings(entry.pair, entry.wording).items()
+        numbers = {each[0]: self.histories[each].number(name) for each, name in named if each in self.histories}
+        return ", ".join(f"{kind} {number}" for kind, number in numbers.items() if number > 1)
 
 
 def named_wordings(pair: Pair, wording: str) -> dict[Subject, str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QFrame, QTextEdit
+from PySide6.QtWidgets import QFrame, QSizePolicy, QTextEdit
 
 from assessor.campaign.judging.changes import Change
 from assessor.gui.desk.controls import action_button
@@ -21,6 +21,7 @@ class ChangesPanel(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "problem")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._shown: list[Change] = []
         self._dismissed: set[Change] = set()
         self._text = named(QTextEdit(readOnly=True), "What changed")

@@ -170,7 +170,7 @@ def latest_times(transaction: Transaction, assessor_id: str, limit: int) -> list
 
 def last_wording(transaction: Transaction, assessor_id: str, topic_id: str | None = None) -> str | None:
     """What the assessor's last answer records, in one topic or in any. None if they have given none."""
-    query = select(table.c.wording).where(table.c.assessor_id == assessor_id, table.c.answer != WITHDRAWN)
+    query = select(table.c.wording).where(table.c.assessor_id.in_(ids_of(assessor_id)), table.c.answer != WITHDRAWN)
     if topic_id is not None:
         query = query.where(table.c.topic_id == topic_id)
     found: str | None = transaction.scalar(query.order_by(table.c.sequence.desc()).limit(1))

@@ -106,7 +106,7 @@ def test_scores_soundness_exports_and_the_report_say_what_was_found(small, ana, 
     for document, grade in (("d4", 2), ("d5", 0), ("d0", 3)):
         ana.grade_found(("1", document), grade)
     assert "pool depth 3, plus pairs found by searching" in str(small.results.coverage())
-    assert exported(small).count(",search\n") == 3
+    assert exported(small).count(",search,") == 3
     small.pool.add_depth(5)
     # Only `up` has d0 and d4 in its top 5, but d4 would have been judged without it.
     unique = small.soundness().leave_group_out().table.set_index("run")["unique_relevant"]

@@ -1,6 +1,7 @@
 import pytest
 
 from assessor import Campaign
+from assessor.campaign.backups import back_up, restore
 from assessor.errors import AssessorError
 from assessor.model import Topic
 from tests.building import write_documents
@@ -108,3 +109,13 @@ def test_training_travels_in_packets_and_merges_in_any_order_once(taught, tmp_pa
     assert taught.training.results().grades == {"ana": {("2", "d0"): 1}, "ben": {}}
     with Campaign.open(packet_for(taught, "ana", tmp_path / "c")) as packet:
         assert [each.given for each in packet.desk("ana").training.state().exercises] == [1, None]
+
+
+@on_file
+def test_restoring_a_backup_keeps_newer_training_answers(taught, location):
+    backup = back_up(taught)
+    taught.desk("ana").training.answer(("2", "d0"), 1)
+    taught.close()
+    restore(location, backup.path)
+    with Campaign.open(location) as restored:
+        assert restored.training.results().grades == {"ana": {("2", "d0"): 1}}

@@ -9,7 +9,7 @@ from assessor.campaign.state.stale import stale_in
 from assessor.errors import ReplaceNeeded
 from assessor.model import Topic
 from tests.building import write, write_documents, write_qrels
-from tests.teamwork import judge, judge_packet, packet_for
+from tests.teamwork import exported, judge, judge_packet, packet_for
 
 on_file = pytest.mark.engines("file")
 
@@ -104,6 +104,8 @@ def test_a_packet_records_the_wording_that_it_has_and_a_new_one_shows_what_chang
     assert small.packets.merge(late).new == {"ana": 1}
     assert len(stale(small)) == 2
     assert shown(small, "ben") == []
+    endings = sorted(line.split(",", 10)[-1] for line in exported(small).splitlines())
+    assert endings == ["topic 2,topic", "topic 2,topic", "topic 3,", "wording,stale"]
 
 
 @on_file

@@ -211,3 +211,26 @@ def test_every_table_but_those_of_a_desk_is_closed_to_it(as_ana):
         *("judgment", "desk_step", "topic_notes", "topic_edit"),
         *("rewording", "training_pair", "training_answer"),
     }
+
+
+def test_an_account_takes_the_training_and_records_wordings_but_rewords_only_its_own_topics(small, as_ana):
+    small.configure(allow_topics=True)
+    small.training.add("2", "d0", "All about ovens.", grade=3)
+    small.desk("cy").training.answer(("2", "d0"), 0)
+    small.topics.edit(Topic("1", "lakes"), meaning_changed=True)
+    with Campaign.open(as_ana) as campaign:
+        desk = campaign.desk("ana")
+        assert desk.training.state().is_due
+        assert desk.training.answer(("2", "d0"), 2).expected == 3
+        assert queue_of(campaign, "ana") == [("1", 6, 6), ("2", 5, 5)]
+        desk.grade(1)
+        own = desk.own_topics.write("cats")
+        desk.own_topics.edit(Topic(own.id, "dogs"), meaning_changed=True)
+    assert sql(as_ana, "SELECT grade FROM training_answer") == [(2,)]
+    assert [each.assessor for each in small.judgments.find(doubt="stale")] == ["ben"]
+    with pytest.raises(psycopg.errors.InsufficientPrivilege):
+        sql(
+            as_ana,
+            "INSERT INTO rewording SELECT 9, 'x', kind, '1', '', '', true, assessor_id, '{}' "
+            "FROM rewording WHERE number = 2",
+        )
