@@ -6,9 +6,9 @@ from assessor.gui.desk.card import prepare_picture
 from assessor.gui.desk.document_pane import DocumentPane
 from assessor.gui.desk.writer import Writer
 from assessor.gui.work import Loader
-from assessor.model import Document
+from assessor.model import Document, Topic
 
-_PAINT_FIRST_MILLISECONDS = 10
+_PAINT_FIRST_MILLISECONDS = 30
 
 
 class Ahead(QObject):
@@ -17,18 +17,23 @@ class Ahead(QObject):
     def __init__(self, pane: DocumentPane, writer: Writer) -> None:
         super().__init__(pane)
         self._pane, self._writer = pane, writer
+        self._plain_topic: Topic | None = None
+        """The topic in which the campaign was last found to have only text, for which nothing is prepared."""
         self._loader = Loader(self)
         self._soon = QTimer(self, singleShot=True, interval=_PAINT_FIRST_MILLISECONDS)
         self._soon.timeout.connect(self._read)
 
     def look(self) -> None:
-        self._soon.start()
+        state = self._writer.state
+        if state.document and (state.topic != self._plain_topic or state.document.original or state.document.picture):
+            self._soon.start()
 
     def _read(self) -> None:
-        desk, settings = self._writer.session.desk, self._writer.state.settings
+        desk, state = self._writer.session.desk, self._writer.state
 
         def read() -> Document | None:
-            prepare_picture(document := desk.following(), settings)
+            self._plain_topic = None if desk.has_originals() else state.topic
+            prepare_picture(document := desk.following(), state.settings)
             return document
 
         if self._pane.isVisible():

@@ -34,8 +34,12 @@ def insert_originals(transaction: Transaction, originals: Iterable[Original]) ->
             transaction.execute(insert(table).values(reference=key, data=original.read()))
 
 
+def any_originals(transaction: Transaction) -> bool:
+    return transaction.execute(select(table.c.reference).limit(1)).first() is not None
+
+
 def delete_unused_originals(transaction: Transaction) -> None:
-    if transaction.execute(select(table.c.reference).limit(1)).first():
+    if any_originals(transaction):
         used = [
             select(each).where(each.is_not(None)) for each in (tables.document.c.original, tables.picture.c.original)
         ]

@@ -37,7 +37,7 @@ def test_opening_the_desk_loads_neither_slow_libraries_nor_runs(small, tmp_path)
     words = set(subprocess.check_output(command, env=environment, text=True, timeout=45).split())
     assert list(small.qrels.grades()["1"].values()) == [2]
     assert {"assessor.gui.desk.page", "pool_pair"} <= words
-    assert not words & {"pandas", "matplotlib", "numpy", "pyarrow", "scipy", "alembic", "run.parquet"}
+    assert not words & {"pandas", "pypdfium2", "matplotlib", "numpy", "pyarrow", "scipy", "alembic", "run.parquet"}
 
 
 def test_a_newcomer_types_a_name_and_judges(user, small):
