@@ -9,7 +9,7 @@ from assessor.campaign.state.context import Context
 from assessor.campaign.state.rewording import Edit, document_texts, guidelines_texts, record_edits, visible_edits
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.wordings import DOCUMENT, GUIDELINES, TOPIC
-from assessor.errors import Message, Option
+from assessor.errors import Message, Option, sentences
 from assessor.model import Document, counted, examples
 from assessor.store.database import Transaction
 from assessor.store.queries import log
@@ -29,7 +29,8 @@ class Concern:
     judgments: int = 0
     packets: tuple[str, ...] = ()
     """Their owners' names."""
-    is_assigned: bool = False
+    may_be_out: bool = False
+    """Whether it is assigned to somebody who has no packet on record: they are at a desk, or have an older one."""
     runs: tuple[str, ...] = ()
     """Those that a ranker or an engine made from the words that change."""
 
@@ -40,7 +41,7 @@ class Concern:
     @property
     def asks_meaning(self) -> bool:
         """Whether anybody has judged by the old wording, or may be doing so."""
-        return bool(self.judgments or self.packets or self.is_assigned)
+        return bool(self.judgments or self.packets or self.may_be_out)
 
     @property
     def old_runs(self) -> str:
@@ -52,7 +53,10 @@ class Concern:
 
     @property
     def consequence(self) -> str:
-        return f"This concerns {self}, and deletes nothing. {self.old_runs}".rstrip()
+        more = "A packet may hold answers that are not here yet." if self.packets else ""
+        if self.may_be_out and not (self.judgments or self.packets):
+            more = "But it is assigned, so somebody may be judging by it."
+        return sentences(f"This concerns {self}, and deletes nothing.", more, self.old_runs)
 
     def record(self, transaction: Transaction, meaning_changed: bool | None) -> list[str]:
         """Returns what the organizer should know beyond the counts. If they have not said, the meaning stays."""
@@ -101,22 +105,28 @@ def _concern(
     judgments = sum(answer.kind != WITHDRAWN for answer in current_answers(entries).values())
     with_packet = holders & load_times(transaction).keys()
     packets = tuple(each.name for who, each in snapshot.setup.assessors.items() if who in with_packet)
-    return Concern(kind, edits, judgments, packets, bool(holders and snapshot.setup.owners))
+    return Concern(kind, edits, judgments, packets, bool(holders - with_packet and snapshot.setup.owners))
 
 
 def _holders(snapshot: Snapshot, kind: str, edits: Mapping[str, Edit]) -> set[str]:
-    """The ids of the people who have a pair that is concerned."""
+    """The ids of the people who have, or had, a pair that is concerned."""
     people, found = snapshot.setup.counting(PERSON), set[str]()
     for state in snapshot.states.values():
         if kind == TOPIC and state.id not in edits:
             continue
         documents = state.to_judge.intersection(edits) if kind == DOCUMENT else state.to_judge
-        if documents and snapshot.setup.is_open_to_all(state.id):
+        taught = snapshot.setup.training_documents.get(state.id, set())
+        if kind == TOPIC and state.id in snapshot.setup.authors:
+            found.add(snapshot.setup.authors[state.id])
+        if (documents and snapshot.setup.is_open_to_all(state.id)) or (
+            taught & edits.keys() if kind == DOCUMENT else taught
+        ):
             return set(people)
         for document in documents:
             found.update(state.finders.get(document, ()))
             if roles := state.assignments.get(document):
-                found.update(filter(None, (roles.primary_id, roles.second_id)))
+                found.update(filter(None, (roles.primary_id, roles.second_id, roles.former_second_id)))
+                found.update(roles.former_ids.split())
     return found & people
 
 

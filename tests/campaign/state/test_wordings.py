@@ -88,7 +88,9 @@ def test_a_packet_records_the_wording_that_it_has_and_a_new_one_shows_what_chang
         show_fields=["leak"],
     )
     early = packet_for(small, "ana", tmp_path / "early")
-    small.topics.edit(Topic("1", "fish ponds"), meaning_changed=True)
+    notes = small.topics.edit(Topic("1", "fish ponds"), meaning_changed=True)
+    assert notes[0] == "The change concerns 0 judgments and 1 packet (ana)."
+    assert small.packets.states()[0].state == "out of date"
     small.topics.show_fields([])
     given = judge_packet(early, most=2)
     assert (
