@@ -22,11 +22,15 @@ def batches(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item
         yield batch
 
 
+def placeholders(transaction: Transaction, count: int) -> str:
+    return ", ".join(["?" if transaction.dialect.paramstyle == "qmark" else "%s"] * count)
+
+
 def insert_rows(
     transaction: Transaction, table: Table, columns: Sequence[str], rows: Iterable[tuple[object, ...]]
 ) -> None:
     """Insert tuples of plain values. Going to the driver directly is several times faster than a list of dicts."""
-    marks = ", ".join(["?" if transaction.dialect.paramstyle == "qmark" else "%s"] * len(columns))
+    marks = placeholders(transaction, len(columns))
     statement = f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({marks})"
     if transaction.dialect.name == "sqlite" and table.name not in ROWS_LEFT_OUT:
         # Where triggers keep a checksum, each statement has a journal of its own, which costs more than a row.

@@ -298,7 +298,7 @@ def _save_new(transaction: Transaction, documents: Iterable[Document], most_word
     shown_fields = load_settings(transaction).shown_fields
     tally = _Tally(Arrivals(most_words))
     for batch in _batches(tally.arrivals.watch(documents)):
-        known = stored.load_documents(transaction, [document.id for document in batch])
+        known = stored.load_documents(transaction, stored.known_ids(transaction, [each.id for each in batch]))
         new = []
         for document in batch:
             if document.id not in known:

@@ -7,11 +7,11 @@ from hashlib import blake2b
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
 from assessor.model import Document, Passage, Picture
 from assessor.store import tables
-from assessor.store.bulk import BATCH_SIZE, batches, insert_rows
+from assessor.store.bulk import BATCH_SIZE, batches, insert_rows, placeholders
 from assessor.store.database import Transaction
 from assessor.store.queries import originals, passages, pictures
 from assessor.store.tables import document as table
@@ -46,6 +46,12 @@ def load_documents(transaction: Transaction, ids: Iterable[str]) -> dict[str, Do
         for batch in batches(ids)
         for row in transaction.execute(_DOCUMENTS.where(table.c.id.in_(batch)))
     }
+
+
+def known_ids(transaction: Transaction, batch: Sequence[str]) -> list[str]:
+    """An import asks this of every id, and SQLAlchemy would take longer to write the query than SQLite to answer it."""
+    query = f"SELECT id FROM {table.name} WHERE id IN ({placeholders(transaction, len(batch))})"
+    return list(transaction.exec_driver_sql(query, tuple(batch)).scalars())
 
 
 def load_fingerprints(transaction: Transaction, ids: Iterable[str]) -> dict[str, str | None]:
@@ -141,8 +147,7 @@ def insert_documents(transaction: Transaction, documents: Sequence[Document], sh
     documents = pictures.with_pictures(transaction, documents)
     columns: tuple[str, ...] = ("id", "fingerprint", "title", "fields", "text")
     rows: Iterable[tuple[object, ...]] = (
-        (each.id, _fingerprint(each, shown_fields), each.title, json.dumps(dict(each.fields)), each.text)
-        for each in documents
+        (each.id, _fingerprint(each, shown_fields), each.title, _json(each.fields), each.text) for each in documents
     )
     if any(each.original or each.structure.encoded for each in documents):
         columns += ("structure", "original")
@@ -211,7 +216,7 @@ def remember_corpus(transaction: Transaction, source: str, options: Mapping[str,
     transaction.execute(insert(tables.corpus).values(source=source, options=options))
 
 
-def _document(transaction: Transaction, row: Row[Any]) -> Document:
+def _document(transaction: Transaction, row: Sequence[Any]) -> Document:
     document_id, title, text, fields, structure, original, source, fetched, *place = row
     shown_from = originals.referred_to(transaction, original) if original else None
     picture = Picture(source, originals.referred_to(transaction, fetched) if fetched else None) if source else None
@@ -233,6 +238,10 @@ def _pooled(transaction: Transaction, condition: ColumnElement[bool]) -> list[st
         query = select(pair.c.document_id).select_from(joined).where(~tables.topic.c.set_aside, condition)
         found.update(transaction.scalars(query.distinct()))
     return sorted(found)
+
+
+def _json(fields: Mapping[str, str]) -> str:
+    return json.dumps(dict(fields)) if fields else "{}"
 
 
 def _fingerprint(document: Document, shown_fields: Sequence[str]) -> str | None:
