@@ -13,6 +13,9 @@ class Seat:
     def __init__(self, user, campaign, name):
         self.user, self.campaign, self.name = user, campaign, name
         self.page = user.open(campaign, assessor=name)
+        # On a busy machine a progress dialog shows, and with no window manager nothing is active after it.
+        user.window.activateWindow()
+        user.wait_until(user.window.isActiveWindow)
         user.settle()
 
     @property
