@@ -85,9 +85,9 @@ def significance_matrix(
 
 def spread(values: Floats) -> Floats:
     """From scores by run and topic: each topic's best, median and worst, over the runs that have a score."""
-    scored = np.ma.masked_invalid(values)
-    parts = scored.max(axis=0), np.ma.median(scored, axis=0), scored.min(axis=0)
-    return np.array([np.ma.filled(part, np.nan) for part in parts])
+    figures, scored = np.full((len(SPREAD), values.shape[1]), np.nan), ~np.isnan(values).all(axis=0)
+    figures[:, scored] = [pick(values[:, scored], axis=0) for pick in (np.nanmax, np.nanmedian, np.nanmin)]
+    return figures
 
 
 def difficulty(evaluation: Evaluation, scores: Scores, measure: str) -> tuple[Rows, str]:

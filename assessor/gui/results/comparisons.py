@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QBrush, QColor
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from assessor.campaign.results.paper import BETTER, WORSE
@@ -21,7 +21,7 @@ class _Marks(QStyledItemDelegate):
         if str(index.model().headerData(index.column(), Qt.Orientation.Horizontal)).isdigit():
             option.displayAlignment = Qt.AlignmentFlag.AlignCenter
             if wash := {BETTER: colors().accent_wash, WORSE: colors().warning_wash}.get(option.text):
-                option.backgroundBrush = QColor(wash)
+                option.backgroundBrush = QBrush(QColor(wash))
 
 
 class Comparisons(ScoreTable):

@@ -1,5 +1,7 @@
 from PySide6.QtCore import Qt
 
+from assessor.gui.table import Table
+from tests.gui.organizing import show_quality_tab
 from tests.tracks import fill_track
 
 
@@ -30,3 +32,17 @@ def test_groups_the_matrix_and_difficulty_are_shown_and_saved(user, campaign, ta
     user.qtbot.keyClick(table, Qt.Key.Key_Return)
     assert tab() == "Charts"
     assert [user.find(name).currentText() for name in ("Run", "Other run")] == ["ace", "doe"]
+
+
+def test_a_run_is_described_and_its_group_gets_a_folder(user, graded, tmp_path, no_charts):
+    graded.runs.regroup("up", "down", group="north")
+    user.open(graded, "Runs")
+    user.find("Runs", Table).selectRow(1)
+    user.on_dialog(lambda _: (user.type("Type", "manual"), user.type("Description", "By hand"), user.click("Save")))
+    user.click("Describe…")
+    assert graded.runs.table()[["type", "description"]].to_numpy().tolist() == [["", ""], ["manual", "By hand"]]
+    show_quality_tab(user, "Release")
+    user.click("Participants")
+    user.will_choose(tmp_path)
+    user.click("Write release…")
+    assert (tmp_path / "release-1" / "participants" / "north" / "charts" / "up.pdf").read_bytes().startswith(b"%PDF")
