@@ -56,6 +56,7 @@ def test_a_campaign_scores_by_a_pattern_or_by_its_passages_parents(campaign, tmp
     expected = {"MAP": (1 / 2 + 2 / 4) / 2, "P@2": 1 / 2}
     with pytest.warns(UserWarning, match="parts: passages are ranked.*parent_pattern='#'"):
         assert means(campaign.results.table(["P@2"])) == {"P@2": 0}
+    assert "1 run of passages, for which documents' grades do not count" in str(campaign.results.coverage())
     assert means(campaign.results.table(list(expected), parent_pattern="#")) == expected
     assert means(campaign.results.table(["MAP"], parent_pattern="#", max_depth=2)) == {"MAP": 1 / 4}
     with pytest.raises(AssessorError, match="knows no passages"):

@@ -73,6 +73,8 @@ class Coverage:
     by_parent: bool = False
     passage_grades: int = 0
     """Those that scoring by parent leaves out."""
+    passage_runs: int = 0
+    """How many runs rank passages of graded documents, and are not scored by parent."""
 
     @property
     def level(self) -> int:
@@ -91,6 +93,8 @@ class Coverage:
             whose += f"; {filling_words(self.filled, self.grades, self.fill_from)}"
         copied = f"; {counted(self.from_duplicates, 'grade')} taken from duplicates" if self.from_duplicates else ""
         folded = "; each document at its best passage's rank" if self.by_parent else ""
+        if self.passage_runs:
+            folded = f"; {counted(self.passage_runs, 'run')} of passages, for which documents' grades do not count"
         if self.passage_grades:
             folded += f", without the {counted(self.passage_grades, 'grade')} of passages"
         return f"{topics}, {unfinished}; {self.depth}; {self.options}{whose}{copied}{folded}."

@@ -176,6 +176,7 @@ class Evaluation:
             unranked_topics=count_unranked(runs, scored),
             by_parent=self._folded is not None,
             passage_grades=self._passage_grades,
+            passage_runs=len(self.passage_runs.names) if self.passage_runs else 0,
         )
 
     @cached_property

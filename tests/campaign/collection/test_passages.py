@@ -182,3 +182,12 @@ def test_a_passage_keeps_its_structure_and_starts_with_its_heading():
     first, second = split(Document("d", text=text, structure=structure), 8)
     assert (first.text, second.text) == (text[: heading - 2], text[heading:])
     assert list(second.structure) == [Span("page", 0, len(second.text), (7,)), Span("heading", 0, 5, (2,))]
+
+
+@pytest.mark.engines("server")
+def test_an_assessors_account_sees_a_passages_neighbours(small, location, server):
+    small.documents.find_parents(parent_pattern=r"(d)\d")
+    server.execute(f"CREATE ROLE of_passages LOGIN PASSWORD '{server.password}'")
+    small.accounts.grant("of_passages", assessor="Ana")
+    with Campaign.open(location.replace("organizer", "of_passages")) as campaign:
+        assert [each.id for each in campaign.desk("Ana").review.document("d1").neighbours] == ["d0", "d2", "d3"]
