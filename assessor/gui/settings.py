@@ -49,6 +49,7 @@ def edit_settings(parent: QWidget, campaign: Campaign) -> list[str]:
 
     def save() -> None:
         values = form.values() | {"judge_duplicates_once": once.isChecked()} | permissions.values()
+        values["official_measures"] = measures.text()
         guidelines = str(values["guidelines"])
         concern = run_task(form, "Counting the answers", lambda _: campaign.guidelines_concern(guidelines))
         values["meaning_changed"] = concern.asks_meaning and ask_meaning(form, concern.consequence)
@@ -58,6 +59,8 @@ def edit_settings(parent: QWidget, campaign: Campaign) -> list[str]:
     form = _SettingsForm(parent, "Campaign settings", "Save", save, settings)
     once = QCheckBox("Judge documents that read the same only once per topic")
     once.setChecked(settings.judge_duplicates_once)
+    measures = QLineEdit(", ".join(settings.official_measures), placeholderText="None, or such as: nDCG@10, MAP")
+    form.add_field("Official measures", measures)
     form.add_field("Duplicates", once)
     form.add_field("Assessors may", permissions := Permissions(settings))
     form.ask()
