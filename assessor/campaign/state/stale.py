@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 from assessor.campaign.state.assessors import ADJUDICATION, MODEL
 from assessor.campaign.state.topic_state import Setup, TopicState
+from assessor.campaign.state.wordings import DOCUMENT, THE_GUIDELINES, TOPIC
 from assessor.model import counted
 
 _FOUND: WeakKeyDictionary[TopicState, dict[tuple[str, str], str]] = WeakKeyDictionary()
@@ -18,11 +19,14 @@ def stale_in(state: TopicState) -> Mapping[tuple[str, str], str]:
     if state not in _FOUND:
         decided = state.own_grades(ADJUDICATION.id)
         settled = {each for each in decided if not wordings.is_stale(state.answer(each, ADJUDICATION.id))}
+        reworded = wordings.histories
+        is_all = (TOPIC, state.id) in reworded or THE_GUIDELINES in reworded
         _FOUND[state] = {
             (who, document): " and the ".join(changed)
             for who, answers in state.by_assessor.items()
             if not state.setup.assessors[who].set_aside
             for document, answer in answers.items()
+            if is_all or (DOCUMENT, document) in reworded
             if document not in settled and (changed := wordings.why_stale(answer))
         }
     return _FOUND[state]
