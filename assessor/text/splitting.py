@@ -1,5 +1,6 @@
 """Where to cut a long text into passages: at the end of a paragraph if there is one near, else of a sentence."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -30,16 +31,18 @@ _WORD = (
     rf"(?:[^\s{_IDEOGRAPHS}{_UNSPACED}]{{1,40}}+|[{_IDEOGRAPHS}]{{1,2}}+|(?:(?=[{_UNSPACED}])[เ-ไເ-ໄ]?\X){{1,4}}+)"
     r"[\p{M}\p{Po}\p{Pe}\p{Pf}]{0,8}+"
 )
-_PLAIN_WORD = r"\S{1,40}+"
+_UNSPACED_LETTER = regex.compile(rf"[{_IDEOGRAPHS}{_UNSPACED}]")
 _GAP = regex.compile(
     rf"(?P<stop>[\p{{Sentence_Terminal}}…])(?P<closing>[{_CLOSING}]{{0,4}}(?:\[\d{{1,3}}\]){{0,9}})(?P<space>\s++)"
     rf"|(?P<stop>[。！？｡။។])(?P<closing>[\p{{Pe}}\p{{Pf}}]{{0,4}}+)(?![\p{{Sentence_Terminal}}])(?P<space>)"
-    rf"|(?P<space>\n\s*+)|(?<=[,;:،؛{_UNSPACED}])(?P<space>\s++)|[，、；：](?P<space>\s*+)"
+    r"|(?P<space>\n\s*+)"
 )
+_CLAUSE_END = regex.compile(r"(?r)[,;:،؛]\s+|[，、；：]\s*")
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{N}.]*")
 _DOTTED = regex.compile(r"(?:\p{L}{1,2}\.)+\p{L}{1,2}")
 _DOUBTFUL = regex.compile(r"\d{1,2}|\p{Lu}\p{Ll}{1,2}|\p{Lu}?[b-df-hj-np-tv-xz]+|etc|al")
-_BETWEEN_UNSPACED = regex.compile(rf"(?<=[{_UNSPACED}])(?<!ๆ)\s+(?!ๆ)[{_UNSPACED}]")
+_BETWEEN_UNSPACED = regex.compile(rf"(?<=[{_UNSPACED}])(?<!ๆ)\s++(?!ๆ)(?=[{_UNSPACED}])")
+"""Thai ends a sentence with a space, but also has one around its sign of repetition."""
 _QUOTED_BY = "とっ"
 """After a Japanese quotation, these go on with the sentence that quotes it."""
 _ABBREVIATED = """
@@ -66,7 +69,8 @@ def passage_spans(text: str, most_words: int, known_ends: Sequence[tuple[int, En
 class _Cutter:
     def __init__(self, text: str, last: int, most_words: int, known_ends: Sequence[tuple[int, End]]) -> None:
         self._text, self._last, self._most, self._known = text, last, most_words, known_ends
-        self._word = _PLAIN_WORD if text.isascii() else _WORD
+        is_unspaced = not text.isascii() and _UNSPACED_LETTER.search(text)
+        self._is_spaced = not is_unspaced and max(map(len, text.split()), default=0) <= 40
 
     def next_cut(self, start: int) -> int:
         limit = self._after(start, self._most)
@@ -81,11 +85,13 @@ class _Cutter:
                 return place
         if sentences and (max(sentences) >= enough or self._sentence_fits(max(sentences))):
             return max(sentences)
-        return next((place for place in best_first if place >= enough and ends[place] > End.WORD), limit)
+        clause = _CLAUSE_END.search(self._text, enough, limit)
+        others = (place for place in best_first if place >= enough and ends[place] > End.WORD)
+        return next(others, clause.end() if clause else limit)
 
     def _after(self, start: int, words: int) -> int:
         """Where the next word starts after so many."""
-        found = _words(self._word, words).match(self._text, start)
+        found = _words(words, self._is_spaced).match(self._text, start)
         return found.end() if found else start
 
     def _sentence_fits(self, start: int) -> bool:
@@ -94,6 +100,9 @@ class _Cutter:
 
     def _ends(self, start: int, limit: int) -> dict[int, End]:
         ends = {gap.end(): _end_at(self._text, gap) for gap in _GAP.finditer(self._text, start, limit + 1)}
+        if not self._is_spaced:
+            for space in _BETWEEN_UNSPACED.finditer(self._text, start, limit + 1):
+                ends[space.end()] = max(ends.get(space.end(), End.WORD), End.SENTENCE)
         first, last = (bisect_right(self._known, place, key=lambda known: known[0]) for place in (start, limit))
         known: dict[int, End] = {}
         for place, end in self._known[first:last]:
@@ -103,8 +112,9 @@ class _Cutter:
 
 
 @lru_cache(maxsize=16)
-def _words(word: str, most: int) -> regex.Pattern[str]:
-    return regex.compile(rf"(?:{word}\s*+){{0,{most}}}+")
+def _words(most: int, is_spaced: bool) -> re.Pattern[str] | regex.Pattern[str]:
+    """The simple pattern is several times faster."""
+    return re.compile(rf"(?:\S+\s*){{0,{most}}}") if is_spaced else regex.compile(rf"(?:{_WORD}\s*+){{0,{most}}}+")
 
 
 def _after_space(text: str, place: int) -> int:
@@ -117,8 +127,6 @@ def _after_space(text: str, place: int) -> int:
 def _end_at(text: str, gap: regex.Match[str]) -> End:
     lines, following = gap["space"].count("\n"), text[gap.end() : gap.end() + 1]
     end = _sentence_end(text, gap, following) if gap["stop"] else End.CLAUSE
-    if not gap["stop"] and not lines and _BETWEEN_UNSPACED.match(text, gap.start()):
-        end = End.SENTENCE  # Thai has no full stop, but a space.
     # A sentence may run on over an empty line, as from one page to the next.
     if (lines and end == End.SENTENCE) or (lines > 1 and (end >= End.PERHAPS_SENTENCE or not following.islower())):
         return End.PARAGRAPH if lines > 1 or not _is_wrapped(text, gap.start()) else End.SENTENCE

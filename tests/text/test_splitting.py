@@ -64,4 +64,4 @@ def test_nothing_is_lost_or_repeated_and_no_passage_is_too_long():
 def test_text_with_no_spaces_and_no_ends_is_cut_too(unit):
     found = pieces(unit * 3000, 20)
     assert "".join(found) == unit * 3000
-    assert max(map(len, found)) <= 800
+    assert max(map(len, found)) <= 20 * 50

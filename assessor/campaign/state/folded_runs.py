@@ -31,7 +31,7 @@ class FoldedRuns(RunCache):
             parent_of = parent_by(pattern)
             self.parents = {each: parent for each in graded if (parent := parent_of(each)) != each and parent in graded}
 
-    def of_parents(self, qrels: Qrels) -> Qrels:
+    def of_parents(self, qrels: Qrels) -> dict[str, dict[str, int]]:
         """Without the passages' own grades, since no folded run could find those."""
         kept = {topic: self.without_passages(grades) for topic, grades in qrels.items()}
         return {topic: grades for topic, grades in kept.items() if grades}

@@ -71,8 +71,8 @@ def flip_step(transaction: Transaction, step: Step) -> bool:
 
 def load_openings(transaction: Transaction, ids: Iterable[str], length: int) -> dict[str, Document]:
     """Documents with only the start of their text, which is all that a list shows."""
-    query = select(document.c.id, document.c.title, func.substr(document.c.text, 1, length), document.c.fields)
-    query = query.add_columns(passage.c.parent_id, passage.c.number).outerjoin(passage, passage.c.id == document.c.id)
+    own = document.c.id, document.c.title, func.substr(document.c.text, 1, length), document.c.fields
+    query = select(*own, passage.c.parent_id, passage.c.number).outerjoin(passage, passage.c.id == document.c.id)
     return {
         key: Document(key, title, text, fields, passage=Passage(parent, number) if parent else None)
         for batch in batches(ids)
