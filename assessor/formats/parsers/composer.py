@@ -65,10 +65,9 @@ class Composer:
             self._gap = SPACE * text[-1].isspace()
 
     def write_verbatim(self, text: str) -> None:
-        """White space at its end waits as a gap does, and is dropped at the end of a line."""
-        if words := text.rstrip():
+        """Less the white space at the ends of its lines."""
+        if words := LINE.join(line.rstrip() for line in text.rstrip().split(LINE)):
             self._append(re.sub(r"\A\s*\n", "", words) if self._gap == PARAGRAPH or not self.length else words)
-            self._gap = SPACE * (words != text)
 
     def table(self, rows: Sequence[Sequence["Cell"]]) -> None:
         """Its text has a line for each row, and tabs between the cells."""

@@ -16,7 +16,7 @@ from assessor.model import Document
 
 _DEEPEST = 24
 """A list within a list is two levels deeper. The parser's worst time grows with this."""
-_FRONT_MATTER = re.compile(r"---\n([\w-]+:.*?)\n(?:---|\.\.\.)(?:\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"--- *\n([\w-]+:.*?)\n(?:---|\.\.\.) *(?:\n|\Z)", re.DOTALL)
 _TITLE = re.compile(r"""^title: *(["']?)(.+)\1 *$""", re.MULTILINE)
 _TAG = re.compile(r"</?([a-zA-Z][\w-]*)")
 _KNOWN_TAGS = {
@@ -32,7 +32,7 @@ def formatted_markdown(file: InputFile, source: str, *, as_typed: bool = False) 
     title, fields = "", {}
     if not as_typed and (front := _FRONT_MATTER.match(source)):
         named = _TITLE.search(front[1])
-        title, fields, source = named[2] if named else "", {"front matter": front[1]}, source[front.end() :]
+        title, fields, source = named[2] if named else "", {"front matter": front[1].strip()}, source[front.end() :]
     parser = _parser(as_typed)
     tokens = parser.parse(source)
     if any(token.level >= _DEEPEST - 1 for token in tokens):

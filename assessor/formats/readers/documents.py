@@ -123,13 +123,7 @@ def read_documents(
                 has_begun = True
                 yield format, placed
         except InputError as error:
-            remedies = Message(error.remedy).options
-            if (
-                is_alone
-                or has_begun
-                or Option("skip_broken") in remedies
-                or (options.format and Option("format") in remedies)
-            ):
+            if is_alone or has_begun or not _is_of_the_whole_file(error, options):
                 raise
             reading.broken_file(error)
 
@@ -152,6 +146,12 @@ def read_documents(
     unused.refuse()
     notes += reading.notes()
     notes += remarks.notes(paths)
+
+
+def _is_of_the_whole_file(error: InputError, options: ReadOptions) -> bool:
+    """Not of one record, which has its own remedy, nor of a format that was named wrongly for all files."""
+    remedies = Message(error.remedy).options
+    return Option("skip_broken") not in remedies and not (options.format and Option("format") in remedies)
 
 
 def checked_documents(origin: str, documents: Iterable[Document]) -> list[Document]:

@@ -44,3 +44,8 @@ def test_what_is_nested_too_deep_for_the_parser_is_not_lost(write):
     for lines in range(8, 16):
         (found,) = read("documents", write("\n".join(lists.splitlines()[:lines]), "a.md"))
         assert found.text.endswith(f"item{lines - 1}")
+
+
+def test_trailing_spaces_make_no_difference(write):
+    clean = f"---\ntags: a\n---\n{NOTES}\n```\na\nb\n```\n"
+    assert read("documents", write(clean.replace("\n", " \n"), "a.md")) == read("documents", write(clean, "a.md"))
