@@ -34,7 +34,12 @@ def judged(small, tmp_path):
 
 def test_reusability_prints_all_four_checks_or_the_one_asked_for(cli, judged):
     printed = cli("reusability", judged)
-    for words in ("rank_change", "New relevant documents", "1,000 resamples of the 2 topics", "Of 2 topics, keep 2"):
+    for words in (
+        "rank_change",
+        "New relevant documents",
+        "1,000 resamples of the 2 topics",
+        "to say for all 2 topics",
+    ):
         assert words in printed.out
     assert "8 pooled pairs without a grade" in printed.err
     first, *_ = json.loads(cli("reusability", judged, "--check", "new-relevant", "--format", "json").out)

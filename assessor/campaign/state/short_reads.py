@@ -1,7 +1,9 @@
 """Reading much of a campaign without holding up those who judge: in a file, nobody can commit during a read."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from assessor.store.database import Database, Transaction
@@ -19,10 +21,22 @@ def in_short_reads(
     """Each batch has a transaction of its own. Its size follows the time that the last took, since topics vary."""
     start, size = 0, _FIRST_BATCH
     while batch := items[start : start + size]:
-        with database.read() as transaction:
+        with not_collecting(), database.read() as transaction:
             began = time.monotonic()
             result = read(transaction, batch)
             seconds = time.monotonic() - began
         start += size
         size = size * 2 if seconds < _AIM_SECONDS / 2 else max(int(size * _AIM_SECONDS / seconds), 1)
         yield result
+
+
+@contextmanager
+def not_collecting() -> Iterator[None]:
+    """Among the millions of objects of a large campaign, Python's cycle collector takes a second. It can wait."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

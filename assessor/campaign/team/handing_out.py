@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from assessor.campaign.state.assessors import Assessor
 from assessor.campaign.state.context import Context
+from assessor.campaign.state.short_reads import not_collecting
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.topic_state import TopicState
 from assessor.campaign.team.assignments import answered_by, open_roles, placed, unassigned
@@ -84,7 +85,7 @@ def hand_out(context: Context, plan: Callable[[Snapshot], Handout], progress: Pr
         if (now := context.snapshots.current()).version.revision != before.version.revision:
             continue
         moves = _moves(now, handout, moves, progress)
-        with context.database.write() as transaction:
+        with not_collecting(), context.database.write() as transaction:
             if load_version(transaction).revision != before.version.revision:
                 continue
             moves = _moves(context.snapshots.within(transaction), handout, moves)

@@ -8,6 +8,7 @@ from zlib import crc32
 from assessor.campaign.state.assessors import PERSON, Assessor
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
+from assessor.campaign.state.short_reads import not_collecting
 from assessor.campaign.state.topic_state import Setup
 from assessor.campaign.state.training import training_of
 from assessor.campaign.team.packet_contents import Contents, Material, Share, load_material, shares_of
@@ -123,7 +124,7 @@ class PacketStates:
         return states
 
     def _changes(self, setup: Setup, person: Assessor, share: Share, has_work: bool) -> tuple[str, ...]:
-        with self._context.database.read() as transaction:
+        with not_collecting(), self._context.database.read() as transaction:
             held = {name: set(found) for name, found in stored.load_digests(transaction, person.id).items()}
             # A new pair brings its topic and its text, which are not changes of their own.
             kept = [pair for pair in share.left if _digest(pair) in held["pairs"]]

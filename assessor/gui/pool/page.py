@@ -39,6 +39,7 @@ class PoolPage(Page):
         super().__init__(campaign)
         self.planner, self.chart, self._tables = Planner(self._add), PlanChart(), PoolTables(self)
         self.planner.scope.changed.connect(self.refresh)
+        self.planner.plan_changed.connect(self.chart.show_plan)
         self.planner.depth_changed.connect(self.chart.mark)
         self.planner.depth_changed.connect(self._tables.follow)
         below = side_by_side(self.chart, self._tables)
@@ -88,7 +89,6 @@ class PoolPage(Page):
         for needs_runs in (self.planner, self.chart, self._strategy):
             needs_runs.setVisible(loaded.plan is not None)
         if loaded.plan:
-            self.chart.show_plan(loaded.plan)
             self.planner.start_at(loaded.depth)
             self.planner.show_plan(loaded.plan)
         self._tables.show_plan(loaded.plan, self.planner.chosen_depth)

@@ -23,6 +23,7 @@ _STOPS = (*range(1, 30), *range(30, 100, 5), *range(100, 300, 10), *range(300, 1
 
 class Planner(QFrame):
     depth_changed = Signal(int)
+    plan_changed = Signal(Plan)
 
     def __init__(self, add: Callable[[], object]) -> None:
         super().__init__()
@@ -83,12 +84,14 @@ class Planner(QFrame):
             self._slider.setMaximum(len(self._stops) - 1)
         self._slider.setEnabled(True)
         self._fit.setEnabled(True)
+        self.plan_changed.emit(self.plan)
         self._show_depth()
 
     def _change_rate(self, **changes: float) -> None:
         self.rate_changes |= changes
         if self.plan:
             self.plan = self.plan.at(**changes)
+            self.plan_changed.emit(self.plan)
             self._show_depth()
 
     def _show_depth(self) -> None:

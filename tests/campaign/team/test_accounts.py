@@ -234,3 +234,14 @@ def test_an_account_takes_the_training_and_records_wordings_but_rewords_only_its
             "INSERT INTO rewording SELECT 9, 'x', kind, '1', '', '', true, assessor_id, '{}' "
             "FROM rewording WHERE number = 2",
         )
+
+
+def test_an_account_follows_a_join_and_sees_the_answers_under_both_names(small, as_ana):
+    small.desk("Ana").grade(1, pair=("2", "d0"))
+    small.desk("Ana Lima").grade(2, pair=("2", "d1"))
+    small.team.join("Ana", "Ana Lima")
+    with Campaign.open(as_ana) as campaign:
+        desk = campaign.desk(campaign.account_owner)
+        assert sorted(row.answer.grade for row in desk.review.answers()) == [1, 2]
+        desk.grade(3, pair=("2", "d0"))
+    assert small.qrels.grades("Ana Lima") == {"2": {"d0": 3, "d1": 2}}
