@@ -73,7 +73,7 @@ class AutoBackup(QObject):
         self._deadline = math.inf
         self._last_problem = ""
         self._overtaken = 0
-        self._loader = Loader(self)
+        self._loader = Loader(self, writes=True)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._check)
         self._timer.start(FIRST_CHECK_MILLISECONDS)

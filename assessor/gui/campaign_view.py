@@ -149,6 +149,9 @@ class CampaignView(NamingTopics):
 
     def close_pages(self) -> None:
         self._timer.stop()
+        # All before any is waited for, since one may be waiting for what another holds.
+        for loader in self.findChildren(Loader):
+            loader.abandon()
         for page in self._pages.values():
             page.close()
         for loader in self.findChildren(Loader):

@@ -41,9 +41,9 @@ class WatchedLoader(Loader):
         """Stop the jobs that have been asked for so far."""
         self._cancelled.set()
 
-    def stop(self) -> None:
+    def abandon(self) -> None:
         self.cancel()
-        super().stop()
+        super().abandon()
 
 
 class ProgressLine(QWidget):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
+from threading import Event
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 from assessor.errors import AssessorError, Cancelled
 from assessor.gui.widgets import button, column, label, named, row
 from assessor.model import Progress
+from assessor.stopping import ignore_checkpoints, run_until
 
 Result = TypeVar("Result")
 
@@ -25,7 +27,7 @@ def run_task(parent: QWidget | None, title: str, task: Callable[[Progress], Resu
     """Wait for a task behind a progress dialog with Cancel. Returns or raises what the task does."""
     dialog = _TaskDialog(parent, title)
     try:
-        future = _workers.submit(task, dialog.report)
+        future = _workers.submit(run_until, dialog.cancelled, partial(task, dialog.report))
         if not wait([future], QUICK_SECONDS).done:
             dialog.follow(future)
         return future.result()
@@ -39,14 +41,15 @@ class _TaskDialog(QDialog):
         self.setWindowTitle(title)
         self.setMinimumWidth(440)
         self._reported: tuple[str, float | None] = (title, None)
-        self._cancelled = False
+        self.cancelled = Event()
         self._step = label(title, wrap=True)
         self._bar = named(QProgressBar(textVisible=False, maximum=0), "Progress")
         self._cancel = button("Cancel", self.reject)
         self.setLayout(column(self._step, self._bar, row(None, self._cancel), spacing=12, margin=18))
 
     def report(self, step: str, share: float | None) -> None:
-        if self._cancelled:
+        if self.cancelled.is_set():
+            ignore_checkpoints()  # The task may still have something to save.
             raise Cancelled
         self._reported = step, share
 
@@ -59,12 +62,12 @@ class _TaskDialog(QDialog):
 
     def reject(self) -> None:
         # The dialog stays until the task has really stopped, and so rolled back.
-        self._cancelled = True
+        self.cancelled.set()
         self._cancel.setEnabled(False)
 
     def _poll(self, future: Future[Any]) -> None:
         step, share = self._reported
-        self._step.setText("Stopping…" if self._cancelled else step)
+        self._step.setText("Stopping…" if self.cancelled.is_set() else step)
         self._bar.setMaximum(0 if share is None else 1000)
         self._bar.setValue(round((share or 0) * 1000))
         if future.done():
@@ -77,8 +80,11 @@ class Loader(QObject):
     failed = Signal(str)
     busy_changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, *, writes: bool = False) -> None:
+        """A job that `writes` is never abandoned."""
         super().__init__(parent)
+        self._writes = writes
+        self._abandoned = Event()
         self._running: tuple[Future[Any], Callable[[Any], object]] | None = None
         self._waiting: tuple[Callable[[], Any], Callable[[Any], object]] | None = None
         self._timer = QTimer(self, interval=POLL_MILLISECONDS)
@@ -102,8 +108,15 @@ class Loader(QObject):
         self._poll()
         return True
 
+    def abandon(self) -> None:
+        """Have the running job end at its next checkpoint. Follow this with `stop`."""
+        if not self._writes:
+            self._timer.stop()
+            self._abandoned.set()
+
     def stop(self) -> None:
         """Show nothing more, and return once the running job has ended."""
+        self.abandon()
         self._timer.stop()
         if self._running:
             wait([self._running[0]])
@@ -111,7 +124,8 @@ class Loader(QObject):
 
     def _start_waiting(self) -> None:
         waiting, self._waiting = self._waiting, None
-        self._running = (_workers.submit(waiting[0]), waiting[1]) if waiting else None
+        self._abandoned = Event()
+        self._running = (_workers.submit(run_until, self._abandoned, waiting[0]), waiting[1]) if waiting else None
         self._timer.start() if waiting else self._timer.stop()
 
     def _poll(self) -> None:

@@ -15,6 +15,7 @@ from sqlalchemy.exc import DBAPIError
 
 from assessor.errors import Damaged, StorageError
 from assessor.paths import file_id
+from assessor.stopping import ignore_checkpoints
 from assessor.store import checksums, tables
 from assessor.store.addresses import is_url, without_password
 from assessor.store.engines import LOCK_WAIT_SECONDS, SILENCE_SECONDS, FileConnection, file_engine, server_engine
@@ -96,6 +97,7 @@ class Database:
                     checksums.follow_writes(file)
             yield connection
             sight = self.watch.look(file) if self.watch and file else None
+            ignore_checkpoints()
             connection.commit()
             if self.watch and file and sight:
                 file.follows_writes = True

@@ -17,6 +17,7 @@ from assessor.campaign.state.recording import NewEntry, stored_answer
 from assessor.campaign.state.topic_state import Setup
 from assessor.errors import AssessorError, Cancelled, Message, Option, ServiceError, sentences
 from assessor.model import Pair, Progress, counted, no_progress
+from assessor.stopping import ignore_checkpoints
 from assessor.store.queries import log
 from assessor.store.queries.models import Prompting, load_promptings, save_prompting
 
@@ -111,6 +112,7 @@ class ModelJob:
         """Each answer is saved as it arrives. If `progress` cancels, the summary says so."""
         summary, total = JobSummary(self.assessor, len(self.pairs) + self._beyond_limit), len(self.pairs)
         who = ""
+        ignore_checkpoints()  # One would drop the answers that are on their way.
 
         def receive(asked: Question, verdict: Verdict) -> None:
             nonlocal who

@@ -10,6 +10,7 @@ from pathlib import Path
 from assessor.errors import StorageError
 from assessor.formats.options import Source
 from assessor.paths import is_open_in_sqlite
+from assessor.stopping import ignore_checkpoints
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -42,6 +43,7 @@ def atomic_path(path: Source, *, over_database: bool = False) -> Iterator[Path]:
             os.fsync(written.fileno())
         if target.exists():
             shutil.copymode(target, temporary)
+        ignore_checkpoints()
         temporary.replace(target)
     except OSError as error:
         raise StorageError(

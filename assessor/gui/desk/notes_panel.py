@@ -70,7 +70,7 @@ class NotesPanel(QWidget):
             field.textChanged.connect(self._edited)
         self._save_timer = QTimer(self, singleShot=True)
         self._save_timer.timeout.connect(self._save_in_background)
-        self._saver = Loader(self)
+        self._saver = Loader(self, writes=True)
         self._saver.failed.connect(self._warn)
         captions = label("My terms (A)", "muted"), label("My notes (W)", "muted")
         self.setLayout(column(captions[0], self._terms, captions[1], self._notes, spacing=3))

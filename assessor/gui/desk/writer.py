@@ -30,7 +30,7 @@ class Writer(QObject):
         self.state = state
         self._is_late = False
         self._refresh_is_due = False
-        self._writes, self._reads = Loader(self), Loader(self)
+        self._writes, self._reads = Loader(self, writes=True), Loader(self)
         self._retry_write, self._retry_read = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
         self._retry_write.timeout.connect(lambda: self._writes.load(session.retry, self._take_outcome))
         self._retry_read.timeout.connect(self.refresh)
