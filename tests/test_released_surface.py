@@ -35,6 +35,9 @@ def python_lines(value, name):
         yield f"{name}.{member}"
         if callable(found := getattr(value, member)) and found is not assessor.AssessorError:
             for place, each in enumerate(inspect.signature(found).parameters.values(), 1):
+                if each.kind == each.VAR_KEYWORD:
+                    # No caller can tell its place, which a new keyword pushes back.
+                    yield from (f"{name}.{member}({earlier}: {each.name})" for earlier in range(1, place))
                 yield (
                     f"{name}.{member}({each.name}=)"
                     if each.kind == each.KEYWORD_ONLY

@@ -1,6 +1,7 @@
 import pytest
 
 from assessor import AssessorError
+from assessor.gui.settings import edit_settings
 from tests.gui.organizing import show_quality_tab
 
 
@@ -40,6 +41,9 @@ def test_every_view_and_command_starts_from_the_official_measures(user, graded, 
     with pytest.raises(AssessorError, match="Did you mean nDCG@10"):
         graded.configure(official_measures="nDGC@10")
     assert cli("measures", graded.path, "P.5,10", "AP(rel=2)").out == "P_5\nP_10\nAP(rel=2)\n"
+    user.on_dialog(lambda _: (user.type("Official measures", "map, AP(rel=2)"), user.click("Save")))
+    edit_settings(user.window, graded)
+    assert graded.settings.official_measures == ("map", "AP(rel=2)")
     assert "no official measures" in cli("measures", graded.path, "--clear").err
     assert measures("compare") == ["MAP"]
     user.go_to("Results")
