@@ -1,7 +1,8 @@
 """Between Arrow, NumPy and Python. pyarrow's own conversions import pandas, which takes longer than scoring a run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
+from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Number = TypeVar("Number", bound=np.generic)
+Hashes = NDArray[np.uint64]
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which spreads a product's upper bits well.
+_HASHED_WORDS = 8
+_HASHED_AT_ONCE = 1 << 15  # Temporary arrays then stay in the processor's cache.
 
 
 def to_arrow(numbers: NDArray[Any]) -> pa.Array:
@@ -58,6 +64,46 @@ class PairTable:
         places = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
         same = self._keys[places] == keys
         return lines[same], self._first[places[same]]
+
+
+def hash_pairs(topics: Sequence[str], offsets: NDArray[np.int64], documents: pa.StringArray) -> Hashes:
+    """Equal pairs have equal hashes, and others rarely do. `topics[t]` has `documents[offsets[t]:offsets[t + 1]]`."""
+    hashes = np.repeat(np.array([crc32(topic.encode()) << 32 for topic in topics], np.uint64), np.diff(offsets))
+    for start in range(0, len(documents), _HASHED_AT_ONCE):
+        hashes[start : start + _HASHED_AT_ONCE] ^= _hash_strings(documents.slice(start, _HASHED_AT_ONCE))
+    hashes *= _MIXER
+    return hashes
+
+
+def _hash_strings(strings: pa.StringArray) -> Hashes:
+    """Of their last bytes, eight at a time, since Arrow does not give out its own hashes."""
+    _, offsets, data = strings.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(strings) + 1, 4 * strings.offset).astype(np.int64)
+    padding = 8 * _HASHED_WORDS
+    padded = bytes(padding) + memoryview(data or b"")[bounds[0] : bounds[-1]]
+    word_at = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
+    ends, lengths, hashes = bounds[1:] + (padding - bounds[0]), np.diff(bounds), np.zeros(len(strings), np.uint64)
+    for back in range(min(-(-int(lengths.max()) // 8) * 8, padding), 0, -8):
+        # The shift drops the bytes before the string's start. A word that is all before it leaves the hash at 0.
+        hashes ^= word_at[ends - back] >> (8 * np.maximum(back - lengths, 0)).view(np.uint64)
+        hashes *= _MIXER
+        hashes ^= hashes >> np.uint64(29)
+    return hashes
+
+
+class HashFilter:
+    """Rules out most of the hashes that are not among some."""
+
+    def __init__(self, wanted: Hashes) -> None:
+        bits = len(wanted).bit_length() + 4
+        self._shift, self._marks = np.uint64(64 - bits), np.zeros(1 << bits, np.bool_)
+        self._marks[wanted >> self._shift] = True
+
+    def candidates(self, hashes: Hashes) -> NDArray[np.int64]:
+        """The positions of those that may be wanted."""
+        starts = range(0, len(hashes) or 1, _HASHED_AT_ONCE)
+        places = ((hashes[start : start + _HASHED_AT_ONCE] >> self._shift).view(np.int64) for start in starts)
+        return np.flatnonzero(np.concatenate(list(map(self._marks.take, places))))
 
 
 def offsets_of(lengths: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -1,15 +1,26 @@
 """Runs as arrays, in the one ranking order that pooling and scoring share."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import chain
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from assessor.arrays import PairTable, offsets_of, positions_in, ranges, to_arrow, to_numpy, to_strings
+from assessor.arrays import (
+    Hashes,
+    PairTable,
+    hash_pairs,
+    offsets_of,
+    positions_in,
+    ranges,
+    to_arrow,
+    to_numpy,
+    to_strings,
+)
 from assessor.model import Qrels
 
 Ints = NDArray[np.int64]
@@ -59,6 +70,27 @@ class Run:
         _break_ties(order, tied, documents)
         return cls(name, tag, topic_ids, offsets, documents.take(to_arrow(order)), ordered, misranked)
 
+    @classmethod
+    def of_parts(cls, name: str, parts: list["Run"]) -> "Run":
+        """The parts share no topic. The list is emptied, so that they are freed as they are copied."""
+        if len(parts) == 1:
+            return replace(parts[0], name=name)
+        tag = parts[0].tag
+        misranked, documents, scores = sum(part.misranked_topics for part in parts), {}, {}
+        while parts:
+            part = parts.pop()
+            for topic, (start, end) in zip(part.topics, pairwise(part.offsets.tolist()), strict=True):
+                documents[topic], scores[topic] = part.documents[start:end], part.scores[start:end]
+        topics = tuple(sorted(documents))
+        offsets = offsets_of(np.array([len(scores[topic]) for topic in topics]))
+        all_scores = np.concatenate([scores.pop(topic) for topic in topics])
+        all_documents = pa.concat_arrays([documents.pop(topic) for topic in topics])
+        return cls(name, tag, topics, offsets, all_documents, all_scores, misranked)
+
+    @cached_property
+    def pair_hashes(self) -> Hashes:
+        return hash_pairs(self.topics, self.offsets, self.documents)
+
     def spans(self, topics: Sequence[str]) -> tuple[Ints, Ints]:
         """For each of these topics, its first line and its number of lines, which is 0 if the run lacks it."""
         places = {topic: index for index, topic in enumerate(self.topics)}
@@ -68,7 +100,7 @@ class Run:
 
 def _by_topic(topics: pa.Array) -> tuple[tuple[str, ...], Ints, Ints]:
     """The sorted topic ids, their offsets, and the order of lines that brings each topic's together."""
-    stretches = pc.run_end_encode(topics)
+    stretches = topics if pa.types.is_run_end_encoded(topics.type) else pc.run_end_encode(topics)
     bounds = np.concatenate([[0], to_numpy(stretches.run_ends, np.int64)])
     ids = stretches.values.unique().sort()
     _, topic_of = positions_in(stretches.values, ids)

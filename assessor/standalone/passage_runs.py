@@ -6,25 +6,22 @@ from collections.abc import Iterable, Iterator
 from assessor.errors import Option
 from assessor.model import Qrels, examples
 from assessor.ranking import Run
-from assessor.scoring.folding import fold, likely_pattern, nothing_to_fold, parents_in, passage_caution, top_pairs
+from assessor.scoring.folding import fold, likely_pattern, nothing_to_fold, parents_in, passage_caution
+from assessor.standalone.graded_runs import GradedRun
 from assessor.text.parents import parent_by
 
 
-def folded(runs: Iterable[Run], qrels: Qrels, pattern: str | None, notes: list[str]) -> Iterator[Run]:
-    """With no pattern they go on as they are, and those that seem to need one are named in a note."""
-    return _noticed(runs, qrels, notes) if pattern is None else _folded(runs, qrels, pattern, notes)
-
-
-def _noticed(runs: Iterable[Run], qrels: Qrels, notes: list[str]) -> Iterator[Run]:
+def noticed(runs: Iterable[GradedRun], qrels: Qrels, notes: list[str]) -> Iterator[GradedRun]:
+    """They go on as they are, and those that seem to need a pattern are named in a note."""
     names = defaultdict(list)
     for run in runs:
-        if pattern := likely_pattern(top_pairs(run, qrels), qrels):
+        if pattern := likely_pattern(run.tops, qrels):
             names[pattern].append(run.name)
         yield run
     notes += [passage_caution(which, Option("parent_pattern", pattern)) for pattern, which in names.items()]
 
 
-def _folded(runs: Iterable[Run], qrels: Qrels, pattern: str, notes: list[str]) -> Iterator[Run]:
+def folded(runs: Iterable[Run], qrels: Qrels, pattern: str, notes: list[str]) -> Iterator[Run]:
     parent_by(pattern)  # A faulty one is refused before any run is read.
     graded, done, left = set[str]().union(*qrels.values()), list[str](), list[str]()
     for run in runs:

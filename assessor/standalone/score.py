@@ -4,12 +4,13 @@ import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from itertools import starmap
+from typing import TYPE_CHECKING, TypeVar
 
 from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.options import Input, ReadOptions, Source, about_grades
 from assessor.formats.readers.qrels import one_grade_per_pair, read_graded
-from assessor.formats.readers.runs import read_runs
+from assessor.formats.readers.runs import read_runs, reduced_runs
 from assessor.formats.readers.topic_ids import stable_id
 from assessor.model import (
     Progress,
@@ -27,10 +28,13 @@ from assessor.ranking import Run
 from assessor.scoring.evaluate import ScoreOptions, Scores
 from assessor.scoring.measures import Measure, parse_measures
 from assessor.scoring.scorer import Scorer
-from assessor.standalone.passage_runs import folded
+from assessor.standalone.graded_runs import GradedRun, Grader
+from assessor.standalone.passage_runs import folded, noticed
 
 if TYPE_CHECKING:
     import pandas as pd
+
+AnyRun = TypeVar("AnyRun", Run, GradedRun)
 
 
 def score_files(
@@ -53,10 +57,7 @@ def score_files(
         # The command's plain options are for the runs.
         remedy = Message(*(_for_qrels(part) for part in Message(error.remedy).parts))
         raise InputError(error.file, error.cause, remedy, line=error.line) from None
-    # Their ids tell whether a run's column of queries holds ids or words.
-    topics = [Topic(topic, "") for topic in graded]
-    ranked = folded(read_runs(runs, read, notes, topics, progress), graded, read.parent_pattern, notes)
-    return _score(graded, names, ranked, measures, options, notes)
+    return _score(graded, names, runs, read, measures, options, notes, progress)
 
 
 def _read_qrels(source: Input, options: ReadOptions, notes: list[str]) -> tuple[Qrels, Mapping[str, str]]:
@@ -94,7 +95,9 @@ def score(
 
     With `parent_pattern`, such as `#` for `doc#3`, runs of passages are scored against their documents' grades.
     """
-    from assessor.standalone.score_frames import as_qrels, as_runs, named_as_given
+    import pandas as pd
+
+    from assessor.standalone.score_frames import as_qrels, as_runs
 
     chosen = None if topics is None else frozenset(map(str, [topics] if isinstance(topics, str) else topics))
     parsed, scoring = parse_measures(measures), ScoreOptions(level, judged_only, max_depth, chosen)
@@ -102,9 +105,9 @@ def score(
     qrels_options = _with_grade_options(qrels_options or ReadOptions(), options)
     notes: list[str] = []
     graded, names = _read_qrels(as_qrels(qrels, qrels_options), qrels_options, notes)
-    read = read_runs(as_runs(runs, options), options, notes, [Topic(topic, "") for topic in graded])
-    pattern = options.parent_pattern if parent_pattern is None else parent_pattern
-    scores = _score(graded, names, folded(named_as_given(read, runs), graded, pattern, notes), parsed, scoring, notes)
+    read = options if parent_pattern is None else replace(options, parent_pattern=parent_pattern)
+    lone_name = "run" if isinstance(runs, pd.DataFrame) else None
+    scores = _score(graded, names, as_runs(runs, options), read, parsed, scoring, notes, lone_name=lone_name)
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return scores.frame(per_topic)
@@ -119,11 +122,15 @@ def _with_grade_options(own: ReadOptions, shared: ReadOptions) -> ReadOptions:
 def _score(
     qrels: Qrels,
     names: Mapping[str, str],
-    runs: Iterable[Run],
+    runs: Sequence[Input],
+    read: ReadOptions,
     measures: Sequence[Measure],
     options: ScoreOptions,
     notes: list[str],
+    progress: Progress = no_progress,
+    lone_name: str | None = None,
 ) -> Scores:
+    """A frame that holds one run is called `lone_name`, whatever its tag."""
     if not qrels:
         raise AssessorError("The qrels hold no grades, so there is nothing to score against.")
     if options.topics is not None:
@@ -135,7 +142,25 @@ def _score(
         notes.append(f"The qrels lack {_some(ungraded, names)} of those asked for. They are left out.")
     elif not scorer.topics:
         raise AssessorError("The list of topics is empty. Name a topic, or leave the list out to score them all.")
-    return replace(scorer.score(_checked(runs, qrels, names, scorer.topics, options, notes)), topic_names=names)
+    grade = Grader(qrels, scorer)
+    # Their ids tell whether a run's column of queries holds ids or words.
+    known = [Topic(topic, "") for topic in qrels]
+    graded: Iterable[GradedRun]
+    if read.parent_pattern is None:
+        in_parts = starmap(GradedRun.of_parts, reduced_runs(runs, read, notes, known, progress, grade))
+        graded = noticed(_named(in_parts, lone_name), qrels, notes)
+    else:
+        whole = _named(read_runs(runs, read, notes, known, progress), lone_name)
+        graded = map(grade, folded(whole, qrels, read.parent_pattern, notes))
+    checked = _checked(graded, qrels, names, scorer.topics, options, notes)
+    return replace(scorer.score((run.name, run.grades) for run in checked), topic_names=names)
+
+
+def _named(runs: Iterable[AnyRun], lone_name: str | None) -> Iterable[AnyRun]:
+    if lone_name is None:
+        return runs
+    runs = list(runs)
+    return runs if len(runs) > 1 else [replace(runs[0], name=lone_name)]
 
 
 def _topic_ids(asked: Iterable[str], qrels: Qrels) -> frozenset[str]:
@@ -146,27 +171,28 @@ def _topic_ids(asked: Iterable[str], qrels: Qrels) -> frozenset[str]:
 
 
 def _checked(
-    runs: Iterable[Run],
+    runs: Iterable[GradedRun],
     qrels: Qrels,
     names: Mapping[str, str],
     topics: Sequence[str],
     options: ScoreOptions,
     notes: list[str],
-) -> Iterator[Run]:
+) -> Iterator[GradedRun]:
     """Pass the runs on. Those that call for the same note share it."""
     remarks: defaultdict[str, list[str]] = defaultdict(list)
     unshared: list[tuple[str, tuple[str, str]]] = []
     for run in runs:
-        if qrels.keys().isdisjoint(run.topics):
-            raise _no_shared_topic(f'The run "{run.name}"', run.topics, qrels)
+        if qrels.keys().isdisjoint(run.grades):
+            raise _no_shared_topic(f'The run "{run.name}"', run.grades, qrels)
         if run.misranked_topics:
             remarks["ranks and scores disagree. The scores decide the order, as in trec_eval."].append(run.name)
-        if missing := set(topics).difference(run.topics):
+        if missing := set(topics).difference(run.grades):
             remarks[f"no lines for {_some(missing, names)} of the qrels, scored as 0."].append(run.name)
-        if extra := [topic for topic in run.topics if topic not in qrels and options.covers(topic)]:
+        if extra := [topic for topic in run.grades if topic not in qrels and options.covers(topic)]:
             remarks[f"left out {_some(extra, names)} that the qrels lack."].append(run.name)
-        if not _shares_document(run, qrels):
-            unshared.append((run.name, _document_examples(run, qrels)))
+        if not run.shares_document:
+            topic, document = run.tops[0]
+            unshared.append((run.name, (document, next(iter(qrels[topic])))))
         yield run
     notes += [f"{examples(which)}: {remark}" for remark, which in remarks.items()]
     if unshared:
@@ -175,20 +201,6 @@ def _checked(
             f"{examples(name for name, _ in unshared)}: no document id is shared with the qrels, so nothing counts as "
             f'relevant. The run has ids such as "{own}", and the qrels have "{graded}".'
         )
-
-
-def _shares_document(run: Run, qrels: Qrels) -> bool:
-    """The first document of some topic nearly always settles it."""
-    firsts = zip(run.topics, run.offsets[:-1].tolist(), strict=True)
-    if any(run.documents[start].as_py() in qrels.get(topic, ()) for topic, start in firsts):
-        return True
-    return not set().union(*qrels.values()).isdisjoint(run.documents.unique().to_pylist())
-
-
-def _document_examples(run: Run, qrels: Qrels) -> tuple[str, str]:
-    """An id from each, for the same topic."""
-    place, topic = next((place, topic) for place, topic in enumerate(run.topics) if topic in qrels)
-    return run.documents[int(run.offsets[place])].as_py(), next(iter(qrels[topic]))
 
 
 def _some(topics: Collection[str], names: Mapping[str, str]) -> str:

@@ -3,15 +3,13 @@
 The argument says whether a frame is the qrels or a run, and released programs rely on that.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
 from assessor.formats.columns import TOPIC_IDS, header_for, plain_name
 from assessor.formats.options import Input, Kind, ReadOptions
-from assessor.ranking import Run
 
 
 def as_qrels(qrels: Input, options: ReadOptions) -> Input:
@@ -36,14 +34,6 @@ def as_runs(runs: Input, options: ReadOptions) -> list[Input]:
     elif isinstance(runs, Iterator):
         runs = list(runs)
     return [] if isinstance(runs, Mapping | list | tuple) and not runs else [runs]
-
-
-def named_as_given(runs: Iterable[Run], given: Input) -> Iterable[Run]:
-    """A lone frame is called "run" whatever its tag, unless it holds several."""
-    if not isinstance(given, pd.DataFrame):
-        return runs
-    runs = list(runs)
-    return runs if len(runs) > 1 else [replace(runs[0], name="run")]
 
 
 def _as_run(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:

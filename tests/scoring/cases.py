@@ -46,7 +46,8 @@ def scored(qrels, runs, names, **options):
     """The scores of a `RunSet`, having checked that scoring the runs one at a time gives the very same."""
     measures, options = parse_measures(names), ScoreOptions(**options)
     together = evaluate(*graded_set(qrels, runs), measures, options)
-    in_turn = Scorer(qrels, measures, options).score(runs)
+    scorer = Scorer(qrels, measures, options)
+    in_turn = scorer.score((run.name, scorer.grades_of(run)) for run in runs)
     assert (in_turn.runs, in_turn.topics) == (together.runs, together.topics)
     np.testing.assert_array_equal(in_turn.values, together.values)
     np.testing.assert_array_equal(in_turn.overall, together.overall)

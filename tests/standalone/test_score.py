@@ -1,17 +1,18 @@
 import subprocess
 import sys
 import weakref
+from operator import itemgetter
 
 import pandas as pd
 import pytest
 
 from assessor.errors import AssessorError
+from assessor.formats.io import source
 from assessor.formats.options import ReadOptions
 from assessor.scoring.evaluate import ScoreOptions
 from assessor.scoring.measures import parse_measures
 from assessor.scoring.scorer import Scorer
 from assessor.standalone.score import score, score_files
-from tests.scoring.cases import qrels_of, run_of
 
 QRELS = pd.DataFrame({"qid": ["1", "1", "2"], "docno": ["007", "7", "NA"], "label": [1, 0, 2]})
 RUN = pd.DataFrame({"qid": ["1", "1", "2"], "docno": ["7", "007", "NA"], "score": [2.0, 1.0, 1.0]})
@@ -63,18 +64,6 @@ def test_topics_that_are_asked_for_but_not_graded_are_noted_or_refused(write):
     for topics, message in (({"9"}, "shares no topic"), ((), "is empty")):
         with pytest.raises(AssessorError, match=message):
             mean_ap(*files, topics=frozenset(topics))
-
-
-def test_a_run_is_dropped_once_it_is_scored():
-    alive = weakref.WeakSet()
-
-    def runs():
-        for number in range(5):
-            assert len(alive) <= 1
-            alive.add(run := run_of("a", str(number)))
-            yield run
-
-    assert len(Scorer(qrels_of("a:1"), parse_measures(None), ScoreOptions()).score(runs()).runs) == 5
 
 
 def test_scoring_files_loads_no_slow_library(write):
@@ -170,3 +159,25 @@ def test_topics_that_the_qrels_give_by_their_queries_are_chosen_and_named_by_tho
         "hats, wool": 0,
     }
     assert "run: no lines for 1 topic (“hats, wool”) of the qrels, scored as 0." in notes
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_long_run_is_scored_in_parts_that_are_dropped_unless_its_topics_are_mixed(write, monkeypatch, together):
+    monkeypatch.setattr(source, "CHUNK", 100)
+    qrels = write("qrels", "".join(f"{topic} 0 d{topic % 5} 1\n" for topic in range(40)))
+    pairs = [(topic, rank) for topic in range(40) for rank in range(5)]
+    lines = [f"{topic} Q0 d{rank} {rank} {-rank} t\n" for topic, rank in sorted(pairs, key=itemgetter(not together))]
+    alive, most, grades_of = weakref.WeakSet(), [], Scorer.grades_of
+
+    def watched(scorer, run):
+        alive.add(run)
+        most.append(sum(len(each.documents) for each in alive))
+        return grades_of(scorer, run)
+
+    monkeypatch.setattr(Scorer, "grades_of", watched)
+    scores = score_files(
+        qrels, [write("run", "".join(lines))], parse_measures(["MAP"]), ScoreOptions(), ReadOptions(), []
+    )
+
+    assert scores.values[0, 0].tolist() == [1 / (topic % 5 + 1) for topic in range(40)]
+    assert (max(most) < 50) == together

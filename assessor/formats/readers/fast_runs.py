@@ -2,49 +2,143 @@
 
 import codecs
 import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-from pyarrow import csv
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from assessor.arrays import to_arrow, to_numpy
 from assessor.formats.io.source import InputFile
+from assessor.ranking import Floats, Ints
 
-_SPACE = ord(" ")
+_SPACE, _LINE_END = ord(" "), ord("\n")
 _ODD_SPACE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff]")
 _COMMENT = re.compile(rb"^[ \t\r]*#.*\n", re.MULTILINE)
 _DESCRIPTION = re.compile(rb"<SYSDESC>.*</SYSDESC>[ \t\r]*\n")
+_FIRST_CELL = re.compile(rb"\S+[ \t]")
 _TAGS_SAMPLED = 100
-_TYPES = {"topic": pa.string(), "document": pa.string(), "rank": pa.float64(), "score": pa.float64()}
-_SLICE = 1 << 16
+_SLICE = 1 << 17
 """Small enough for NumPy's temporary arrays to stay in the processor's cache."""
 
+Positions = NDArray[np.int32]
 
-def parse_lines(file: InputFile, layout: tuple[str, ...]) -> pa.Table | None:
-    """The topics, documents, ranks and scores, unless some line is not plainly right."""
-    tables: list[pa.Table] = []
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Neighbouring lines of one topic are a stretch."""
+
+    stretch_topics: pa.StringArray
+    stretch_lengths: Ints
+    documents: pa.StringArray
+    ranks: Floats
+    scores: Floats
+
+    @classmethod
+    def joined(cls, parts: Sequence["Lines"]) -> "Lines":
+        return cls(
+            pa.concat_arrays([part.stretch_topics for part in parts]),
+            np.concatenate([part.stretch_lengths for part in parts]),
+            pa.concat_arrays([part.documents for part in parts]),
+            np.concatenate([part.ranks for part in parts]),
+            np.concatenate([part.scores for part in parts]),
+        )
+
+    @property
+    def topics(self) -> pa.RunEndEncodedArray:
+        children = [to_arrow(self.stretch_lengths.cumsum()), self.stretch_topics]
+        kind = pa.run_end_encoded(pa.int64(), pa.string())
+        return pa.Array.from_buffers(kind, len(self.documents), [None], children=children)
+
+
+def parse_parts(file: InputFile, layout: tuple[str, ...]) -> Iterator[Lines | None]:
+    """A few megabytes at a time, and whole topics where the file keeps them together. None if a line is not plain."""
     tags: set[bytes] = set()
-    for raw in file.blocks():
+    is_first = True
+    for raw in _cut_between_topics(file.blocks()):
         block = raw.removeprefix(codecs.BOM_UTF8)
-        if not block.isascii() and not _is_plain_utf8(block):
-            return None
-        if not tables and (description := _DESCRIPTION.match(block)):
+        if is_first and (description := _DESCRIPTION.match(block)):
             block = block[description.end() :]
-        if b'"' in block and (b'""' in block or block.lstrip().startswith(b'"')):
-            return None  # Perhaps a CSV writer's quotes.
+        is_plain = (block.isascii() or _is_plain_utf8(block)) and not _is_quoted(block)
         if b"#" in block:
             block = _COMMENT.sub(b"", block)
-        gaps = None if b"\r" in block or (b" " in block and b"\t" in block) else _single_gaps(block)
+        gaps = None if b"\r" in block or (b" " in block and b"\t" in block) else _gaps(block, len(layout))
         if gaps is None:
             block = _single_spaced(block)
-            gaps = _single_gaps(block)
-        if block:
-            tables.append(_parse(block, layout))
-            # Any further gap is white space or a control character inside a column.
-            if tables[-1] is None or gaps != len(tables[-1]) * len(layout):
-                return None
-            if "tag" in layout and len(tags := tags | _some_tags(block)) > 1:
-                return None
-    return pa.concat_tables(tables).combine_chunks() if tables else None
+            gaps = _gaps(block, len(layout))
+        if block and "tag" in layout:
+            tags |= _some_tags(block)
+        if not is_plain or gaps is None or len(tags) > 1:
+            yield None
+        elif block:
+            is_first = False
+            yield _lines(block, gaps, layout)
+
+
+def _cut_between_topics(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    held = next(blocks, b"")
+    for block in blocks:
+        last_topic = _FIRST_CELL.match(held, held.rfind(b"\n", 0, -1) + 1)
+        cut = held.find(b"\n" + last_topic[0], len(held) // 2) + 1 if last_topic else 0
+        yield held[:cut] if cut else held
+        held = held[cut:] + block if cut else block
+    yield held
+
+
+def _is_quoted(block: bytes) -> bool:
+    """Perhaps by a CSV writer."""
+    return b'"' in block and (b'""' in block or block.lstrip().startswith(b'"'))
+
+
+def _gaps(block: bytes, width: int) -> Positions | None:
+    """By column and line, where the cell ends. None unless each line has `width` cells with one delimiter between."""
+    codes, delimiter = np.frombuffer(block, np.uint8), ord("\t") if b"\t" in block else _SPACE
+    found, delimiters = [np.empty(0, np.int32)], 0
+    for start in range(0, len(codes), _SLICE):
+        is_gap = codes[start : start + _SLICE + 1] <= _SPACE
+        if (is_gap[0] and not start) or (is_gap[1:] & is_gap[:-1]).any():
+            return None
+        found.append(np.add(is_gap[:_SLICE].nonzero()[0], start, dtype=np.int32, casting="unsafe"))
+        delimiters += int(np.count_nonzero(codes[start : start + _SLICE] == delimiter))
+    gaps = np.concatenate(found)
+    line_count, rest = divmod(len(gaps), width)
+    # With every line's last gap a line end, this count leaves no room for another control character.
+    if rest or delimiters != len(gaps) - line_count or (codes.take(gaps[width - 1 :: width]) != _LINE_END).any():
+        return None
+    return gaps.reshape(-1, width).T
+
+
+def _lines(block: bytes, gaps: Positions, layout: tuple[str, ...]) -> Lines | None:
+    ends = dict(zip(layout, gaps, strict=True))
+    befores = dict(zip(layout, (np.append(np.int32(-1), gaps[-1, :-1]), *gaps[:-1]), strict=True))
+
+    def cells(name: str) -> pa.StringArray:
+        return _every_other(block, befores[name] + 1, ends[name])
+
+    try:
+        ranks = _numbers(cells("rank"))
+        scores = _numbers(cells("score")) if "score" in layout else -ranks
+    except pa.ArrowInvalid:
+        return None
+    topics = cells("topic")
+    changes = to_numpy(pc.indices_nonzero(pc.not_equal(topics[2:], topics[:-2])), np.int64) + 2
+    firsts = np.append(0, changes)
+    documents = cells("document").take(to_arrow(np.arange(0, len(topics), 2, dtype=np.int32)))
+    return Lines(topics.take(to_arrow(firsts)), np.diff(firsts // 2, append=len(ranks)), documents, ranks, scores)
+
+
+def _every_other(block: bytes, starts: Positions, ends: Positions) -> pa.StringArray:
+    """A column's cells without a copy. Arrow's strings must adjoin, so what lies between two cells is a null."""
+    bounds = np.empty(2 * len(starts), np.int32)
+    bounds[::2], bounds[1::2] = starts, ends
+    is_cell = b"\x55" * (len(bounds) // 8 + 1)
+    return pa.Array.from_buffers(pa.string(), len(bounds) - 1, list(map(pa.py_buffer, (is_cell, bounds, block))))
+
+
+def _numbers(cells: pa.StringArray) -> Floats:
+    return np.frombuffer(cells.cast(pa.float64()).buffers()[1], np.float64, len(cells))[::2].copy()
 
 
 def _some_tags(block: bytes) -> set[bytes]:
@@ -52,28 +146,6 @@ def _some_tags(block: bytes) -> set[bytes]:
     ends = {block.find(b"\n", start) for start in range(0, len(block), len(block) // _TAGS_SAMPLED + 1)}
     gap = b"\t" if b"\t" in block else b" "
     return {block[block.rfind(gap, 0, end) + 1 : end] for end in (*ends, len(block) - 1)}
-
-
-def _parse(block: bytes, layout: tuple[str, ...]) -> pa.Table | None:
-    types = {name: kind for name, kind in _TYPES.items() if name in layout}
-    read = csv.ReadOptions(column_names=layout, use_threads=False, block_size=len(block) + 1)
-    parse = csv.ParseOptions(delimiter="\t" if b"\t" in block else " ", quote_char=False)
-    convert = csv.ConvertOptions(column_types=types, include_columns=list(types), null_values=[], check_utf8=False)
-    try:
-        return csv.read_csv(pa.BufferReader(block), read, parse, convert)
-    except pa.ArrowInvalid:
-        return None
-
-
-def _single_gaps(block: bytes) -> int | None:
-    """How many bytes are spaces or control characters. None if two are adjacent, which could hide an empty column."""
-    codes, count = np.frombuffer(block, np.uint8), 0
-    for start in range(0, len(codes), _SLICE):
-        gaps = codes[start : start + _SLICE + 1] <= _SPACE
-        if (gaps[0] and not start) or (gaps[1:] & gaps[:-1]).any():
-            return None
-        count += int(np.count_nonzero(gaps[:_SLICE]))
-    return count
 
 
 def _single_spaced(block: bytes) -> bytes:

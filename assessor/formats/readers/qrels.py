@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice
 from pathlib import Path
 
 from assessor.errors import InputError, Message, Option
@@ -100,6 +101,16 @@ def _check_columns(read: Sequence[Read], notes: list[str]) -> None:
 
 
 def one_grade_per_pair(files: Sequence[Graded], notes: list[str]) -> dict[str, dict[str, int]]:
+    qrels: dict[str, dict[str, int]] = {}
+    for graded in files:
+        rows = zip(graded.pairs.cells["document"], graded.grades, strict=True)
+        for topic, stretch in groupby(graded.pairs.cells["topic"]):
+            qrels.setdefault(topic, {}).update(islice(rows, len(list(stretch))))
+    is_distinct = sum(map(len, qrels.values())) == sum(len(graded.grades) for graded in files)
+    return qrels if is_distinct else _with_repeats(files, notes)
+
+
+def _with_repeats(files: Sequence[Graded], notes: list[str]) -> dict[str, dict[str, int]]:
     qrels: dict[str, dict[str, int]] = {}
     for graded in files:
         repeats = differing = 0

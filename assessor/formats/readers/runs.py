@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -27,8 +27,11 @@ from assessor.formats.readers.systems import doubt_about_one_run, split_runs
 from assessor.formats.readers.times import times_in_run
 from assessor.formats.readers.topic_ids import resolve_topics
 from assessor.formats.registry import format_of, recognise
+from assessor.formats.tables import HEADER_SEARCH
 from assessor.model import Progress, Topic, counted, examples, no_progress, storable
 from assessor.ranking import Floats, Ints, Run
+
+Kept = TypeVar("Kept")
 
 _BEIR_QRELS = ("query-id", "corpus-id", "score")
 _EXPLAINED = 2
@@ -137,6 +140,22 @@ def read_runs(
         yield run
 
 
+def reduced_runs(
+    sources: Sequence[Input],
+    options: ReadOptions,
+    notes: list[str],
+    known_topics: Sequence[Topic],
+    progress: Progress,
+    reduce: Callable[[Run], Kept],
+) -> Iterator[tuple[str, list[Kept]]]:
+    """Each run's name, and what `reduce` keeps of its parts. These share no topic, and a long run is never whole."""
+
+    def read(given: RunInput, own_notes: list[str]) -> list[tuple[str, list[Kept]]]:
+        return _parts_of(given, own_notes, known_topics, reduce)
+
+    return ((name, parts) for _, name, parts in _read_all(run_inputs(sources, options), notes, progress, read))
+
+
 def labelled_runs(
     inputs: Sequence[RunInput],
     notes: list[str],
@@ -144,20 +163,37 @@ def labelled_runs(
     progress: Progress,
     check: Callable[[str, Run], object] = lambda label, run: None,
 ) -> Iterator[tuple[str, Run]]:
-    """The runs in order, each with what messages call its input. A few are parsed ahead, on other threads.
+    """The runs in order, each with what messages call its input. `check` may refuse a run as broken."""
 
-    Reading goes on after a broken input, so that all of them are named at once. `check` may refuse a run as one.
+    def read(given: RunInput, own_notes: list[str]) -> list[tuple[str, Run]]:
+        # A copy has no hashes, which nothing needs any more.
+        named = [
+            (name, Run.of_parts(name, parts)) for name, parts in _parts_of(given, own_notes, known_topics, replace)
+        ]
+        for _, run in named:
+            check(given.label, run)
+        return named
+
+    return ((label, run) for label, _, run in _read_all(inputs, notes, progress, read))
+
+
+def _read_all(
+    inputs: Sequence[RunInput],
+    notes: list[str],
+    progress: Progress,
+    read_one: Callable[[RunInput, list[str]], list[tuple[str, Kept]]],
+) -> Iterator[tuple[str, str, Kept]]:
+    """Labels, names and runs. A few are read ahead, on other threads.
+
+    Reading goes on after a broken input, so that all of them are named at once.
     """
 
-    def read(given: RunInput) -> tuple[list[Run], list[str]] | InputError:
+    def read(given: RunInput) -> tuple[list[tuple[str, Kept]], list[str]] | InputError:
         own_notes: list[str] = []
         try:
-            runs = _runs_of(given, own_notes, known_topics)
-            for run in runs:
-                check(given.label, run)
+            return read_one(given, own_notes), own_notes
         except InputError as error:
             return error
-        return runs, own_notes
 
     progress("Reading runs", 0.0)
     may_skip = any(given.file.options.skip_broken for given in inputs)
@@ -170,12 +206,12 @@ def labelled_runs(
         elif may_skip or not broken:
             runs, own_notes = found
             notes += own_notes
-            for run in runs:
+            for name, run in runs:
                 # Runs in memory are named by the caller, who has a better message for this.
-                if not given.file.in_memory and labels.setdefault(run.name, given.label) != given.label:
-                    cause = f"This file and {labels[run.name]} both hold a run called {quoted(run.name)}."
+                if not given.file.in_memory and labels.setdefault(name, given.label) != given.label:
+                    cause = f"This file and {labels[name]} both hold a run called {quoted(name)}."
                     raise given.file.error(cause, "Rename one of the two runs.")
-                yield given.label, run
+                yield given.label, name, run
     if broken and not (may_skip and len(broken) < len(inputs)):
         raise _all_broken(broken, len(inputs))
     if broken:
@@ -193,16 +229,21 @@ def _all_broken(broken: Sequence[InputError], total: int) -> InputError:
     return InputError(first.file, first.cause, Message(first.remedy, *named), line=first.line) if named else first
 
 
-def _runs_of(given: RunInput, notes: list[str], known_topics: Sequence[Topic]) -> list[Run]:
+def _parts_of(
+    given: RunInput, notes: list[str], known_topics: Sequence[Topic], reduce: Callable[[Run], Kept]
+) -> list[tuple[str, list[Kept]]]:
     file = given.file
-    quick = _fast_frame(file, notes, known_topics) if file.in_memory else fast_run(file)
-    runs = [quick] if quick else general_runs(file, notes, known_topics)
+    if not file.in_memory and (parts := fast_parts(file, reduce)):
+        named = [(run_name(file.path), parts)]
+    else:
+        quick = _fast_frame(file, notes, known_topics) if file.in_memory else None
+        named = [(run.name, [reduce(run)]) for run in ([quick] if quick else general_runs(file, notes, known_topics))]
     if given.name is None:
-        return runs
-    if len(runs) > 1:
-        cause = f"It holds several runs ({examples(quoted(run.name) for run in runs)}), so it cannot take one name."
+        return named
+    if len(named) > 1:
+        cause = f"It holds several runs ({examples(quoted(name) for name, _ in named)}), so it cannot take one name."
         raise file.error(cause, "Give it without a name.")
-    return [replace(runs[0], name=storable(given.name))]
+    return [(storable(given.name), named[0][1])]
 
 
 def check_run(origin: str, run: Run) -> None:
@@ -224,6 +265,9 @@ def _unusual_ids(ids: pa.StringArray) -> list[str]:
 
 
 def _topic_with_repeat(run: Run) -> str | None:
+    hashes = np.sort(run.pair_hashes)
+    if (hashes[1:] != hashes[:-1]).all():
+        return None
     spans = zip(run.topics, pairwise(run.offsets.tolist()), strict=True)
     return next((topic for topic, (start, end) in spans if len(run.documents[start:end].unique()) < end - start), None)
 
@@ -260,31 +304,45 @@ def _are_whole(ranks: Floats) -> bool:
     return bool((np.abs(ranks) < 1e15).all() and (ranks == np.floor(ranks)).all())
 
 
-def fast_run(file: InputFile) -> Run | None:
-    """The same as `general_runs`, for a file with fixed columns and nothing to remark on."""
+def fast_parts(file: InputFile, reduce: Callable[[Run], Kept]) -> list[Kept]:
+    """The run of `general_runs` in parts, for a file with fixed columns and nothing to remark on. Else no parts."""
     layout = fixed_layout(file, recognise(file))
-    lines = fast_runs.parse_lines(file, layout) if layout and not file.options.replace_prefix else None
-    if lines is None:
+    if not layout or file.options.replace_prefix:
+        return []
+    parts, topics = list[Kept](), set[str]()
+    for lines in fast_runs.parse_parts(file, layout):
+        if (part := _fast_part(file, lines, layout)) is None:
+            return []
+        if not topics.isdisjoint(part.topics):
+            parts.clear()
+            return [reduce(whole)] if (whole := _fast_whole(file, layout)) else []
+        parts.append(reduce(part))
+        topics.update(part.topics)
+    return parts
+
+
+def _fast_whole(file: InputFile, layout: tuple[str, ...]) -> Run | None:
+    """For a file that does not keep each topic's lines together. This takes several times the memory."""
+    parsed = list(fast_runs.parse_parts(file, layout))
+    return _fast_part(file, fast_runs.Lines.joined(list(filter(None, parsed))), layout) if all(parsed) else None
+
+
+def _fast_part(file: InputFile, lines: fast_runs.Lines | None, layout: tuple[str, ...]) -> Run | None:
+    if lines is None or not (np.isfinite(lines.scores).all() and _are_whole(lines.ranks)):
         return None
-    ranks = to_numpy(lines["rank"].chunk(0), np.float64)
-    scores = to_numpy(lines["score"].chunk(0), np.float64) if "score" in layout else -ranks
-    if not (np.isfinite(scores).all() and _are_whole(ranks)):
-        return None
-    topics, documents = lines["topic"].chunk(0), lines["document"].chunk(0)
-    tag = _first_tag(file) if "tag" in layout else ""
-    run = Run.from_lines(run_name(file.path), tag, topics, documents, scores, _unless_constant(ranks.astype(np.int64)))
+    name, tag = run_name(file.path), _first_tag(file) if "tag" in layout else ""
+    run = Run.from_lines(name, tag, lines.topics, lines.documents, lines.scores, lines.ranks.astype(np.int64))
     if "score" not in layout:
         shares_rank = not all(np.diff(run.scores[start:end]).all() for start, end in pairwise(run.offsets.tolist()))
-        if shares_rank or _mostly_falls(ranks, topics):
+        if shares_rank or _mostly_falls(lines.ranks, pc.run_end_decode(lines.topics)):
             return None
     return None if _topic_with_repeat(run) else run
 
 
 def _first_tag(file: InputFile) -> str:
-    rows = (line.split() for line in file.head.split("\n")[:-1])
-    return (next((cells for cells in rows if cells and cells[0][0] not in "#<"), None) or next(spaced_rows(file))[1])[
-        -1
-    ]
+    rows = (line.split() for line in file.head.split("\n", HEADER_SEARCH)[:-1])
+    first = next((cells for cells in rows if cells and cells[0][0] not in "#<"), None) or next(spaced_rows(file))[1]
+    return first[-1]
 
 
 def general_runs(file: InputFile, notes: list[str], known_topics: Sequence[Topic] = ()) -> list[Run]:

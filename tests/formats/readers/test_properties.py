@@ -12,8 +12,9 @@ from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
 from assessor.formats.parsers.id_filter import IdFilter
 from assessor.formats.preview import guess_kind
-from assessor.formats.readers.runs import fast_run, general_runs
+from assessor.formats.readers.runs import general_runs
 from assessor.formats.registry import format_names, recognise
+from tests.formats.readers.fast import fast_run
 from tests.formats.readers.test_documents import PAGE, response
 from tests.formats.reading import rankings, read
 from tests.formats.samples import KINDS, SAMPLES
@@ -41,12 +42,14 @@ def random_run(rng):
         score = rng.choice([repr(rng.uniform(-9, 9)), f"{rng.random():e}", "1", "-0.0", ".5", "1e-320"])
         six = [topic, "Q0", document, str(rng.choice([rank, rank, 0])), score, "tag"]
         lines.append(gap.join([topic, document, str(rank)] if three_columns else six) + end)
-    return "".join(lines).encode()
+    return "".join(sorted(lines, key=lambda line: line.split()[0]) if rng.random() < 0.5 else lines).encode()
 
 
-def test_the_fast_and_the_general_run_parser_agree(write):
-    rng, compared = random.Random(1), 0
-    for _ in range(1000):
+@pytest.mark.parametrize("chunk", [10, source.CHUNK], ids=["in-parts", "whole"])
+def test_the_fast_and_the_general_run_parser_agree(write, monkeypatch, chunk):
+    monkeypatch.setattr(source, "CHUNK", chunk)
+    rng, compared = random.Random(chunk), 0
+    for _ in range(500):
         data = mutated(rng, random_run(rng), rng.choice([0, 1, 1, 2]))
         path, fast, notes = write(data), None, []
         with suppress(AssessorError):
@@ -56,7 +59,7 @@ def test_the_fast_and_the_general_run_parser_agree(write):
             assert rankings(fast) == rankings(general), data
             assert (fast.tag, fast.misranked_topics, []) == (general.tag, general.misranked_topics, notes), data
             compared += 1
-    assert compared > 300
+    assert compared > 150
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ import pytest
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
 from assessor.formats.preview import guess_kind, preview
-from assessor.formats.readers.runs import fast_run, general_runs
+from assessor.formats.readers.runs import general_runs
+from tests.formats.readers.fast import fast_run
 from tests.formats.reading import rankings, read, refusal
 
 COUNTS = {

@@ -7,9 +7,10 @@ import pytest
 from assessor.errors import AssessorError, Cancelled
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
-from assessor.formats.readers.runs import fast_run, read_runs, run_name
+from assessor.formats.readers.runs import read_runs, run_name
 from assessor.formats.readers.topic_ids import stable_id
 from assessor.model import Topic
+from tests.formats.readers.fast import fast_run
 from tests.formats.reading import read, read_run, refusal
 from tests.formats.samples import RUN
 
