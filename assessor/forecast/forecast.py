@@ -13,11 +13,10 @@ from assessor.forecast.features import Features
 from assessor.forecast.gaps import at_extremes, with_unbegun
 from assessor.forecast.relevance import Relevance
 from assessor.model import Progress, examples, no_progress
-from assessor.pooling.depth import scored_part
 from assessor.pooling.order import keyed_hash
 from assessor.ranking import UNJUDGED, Floats, Ints, Mask, RunSet
 from assessor.scoring.correlation import TIE
-from assessor.scoring.evaluate import ScoreOptions, evaluate
+from assessor.scoring.evaluate import ScoreOptions, evaluate, scored_part
 from assessor.scoring.measures import Measure
 
 _DRAWS = 100

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assessor.ranking import Ints, Mask, PairNumbers, RunSet
-from assessor.scoring.measures import Measure
+from assessor.stopping import checkpoint
 
 Ranks = NDArray[np.int32]
 """Places in a ranking, counted from 1."""
@@ -19,6 +19,7 @@ SEVERAL_GROUPS = -2
 
 def ranked_pairs(runs: RunSet, run: int, depth: int = NOT_RETRIEVED) -> tuple[PairNumbers, Ranks]:
     """One run's pairs down to a depth, topic after topic, and the rank of each."""
+    checkpoint()
     width = len(runs.topics)
     offsets = runs.offsets[run * width : (run + 1) * width + 1]
     lengths = np.minimum(np.diff(offsets), min(max(depth, 0), NOT_RETRIEVED))
@@ -40,11 +41,6 @@ def depth_pool(runs: RunSet, depth: int) -> Mask:
     for run in range(len(runs.names)):
         pool[ranked_pairs(runs, run, depth)[0]] = True
     return pool
-
-
-def scored_part(runs: RunSet, measure: Measure) -> RunSet:
-    """The runs without the ranks that this measure never reads, for a caller who scores them many times."""
-    return runs.top(measure.cutoff) if measure.cutoff and not measure.judged_only else runs
 
 
 def count_by_topic(runs: RunSet, pairs: Mask) -> Ints:

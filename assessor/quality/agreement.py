@@ -2,15 +2,17 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain
 from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 
+from assessor.arrays import ranges
 from assessor.model import Pair, id_order
 from assessor.ranking import Floats, Ints, Mask
+from assessor.stopping import stoppable
 
 GradesByAssessor = Mapping[str, Mapping[Pair, int]]
 
@@ -87,35 +89,84 @@ class Agreement:
         ]
 
 
-def agreement(grades: GradesByAssessor, values: Sequence[int], level: int) -> Agreement:
+class InCommon(NamedTuple):
+    """The pairs that two assessors both graded, as places in `GradeTable.pairs`, with the grades of each."""
+
+    first: str
+    second: str
+    pairs: Ints
+    first_grades: Ints
+    second_grades: Ints
+
+
+class GradeTable:
+    """Everybody's grades, sorted by pair. Two assessors who have no pair in common cost nothing."""
+
+    def __init__(self, grades: GradesByAssessor) -> None:
+        self._names = list(grades)
+        self.pairs = list(dict.fromkeys(chain.from_iterable(grades.values())))
+        place_of = {pair: place for place, pair in enumerate(self.pairs)}
+        places = np.fromiter(map(place_of.__getitem__, chain.from_iterable(grades.values())), np.int64)
+        given = np.fromiter(chain.from_iterable(each.values() for each in grades.values()), np.int64)
+        counts = np.array([len(each) for each in grades.values()], np.int64)
+        order = np.argsort(places, kind="stable")
+        self.places, self.grades = places[order], given[order]
+        self._assessors = np.repeat(np.arange(len(counts)), counts)[order]
+        self._rows_by_assessor = np.split(np.argsort(order), counts.cumsum())
+
+    def in_common(self) -> Iterator[InCommon]:
+        """Of every two who share more than one pair, in the order of the names."""
+        ends = np.bincount(self.places).cumsum()
+        for first, rows in stoppable(zip(self._names[:-1], self._rows_by_assessor, strict=False)):
+            # Below a row, down to the end of its pair, are the grades of those who are named later.
+            later = ends[self.places[rows]] - rows - 1
+            own, others = np.repeat(rows, later), ranges(rows + 1, later)
+            order = np.argsort(self._assessors[others], kind="stable")
+            for chosen in np.split(order, np.flatnonzero(np.diff(self._assessors[others[order]])) + 1):
+                if len(chosen) > 1:
+                    one, other = own[chosen], others[chosen]
+                    second = self._names[self._assessors[other[0]]]
+                    yield InCommon(first, second, self.places[one], self.grades[one], self.grades[other])
+
+
+def agreement(grades: GradesByAssessor, values: Sequence[int], level: int, *, between: bool = True) -> Agreement:
     """Compare assessors on a scale with these grades. Of any two, the one who comes first in `grades` is the truth.
 
-    Weighted kappas count the steps between two grades.
+    Weighted kappas count the steps between two grades. Without `between`, there are only the figures for all.
     """
-    scale = sorted(set(values).union(*(given.values() for given in grades.values())))
-    names = list(grades)
-    columns = {pair: column for column, pair in enumerate({pair: 0 for name in names for pair in grades[name]})}
-    steps = np.full((len(names), len(columns)), -1)
-    for row, name in zip(steps, names, strict=True):
-        row[[columns[pair] for pair in grades[name]]] = np.searchsorted(scale, list(grades[name].values()))
-    between = []
-    for (first, one), (second, other) in combinations(zip(names, steps, strict=True), 2):
-        if (both := (one >= 0) & (other >= 0)).sum() > 1:
-            confusion = np.zeros((len(scale), len(scale)), np.int64)
-            np.add.at(confusion, (one[both], other[both]), 1)
-            between.append(_compare(first, second, confusion, np.array(scale) >= level))
-    votes = (steps[:, (steps >= 0).sum(axis=0) > 1, None] == np.arange(len(scale))).sum(axis=0)
-    return Agreement(tuple(scale), tuple(between), len(votes), _ordinal_alpha(votes), _fleiss(votes))
+    table = GradeTable(grades)
+    scale = np.array(sorted({*values, *table.grades.tolist()}))
+    twos = []
+    for both in table.in_common() if between else ():
+        steps = np.searchsorted(scale, both.first_grades), np.searchsorted(scale, both.second_grades)
+        twos.append(_compare(both.first, both.second, _counts(*steps, len(scale), len(scale)), scale >= level))
+    votes = _counts(table.places, np.searchsorted(scale, table.grades), len(table.pairs), len(scale))
+    votes = votes[votes.sum(axis=1) > 1]
+    return Agreement(tuple(scale.tolist()), tuple(twos), len(votes), _ordinal_alpha(votes), _fleiss(votes))
 
 
-def agreement_by_topic(grades: GradesByAssessor, values: Sequence[int], level: int) -> dict[str, Agreement]:
+def agreement_by_topic(
+    grades: GradesByAssessor, values: Sequence[int], level: int, *, between: bool = True
+) -> dict[str, Agreement]:
     """The agreement within each topic in which some pair was graded twice."""
     split: dict[str, dict[str, dict[Pair, int]]] = defaultdict(lambda: defaultdict(dict))
-    for name, given in grades.items():
+    for name, given in stoppable(grades.items()):
         for pair, grade in given.items():
             split[pair[0]][name][pair] = grade
-    found = {topic: agreement(split[topic], values, level) for topic in sorted(split, key=id_order)}
+    topics = stoppable(sorted(split, key=id_order))
+    found = {topic: agreement(split[topic], values, level, between=between) for topic in topics}
     return {topic: of_topic for topic, of_topic in found.items() if of_topic.pairs}
+
+
+def cohen_kappa(counts: Mapping[tuple[int, int], int]) -> float:
+    """From how many pairs got each two grades, the first's and the second's. It needs more than one pair."""
+    scale = sorted({*chain.from_iterable(counts)})
+    confusion = np.array([[counts.get((first, second), 0) for second in scale] for first in scale])
+    return _compare("", "", confusion, np.ones(len(scale), bool)).cohen_kappa if confusion.sum() > 1 else math.nan
+
+
+def _counts(rows: Ints, columns: Ints, height: int, width: int) -> Ints:
+    return np.bincount(rows * width + columns, minlength=height * width).reshape(height, width)
 
 
 def _compare(first: str, second: str, confusion: Ints, relevant: Mask) -> TwoAssessors:

@@ -4,7 +4,10 @@ from functools import cache
 
 import numpy as np
 
+from assessor.arrays import ranges
 from assessor.ranking import Floats, Grades, Ints, Mask, PairNumbers, RunSet
+from assessor.scoring.rescoring import split_by
+from assessor.stopping import stoppable
 
 
 def impact(runs: RunSet, grades: Grades, pairs: PairNumbers, lowest: Ints, highest: Ints, *, level: int) -> Floats:
@@ -20,26 +23,28 @@ def impact(runs: RunSet, grades: Grades, pairs: PairNumbers, lowest: Ints, highe
     gains = np.append(np.maximum(grades, 0), 0)
     low, high = np.maximum(lowest, 0), np.maximum(highest, 0)
     columns = np.full(len(gains), -1)
-    topics = runs.pair_topics[pairs]
-    for topic in np.unique(topics):
-        chosen = topics == topic
-        disputed = pairs[chosen]
+    positive = np.flatnonzero(gains).astype(np.int32)
+    positive_by_topic = split_by(runs.pair_topics[positive], positive, len(runs.topics))
+    by_topic = split_by(runs.pair_topics[pairs], np.arange(len(pairs), dtype=np.int32), len(runs.topics))
+    for topic, chosen in stoppable(enumerate(by_topic)):
+        if not len(disputed := pairs[chosen]):
+            continue
         board = _board(runs, topic)
         columns[disputed] = np.arange(len(disputed))
         places = _places(columns[board], len(disputed))
-        of_topic = gains[:-1][runs.pair_topics == topic]
-        ndcg = _ndcg_moves(gains[board], places, of_topic[of_topic > 0], gains[disputed], low[chosen], high[chosen])
-        ap = _ap_moves(gains[board] >= level, places, int((of_topic >= level).sum()), gains[disputed] >= level)
+        ranked, of_topic = gains[board], gains[positive_by_topic[topic]]
+        ndcg = _ndcg_moves(ranked, places, of_topic, gains[disputed], low[chosen], high[chosen])
+        ap = _ap_moves(ranked >= level, places, int((of_topic >= level).sum()), gains[disputed] >= level)
         moves[chosen] = (ndcg + ap * ((low[chosen] < level) & (high[chosen] >= level))).mean(axis=0) / 2
     return moves
 
 
 def _board(runs: RunSet, topic: int) -> Ints:
     """A topic's rankings as rows, padded with -1, which also fills the last column."""
-    rankings = [runs.ranking(run, topic) for run in range(len(runs.names))]
-    board = np.full((len(rankings), max(map(len, rankings)) + 1), -1)
-    for row, ranking in zip(board, rankings, strict=True):
-        row[: len(ranking)] = ranking
+    starts = runs.offsets[topic : -1 : len(runs.topics)]
+    lengths = runs.offsets[topic + 1 :: len(runs.topics)] - starts
+    board = np.full((len(runs.names), lengths.max() + 1), -1)
+    board[np.arange(board.shape[1]) < lengths[:, None]] = runs.lines[ranges(starts, lengths)]
     return board
 
 

@@ -12,6 +12,7 @@ from assessor.scoring.correlation import kendall_tau, run_ranks
 from assessor.scoring.evaluate import ScoreOptions, evaluate
 from assessor.scoring.formulas import GMAP_FLOOR
 from assessor.scoring.measures import Measure
+from assessor.stopping import stoppable
 
 RESAMPLES = 1000
 
@@ -38,9 +39,10 @@ def stability(runs: RunSet, grades: Grades, measure: Measure, *, level: int, see
     if measure.family.overall == "geometric":
         values = np.log(np.maximum(values, GMAP_FLOOR))
     random = np.random.default_rng(keyed_hash(seed, "stability"))
-    drawn = random.multinomial(count, np.full(count, 1 / count), RESAMPLES)
+    drawn = random.multinomial(count, np.full(count, 1 / count), RESAMPLES).astype(np.float64)
     means = drawn @ np.nan_to_num(values).T / np.maximum(drawn @ ~np.isnan(values).T, 1)
-    taus = [tau for resample in means if not math.isnan(tau := kendall_tau(resample, scores.overall[0]))] or [math.nan]
+    all_taus = (kendall_tau(resample, scores.overall[0]) for resample in stoppable(means))
+    taus = [tau for tau in all_taus if not math.isnan(tau)] or [math.nan]
     best, worst = np.quantile(list(map(run_ranks, means)), [0.025, 0.975], axis=0, method="nearest")
     return Stability(
         count, float(np.mean(taus)), float(np.quantile(taus, 0.05)), run_ranks(scores.overall[0]), best, worst

@@ -12,6 +12,7 @@ from assessor.ranking import Floats, Grades, RunSet
 from assessor.scoring import formulas
 from assessor.scoring.join import ANY_GRADE, Join, TopicGrades
 from assessor.scoring.measures import Measure, parse_measure
+from assessor.stopping import checkpoint
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,9 +127,14 @@ def evaluate_join(join: Join, measures: Sequence[Measure], options: ScoreOptions
     values = np.empty((len(measures), len(runs.names), len(scored)))
     overall = np.empty(values.shape[:2])
     for index, measure in enumerate(measures):
-        values[index] = _values(join, measure, options).reshape(len(runs.names), len(runs.topics))[:, scored]
-        overall[index] = _overall(measure, values[index])
+        values[index] = ranking_values(join, measure, options).reshape(len(runs.names), len(runs.topics))[:, scored]
+        overall[index] = overall_values(measure, values[index])
     return Scores(runs.names, tuple(runs.topics[index] for index in scored), tuple(measures), values, overall)
+
+
+def scored_part(runs: RunSet, measure: Measure) -> RunSet:
+    """The runs without the ranks that this measure never reads, for a caller who scores them many times."""
+    return runs.top(measure.cutoff) if measure.cutoff and not measure.judged_only else runs
 
 
 def scored_topics(join: Join, options: ScoreOptions) -> list[int]:
@@ -136,7 +142,8 @@ def scored_topics(join: Join, options: ScoreOptions) -> list[int]:
     return [index for index in graded if options.covers(join.runs.topics[index])]
 
 
-def _values(join: Join, measure: Measure, options: ScoreOptions) -> Floats:
+def ranking_values(join: Join, measure: Measure, options: ScoreOptions) -> Floats:
+    checkpoint()
     family = measure.family
     # Judged would always read 1 on judged documents only, and hide how much was left out.
     if (options.judged_only or measure.judged_only) and family.formula is not formulas.judged_share:
@@ -152,7 +159,8 @@ def additive(measure: Measure, values: Floats) -> Floats:
     return np.log(np.maximum(values, formulas.GMAP_FLOOR)) if measure.is_geometric else values
 
 
-def _overall(measure: Measure, values: Floats) -> Floats:
+def overall_values(measure: Measure, values: Floats) -> Floats:
+    """Each run's, from its values by topic."""
     values = additive(measure, values)
     # One topic after another, as in trec_eval: NumPy's pairwise sum can round a mean such as 0.31875 the other way.
     totals: Floats = np.nancumsum(values, axis=1)[:, -1] if values.shape[1] else np.zeros(len(values))

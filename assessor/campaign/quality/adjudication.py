@@ -12,6 +12,7 @@ from assessor.campaign.state.recording import NewEntry, check_grade, record, rev
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.errors import AssessorError
 from assessor.model import Pair
+from assessor.stopping import stoppable
 from assessor.store.queries.desk import next_step
 from assessor.store.queries.documents import load_fingerprints
 from assessor.store.queries.log import IN_ORGANIZERS_PAGE
@@ -25,12 +26,13 @@ class Adjudication:
         self._context = context
 
     def open_count(self) -> int:
-        return count_open(self._context.snapshots.current().states.values())
+        return count_open(stoppable(self._context.snapshots.current().states.values()))
 
     def disputes(self, *, decided: bool = False) -> list[Dispute]:
         """The open ones, or with `decided` all. Those that move the runs' scores most come first."""
         snapshot = self._context.snapshots.current()
-        found = [each for state in snapshot.states.values() for each in disputes_in(state) if decided or each.is_open]
+        states = stoppable(snapshot.states.values())
+        found = [each for state in states for each in disputes_in(state) if decided or each.is_open]
         weighed = self._with_impact(snapshot, found) if found else []
         return sorted(weighed, key=lambda each: (-each.impact, each.span[0] - each.span[1]))
 

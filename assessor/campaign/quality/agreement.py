@@ -1,22 +1,27 @@
 """How far the campaign's assessors agree."""
 
 import math
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Set
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from assessor.campaign.quality.models import ModelReport
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON, Assessor
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
+from assessor.campaign.state.topic_state import TopicState
 from assessor.model import Pair, counted, examples
-from assessor.quality.agreement import Agreement, AgreementRow, TwoAssessors, agreement, agreement_by_topic
-from assessor.ranking import Floats
+from assessor.quality.agreement import Agreement, AgreementRow, GradeTable, TwoAssessors, agreement, agreement_by_topic
 from assessor.scoring.correlation import kendall_tau
-from assessor.scoring.evaluate import ScoreOptions, evaluate
+from assessor.scoring.evaluate import overall_values
 from assessor.scoring.measures import parse_measure
+from assessor.scoring.rescoring import Rescorer
+from assessor.stopping import stoppable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -64,11 +69,11 @@ class _Grades:
     def of(self, names: Collection[str]) -> "_Grades":
         return replace(self, by_name={name: given for name, given in self.by_name.items() if name in names})
 
-    def agreement(self) -> Agreement:
-        return agreement(self.by_name, self.values, self.level)
+    def agreement(self, *, between: bool = True) -> Agreement:
+        return agreement(self.by_name, self.values, self.level, between=between)
 
-    def by_topic(self) -> dict[str, Agreement]:
-        return agreement_by_topic(self.by_name, self.values, self.level)
+    def by_topic(self, *, between: bool = True) -> dict[str, Agreement]:
+        return agreement_by_topic(self.by_name, self.values, self.level, between=between)
 
 
 class AgreementReport:
@@ -88,18 +93,16 @@ class AgreementReport:
             if isinstance(names, Set):
                 chosen.sort(key=_precedence)
         states = snapshot.states.values()
-        given = {
-            each.name: {(s.id, document): grade for s in states for document, grade in s.own_grades(each.id).items()}
-            for each in chosen
-        }
+        given = _graded_twice(states, chosen)
         self._grades = self._of_all = _Grades(given, self.scale.values, self.level)
         self.overall = self._grades.agreement()
         """Every two assessors, and the figures for all."""
         self._left_out: list[str] = []
-        if names is None and (models := [each.name for each in chosen if each.kind == MODEL and given[each.name]]):
+        models = [each.name for each in chosen if each.kind == MODEL and any(s.own_grades(each.id) for s in states)]
+        if names is None and models:
             people = self._grades.of(given.keys() - models)
             # The figure for all is quoted as the collection's, so a model joins it only when people share no pair.
-            if (among_people := people.agreement()).pairs:
+            if (among_people := people.agreement(between=False)).pairs:
                 self._of_all, self._left_out = people, models
                 self.overall = replace(among_people, between=self.overall.between)
 
@@ -137,7 +140,7 @@ class AgreementReport:
     def table(self, *, per_topic: bool = False) -> "DataFrame":
         """Columns assessors, pairs, statistic and value; with `per_topic`, each topic's in place of the whole."""
         if per_topic:
-            of_all = self._of_all.by_topic()
+            of_all = self._all_by_topic
             rows = [
                 (topic, *row)
                 for topic, each in self._grades.by_topic().items()
@@ -159,7 +162,7 @@ class AgreementReport:
     def topics(self, between: tuple[str, str] | None = None) -> "DataFrame":
         """A row for each topic: the figures for all, or those between two assessors."""
         if between is None:
-            found = self._of_all.by_topic().items()
+            found = self._all_by_topic.items()
             rows = [(topic, each.pairs, each.ordinal_alpha, each.fleiss_kappa) for topic, each in found]
             return frame(("topic", "pairs", "ordinal_alpha", "fleiss_kappa"), rows)
         found = self._grades.of(between).by_topic().items()
@@ -186,24 +189,38 @@ class AgreementReport:
         return frame(("first", "second", "first_grade", "second_grade", "pairs"), rows)
 
     @cached_property
+    def _all_by_topic(self) -> dict[str, Agreement]:
+        return self._of_all.by_topic(between=False)
+
+    @cached_property
     def _taus(self) -> dict[TwoAssessors, float]:
+        """From only what both graded: otherwise tau would measure who judged more, not how they differ."""
         if not self.overall.between or len(self._context.run_cache.run_set(self._topics).names) < 2:
             return {}
-        taus = {}
-        for two in self.overall.between:
-            one, other = self._grades.by_name[two.first], self._grades.by_name[two.second]
-            # Only what both graded: otherwise tau would measure who judged more, not how they differ.
-            both = one.keys() & other.keys()
-            taus[two] = kendall_tau(self._run_scores(one, both), self._run_scores(other, both))
-        return taus
+        table = GradeTable(self._grades.by_name)
+        runs, highest, numbers = self._context.run_cache.graded_with_numbers(self._topics, {}, table.pairs)
+        np.maximum.at(highest, numbers[table.places], table.grades.astype(np.int16))
+        sets = (
+            (numbers[both.pairs], grades.astype(np.int16))
+            for both in table.in_common()
+            for grades in (both.first_grades, both.second_grades)
+        )
+        rescored = Rescorer(runs, highest, self.measure, self.level).values(sets)
+        scores = (overall_values(self.measure, values) for _, values in rescored)
+        return {two: kendall_tau(next(scores), next(scores)) for two in stoppable(self.overall.between)}
 
-    def _run_scores(self, grades: Mapping[Pair, int], pairs: Collection[Pair]) -> Floats:
-        qrels: dict[str, dict[str, int]] = defaultdict(dict)
-        for topic, document in pairs:
-            qrels[topic][document] = grades[topic, document]
-        graded = self._context.run_cache.graded(self._topics, dict(qrels))
-        scores: Floats = evaluate(*graded, [self.measure], ScoreOptions(self.level)).overall[0]
-        return scores
+
+def _graded_twice(states: Iterable[TopicState], chosen: Sequence[Assessor]) -> dict[str, dict[Pair, int]]:
+    """By name, each one's grades of the pairs that another of them graded too. No figure rests on any others."""
+    given: dict[str, dict[Pair, int]] = {each.id: {} for each in chosen}
+    for state in stoppable(states):
+        if len(present := [who for who in state.by_assessor if who in given]) > 1:
+            own = {who: state.own_grades(who) for who in present}
+            counts = Counter(chain.from_iterable(own.values()))
+            pairs = {document: (state.id, document) for document, count in counts.items() if count > 1}
+            for who, grades in own.items():
+                given[who].update({pairs[document]: grade for document, grade in grades.items() if document in pairs})
+    return {each.name: given[each.id] for each in chosen}
 
 
 def _precedence(assessor: Assessor) -> tuple[int, str]:

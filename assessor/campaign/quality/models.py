@@ -17,11 +17,12 @@ from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.model import Pair, counted, id_order
-from assessor.quality.agreement import agreement
+from assessor.quality.agreement import cohen_kappa
 from assessor.ranking import Floats
 from assessor.scoring.correlation import kendall_tau, run_ranks
 from assessor.scoring.evaluate import ScoreOptions, evaluate
 from assessor.scoring.measures import Measure
+from assessor.stopping import stoppable
 from assessor.store.queries.pool import load_rounds
 
 if TYPE_CHECKING:
@@ -47,10 +48,14 @@ class _Comparison:
         """People's, then the model's."""
         return {
             (topic, document): (state.qrels[document], grade)
-            for topic, state in self.snapshot.states.items()
+            for topic, state in stoppable(self.snapshot.states.items())
             for document, grade in state.own_grades(self.model.id).items()
             if document in state.qrels
         }
+
+    @cached_property
+    def counts(self) -> Counter[tuple[int, int]]:
+        return Counter(self.grades.values())
 
     @cached_property
     def scores(self) -> tuple[tuple[str, ...], Floats, Floats]:
@@ -68,14 +73,16 @@ class _Comparison:
 
     def row(self) -> tuple[object, ...]:
         answers = [a for s in self.snapshot.states.values() for a in s.by_assessor.get(self.model.id, {}).values()]
-        relevant = {pair: (int(a >= self.level), int(b >= self.level)) for pair, (a, b) in self.grades.items()}
+        relevant = Counter[tuple[int, int]]()
+        for (people, model), count in self.counts.items():
+            relevant[people >= self.level, model >= self.level] += count
         return (
             self.model.name,
             sum(answer.grade is not None for answer in answers),
             sum(answer.kind == CANNOT_JUDGE for answer in answers),
             len(self.grades),
-            _kappa(self.grades),
-            _kappa(relevant),
+            cohen_kappa(self.counts),
+            cohen_kappa(relevant),
             fmean(model - people for people, model in self.grades.values()) if self.grades else math.nan,
             kendall_tau(*self.scores[1:]),
         )
@@ -112,7 +119,7 @@ class ModelReport:
 
     def confusion(self, model: str) -> "DataFrame":
         """How many pairs got each grade from people, by row, and each from the model, by column."""
-        scale, counts = self._snapshot.setup.settings.scale, Counter(self._of(model).grades.values())
+        scale, counts = self._snapshot.setup.settings.scale, self._of(model).counts
         rows = [(f"{g.value} {g.label}", *(counts[g.value, given] for given in scale.values)) for g in scale.grades]
         return frame(("people \\ model", *map(str, scale.values)), rows)
 
@@ -131,11 +138,12 @@ class ModelReport:
     def disagreements(self, model: str, most: int | None = MOST_DISAGREEMENTS) -> "DataFrame":
         """The pairs whose grades are furthest apart, with the model's reasons."""
         compared, topics = self._of(model), self._snapshot.setup.topics
-        apart = [(-abs(a - b), id_order(topic), topic, doc, a, b) for (topic, doc), (a, b) in compared.grades.items()]
+        differing = ((topic, doc, a, b) for (topic, doc), (a, b) in stoppable(compared.grades.items()) if a != b)
+        order = {topic: id_order(topic) for topic in topics}
+        apart = sorted(differing, key=lambda each: (-abs(each[2] - each[3]), order[each[0]], each[:2]))
         rows = [
             (topic, doc, a, b, topics[topic].title, self._snapshot.states[topic].answer(doc, compared.model.id).note)
-            for distance, _, topic, doc, a, b in sorted(apart)[:most]
-            if distance
+            for topic, doc, a, b in apart[:most]
         ]
         return frame(("topic", "document", "people", "model", "title", "reason"), rows)
 
@@ -151,8 +159,3 @@ class ModelReport:
         return self._by_model.get(model.id) or _Comparison(
             model, self._context, self._snapshot, self.measure, self.level
         )
-
-
-def _kappa(grades: dict[Pair, tuple[int, int]]) -> float:
-    sides = {str(side): {pair: both[side] for pair, both in grades.items()} for side in (0, 1)}
-    return next((two.cohen_kappa for two in agreement(sides, (0, 1), 1).between), math.nan)

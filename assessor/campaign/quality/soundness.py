@@ -25,6 +25,7 @@ from assessor.quality.suggestions import Suggestion, suggestions
 from assessor.ranking import RunSet
 from assessor.scoring.correlation import kendall_tau
 from assessor.scoring.measures import parse_measure
+from assessor.stopping import stoppable
 from assessor.store.queries.pool import load_rounds
 from assessor.store.queries.runs import load_records
 
@@ -83,7 +84,7 @@ class Soundness:
         """All four, by the names of their methods. One that cannot be made has an empty table, and says why."""
         checks: dict[str, Callable[[], Check]] = {name: getattr(self, name) for name in CHECK_TITLES}
         checks["leave_group_out"] = partial(self.leave_group_out, progress=progress)
-        return {name: _or_why_not(check) for name, check in checks.items()}
+        return {name: _or_why_not(check) for name, check in stoppable(checks.items())}
 
     def leave_group_out(self, *, progress: Progress = no_progress) -> Check:
         """Each run's score and rank with and without the grades that only its group brought in; largest loss first."""
