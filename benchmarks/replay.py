@@ -25,6 +25,7 @@ from assessor.scoring.correlation import TIE, kendall_tau
 from assessor.scoring.evaluate import ScoreOptions, evaluate
 from assessor.scoring.measures import parse_measure
 
+MOST_DIFFERENCES = 200
 TOP_2 = "top 2"
 JUDGED_BY = (*STRATEGIES, TOP_2)
 MODELS = {"GPT-4": "gpt-4-graded", "GPT-4o": "gpt-4o-binary", "Llama 3.2": "llama-3.2-binary"}
@@ -118,7 +119,8 @@ def forecasts(
         ahead = forecast(evidence, measure, level=track.level, seed=seed)
         # A withheld interval counts as one that missed.
         held = (ahead.low - TIE <= final) & (final <= ahead.high + TIE)
-        differences = {(a, b): ahead.difference(a, b) for a, b in combinations(range(len(final)), 2)}
+        some = np.random.default_rng(seed).permutation(list(combinations(range(len(final)), 2)))[:MOST_DIFFERENCES]
+        differences = {(a, b): ahead.difference(a, b) for a, b in some}
         apart = [each.low - TIE <= final[a] - final[b] <= each.high + TIE for (a, b), each in differences.items()]
         means = np.abs(ahead.estimate - final).mean(), np.nanmean(ahead.high - ahead.low), held.mean(), np.mean(apart)
         return [kendall_tau(ahead.estimate, final), *map(float, means), held[-1]]

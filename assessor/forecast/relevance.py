@@ -17,9 +17,9 @@ _MOST_STEPS = 4
 _SHIFT = 0.4  # All open pairs together, at each step of the scale.
 _TILT = 0.4  # What each run's vote is worth against the others', summed for a typical open pair.
 _BEYOND = 0.4  # Per standard deviation by which a pair is more obscure than three quarters of the judged ones.
-_CONTRAST = 0.3  # A share of how far the pair's topic is from the others.
+_CONTRAST = 0.4  # A share of how far the pair's topic is from the others.
 # A greedy strategy takes the best of each topic first, and leaves open pairs that are still less like the judged ones.
-_AFTER_GREEDY = 1.25
+_AFTER_GREEDY = 1.5
 # A random sample measures the error on all open pairs together, which says only so much of one run's or one topic's.
 _AFTER_SAMPLE = 0.75
 # It reaches deep ranks, so that few pairs lie beyond it, but finds too few relevant ones there to fix the trend.
