@@ -22,9 +22,10 @@ def in_short_reads(
     start, size = 0, _FIRST_BATCH
     while batch := items[start : start + size]:
         with not_collecting(), database.read() as transaction:
-            began = time.monotonic()
+            began, worked = time.monotonic(), time.thread_time()
             result = read(transaction, batch)
-            seconds = time.monotonic() - began
+            # Waiting counts for less, or a busy machine would read topic by topic, which takes twice the work.
+            seconds = max(time.thread_time() - worked, (time.monotonic() - began) / 5)
         start += size
         size = size * 2 if seconds < _AIM_SECONDS / 2 else max(int(size * _AIM_SECONDS / seconds), 1)
         yield result

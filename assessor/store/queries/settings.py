@@ -95,7 +95,9 @@ def save_settings(transaction: Transaction, settings: Settings) -> None:
     value = tables.grade.c.value
     transaction.execute(delete(tables.grade).where(value.not_in(settings.scale.values)))
     for grade in settings.scale.grades:
-        if not transaction.execute(update(tables.grade).where(value == grade.value).values(asdict(grade))).rowcount:
+        # Setting the value too, even to itself, would make SQLite search the whole log for it.
+        words = {"label": grade.label, "description": grade.description}
+        if not transaction.execute(update(tables.grade).where(value == grade.value).values(words)).rowcount:
             transaction.execute(insert(tables.grade).values(asdict(grade)))
 
 

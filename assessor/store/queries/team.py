@@ -88,7 +88,9 @@ def free_name(name: str, assessors: Mapping[str, Assessor]) -> str:
 
 
 def save_assessor(transaction: Transaction, person: Assessor) -> None:
-    if not transaction.execute(update(assessor).where(assessor.c.id == person.id).values(asdict(person))).rowcount:
+    # Setting the id too would make SQLite search every table that refers to it.
+    values = {name: value for name, value in asdict(person).items() if name != "id"}
+    if not transaction.execute(update(assessor).where(assessor.c.id == person.id).values(values)).rowcount:
         transaction.execute(insert(assessor).values(asdict(person)))
 
 
