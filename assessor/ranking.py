@@ -22,6 +22,7 @@ from assessor.arrays import (
     to_strings,
 )
 from assessor.model import Qrels
+from assessor.stopping import checkpoint, stoppable
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -151,19 +152,22 @@ class RunSet:
     @classmethod
     def build(cls, runs: Iterable[Run], topics: Sequence[str]) -> "RunSet":
         """Number the runs' pairs. Lines for other topics are left out."""
-        kept = [(run.name, run.documents, *run.spans(topics)) for run in runs]
-        offsets = offsets_of(np.array([lengths for *_, lengths in kept], np.int64).ravel())
+        kept = [(run.name, run.documents, *run.spans(topics)) for run in stoppable(runs)]
+        shape, all_ids = (len(kept), len(topics)), [ids for _, ids, *_ in kept]
+        starts, lengths = (np.array([each[column] for each in kept], np.int64).reshape(shape) for column in (2, 3))
+        offsets = offsets_of(lengths.ravel())
         lines = np.empty(offsets[-1], np.int32)
         nothing = to_strings([])
         documents, first = [], 0
         # Topic by topic, so that the table of ids is small enough for the processor's cache.
-        for topic in range(len(topics)):
-            rankings = [ids.slice(starts[topic], lengths[topic]) for _, ids, starts, lengths in kept]
+        for topic in stoppable(range(len(topics))):
+            sizes = lengths[:, topic].tolist()
+            rankings = map(pa.Array.slice, all_ids, starts[:, topic].tolist(), sizes)
             encoded = pa.concat_arrays([nothing, *rankings]).dictionary_encode()
             numbers, done = to_numpy(encoded.indices, np.int32) + first, 0
-            for start, ranking in zip(offsets[topic : -1 : len(topics)].tolist(), rankings, strict=True):
-                lines[start : start + len(ranking)] = numbers[done : done + len(ranking)]
-                done += len(ranking)
+            for start, size in zip(offsets[topic : -1 : len(topics)].tolist(), sizes, strict=True):
+                lines[start : start + size] = numbers[done : done + size]
+                done += size
             documents.append(encoded.dictionary)
             first += len(encoded.dictionary)
         pair_topics = np.repeat(np.arange(len(topics), dtype=np.int32), [len(ids) for ids in documents])
@@ -184,6 +188,7 @@ class RunSet:
         return self._look_up(table, [topic])
 
     def _look_up(self, table: PairTable, topics: Sequence[int]) -> PairNumbers:
+        checkpoint()
         known = np.flatnonzero(np.isin(self.pair_topics, topics))
         found, places = table.find(self.pair_topics[known], self.pair_documents.take(to_arrow(known)))
         numbers = np.full(len(table.first_places), -1, np.int32)

@@ -14,6 +14,7 @@ from assessor.errors import AssessorError
 from assessor.formats.io.output import atomic_path
 from assessor.formats.options import Source
 from assessor.reports.fonts import families_for
+from assessor.stopping import checkpoint
 
 CHART_FORMATS = ("png", "svg", "pdf")
 FONT_POINTS = 9
@@ -82,6 +83,7 @@ class _FittingNames(Locator):
         self._axis, self._count, self._favoured = axis, count, favoured
 
     def __call__(self) -> list[int]:
+        checkpoint()  # Drawing is one long call, which comes here again and again.
         axes = self._axis.axes
         pixels = axes.bbox.height if self._axis is axes.yaxis else axes.bbox.width
         gap = self._count * ROW_POINTS / max(pixels * 72 / axes.figure.dpi, 1)
@@ -108,6 +110,7 @@ def size_for(runs: int = 0, topics: int = 0) -> tuple[float, float]:
 def chart_bytes(draw: Callable[[Figure], object], inches: tuple[float, float], kind: str) -> bytes:
     """The content of a file in one of `CHART_FORMATS`."""
     figure, drawing = Figure(inches), io.BytesIO()
+    checkpoint()
     draw(figure)
     figure.savefig(drawing, format=kind)
     return drawing.getvalue()

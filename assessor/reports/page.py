@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from assessor.paths import RESOURCES
 from assessor.reports.chart_style import chart_bytes
 from assessor.reports.headings import column_heading
+from assessor.stopping import stoppable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -91,7 +92,10 @@ def render_page(
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters.update(cell=_cell, column_heading=column_heading)
     template = environment.from_string((RESOURCES / "report.html").read_text(encoding="utf-8"))
-    return template.render(title=title, subtitle=subtitle, figures=figures, warnings=list(warnings), sections=sections)
+    parts = template.generate(
+        title=title, subtitle=subtitle, figures=figures, warnings=list(warnings), sections=sections
+    )
+    return "".join(stoppable(parts))
 
 
 def _cell(value: object) -> str:

@@ -15,6 +15,7 @@ from assessor.model import is_made_up
 from assessor.reports.headings import P_FORMATS
 from assessor.scoring.evaluate import ALL_TOPICS, COLUMNS, Scores
 from assessor.scoring.measures import in_trec_order
+from assessor.stopping import stoppable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,7 +77,7 @@ def table_text(
 ) -> str:
     """CSV and JSON keep full precision; the rest round to `digits` decimals. None and NaN are left empty."""
     _check(format, TABLE_FORMATS)
-    cells = [[_cell(value) for value in row] for row in rows]
+    cells = [[_cell(value) for value in row] for row in stoppable(rows)]
     if format == "csv":
         return "".join(csv_lines(header, cells))
     if format == "json":
@@ -99,7 +100,7 @@ def table_text(
     for place in (place for place, name in enumerate(header) if name in P_FORMATS):
         for row in cells:
             row[place] = P_FORMATS[header[place]](p) if isinstance(p := row[place], float) else p
-    texts = [[_shown(cell, escape, digits) for cell in row] for row in (header, *cells)]
+    texts = [[_shown(cell, escape, digits) for cell in row] for row in stoppable((header, *cells))]
     return "".join(f"{line.rstrip()}\n" for line in lay_out(_padded(texts, numeric), numeric))
 
 
@@ -142,7 +143,7 @@ def _padded(rows: list[list[str]], numeric: list[bool]) -> list[list[str]]:
             (text.rjust if right else text.ljust)(width - _width(text) + len(text))
             for text, width, right in zip(row, widths, numeric, strict=True)
         ]
-        for row in rows
+        for row in stoppable(rows)
     ]
 
 
@@ -171,15 +172,17 @@ _LAYOUTS: dict[str, tuple[Callable[[str], str], Callable[[list[list[str]], list[
 def _trec_lines(scores: Scores, per_topic: bool) -> Iterator[str]:
     """What trec_eval prints for each run in turn, with a `runid` line if it was asked for or there are several."""
     measures = [
-        (measure, measure.trec_name, scores.measures.index(measure)) for measure in in_trec_order(scores.measures)
+        (f"{measure.trec_name:<22}", ".0f" if measure.is_count else ".4f", scores.measures.index(measure))
+        for measure in in_trec_order(scores.measures)
     ]
+    of_topics = [each for each in measures if each[0].rstrip() not in ("num_q", "gm_map")]
     with_runid = len(scores.runs) > 1 or any(measure.with_runid for measure in scores.measures)
-    for run, run_name in enumerate(scores.runs):
+    for run, run_name in stoppable(enumerate(scores.runs)):
         *topics, overall = scores.of_run(run, per_topic)
         for row in (*sorted(topics), overall):
             topic, values = row
             if row is overall and with_runid:
                 yield f"{'runid':<22}\t{ALL_TOPICS}\t{run_name}\n"
-            for measure, name, index in measures:
-                if not math.isnan(values[index]) and (row is overall or name not in ("num_q", "gm_map")):
-                    yield f"{name:<22}\t{topic}\t{values[index]:.{0 if measure.is_count else 4}f}\n"
+            for name, spec, index in measures if row is overall else of_topics:
+                if not math.isnan(values[index]):
+                    yield f"{name}\t{topic}\t{values[index]:{spec}}\n"

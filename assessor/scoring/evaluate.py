@@ -68,6 +68,11 @@ class Scores:
         chosen = list(map(self.run_index, runs))
         return replace(self, runs=tuple(runs), values=self.values[:, chosen], overall=self.overall[:, chosen])
 
+    def of_measure(self, measure: Measure) -> "Scores":
+        """A copy."""
+        chosen = [self.measure_index(measure)]
+        return replace(self, measures=(measure,), values=self.values[chosen], overall=self.overall[chosen])
+
     def measure_index(self, measure: Measure | str) -> int:
         """Where a measure is, under this name or another of its names."""
         names = [scored.name for scored in self.measures]

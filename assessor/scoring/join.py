@@ -8,6 +8,7 @@ import numpy as np
 from assessor.arrays import offsets_of, to_arrow, to_numpy
 from assessor.model import MAX_GRADE
 from assessor.ranking import UNJUDGED, Floats, Grades, Ints, PairNumbers, RunSet
+from assessor.stopping import checkpoint
 
 ANY_GRADE = -MAX_GRADE
 
@@ -41,6 +42,7 @@ class Hits:
 
     def spread(self, per_ranking: Ints) -> Ints:
         """Each ranking's value at every one of its hits."""
+        checkpoint()
         return np.repeat(per_ranking, self.counts)
 
     def total(self, per_hit: Floats) -> Floats:
@@ -107,6 +109,7 @@ class Join:
     def hits(self, lowest: int) -> Hits:
         """The retrieved documents that have this grade or a higher one."""
         if lowest not in self._hits:
+            checkpoint()
             pairs, offsets = self.runs.lines, self.runs.offsets
             wanted = to_arrow((self.qrels.of_pairs >= lowest).view(np.uint8))
             # Arrow uses 32-bit indexes as they are; NumPy would first copy them all into 64 bits.

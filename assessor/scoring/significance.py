@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from itertools import combinations
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from assessor.scoring.correlation import TIE
 from assessor.scoring.evaluate import Scores, additive
 from assessor.scoring.formulas import share
 from assessor.scoring.measures import Measure
+from assessor.stopping import stoppable
 
 TESTS = {
     "t": "Paired t-test with Holm's correction",
@@ -77,24 +77,23 @@ def compare(
     values = values[:, ~np.isnan(values).any(axis=0)]
     _check(test, trials, *values.shape)
     first, second = _pairs(scores, measure, baseline)
-    noise = TIE * float(np.abs(values).max())
-    differences = values[first] - values[second]
-    differences[np.abs(differences) <= noise] = 0
-    effect_sizes, random = _effect_sizes(differences, noise), np.random.default_rng(seed % 2**64)
+    effect_sizes, totals, *outcomes = _differences(values, first, second)
+    # The least summed difference that counts as reaching each pair's observed one.
+    least, random = np.abs(totals) - TIE * np.abs(values).sum(axis=1).max(), np.random.default_rng(seed % 2**64)
     if test == "t":
         p = _t_test(effect_sizes, values.shape[1])
     elif test == "randomization":
-        p = _randomization_test(values, first, second, trials or trials_needed(len(first)), random, progress)
+        p = _randomization_test(values, first, second, least, trials or trials_needed(len(first)), random, progress)
     else:
-        p = _tukey_test(values, differences, trials or DEFAULT_TRIALS, random, progress)
+        p = _tukey_test(values, least, trials or DEFAULT_TRIALS, random, progress)
     overall = scores.overall[index]
     columns = (
         *(overall[first], overall[second], overall[first] - overall[second], effect_sizes),
-        *(np.count_nonzero(np.sign(differences) == sign, axis=1) for sign in (1, 0, -1)),
+        *outcomes,
         *(p, p if test == "tukey" else holm(p)),
     )
     rows = zip(first.tolist(), second.tolist(), *(column.tolist() for column in columns), strict=True)
-    return [Comparison(scores.runs[run], scores.runs[other], *figures) for run, other, *figures in rows]
+    return [Comparison(scores.runs[run], scores.runs[other], *figures) for run, other, *figures in stoppable(rows)]
 
 
 def trials_needed(pairs: int) -> int:
@@ -134,10 +133,22 @@ def _check(test: str, trials: int | None, runs: int, topics: int) -> None:
 def _pairs(scores: Scores, measure: Measure | str, baseline: str | None) -> tuple[Ints, Ints]:
     order = scores.best_first(measure)
     if baseline is None:
-        first, second = np.array(list(combinations(order, 2))).T
+        first, second = np.array(order)[np.array(np.triu_indices(len(order), 1))]
         return first, second
     order.remove(scores.run_index(baseline))
     return np.array(order), np.full(len(order), scores.run_index(baseline))
+
+
+def _differences(values: Floats, first: Ints, second: Ints) -> list[Floats]:
+    """For each pair of runs: the effect size, the summed difference, and the topics won, tied and lost."""
+    noise, parts = TIE * float(np.abs(values).max()), []
+    size = max(_VALUES_PER_BATCH // values.shape[1], 1)
+    for start in stoppable(range(0, len(first), size)):
+        differences = values[first[start : start + size]] - values[second[start : start + size]]
+        differences[np.abs(differences) <= noise] = 0
+        outcomes = (np.count_nonzero(each, axis=1) for each in (differences > 0, differences == 0, differences < 0))
+        parts.append((_effect_sizes(differences, noise), differences.sum(axis=1), *outcomes))
+    return [np.concatenate(column) for column in zip(*parts, strict=True)]
 
 
 def _effect_sizes(differences: Floats, noise: float) -> Floats:
@@ -162,19 +173,18 @@ def _batches(trials: int, values_per_trial: int, progress: Progress) -> Iterator
         yield range(start, min(start + size, trials))
 
 
-def _as_extreme(differences: Floats, values: Floats) -> Floats:
-    """The least summed difference that counts as reaching each pair's observed one."""
-    least: Floats = np.abs(differences.sum(axis=1)) - TIE * np.abs(values).sum(axis=1).max()
-    return least
-
-
 def _randomization_test(
-    values: Floats, first: Ints, second: Ints, trials: int, random: np.random.Generator, progress: Progress
+    values: Floats,
+    first: Ints,
+    second: Ints,
+    least: Floats,
+    trials: int,
+    random: np.random.Generator,
+    progress: Progress,
 ) -> Floats:
     """All pairs share each trial's swaps. SciPy's `permutation_test` would draw and apply them for every pair."""
     topics = values.shape[1]
     exact = 2**topics <= trials
-    least = _as_extreme(values[first] - values[second], values)
     reached = np.zeros(len(first))
     for batch in _batches(2**topics if exact else trials, max(topics, len(values)), progress):
         if exact:
@@ -182,19 +192,17 @@ def _randomization_test(
         else:
             swaps = random.integers(0, 2, (len(batch), topics))
         sums = values @ (1.0 - 2 * swaps).T
-        for pairs in np.array_split(np.arange(len(first)), -(-len(first) // 16)):
+        for pairs in stoppable(np.array_split(np.arange(len(first)), -(-len(first) // 16))):
             gaps = sums[first[pairs]] - sums[second[pairs]]
             reached[pairs] += (np.abs(gaps, out=gaps) >= least[pairs, None]).sum(axis=1, dtype=np.int32)
     return reached / 2**topics if exact else (reached + 1) / (trials + 1)
 
 
-def _tukey_test(
-    values: Floats, differences: Floats, trials: int, random: np.random.Generator, progress: Progress
-) -> Floats:
+def _tukey_test(values: Floats, least: Floats, trials: int, random: np.random.Generator, progress: Progress) -> Floats:
     """How often shuffling each topic's scores among all runs puts the best and worst as far apart as the pair is."""
     spreads = []
     for batch in _batches(trials, values.size, progress):
         shuffled = np.tile(values.T, (len(batch), 1, 1))
         spreads.append(np.ptp(random.permuted(shuffled, axis=2, out=shuffled).sum(axis=1), axis=1))
-    short = np.searchsorted(np.sort(np.concatenate(spreads)), _as_extreme(differences, values))
+    short = np.searchsorted(np.sort(np.concatenate(spreads)), least)
     return (trials - short + 1) / (trials + 1)

@@ -8,8 +8,9 @@ import numpy as np
 from assessor.arrays import ranges, to_arrow
 from assessor.model import Pair, examples
 from assessor.ranking import Run
+from assessor.stopping import stoppable
 from assessor.store.bulk import batches
-from assessor.store.database import Transaction
+from assessor.store.database import Database, Transaction
 from assessor.store.queries.document_ids import a_judged_id, a_stored_id
 from assessor.store.queries.run_checksums import load_parquet
 from assessor.store.queries.run_lines import decode
@@ -26,15 +27,21 @@ def top_documents(run: Run) -> list[str]:
     return documents
 
 
-def notes_on_runs(transaction: Transaction, tops: Mapping[str, Sequence[str]]) -> list[str]:
+def notes_on_runs(database: Database, tops: Mapping[str, Sequence[str]]) -> list[str]:
     """`tops` has the `top_documents` of each run."""
-    judged, stored = a_judged_id(transaction), a_stored_id(transaction)
-    judged_are_stored = judged and a_stored_id(transaction, [judged])
-    strangers = defaultdict(list)
-    for name, ids in tops.items():
-        if judged is not None and a_judged_id(transaction, ids):
+    with database.read() as transaction:
+        judged, stored = a_judged_id(transaction), a_stored_id(transaction)
+        judged_are_stored = judged and a_stored_id(transaction, [judged])
+    strangers, known_judged = defaultdict(list), set[str]()
+    for name, ids in stoppable(tops.items()):
+        # A search may go through the whole log, so each has a read of its own, and what one found spares the next.
+        if not known_judged.isdisjoint(ids):
             continue
-        is_stored = stored and a_stored_id(transaction, ids)
+        with database.read() as transaction:
+            if judged is not None and (found := a_judged_id(transaction, ids)):
+                known_judged.add(found)
+                continue
+            is_stored = stored and a_stored_id(transaction, ids)
         # A run may well find only unjudged documents of the same corpus.
         if judged is not None and not (is_stored and judged_are_stored):
             strangers["judgments", judged].append(name)

@@ -15,6 +15,7 @@ from assessor.campaign.state.response_times import Speed, load_speeds, speed_cel
 from assessor.campaign.state.topic_state import Setup
 from assessor.model import counted, examples, id_order
 from assessor.ranking import Run
+from assessor.stopping import checkpoint, stoppable
 from assessor.store.queries.documents import pooled_and_empty, pooled_without_text
 from assessor.store.queries.pool import load_rounds
 from assessor.store.queries.run_lines import ranking_digest
@@ -74,15 +75,18 @@ class RunChecker:
         with self._context.database.read() as transaction:
             records, rounds = load_records(transaction), load_rounds(transaction)
             speeds = load_speeds(transaction, setup.topics_in_use)
-            without_text, empty = pooled_without_text(transaction), pooled_and_empty(transaction)
+        with self._context.database.read() as transaction:
+            without_text = pooled_without_text(transaction)
+        checkpoint()
+        with self._context.database.read() as transaction:
+            empty = pooled_and_empty(transaction)
         cutoff = depth or PoolDepth.of(rounds, setup.topics_in_use).usual or DEPTH_BEFORE_POOLING
-        shapes = {name: self._shape(record, cutoff) for name, record in records.items()}
+        shapes = {name: self._shape(record, cutoff) for name, record in stoppable(records.items())}
         alike = defaultdict(list)
         for name, shape in shapes.items():
             alike[shape.ranking_digest].append(name)
         checked = [_check(records[name], shape, alike[shape.ranking_digest], setup) for name, shape in shapes.items()]
-        with self._context.database.read() as transaction:
-            findings = notes_on_runs(transaction, {name: shape.top_documents for name, shape in shapes.items()})
+        findings = notes_on_runs(self._context.database, {name: shape.top_documents for name, shape in shapes.items()})
         findings += [*_run_findings(checked, cutoff, setup), *_text_findings(without_text, empty)]
         findings += [f"These runs rank identically: {examples(names, 6)}." for names in alike.values() if names[1:]]
         return Intake(_table(checked, cutoff, speeds), findings)

@@ -71,8 +71,7 @@ class Runs:
         for label, run in labelled_runs(inputs, notes, list(topics.values()), progress, check):
             tops[run.name] = top_documents(run)
             yield label, run
-        with self._context.database.read() as transaction:
-            notes += notes_on_runs(transaction, tops)
+        notes += notes_on_runs(self._context.database, tops)
 
     def save(
         self,

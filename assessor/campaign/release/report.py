@@ -26,9 +26,11 @@ from assessor.reports.page import Block, Heading, Picture, Quote, Table, render_
 from assessor.reports.pool_charts import draw_check
 from assessor.scoring.evaluate import Scores
 from assessor.scoring.measures import Measure
+from assessor.stopping import stoppable
 from assessor.store.queries.runs import load_records
 
 _MOST_CHANGES = 500
+_MOST_TWOS = 200
 _ROLES = {PERSON: "Assessor", BASE: "Base qrels"}
 _CHARTS = {
     "leave_group_out": "The further a run lies below the line, the more it owes to its group's being pooled.",
@@ -73,7 +75,7 @@ class Report:
         sections = {}
         for done, (name, part) in enumerate(parts.items()):
             self.progress(f"Writing the report: {name.lower()}", done / len(parts))
-            sections[name] = list(part())
+            sections[name] = list(stoppable(part()))
         what = f"Release {self.draft.number}" if released else "Report"
         subtitle = f"{what} of {self.draft.created_at[:10]}, made with Assessor {metadata.version('assessor')}."
         return render_page(self.snapshot.setup.settings.name, subtitle, figures, self.draft.warnings, sections)
@@ -88,7 +90,7 @@ class Report:
     def _method(self) -> Iterator[Block]:
         setup, states = self.snapshot.setup, self.snapshot.states.values()
         scale, given = setup.settings.scale, Counter(g for grades in self.draft.qrels.values() for g in grades.values())
-        people = sum(any(state.own_grades(who) for state in states) for who in setup.counting(PERSON))
+        people = len({who for state in stoppable(states) for who in state.people if state.own_grades(who)})
         base = sum(len(state.base_grades) for state in states)
         searched = [grade for state in states for grade in _from_searches(state)]
         yield (
@@ -167,9 +169,10 @@ class Report:
         header = "Krippendorff's ordinal alpha", "Fleiss' kappa"
         yield Table("Among all assessors.", header, [(overall.ordinal_alpha, overall.fleiss_kappa)])
         between, roles, taken = found.between(), {}, Counter[str]()
+        compared = {*between["first"], *between["second"]}
         # Numbered by their random ids, since the order of names would give people away.
         for _, each in sorted(setup.assessors.items()):
-            if each.name in {*between["first"], *between["second"]}:
+            if each.name in compared:
                 taken[each.kind] += 1
                 roles[each.name] = f"{_ROLES[each.kind]} {taken[each.kind]}"
         names = [sorted(map(roles.__getitem__, two)) for two in zip(between["first"], between["second"], strict=True)]
@@ -177,7 +180,10 @@ class Report:
         table.insert(0, "between", [" and ".join(two) for two in names])
         if len(table):
             caption = f"Between every two. Tau compares the rankings by {found.measure.name} under each one's grades."
-            yield Table.of(caption, table.sort_values("between"))
+            if len(table) > _MOST_TWOS:
+                caption += f" Of the {len(table):,} rows, these are the {_MOST_TWOS} with the most pairs."
+            most = table.sort_values("between").nlargest(_MOST_TWOS, "pairs")
+            yield Table.of(caption, most.sort_values("between"))
 
     def _models(self) -> Iterator[Block]:
         found = ModelReport(self.context, self.snapshot, self.measures[0], self.snapshot.setup.settings.scale.level)

@@ -85,6 +85,8 @@ class Evaluation:
         """What these grades are meant to cover."""
         self._folded: FoldedRuns | None = None
         self._passage_grades = 0
+        self._scored: dict[str, Scores] = {}
+        """By measure. The tabs of a page and the sections of a report each ask for the main one again."""
         if options.get("by_parent") or options.get("parent_pattern") is not None:
             self._fold(options.get("parent_pattern"))
         self._runs = self._folded or context.run_cache
@@ -209,8 +211,12 @@ class Evaluation:
             return load_records(transaction)
 
     def scores(self, measures: Sequence[str] | None = None) -> Scores:
-        scores = evaluate(*self.graded, parse_measures(measures or self.official_measures), self.options)
-        return replace(scores, topic_names=self.topic_names)
+        parsed = parse_measures(measures or self.official_measures)
+        if len(parsed) == 1 and (known := self._scored.get(parsed[0].name)):
+            return known.of_measure(parsed[0])
+        scores = replace(evaluate(*self.graded, parsed, self.options), topic_names=self.topic_names)
+        self._scored |= {measure.name: scores.of_measure(measure) for measure in parsed}
+        return scores
 
     @property
     def topic_names(self) -> Mapping[str, str]:

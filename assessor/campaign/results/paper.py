@@ -6,16 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from assessor.campaign.results.evaluation import Evaluation
-from assessor.campaign.results.tables import Rows, best_of_groups, defined, method_note
+from assessor.campaign.results.tables import Rows, best_of_groups, comparisons, defined, method_note, significant_note
 from assessor.errors import AssessorError
 from assessor.model import Progress, counted, no_progress
 from assessor.ranking import Floats
 from assessor.scoring import significance
 from assessor.scoring.evaluate import Scores
 from assessor.scoring.significance import ALPHA
+from assessor.stopping import stoppable
 
 MATRIX_RUNS = 40
 """As many columns as a page holds. The work also grows with the square of this."""
+LISTED_RUNS = 200
+"""A window lists the pairs of no more runs: these make 19,900 rows."""
 BETTER, WORSE, UNDECIDED = ">", "<", "·"
 SPREAD = ("best", "median", "worst")
 
@@ -77,10 +80,24 @@ def significance_matrix(
         kept = "each group's best run" if best_per_group else ""
         if len(runs) < len(ranked):
             kept = f"the best {len(runs):,} of {len(ranked):,} " + ("groups' best runs" if best_per_group else "runs")
-        notes.append(
-            f"This has only {kept}, and leaves {counted(left_out, 'run')} out of the tests and the correction."
-        )
+        notes.append(_left_out_note(kept, left_out))
     return Matrix(runs, p, Rows(header, rows), " ".join(notes))
+
+
+def listed_comparisons(
+    scores: Scores, test: str, baseline: str | None, seed: int, trials: int | None, progress: Progress
+) -> tuple[Rows, str]:
+    """`comparisons` by one measure, with a note. With no baseline, they are among the best runs only."""
+    measure, cut = scores.measures[0].name, ""
+    if baseline is None and (left_out := len(scores.runs) - LISTED_RUNS) > 0:
+        cut = " " + _left_out_note(f"the best {LISTED_RUNS:,} of {len(scores.runs):,} runs", left_out)
+        scores = scores.of_runs([scores.runs[run] for run in sorted(scores.best_first(measure)[:LISTED_RUNS])])
+    rows, note = comparisons(scores, test, baseline, seed, trials, progress)
+    return rows, f"{measure}. {note} {significant_note(rows)}{cut}"
+
+
+def _left_out_note(kept: str, runs: int) -> str:
+    return f"This has only {kept}, and leaves {counted(runs, 'run')} out of the tests and the correction."
 
 
 def spread(values: Floats) -> Floats:
@@ -96,7 +113,7 @@ def difficulty(evaluation: Evaluation, scores: Scores, measure: str) -> tuple[Ro
         raise AssessorError("There are no runs to score. Import some first.")
     index, grades = scores.measure_index(measure), evaluation.scale.values
     figures, rows = spread(scores.values[index]), []
-    for place in np.lexsort((figures[0], figures[1])).tolist():
+    for place in stoppable(np.lexsort((figures[0], figures[1])).tolist()):
         topic = scores.topics[place]
         given = evaluation.grade_counts(topic)
         counts = given.total(), *(given[grade] for grade in grades), evaluation.relevant_count(topic)

@@ -8,6 +8,7 @@ from assessor.errors import Message, Option
 from assessor.model import Pair, Qrels
 from assessor.ranking import RunSet
 from assessor.scoring.folding import SAMPLED_DEPTH, SAMPLED_TOPICS, likely_pattern, passage_caution
+from assessor.stopping import stoppable
 from assessor.store.queries.passages import any_passage, load_parents
 
 
@@ -32,12 +33,12 @@ def passage_runs(context: Context, runs: RunSet, qrels: Qrels) -> PassageRuns | 
             for topic in topics
             for each in runs.pair_documents.take(to_arrow(runs.ranking(run, topic)[:SAMPLED_DEPTH])).to_pylist()
         ]
-        for run, name in enumerate(runs.names)
+        for run, name in stoppable(enumerate(runs.names))
     }
     with context.database.read() as transaction:
         ids = {each for pairs in tops.values() for _, each in pairs} if any_passage(transaction) else ()
         parents = load_parents(transaction, ids)
     if names := [name for name, pairs in tops.items() if any(parents.get(d) in qrels[t] for t, d in pairs)]:
         return PassageRuns(names, None)
-    patterns = {name: pattern for name, pairs in tops.items() if (pattern := likely_pattern(pairs, qrels))}
+    patterns = {name: pattern for name, pairs in stoppable(tops.items()) if (pattern := likely_pattern(pairs, qrels))}
     return PassageRuns(list(patterns), next(iter(patterns.values()))) if patterns else None

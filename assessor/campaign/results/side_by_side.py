@@ -9,6 +9,7 @@ from assessor.campaign.results.tables import Rows, defined
 from assessor.model import counted
 from assessor.scoring.correlation import TIE
 from assessor.scoring.overlap import rank_biased_overlap
+from assessor.stopping import stoppable
 
 
 def topic_changes(evaluation: Evaluation, run: str, baseline: str, measure: str) -> Rows:
@@ -17,7 +18,7 @@ def topic_changes(evaluation: Evaluation, run: str, baseline: str, measure: str)
     before, after = (scores.run_index(name) for name in (baseline, run))
     values = dict(zip(scores.topics, scores.values[0, [before, after]].T.tolist(), strict=True))
     depth, rows = evaluation.options.max_depth, []
-    for place, topic in enumerate(runs.topics):
+    for place, topic in stoppable(enumerate(runs.topics)):
         if evaluation.options.covers(topic):
             was, now = values.get(topic, (math.nan, math.nan))
             change = 0.0 if abs(now - was) <= TIE else now - was

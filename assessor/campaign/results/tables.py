@@ -12,6 +12,7 @@ from assessor.reports.headings import p_text
 from assessor.scoring import significance
 from assessor.scoring.correlation import run_ranks
 from assessor.scoring.evaluate import Scores
+from assessor.stopping import stoppable
 
 _UNJUDGED_CUTOFF = 10
 
@@ -72,17 +73,25 @@ def by_topic(scores: Scores) -> Rows:
     """A row for each run and topic, and a column for each measure."""
     rows = [
         (name, topic, *map(defined, values))
-        for run, name in enumerate(scores.runs)
+        for run, name in stoppable(enumerate(scores.runs))
         for topic, values in list(scores.of_run(run, per_topic=True))[:-1]
     ]
     return Rows(("run", "topic", *(measure.name for measure in scores.measures)), rows)
 
 
-def before_and_after(evaluation: Evaluation, measures: Sequence[str] | None, *, per_topic: bool = False) -> Rows:
+def before_and_after(
+    evaluation: Evaluation,
+    measures: Sequence[str] | None,
+    *,
+    per_topic: bool = False,
+    runs: Sequence[str] | None = None,
+) -> Rows:
     """Under the base qrels alone, and with the additions. A topic that the base qrels lack has no score before."""
-    before = {row[:3]: row[3] for row in evaluation.base_scores(measures).rows(per_topic)}
+    both = evaluation.base_scores(measures), evaluation.scores(measures)
+    base, now = (scores if runs is None else scores.of_runs(runs) for scores in both)
+    before = {row[:3]: row[3] for row in stoppable(base.rows(per_topic))}
     rows = []
-    for run, topic, measure, after in evaluation.scores(measures).rows(per_topic):
+    for run, topic, measure, after in stoppable(now.rows(per_topic)):
         earlier = before.get((run, topic, measure), math.nan)
         rows.append((run, topic, measure, *map(defined, (earlier, after, after - earlier))))
     return Rows(("run", "topic", "measure", "before", "after", "change"), rows)
@@ -102,7 +111,7 @@ def comparisons(
     fields, rows = attrgetter(*significance.COMPARISON_COLUMNS), []
     for measure in scores.measures:
         compared = significance.compare(scores, measure, test, baseline, seed, trials, progress)
-        rows += [(measure.name, *map(defined, fields(each))) for each in compared]
+        rows += [(measure.name, *map(defined, fields(each))) for each in stoppable(compared)]
     return Rows(("measure", *significance.COMPARISON_COLUMNS), rows), method_note(compared, test, seed, trials)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox
 
-from assessor.campaign.results import paper, tables
+from assessor.campaign.results import paper
 from assessor.campaign.results.forecasts import Forecasts, forecast_obstacle
 from assessor.campaign.results.tables import Rows
 from assessor.errors import AssessorError
@@ -148,8 +148,7 @@ class CompareTab(_OnRequestTab):
 
         def as_list(progress: Progress) -> tuple[Rows, str]:
             scores = scored.evaluation.scores([scored.measure])
-            rows, note = tables.comparisons(scores, test, baseline, seed, trials, progress)
-            return rows, f"{scored.measure}. {note} {tables.significant_note(rows)}"
+            return paper.listed_comparisons(scores, test, baseline, seed, trials, progress)
 
         return as_list if baseline or self._view.value == "list" else as_matrix
 

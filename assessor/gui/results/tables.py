@@ -1,5 +1,6 @@
 """The tabs that are one table of scores."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from assessor.campaign.results import paper, tables
 from assessor.campaign.results.tables import Rows
 from assessor.gui.page import Page
+from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.loading import Scored
 from assessor.gui.results.score_table import ScoreTable, save_table, widen_to_fit
 from assessor.gui.results.tab import ResultsTab
@@ -15,6 +17,7 @@ from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.reports.headings import SPEED_FORMATS
 
 _CLICK = "Click a score, or press Enter, to see the ranking behind it."
+_MOST_ROWS = 50_000
 
 
 class TableTab(ResultsTab):
@@ -60,13 +63,35 @@ class LeaderboardTab(TableTab):
         self.show_rows(tables.for_reading(rows), f"{self.table.caption} {_CLICK}")
 
 
-class TopicsTab(TableTab):
-    def __init__(self, page: Page) -> None:
-        super().__init__(page, ScoreTable("Scores by topic", key_columns=2))
+class _ByTopicTab(TableTab):
+    """With more rows than can be sorted and filtered without a wait, it has one run at a time."""
+
+    def __init__(self, page: Page, table: ScoreTable, *tools: QWidget) -> None:
+        run = Chooser("Run shown", 18)
+        super().__init__(page, table, *tools, run)
+        self._run = run
+        run.currentIndexChanged.connect(self.refresh_again)
+        run.hide()
         self.lay_out(self.content)
 
+    def runs_to_show(self, scored: Scored, *, per_topic: bool = True) -> tuple[Sequence[str], str]:
+        """And the note below them."""
+        runs, topics = scored.scores.runs, scored.scores.topics
+        is_long = per_topic and len(runs) > 1 and len(runs) * len(topics) > _MOST_ROWS
+        self._run.setVisible(is_long)
+        if not is_long:
+            return runs, _CLICK
+        self._run.offer(scored.runs, self._run.value or scored.best_first[0])
+        return [self._run.value], f"One run at a time: all would make {len(runs) * len(topics):,} rows. {_CLICK}"
+
+
+class TopicsTab(_ByTopicTab):
+    def __init__(self, page: Page) -> None:
+        super().__init__(page, ScoreTable("Scores by topic", key_columns=2))
+
     def refresh(self, scored: Scored) -> None:
-        self.loader.load(lambda: tables.by_topic(scored.scores), lambda rows: self.show_rows(rows, _CLICK))
+        runs, note = self.runs_to_show(scored)
+        self.loader.load(lambda: tables.by_topic(scored.scores.of_runs(runs)), lambda rows: self.show_rows(rows, note))
 
 
 class DifficultyTab(TableTab):
@@ -87,18 +112,18 @@ class DifficultyTab(TableTab):
             self.ranking_wanted.emit(self.scored.best_first[0], record["topic"], "")
 
 
-class BeforeAndAfterTab(TableTab):
+class BeforeAndAfterTab(_ByTopicTab):
     def __init__(self, page: Page) -> None:
         per_topic = named(QCheckBox("By topic"), "By topic")
         super().__init__(page, ScoreTable("Before and after", key_columns=3), per_topic)
         self._per_topic = per_topic
         per_topic.toggled.connect(self.refresh_again)
         self.table.content.formats = {"change": "+.4f"}
-        self.lay_out(self.content)
 
     def refresh(self, scored: Scored) -> None:
         evaluation, per_topic = scored.evaluation, self._per_topic.isChecked()
+        runs, note = self.runs_to_show(scored, per_topic=per_topic)
         self.loader.load(
-            lambda: tables.before_and_after(evaluation, [scored.measure], per_topic=per_topic),
-            lambda rows: self.show_rows(rows, f"{tables.base_note(evaluation)} {_CLICK}"),
+            lambda: tables.before_and_after(evaluation, [scored.measure], per_topic=per_topic, runs=runs),
+            lambda rows: self.show_rows(rows, f"{tables.base_note(evaluation)} {note}"),
         )

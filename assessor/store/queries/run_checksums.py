@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from assessor.store.database import Transaction
 from assessor.store.failures import Damage
-from assessor.store.queries.runs import load_records, update_run
+from assessor.store.queries.runs import RunRecord, load_records, update_run
 from assessor.store.tables import run as table
 
 
@@ -14,6 +14,12 @@ def load_parquet(transaction: Transaction, name: str) -> bytes:
     parquet, checksum = transaction.execute(select(*table.c["parquet", "checksum"]).where(table.c.name == name)).one()
     check_lines(name, parquet, checksum)
     return bytes(parquet)
+
+
+def load_parquet_of(transaction: Transaction, record: RunRecord) -> bytes | None:
+    """None if the run no longer has the record's lines."""
+    digest = transaction.scalar(select(table.c.digest).where(table.c.name == record.name))
+    return load_parquet(transaction, record.name) if digest == record.digest else None
 
 
 def check_lines(name: str, parquet: object, checksum: int | None) -> None:

@@ -32,12 +32,14 @@ class RunRecord:
 _OWN_COLUMNS = [field.name for field in fields(RunRecord) if field.name in table.c]
 
 
-def load_records(transaction: Transaction) -> dict[str, RunRecord]:
+def load_records(transaction: Transaction, only: str | None = None) -> dict[str, RunRecord]:
+    """Of all runs, or of the one with the name `only`."""
     texts = (func.coalesce(column, "") for column in (making.c.method, run_label.c.type, run_label.c.description))
     rows = transaction.execute(
         select(*(table.c[name] for name in _OWN_COLUMNS), *texts)
         .outerjoin_from(table, making, making.c.run_name == table.c.name)
         .outerjoin(run_label, run_label.c.run_name == table.c.name)
+        .where(*([] if only is None else [table.c.name == only]))
     )
     return {row.name: RunRecord(*row) for row in sorted(rows, key=lambda row: (row.name.casefold(), row.name))}
 
