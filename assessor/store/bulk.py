@@ -1,6 +1,8 @@
 """Statements over many rows."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -14,6 +16,23 @@ Item = TypeVar("Item")
 BATCH_SIZE = 2000
 """Well below both engines' limits on a statement's parameters."""
 _ROWS_PER_STATEMENT = 200
+_AIM_SECONDS = 0.15
+
+
+class BatchSize:
+    """For work in many short transactions. It follows the time that the last batch took, since rows and topics vary."""
+
+    def __init__(self, first: int, most: int) -> None:
+        self.now, self._most = first, most
+
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        began, worked = time.monotonic(), time.thread_time()
+        yield
+        # Waiting counts for less, or a busy machine would take tiny batches, which doubles the work.
+        seconds = max(time.thread_time() - worked, (time.monotonic() - began) / 4)
+        fitting = self.now * 2 if seconds < _AIM_SECONDS / 2 else int(self.now * _AIM_SECONDS / seconds)
+        self.now = min(max(fitting, 1), self._most)
 
 
 def batches(items: Iterable[Item], size: int = BATCH_SIZE) -> Iterator[list[Item]]:

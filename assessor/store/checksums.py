@@ -6,6 +6,8 @@ A server has none: its assessors may not write such a table, and PostgreSQL can 
 """
 
 import sqlite3
+from collections.abc import Sequence
+from zlib import crc32
 
 # An entry and a run's lines carry their own checksums. Undo steps go into no output, and come with every key press.
 ROWS_LEFT_OUT = {"judgment", "desk_step"}
@@ -35,7 +37,7 @@ def summed_tables(connection: sqlite3.Connection) -> list[str]:
 def seal(connection: sqlite3.Connection) -> None:
     """Take the file as it is now to be right."""
     connection.execute("DELETE FROM table_checksum")
-    sums = [(name, _definition(connection, name), _content(connection, name)) for name in table_names(connection)]
+    sums = [(name, _definition(connection, name), content_of(connection, name)) for name in table_names(connection)]
     connection.executemany("INSERT INTO table_checksum VALUES (?, ?, ?)", sums)
 
 
@@ -58,8 +60,29 @@ def definition_fits(connection: sqlite3.Connection, name: str) -> bool:
 
 
 def content_fits(connection: sqlite3.Connection, name: str) -> bool:
+    return stored_content(connection, name) == content_of(connection, name)
+
+
+def stored_content(connection: sqlite3.Connection, name: str) -> int | None:
     stored = connection.execute("SELECT content FROM table_checksum WHERE name = ?", [name]).fetchall()
-    return stored == [(_content(connection, name),)]
+    return stored[0][0] if len(stored) == 1 else None
+
+
+def content_of(
+    connection: sqlite3.Connection, name: str, condition: str = "", parameters: Sequence[object] = ()
+) -> int:
+    """The checksum of a table, or of as many of its rows as fit in memory and meet a condition."""
+    if name in ROWS_LEFT_OUT:
+        return 0
+    rows = f'"{name}" AS t NOT INDEXED'
+    if not condition:
+        query = f"SELECT sum({_row_checksum(connection, name, 't')}) FROM {rows}"
+        return connection.execute(query).fetchall()[0][0] or 0
+    # A call into Python for each row would wait for other threads each time. No UTF-8 has the byte between the rows.
+    query = (
+        f"SELECT CAST(group_concat({_row_text(connection, name, 't')}, x'ff') AS BLOB) FROM {rows} WHERE {condition}"
+    )
+    return sum(map(crc32, (connection.execute(query, parameters).fetchall()[0][0] or b"").split(b"\xff")))
 
 
 def columns_of(connection: sqlite3.Connection, name: str) -> dict[str, str]:
@@ -71,14 +94,11 @@ def _definition(connection: sqlite3.Connection, name: str) -> int | None:
     return next((checksum for (checksum,) in connection.execute(_DEFINITION, [name]).fetchall()), None)
 
 
-def _content(connection: sqlite3.Connection, name: str) -> int:
-    if name in ROWS_LEFT_OUT:
-        return 0
-    query = f'SELECT sum({_row_checksum(connection, name, "t")}) FROM "{name}" AS t NOT INDEXED'
-    return connection.execute(query).fetchall()[0][0] or 0
-
-
 def _row_checksum(connection: sqlite3.Connection, name: str, row: str) -> str:
+    return f"crc32(CAST({_row_text(connection, name, row)} AS BLOB))"
+
+
+def _row_text(connection: sqlite3.Connection, name: str, row: str) -> str:
     """As SQL. Stored files depend on it, so it can change only with the format."""
     parts = []
     for column, declared in columns_of(connection, name).items():
@@ -90,5 +110,4 @@ def _row_checksum(connection: sqlite3.Connection, name: str, row: str) -> str:
             parts.append(f"(typeof({value}) IN ('real', 'integer')) || quote(CAST({value} * 1e9 AS INTEGER))")
         else:
             parts.append(f"quote({value})")
-    joined = " || ',' || ".join(parts)
-    return f"crc32(CAST({joined} AS BLOB))"
+    return " || ',' || ".join(parts)

@@ -10,12 +10,13 @@ from assessor.model import Progress
 from assessor.store import tables
 from assessor.store.addresses import without_password
 from assessor.store.bulk import BATCH_SIZE
-from assessor.store.database import Database, Location, Transaction, driver, renew_revision
+from assessor.store.database import Database, Location, Transaction, driver
 from assessor.store.failures import explaining
 from assessor.store.opening import create_database
 from assessor.store.queries.log import entry_from
 from assessor.store.queries.run_checksums import check_lines
 from assessor.store.recovery.integrity import check_whole
+from assessor.store.revisions import renew_revision
 
 
 def copy_database(source: Database, destination: Location, progress: Progress) -> str:

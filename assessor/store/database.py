@@ -8,18 +8,18 @@ from os import PathLike
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple, cast
-from uuid import uuid4
 
-from sqlalchemy import Connection, update
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from assessor.errors import Damaged, StorageError
 from assessor.paths import file_id
 from assessor.stopping import ignore_checkpoints
-from assessor.store import checksums, tables
+from assessor.store import checksums
 from assessor.store.addresses import is_url, without_password
 from assessor.store.engines import LOCK_WAIT_SECONDS, SILENCE_SECONDS, FileConnection, file_engine, server_engine
 from assessor.store.failures import Replaced, explaining, suspecting
+from assessor.store.revisions import Touched, advance_revision
 
 if TYPE_CHECKING:
     from assessor.store.recovery.watching import Watch
@@ -68,6 +68,8 @@ class Database:
         self.engine = file_engine(self.path, read_only=original is not None) if self.path else server_engine(given)
         self.watch: Watch | None = None
         """With one, a file that was overwritten gets its judgments back before the next transaction."""
+        self.recoveries = 0
+        """How often that has happened. What was read before may be of another file."""
         self.is_checked = False
         self.checking = Lock()
         self.damage: _FoundDamage | None = None
@@ -105,10 +107,10 @@ class Database:
 
     @contextmanager
     def change(self) -> Iterator[Transaction]:
-        """A write after which every open window and cache starts afresh."""
+        """A write that every open window and cache has to follow. Its queries say which topics they `touch`."""
         with self.write() as transaction:
             yield transaction
-            renew_revision(transaction)
+            advance_revision(transaction)
 
     def lasting_damage(self) -> Damaged | None:
         """A file also looks damaged while another is being copied over it, so it must have stayed as it was since."""
@@ -134,7 +136,7 @@ class Database:
     def connection(self) -> Iterator[Connection]:
         with explaining(self.location), self.engine.connect() as connection:
             try:
-                yield connection.execution_options(database=self)
+                yield connection.execution_options(database=self, touched=Touched())
             except (DBAPIError, sqlite3.Error):
                 # Never reuse it: a failed commit leaves its transaction open, and read-only stays read-only.
                 connection.invalidate()
@@ -188,11 +190,6 @@ def _begin_file(connection: Connection, statement: str) -> None:
     if not connection.in_transaction():
         connection.begin()
     driver(connection).execute(statement)
-
-
-def renew_revision(transaction: Transaction) -> None:
-    # Random, not a counter, so that a restored or copied file is never mistaken for the one that a cache saw.
-    transaction.execute(update(tables.campaign).values(revision=uuid4().hex))
 
 
 def create_beside_campaign(transaction: Transaction) -> None:

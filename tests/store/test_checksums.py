@@ -132,16 +132,16 @@ def test_every_table_has_a_checksum(path):
 
 
 def test_the_checksum_of_a_row_is_the_one_that_stored_files_have(campaign, location):
-    row = b"'adjudication','adjudication','adjudicator',11000000000,0,NULL"
+    row = b"'adjudication','adjudication','adjudicator',11000000000,0,NULL,NULL"
     [(width,)] = sql(location, "SELECT count(*) FROM pragma_table_info('assessor')")
-    assert width == 6, "write the new columns' values into the row above"
+    assert width == 7, "write the new columns' values into the row above"
     assert sql(location, "SELECT content FROM table_checksum WHERE name = 'assessor'") == [(crc32(row),)]
 
 
 def test_the_tables_are_checked_once_however_often_scores_are_asked_for(path, monkeypatch):
     with Campaign.open(path) as campaign:
         campaign.results.table()
-        monkeypatch.setattr(checksums, "content_fits", None)
+        monkeypatch.setattr(checksums, "content_of", None)
         campaign.desk("ana").grade(3, pair=("1", "new"))
         campaign.configure(guidelines="New.")
         campaign.results.table()

@@ -36,7 +36,7 @@ class Context:
         if self.identity.packet_for:
             # A packet is soon checked, and its owner should hear of a fault before a day's work, not after.
             check_name(Path(database.location))
-            check_database(database)
+            check_database(database, with_pages=True)
         if database.watch:
             database.watch.take_back_from_backups()
 

@@ -1,19 +1,22 @@
-"""The state of every topic, kept current by reloading only the topics that new judgments touch."""
+"""The state of every topic, kept current by reloading only the topics that new entries and changes touch."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import filterfalse, islice
 from threading import Lock
 
-from assessor.campaign.state.assessors import MODEL, Assessor, find_assessor
-from assessor.campaign.state.short_reads import in_short_reads
+from assessor.campaign.state.assessors import MODEL, PERSON, Assessor, find_assessor
+from assessor.campaign.state.short_reads import not_collecting, topics_at_once
 from assessor.campaign.state.topic_state import Setup, TopicState, load_setup, load_states
 from assessor.errors import AssessorError
-from assessor.store.database import Database, Transaction
+from assessor.store.database import Database, Transaction, database_of
 from assessor.store.queries import log
 from assessor.store.queries.settings import Version, load_version
 from assessor.store.recovery.integrity import check_database
+from assessor.store.revisions import touched_since
 
-_ATTEMPTS = 3
+_ENTRIES_AT_ONCE = 5000
+_MOST_LOADS_PER_TOPIC = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +67,9 @@ class Snapshots:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._latest: Snapshot | None = None
-        self._loading_all = Lock()
+        self._latest: tuple[Snapshot | None, int] = None, 0
+        """With the database's count of recoveries at that time."""
+        self._loading = Lock()
 
     def current(self) -> Snapshot:
         snapshot = self.for_desk()
@@ -74,60 +78,87 @@ class Snapshots:
 
     def for_desk(self) -> Snapshot:
         """Also with an assessor's database account, where it lacks other people's grades."""
-        check_database(self._database)
-        attempts = 0
-        while True:
-            with self._database.read() as transaction:
-                version = load_version(transaction)
-                # A campaign that changes faster than it loads is read in one transaction after all.
-                if _leads_to(self._latest, version) or attempts == _ATTEMPTS:
-                    snapshot = self._latest = self._at(transaction, version)
+        # After a change, the page and the sidebar ask at once. One loads, and the other waits for that.
+        with self._loading:
+            draft, size = _Draft(*self._latest), topics_at_once()
+            while True:
+                check_database(self._database)
+                with not_collecting(), self._database.read() as transaction, size.timed():
+                    # A campaign that changes faster than it loads is read in one transaction after all.
+                    snapshot = draft.advance(transaction, None if draft.is_falling_behind else size.now)
+                if snapshot:
+                    self._latest = snapshot, draft.recoveries
                     return snapshot
-            # After a change, the page and the sidebar ask at once. One loads everything, and the other waits for that.
-            with self._loading_all:
-                self._load_all()
-            attempts += 1
 
     def within(self, transaction: Transaction) -> Snapshot:
-        """For a write that depends on the state. Call it before that write changes anything."""
-        snapshot = self._at(transaction, load_version(transaction))
+        """For a transaction that depends on the state, before it changes anything. Call `current` before it begins."""
+        snapshot = _Draft(*self._latest).advance(transaction, None)
+        assert snapshot is not None
         refuse_account(self._database, snapshot.setup.account_for)
         return snapshot
 
-    def _load_all(self) -> None:
-        """Topics that were read late may be ahead of the version. Catching up reads those again."""
-        with self._database.read() as transaction:
-            version = load_version(transaction)
-            if _leads_to(self._latest, version):
-                return
-            setup, states = load_setup(transaction), dict[str, TopicState]()
 
-        def load(transaction: Transaction, topics: Sequence[str]) -> dict[str, TopicState] | None:
-            is_same = load_version(transaction).revision == version.revision
-            return load_states(transaction, setup, topics) if is_same else None
+class _Draft:
+    """The next snapshot, over several transactions.
 
-        for loaded in in_short_reads(self._database, setup.topics_in_use, load):
-            if loaded is None:
-                return
-            states |= loaded
-        self._latest = Snapshot(version, setup, states)
+    Each first strikes out the topics that have changed since the last. So when none is missing, all are of one moment.
+    """
 
-    def _at(self, transaction: Transaction, version: Version) -> Snapshot:
-        check_database(self._database, transaction)
-        latest = self._latest
-        if latest is None or not _leads_to(latest, version):
-            setup = load_setup(transaction)
-            return Snapshot(version, setup, load_states(transaction, setup, setup.topics_in_use))
-        if latest.version == version:
-            return latest
-        touched = {entry.topic_id for entry in log.entries_after(transaction, latest.version.last_entry)}
-        reloaded = load_states(transaction, latest.setup, touched & latest.states.keys())
-        return Snapshot(version, latest.setup, {**latest.states, **reloaded})
+    def __init__(self, earlier: Snapshot | None, recoveries: int) -> None:
+        self.recoveries = recoveries
+        self._earlier = earlier
+        self._version, self._setup = (earlier.version, earlier.setup) if earlier else (Version("", 0), None)
+        self._states = dict(earlier.states) if earlier else {}
+        self._loaded = 0
+
+    @property
+    def is_falling_behind(self) -> bool:
+        return self._setup is not None and self._loaded > _MOST_LOADS_PER_TOPIC * len(self._setup.topics_in_use)
+
+    def advance(self, transaction: Transaction, most_topics: int | None) -> Snapshot | None:
+        """None if there is more to load than so many topics."""
+        database, version = database_of(transaction), load_version(transaction)
+        check_database(database, transaction)
+        is_same_log = database.recoveries == self.recoveries and version.last_entry >= self._version.last_entry
+        if is_same_log and self._earlier and self._earlier.version == version:
+            return self._earlier
+        if not is_same_log:
+            self.recoveries, self._earlier, self._setup, self._states = database.recoveries, None, None, {}
+        if self._setup is None or version.revision != self._version.revision:
+            self._setup = self._follow_revision(transaction, version.revision)
+        last = version.last_entry
+        if self._states:
+            last = min(last, self._version.last_entry + _ENTRIES_AT_ONCE) if most_topics else last
+            for entry in log.entries_between(transaction, self._version.last_entry, last):
+                self._states.pop(entry.topic_id, None)
+        self._version = Version(version.revision, last)
+        if self._version != version:
+            return None
+        topics = self._setup.topics_in_use
+        missing = list(islice(filterfalse(self._states.__contains__, topics), most_topics))
+        self._states |= load_states(transaction, self._setup, missing)
+        self._loaded += len(missing)
+        if len(self._states) < len(topics):
+            return None
+        return Snapshot(version, self._setup, {topic: self._states[topic] for topic in topics})
+
+    def _follow_revision(self, transaction: Transaction, revision: str) -> Setup:
+        """Keep the states whose pairs were not touched. What follows from them is derived again if it may differ."""
+        before, setup, states = self._setup, load_setup(transaction), self._states
+        touched, self._states = touched_since(self._version.revision, revision, states), {}
+        if before is None or touched is None or _ways_of_loading(before) != _ways_of_loading(setup):
+            return setup
+        if before.counting(PERSON) != setup.counting(PERSON):
+            touched.update(topic for topic, state in states.items() if state.was_searched)
+        unlike = setup.topics_unlike(before)
+        for topic in (states.keys() & setup.topics_in_use) - touched:
+            self._states[topic] = replace(states[topic], setup=setup) if topic in unlike else states[topic]
+            self._states[topic].carry_over(setup)
+        return setup
 
 
-def _leads_to(snapshot: Snapshot | None, version: Version) -> bool:
-    """Whether only entries have been added since."""
-    return snapshot is not None and snapshot.version.revision == version.revision and snapshot.version <= version
+def _ways_of_loading(setup: Setup) -> tuple[object, ...]:
+    return setup.identity, setup.account_for, setup.settings.judge_duplicates_once
 
 
 def refuse_account(database: Database, account_for: str | None) -> None:

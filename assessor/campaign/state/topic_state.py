@@ -8,7 +8,7 @@ from statistics import median_low
 
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, NO_ANSWER, WITHDRAWN, Answer, current_answers
 from assessor.campaign.state.assessors import ADJUDICATION, BASE, MODEL, PERSON, Assessor
-from assessor.campaign.state.wordings import Wordings, load_wordings
+from assessor.campaign.state.wordings import TOPIC, Wordings, load_wordings
 from assessor.errors import AssessorError
 from assessor.model import Pair, Topic, examples, listed_topics, quoted_topic, topic_name
 from assessor.pooling.order import sampled
@@ -45,6 +45,21 @@ class Setup:
     @cached_property
     def _only_authors_own(self) -> bool:
         return self.owners.keys() <= self.authors.keys()
+
+    def topics_unlike(self, other: "Setup") -> set[str]:
+        """The ids of the topics of which something else may follow in the other setup, from the same pairs and log."""
+        if self._for_all_topics() != other._for_all_topics():
+            return set(self.topics)
+        return {topic for topic in self.topics if self._for_topic(topic) != other._for_topic(topic)}
+
+    def _for_all_topics(self) -> tuple[object, ...]:
+        reworded = [each for each in self.wordings.rewordings if each.kind != TOPIC]
+        return self.settings, list(self.assessors.values()), reworded, self.training
+
+    def _for_topic(self, topic: str) -> tuple[object, ...]:
+        history = self.wordings.histories.get((TOPIC, topic))
+        people = self.owners.get(topic), self.authors.get(topic), self.is_open_to_all(topic)
+        return self.topics.get(topic), history and history.rewordings, people
 
     @cached_property
     def topic_names(self) -> Mapping[str, str]:
@@ -111,6 +126,12 @@ class TopicState:
     """Pooled for models, and not in `pooled`."""
     finders: dict[str, list[str]] = field(default_factory=dict)
     """The ids of the people who answered in a search. Every such document is in `pooled`."""
+    was_searched: bool = False
+    """Whether anybody has answered in a search, even if they do not count."""
+
+    def carry_over(self, setup: Setup) -> None:
+        """Stay in use, with all that is derived, in a later setup that is no different for this topic."""
+        object.__setattr__(self, "setup", setup)
 
     @cached_property
     def whole_pool(self) -> dict[str, pool.PooledPair]:
@@ -270,7 +291,10 @@ def load_setup(transaction: Transaction) -> Setup:
 
 
 def load_states(transaction: Transaction, setup: Setup, topic_ids: Collection[str]) -> dict[str, TopicState]:
-    states = {topic: TopicState(topic, setup) for topic in topic_ids}
+    entries = log.entries_of_topics(transaction, topic_ids)
+    in_search = [entry for entry in entries if entry.made_in == log.IN_SEARCH]
+    searched = {entry.topic_id for entry in in_search}
+    states = {topic: TopicState(topic, setup, was_searched=topic in searched) for topic in topic_ids}
     pooled = pool.load_pooled(transaction, topic_ids)
     for pair in pooled:
         states[pair.topic].pooled[pair.document] = pair
@@ -283,16 +307,28 @@ def load_states(transaction: Transaction, setup: Setup, topic_ids: Collection[st
             pooled.append(pair)
     for assignment in team.load_assignments(transaction, topic_ids):
         states[assignment.topic_id].assignments[assignment.document_id] = assignment
-    entries = log.entries_of_topics(transaction, topic_ids)
     for (topic, document, who), answer in current_answers(entries).items():
         states[topic].by_assessor.setdefault(who, {})[document] = answer
-    _pool_found_pairs(transaction, setup, states, [entry for entry in entries if entry.made_in == log.IN_SEARCH])
+    _pool_found_pairs(transaction, setup, states, in_search)
     if setup.settings.judge_duplicates_once:
         known: list[pool.PooledPair | accounts.HiddenAnswer] = [*pooled, *hidden]
-        of_pool = [(pair.topic, pair.document, pair.fingerprint) for pair in known if pair.fingerprint]
-        for topic, document, fingerprint in of_pool + log.judged_fingerprints(transaction, topic_ids):
-            states[topic].fingerprints[document] = fingerprint
+        for each in known:
+            if each.fingerprint:
+                states[each.topic].fingerprints[each.document] = each.fingerprint
+        _add_fingerprints_of_unpooled(transaction, states.values())
     return states
+
+
+def _add_fingerprints_of_unpooled(transaction: Transaction, states: Iterable[TopicState]) -> None:
+    lacking = [
+        (state, document)
+        for state in states
+        for document in sorted(set[str]().union(*state.by_assessor.values()).difference(state.fingerprints))
+    ]
+    found = stored_documents.load_fingerprints(transaction, {document for _, document in lacking})
+    for state, document in lacking:
+        if fingerprint := found.get(document):
+            state.fingerprints[document] = fingerprint
 
 
 def _pool_found_pairs(

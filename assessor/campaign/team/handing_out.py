@@ -12,10 +12,11 @@ from assessor.campaign.state.topic_state import TopicState
 from assessor.campaign.team.assignments import answered_by, open_roles, placed, unassigned
 from assessor.errors import AssessorError
 from assessor.model import Progress, counted, no_progress
-from assessor.store.database import Transaction, renew_revision
+from assessor.store.database import Transaction
 from assessor.store.queries import team as stored
 from assessor.store.queries.settings import load_version, save_settings
 from assessor.store.queries.team import Assignment, TopicOwner
+from assessor.store.revisions import advance_revision
 
 _ATTEMPTS = 5
 _MOST_IN_A_LINE = 8
@@ -141,7 +142,7 @@ def _save(transaction: Transaction, before: Snapshot, handout: Handout, moves: C
             stored.save_assessor(transaction, person)
     stored.save_owners(transaction, [each for topic, each in handout.owners.items() if each != setup.owners.get(topic)])
     stored.save_assignments(transaction, [assignment for each in moves for assignment in each.changed])
-    renew_revision(transaction)
+    advance_revision(transaction)
 
 
 def _summary(assessors: Mapping[str, Assessor], moves: Collection[_Moves]) -> AssignSummary:

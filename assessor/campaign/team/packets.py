@@ -19,12 +19,13 @@ from assessor.formats.io.output import atomic_path
 from assessor.formats.options import Source
 from assessor.model import Document, Progress, counted, no_progress
 from assessor.store.bulk import BATCH_SIZE
-from assessor.store.database import Transaction, renew_revision
+from assessor.store.database import Transaction
 from assessor.store.opening import check_name, create_database
 from assessor.store.packets import bytes_taken, read_identity, read_returned
 from assessor.store.queries import documents
 from assessor.store.queries import packets as stored
 from assessor.store.queries.settings import Identity
+from assessor.store.revisions import advance_revision
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -163,7 +164,7 @@ class Packets:
             if not self._context.identity.packet_for:
                 stored.record_returned(transaction, set(map(news.matching.id_here, news.senders)))
             if news or news.matching.new or news.matching.joins:
-                renew_revision(transaction)
+                advance_revision(transaction)
             progress("Merging", 1)
         return summary
 

@@ -69,7 +69,9 @@ def send_back(context: Context, answers: Iterable[AnswerKey], reason: str, *, dr
             break
         with context.database.write() as transaction:
             now = context.snapshots.within(transaction)
-            if now.setup is snapshot.setup and all(_still_stands(now, entry) for entry in entries):
+            if now.version.revision == snapshot.version.revision and all(
+                _still_stands(now, entry) for entry in entries
+            ):
                 log.append(transaction, entries)
                 break
     names = Counter(snapshot.setup.assessors[entry.assessor_id].name for entry in entries)

@@ -14,6 +14,7 @@ from assessor.store import tables
 from assessor.store.bulk import BATCH_SIZE, batches, insert_rows, placeholders
 from assessor.store.database import Transaction
 from assessor.store.queries import originals, passages, pictures
+from assessor.store.revisions import touch_everything
 from assessor.store.tables import document as table
 from assessor.structure import PLAIN, Structure
 
@@ -204,6 +205,7 @@ def renew_fingerprints(transaction: Transaction, documents: Iterable[Document], 
         for each in documents
     ]
     transaction.execute(update(table).where(table.c.id == bindparam("key")), rows)
+    touch_everything(transaction)
 
 
 def load_corpora(transaction: Transaction) -> dict[str, dict[str, Any]]:
@@ -225,6 +227,7 @@ def _document(transaction: Transaction, row: Sequence[Any]) -> Document:
 
 
 def renew_revision(transaction: Transaction) -> None:
+    touch_everything(transaction)
     # Random, so that an index is never taken for that of a restored file, or of another under the same name.
     row = {"revision": uuid4().hex, "from_engines": count_from_engines(transaction)}
     transaction.execute(delete(tables.document_revision))

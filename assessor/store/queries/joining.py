@@ -5,10 +5,12 @@ from sqlalchemy import insert, or_, select, update
 from assessor.store.database import Transaction
 from assessor.store.queries.packets import join_packets
 from assessor.store.queries.team import PERSON, Assignment, save_assignments
+from assessor.store.revisions import touch_everything
 from assessor.store.tables import assessor, assignment, topic, topic_owner
 
 
 def join_assessor(transaction: Transaction, who: str, into: str) -> None:
+    touch_everything(transaction)
     if transaction.scalar(select(assessor.c.id).where(assessor.c.id == who)) is None:
         transaction.execute(insert(assessor).values(id=who, name="", kind=PERSON, share=1.0, set_aside=False))
     # Those who were joined to `who` follow, so that no query has to walk a chain.

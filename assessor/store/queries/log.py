@@ -12,7 +12,6 @@ from assessor.store.bulk import batches, insert_rows
 from assessor.store.database import Transaction
 from assessor.store.failures import Damage
 from assessor.store.queries.team import id_now, ids_of
-from assessor.store.tables import document
 from assessor.store.tables import judgment as table
 
 GRADE: Final = "grade"
@@ -100,6 +99,7 @@ def new_entry(
 _COLUMNS = [column.name for column in table.c if column is not table.c.sequence]
 ENTRIES = select(*(table.c[name] for name in _COLUMNS), id_now(table.c.assessor_id)).order_by(table.c.sequence)
 _AFTER = ENTRIES.where(table.c.sequence > bindparam("sequence"))
+_BETWEEN = _AFTER.where(table.c.sequence <= bindparam("last"))
 _OF_PAIR = ENTRIES.where(table.c.topic_id == bindparam("topic"), table.c.document_id == bindparam("document"))
 
 
@@ -145,17 +145,8 @@ def entries_after(transaction: Transaction, sequence: int = 0) -> list[Entry]:
     return [_read(row) for row in transaction.execute(_AFTER, {"sequence": sequence}).all()]
 
 
-def judged_fingerprints(transaction: Transaction, topics: Collection[str]) -> list[tuple[str, str, str]]:
-    """Topic, document and fingerprint, for the pairs in the log whose text is here and not empty."""
-    query = select(table.c.topic_id, document.c.id, document.c.fingerprint).join(
-        document, document.c.id == table.c.document_id
-    )
-    return [
-        (topic, document_id, fingerprint)
-        for batch in batches(topics)
-        for topic, document_id, fingerprint in transaction.execute(query.where(table.c.topic_id.in_(batch))).all()
-        if fingerprint
-    ]
+def entries_between(transaction: Transaction, after: int, last: int) -> list[Entry]:
+    return [_read(row) for row in transaction.execute(_BETWEEN, {"sequence": after, "last": last}).all()]
 
 
 def latest_times(transaction: Transaction, assessor_id: str, limit: int) -> list[tuple[float, bool]]:

@@ -9,6 +9,7 @@ from sqlalchemy import Table, delete, false, func, insert, select, union
 from assessor.model import Pair, timestamp
 from assessor.store.bulk import batches, insert_rows
 from assessor.store.database import Transaction
+from assessor.store.revisions import touch
 from assessor.store.tables import document, drawn_pair, model_pair, pool_pair, pool_round
 
 SEARCH: Final = "search"
@@ -75,7 +76,8 @@ def insert_round(
 ) -> None:
     transaction.execute(insert(pool_round).values(asdict(new_round)))
     # Sorted, so that not even the file's layout tells how the pairs were ranked.
-    rows = ((*pair, new_round.number, pair in answered) for pair in sorted(pairs))
+    rows = [(*pair, new_round.number, pair in answered) for pair in sorted(pairs)]
+    touch(transaction, (row[0] for row in rows))
     columns = ("topic_id", "document_id", "round_number", "was_answered")
     if new_round.models_only:
         insert_rows(transaction, model_pair, columns[:3], (row[:3] for row in rows))
@@ -95,6 +97,7 @@ def load_drawn(transaction: Transaction) -> list[DrawnPair]:
 
 def delete_round(transaction: Transaction, number: int) -> None:
     for table in (*_PAIR_TABLES, drawn_pair):
+        touch(transaction, transaction.scalars(select(table.c.topic_id).filter_by(round_number=number).distinct()))
         transaction.execute(delete(table).where(table.c.round_number == number))
     transaction.execute(delete(pool_round).where(pool_round.c.number == number))
 

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Select, bindparam, case, delete, func, ins
 
 from assessor.store.bulk import batches, insert_rows
 from assessor.store.database import Transaction
+from assessor.store.revisions import touch
 from assessor.store.tables import assessor, assignment, judgment, topic_owner
 
 PERSON: Final = "person"
@@ -130,6 +131,7 @@ def save_assignments(transaction: Transaction, assignments: Collection[Assignmen
 def delete_assignments(transaction: Transaction, assignments: Collection[Assignment]) -> None:
     if not assignments:
         return
+    touch(transaction, (each.topic_id for each in assignments))
     same_pair = (assignment.c.topic_id == bindparam("topic")) & (assignment.c.document_id == bindparam("document"))
     pairs = [{"topic": each.topic_id, "document": each.document_id} for each in assignments]
     transaction.execute(delete(assignment).where(same_pair), pairs)

@@ -3,6 +3,7 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, nullcontext
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy.dialects.sqlite.base import SQLiteDialect
@@ -16,12 +17,10 @@ from assessor.store.failures import Damage, explaining, suspecting
 from assessor.store.queries.log import entry_from
 from assessor.store.queries.run_checksums import check_lines
 from assessor.store.queries.team import ADJUDICATOR, BASE, MODEL, PERSON
+from assessor.store.recovery.table_checks import check_no_gap, check_table, larger_cache
 
 _STEPS_BETWEEN_REPORTS = 20_000
-_CACHE_KIB = 64_000
 _SMALL_TABLES = ("campaign", "grade", "topic", "assessor", "topic_owner", "pool_round", "run")
-_NOT_IN_ANY_TOPIC = """SELECT * FROM judgment WHERE topic_id IN
-    (SELECT DISTINCT topic_id FROM judgment EXCEPT SELECT id FROM topic WHERE NOT set_aside)"""
 _UNFIT_VALUE = {
     "TEXT": "typeof({0}) <> 'text'",
     "BLOB": "typeof({0}) <> 'blob'",
@@ -46,43 +45,51 @@ def check_setup(connection: sqlite3.Connection) -> None:
             _check_content(connection, name)
 
 
-def check_database(database: Database, transaction: Transaction | None = None) -> None:
+def check_database(database: Database, transaction: Transaction | None = None, *, with_pages: bool = False) -> None:
     """Before anything is derived from a file. Done once; entries and runs are checked each time that they are read.
 
-    Without a transaction, each table takes one of its own, between which others can commit.
+    Without a transaction it takes many short ones, between which others can commit. `with_pages` adds a long one, for
+    the parts of the file that hold no row, where a fault would show only in a later write.
     """
     if database.path is None or database.is_checked:
         return
+    if with_pages:
+        with database.read() as reading, suspecting():
+            if driver(reading).execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+                raise Damage
 
     def check(*names: str) -> None:
         for name in names:
             if not database.is_checked:
-                with nullcontext(transaction) if transaction else database.read() as reading, suspecting():
-                    _check_table(driver(reading), name)
+                check_table(partial(nullcontext, transaction) if transaction else database.read, name)
 
     others = [name for name in _own_tables() if name not in checksums.ROWS_LEFT_OUT]
-    with nullcontext() if transaction else database.checking:
-        if transaction:
-            check(*others, tables.judgment.name)
-        else:
+    if transaction:
+        check(*others, tables.judgment.name)
+        database.is_checked = True
+        return
+    with database.checking:
+        while not database.is_checked:
+            recoveries = database.recoveries
             # The log takes as long as all the rest, and SQLite checks it without Python's lock.
             with ThreadPoolExecutor(1) as beside:
                 of_log = beside.submit(check, tables.judgment.name)
                 check(*others)
                 of_log.result()
-        database.is_checked = True
+            database.is_checked = database.recoveries == recoveries
 
 
 def check_whole(connection: sqlite3.Connection, *, judgments_and_runs: bool = True) -> None:
     """All that can be checked. Leave out `judgments_and_runs` in an older format, or if they are read next."""
     with suspecting():
-        if not _is_well_formed(connection):
-            raise Damage
+        with larger_cache(connection):
+            if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+                raise Damage
         for name in checksums.summed_tables(connection):
             if not checksums.definition_fits(connection, name):
                 raise Damage("the definition of its tables")
             _check_content(connection, name)
-        _check_no_gap(connection)
+        check_no_gap(connection)
         if judgments_and_runs:
             for row in connection.execute("SELECT * FROM judgment"):
                 entry_from(row[1:])
@@ -133,34 +140,6 @@ def _own_tables() -> list[str]:
     return [name for name in tables.metadata.tables if name != tables.table_checksum.name]
 
 
-def _check_table(connection: sqlite3.Connection, name: str) -> None:
-    if not _is_well_formed(connection, name):
-        raise Damage(f'its table "{name}"')
-    _check_content(connection, name)
-    if name == tables.judgment.name:
-        _check_no_gap(connection)
-        # Nothing else reads these, and one of them may have had another topic.
-        for row in connection.execute(_NOT_IN_ANY_TOPIC).fetchall():
-            entry_from(row[1:])
-
-
-def _is_well_formed(connection: sqlite3.Connection, table: str = "") -> bool:
-    """SQLite's own check, of pages and indexes. It looks up every row in each index, which a larger cache speeds up."""
-    ((usual,),) = connection.execute("PRAGMA cache_size")
-    connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-    try:
-        return connection.execute(f"PRAGMA integrity_check({table or 1})").fetchall() == [("ok",)]
-    finally:
-        connection.execute(f"PRAGMA cache_size = {usual}")
-
-
 def _check_content(connection: sqlite3.Connection, name: str) -> None:
     if not checksums.content_fits(connection, name):
         raise Damage(f'its table "{name}"')
-
-
-def _check_no_gap(connection: sqlite3.Connection) -> None:
-    """In a file, entries are numbered from 1 and none is ever removed."""
-    query = "SELECT (SELECT count(*) FROM judgment) - (SELECT coalesce(max(sequence), 0) FROM judgment)"
-    if connection.execute(query).fetchall() != [(0,)]:
-        raise Damage("the number of its judgments")

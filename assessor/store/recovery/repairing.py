@@ -9,7 +9,7 @@ from pathlib import Path
 from assessor.errors import Damaged, StorageError
 from assessor.model import Progress, counted, examples
 from assessor.store import checksums, tables
-from assessor.store.database import Transaction, driver, renew_revision
+from assessor.store.database import Transaction, driver
 from assessor.store.engines import connect_file
 from assessor.store.failures import explaining_files, suspecting
 from assessor.store.opening import SCHEMA_VERSION, create_database
@@ -20,6 +20,7 @@ from assessor.store.recovery.backups import draft_beside
 from assessor.store.recovery.integrity import check_values, lenient_text
 from assessor.store.recovery.restoring import replacing
 from assessor.store.recovery.salvage import salvage
+from assessor.store.revisions import renew_revision
 
 _NOT_COPIED = (tables.judgment, tables.desk_step, tables.table_checksum)
 # The first format has no choice of topics' fields. None is shown until the organizer has made one.

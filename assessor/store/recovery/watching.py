@@ -118,6 +118,7 @@ class Watch:
                     self.notices.append(str(problem))
                 self._was_lost = True
                 raise problem from None
+            self._database.recoveries += 1
             self._database.is_checked, self._database.damage = False, None
             was_lost, self._was_lost = self._was_lost, False
             with self._remembering:
@@ -132,7 +133,7 @@ class Watch:
                 return
             try:
                 with closing(open_database(self._path)) as database:
-                    check_database(database)
+                    check_database(database, with_pages=True)
                     with database.change() as transaction:
                         edits = edit_ids(driver(transaction))
                         taken = sum(salvage(transaction, each, no_progress)[0] for each in copies)
@@ -167,7 +168,7 @@ class Watch:
     def _take_back(self, remains: Remains, had: int) -> str:
         """Returns what there is to say, if the file lacked anything."""
         with closing(open_database(self._path)) as database:
-            check_database(database)
+            check_database(database, with_pages=True)
             copies = copies_ahead(self._path, every_entry=True)
             with database.read() as transaction:
                 ids = {each for (each,) in driver(transaction).execute("SELECT id FROM judgment")}
