@@ -89,14 +89,14 @@ class TableModel(QAbstractTableModel):
             return " ".join(self.text(index.row(), index.column())[:_LONGEST_CELL].split())
         if role == Qt.ItemDataRole.ToolTipRole and len(text := self.text(index.row(), index.column())) > 30:
             return tooltip(text[: 3 * _LONGEST_CELL])
-        return self._alignment(index.column()) if role == Qt.ItemDataRole.TextAlignmentRole else None
+        return self.alignment(index.column()) if role == Qt.ItemDataRole.TextAlignmentRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.header):
             return None
         if role == Qt.ItemDataRole.DisplayRole:
             return column_heading(self.header[section], self.as_written)
-        return self._alignment(section) if role == Qt.ItemDataRole.TextAlignmentRole else None
+        return self.alignment(section) if role == Qt.ItemDataRole.TextAlignmentRole else None
 
     def _shown(self, row: Row, column: int) -> Any:
         value = row[column]
@@ -105,7 +105,7 @@ class TableModel(QAbstractTableModel):
     def _words_of(self, row: Row) -> Iterator[str]:
         return (str(self._shown(row, column) or "").casefold() for column in range(len(row)))
 
-    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
         side = Qt.AlignmentFlag.AlignRight if self._numeric[column] else Qt.AlignmentFlag.AlignLeft
         return side | Qt.AlignmentFlag.AlignVCenter
 

@@ -11,7 +11,7 @@ from assessor.campaign.pool.pool import MAX_DEPTH
 from assessor.campaign.state.settings import SLOWEST_PACE
 from assessor.errors import AssessorError
 from assessor.gui.pool.scope import Scope
-from assessor.gui.widgets import button, column, label, named, row
+from assessor.gui.widgets import button, column, label, named, panel, row
 
 FIRST_DEPTH = 10
 
@@ -58,9 +58,10 @@ class Planner(QFrame):
         add_button = button("Add to pool", add, "primary")
         depth = row(label("Depth"), self._depth, self._slider, self.models_only, add_button, spacing=12)
         choices = row(self.scope, None, label("Budget"), self._budget, self._unit, self._fit)
-        cost = row(
-            column(self._cost, self._rate, spacing=2), label("Pace"), self._pace, label("Overlap"), self._overlap
-        )
+        self._rate_boxes = panel(row(label("Pace"), self._pace, label("Overlap"), self._overlap))
+        self._rate_boxes.hide()
+        self._set_rate = button("Pace and overlap", self._offer_rate, "quiet")
+        cost = row(column(self._cost, self._rate, spacing=2), self._set_rate, self._rate_boxes)
         cost.setStretch(0, 1)
         self.setLayout(column(choices, depth, cost, spacing=10, margin=12))
 
@@ -86,6 +87,11 @@ class Planner(QFrame):
         self._fit.setEnabled(True)
         self.plan_changed.emit(self.plan)
         self._show_depth()
+
+    def _offer_rate(self) -> None:
+        self._rate_boxes.show()
+        self._pace.setFocus()
+        self._set_rate.hide()
 
     def _change_rate(self, **changes: float) -> None:
         self.rate_changes |= changes

@@ -57,8 +57,10 @@ class PoolTables(QTabWidget):
         self._withdraw.setEnabled(not self._withdrawable.empty)
         self._late.set_frame(late)
         self.setTabText(_LATE, f"Late runs ({len(late):,})" if len(late) else "Late runs")
-        if depth is None or late.empty:
+        if depth is None:
             self._late_note.setText("A run that arrives after pooling is listed here, with what it would cost.")
+        elif late.empty:
+            self._late_note.setText(f"The top {depth:,} of every run is in the pool.")
         else:
             self._late_note.setText(f"What the top {depth:,} of each of these runs alone would add.")
 

@@ -42,7 +42,7 @@ class AgreementTab(Tab):
             Table("Agreement by topic", stretch="topic", formats=_FORMATS),
             Table("Confusion matrix"),
         )
-        self._topics.is_narrow = True
+        self._between.is_narrow = self._topics.is_narrow = True
         self._confusion.horizontalHeader().setSectionsClickable(False)
         self._between.selection_changed.connect(self._show_details)
         self._topics_title, self._confusion_title = label(role="strong"), label(role="strong")

@@ -51,7 +51,7 @@ class _Listing:
     filters: Mapping[str, Any]
     judgments: list[Judgment]
     unused: list[str]
-    """The columns that are empty in every row, or that a filter makes the same."""
+    """The columns that are empty in every row, that a filter makes the same, or that give way to the notes."""
 
 
 class JudgmentsTab(Tab):
@@ -188,4 +188,6 @@ def _listing(campaign: Campaign, filters: Mapping[str, Any]) -> _Listing:
         for name in ("note", "seconds", "decided")
         if set(map(itemgetter(Judgment._fields.index(name)), found)) <= {None, ""}
     ]
+    if filters.get("with_note"):
+        unused += ["document", "seconds", "time"]
     return _Listing(filters, found, unused + [name for name in ("topic", "assessor") if name in filters])

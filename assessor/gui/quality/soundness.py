@@ -46,6 +46,7 @@ class _CheckView(QWidget):
         super().__init__()
         self._name, title = name, CHECK_TITLES[name]
         self._summary, self.table = label("Checking…", wrap=True), Table(title, stretch="reason")
+        self.table.is_narrow = True
         self._chart = None if name == _TOPICS else Chart(f"{title} chart")
         body: QWidget = self.table
         if self._chart:

@@ -8,25 +8,28 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from assessor.campaign.results.paper import BETTER, WORSE
 from assessor.gui.results.score_table import ScoreTable
-from assessor.gui.table import Index
+from assessor.gui.table import Index, TableModel
 from assessor.gui.theme import colors
 from assessor.reports.headings import P_FORMATS
 
 _MARK_PADDING = 7
 
 
+class _Model(TableModel):
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
+        return Qt.AlignmentFlag.AlignCenter if self.header[column].isdigit() else super().alignment(column)
+
+
 class _Marks(QStyledItemDelegate):
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if str(index.model().headerData(index.column(), Qt.Orientation.Horizontal)).isdigit():
-            option.displayAlignment = Qt.AlignmentFlag.AlignCenter
-            if wash := {BETTER: colors().accent_wash, WORSE: colors().warning_wash}.get(option.text):
-                option.backgroundBrush = QBrush(QColor(wash))
+        if wash := {BETTER: colors().accent_wash, WORSE: colors().warning_wash}.get(option.text):
+            option.backgroundBrush = QBrush(QColor(wash))
 
 
 class Comparisons(ScoreTable):
     def __init__(self) -> None:
-        super().__init__("Comparisons", key_columns=3)
+        super().__init__("Comparisons", key_columns=3, model=_Model())
         self.content.formats = {"difference": "+.4f", "effect_size": ".2f", **P_FORMATS}
         self.setItemDelegate(_Marks(self))
         self.is_matrix = False

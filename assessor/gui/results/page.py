@@ -46,7 +46,7 @@ class ResultsPage(Page):
         self._tabs = named(QTabWidget(), "Views of the results")
         self._ranking, self._charts = RankingTab(self), ChartsTab(self)
         self._before_and_after = BeforeAndAfterTab(self)
-        self._side_by_side = SideBySideTab(self)
+        self._side_by_side, self._difficulty = SideBySideTab(self), DifficultyTab(self)
         self._without_grades = button("Runs side by side", self._compare_without_grades)
         self._without_grades.hide()
         self._came_from: QWidget | None = None
@@ -67,7 +67,7 @@ class ResultsPage(Page):
         for name, tab in {
             "Leaderboard": LeaderboardTab(self),
             "By topic": TopicsTab(self),
-            "Difficulty": DifficultyTab(self),
+            "Difficulty": self._difficulty,
             "Ranking": self._ranking,
             "Side by side": self._side_by_side,
             "Charts": self._charts,
@@ -100,6 +100,7 @@ class ResultsPage(Page):
         self._coverage.setText(scored.coverage)
         self._tabs.setTabVisible(self._tabs.indexOf(self._before_and_after), scored.evaluation.has_base)
         self._tabs.setTabVisible(self._tabs.indexOf(self._side_by_side), len(scored.runs) > 1)
+        self._tabs.setTabVisible(self._tabs.indexOf(self._difficulty), len(scored.runs) > 2)
         self._tabs.tabBar().setVisible(loaded.scored is not None)
         self._body.show_content()
         self._update_tab()

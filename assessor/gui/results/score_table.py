@@ -12,7 +12,7 @@ from assessor.errors import AssessorError
 from assessor.formats.io.output import write_text
 from assessor.gui.dialogs import choose_save_path
 from assessor.gui.page import Page
-from assessor.gui.table import Table
+from assessor.gui.table import Table, TableModel
 from assessor.gui.topic_names import topic_names
 from assessor.gui.work import run_task
 from assessor.reports.latex import paper_latex
@@ -38,8 +38,8 @@ class ScoreTable(Table):
     opened = Signal(object, str)
     """The row's record and the column's name."""
 
-    def __init__(self, name: str, *, stretch: str = "", key_columns: int = 1) -> None:
-        super().__init__(name, stretch=stretch, key_columns=key_columns)
+    def __init__(self, name: str, *, stretch: str = "", key_columns: int = 1, model: TableModel | None = None) -> None:
+        super().__init__(name, stretch=stretch, key_columns=key_columns, model=model)
         self.caption = ""
         """What a reader of a paper needs to know. A table that has one is saved as LaTeX that fits a page."""
         self.data_columns: Sequence[str] = ()

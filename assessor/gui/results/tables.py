@@ -97,6 +97,7 @@ class TopicsTab(_ByTopicTab):
 class DifficultyTab(TableTab):
     def __init__(self, page: Page) -> None:
         super().__init__(page, ScoreTable("Difficulty", stretch="title"))
+        self.table.is_narrow = True
         self.lay_out(self.content)
 
     def refresh(self, scored: Scored) -> None:

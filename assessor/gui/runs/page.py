@@ -26,6 +26,7 @@ class RunsPage(Page):
     def __init__(self, campaign: Campaign) -> None:
         super().__init__(campaign)
         self._table = Table("Runs", formats=SPEED_FORMATS)
+        self._table.is_narrow = True
         self._table.horizontalHeader().setStretchLastSection(True)
         self._table.selection_changed.connect(self._enable_actions)
         self._table.activated.connect(self._browse)

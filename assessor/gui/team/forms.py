@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.state.assessors import PERSON, Assessor, folded_name
+from assessor.campaign.team.packets import PacketSummary
 from assessor.errors import AssessorError, Cancelled
 from assessor.gui.dialogs import Form, choose_folder
 from assessor.gui.page import Page
@@ -23,7 +24,6 @@ from assessor.gui.widgets import button, column, label, named, panel, row, witho
 from assessor.gui.work import run_task
 from assessor.model import Pair, Progress, counted, examples
 
-_MOST_TOLD = 6
 _AGAIN = "Also hand out pairs that only other people have answered"
 
 
@@ -128,7 +128,7 @@ class PacketsForm(Form):
         )
         super().__init__(page, "Write packets", "Choose a folder…", self._write)
         self._page = page
-        self._written: list[object] = []
+        self._written: list[PacketSummary] = []
         self._ticks = {each.assessor: _tick(each.assessor, str(each), ticked=each.is_needed) for each in states}
         advice = "A packet holds one person's topics, documents and own answers: no runs, and nobody else's grades."
         if states:
@@ -167,10 +167,20 @@ class PacketsForm(Form):
         try:
             run_task(self, "Writing packets", write)
         finally:
-            if len(self._written) > _MOST_TOLD:
-                self._page.notice.tell(f"Wrote {len(self._written):,} packets to {folder}.")
-            elif self._written:
-                self._page.notice.tell(*self._written)
+            if self._written:
+                self._page.notice.tell(_told(self._written))
+
+
+def _told(written: Sequence[PacketSummary]) -> str:
+    if len(written) == 1:
+        return str(written[0])
+    shares = examples((f"{each.assessor} ({counted(each.left, 'pair')})" for each in written), 6)
+    text = f"Wrote {len(written):,} packets to {written[0].file.parent}, for {shares}."
+    if lacking := sum(each.without_text for each in written):
+        text += f"\nThey lack the text of {counted(lacking, 'more pair')}: import that, then write new ones."
+    if any(each.without_picture for each in written):
+        text += "\nSome of their documents have no picture yet."
+    return text
 
 
 def _tick(name: str, text: str, *, ticked: bool) -> QCheckBox:

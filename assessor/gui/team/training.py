@@ -21,6 +21,8 @@ from assessor.model import Pair, counted
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_WIDEST_TOPIC = 220
+
 
 class TrainingTab(Tab):
     def __init__(self, page: Page) -> None:
@@ -31,6 +33,7 @@ class TrainingTab(Tab):
         self._loader.failed.connect(page.notice.warn)
         self._assessors = Table("Training results", stretch="status")
         self._pairs = Table("Training pairs", stretch="explanation", key_columns=2)
+        self._pairs.is_narrow = True
         self._withheld = label("Nobody meets a withheld pair. Edit it and save it to bring it back.", "warning")
         self._edit_button, self._remove_button = button("Edit…", self._edit), button("Remove", self._remove)
         actions = self._edit_button, self._remove_button, button("Add a pair…", self._add)
@@ -80,6 +83,7 @@ class TrainingTab(Tab):
         any_withheld = bool((pairs["withheld"] != "").any())
         self._withheld.setVisible(any_withheld)
         self._pairs.set_frame(pairs if any_withheld else pairs.drop(columns="withheld"))
+        self._pairs.setColumnWidth(0, min(self._pairs.columnWidth(0), _WIDEST_TOPIC))
 
     def _enable_actions(self) -> None:
         self._edit_button.setEnabled(len(self._pairs.selected()) == 1)
@@ -94,7 +98,7 @@ class TrainingTab(Tab):
 
     def _ask(self, known: dict[str, Any] | None) -> None:
         with self._page.acting():
-            if _PairForm(self._page, known).ask():
+            if _PairForm(self._page, known).ask() and self._page.campaign.packets.are_out():
                 self._page.notice.tell("Saved. Packets that are already out do not have this.")
 
     def _remove(self) -> None:

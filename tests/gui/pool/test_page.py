@@ -139,6 +139,8 @@ def test_with_no_runs_a_list_or_everything_can_be_pooled(user, campaign, tmp_pat
 
 
 def test_the_pace_and_the_overlap_change_the_hours_and_are_kept_with_the_round(user, page, small):
+    assert "Overlap" not in user.text()
+    user.click("Pace and overlap")
     for name, value in {"Depth": 4, "Pace": 600, "Overlap": 50}.items():
         user.find(name).setValue(value)
     assert "4 pairs to judge, about 60 minutes" in user.text()
