@@ -124,7 +124,10 @@ def preview(
             except InputError as error:
                 if not (is_corpus and file.folder):
                     raise
-                watcher.broken(error.with_remedy(SKIP_FILES))
+                if file.is_incidental:
+                    notes.append(f"{file.own_path} will be skipped: {error.cause}")
+                else:
+                    watcher.broken(error.with_remedy(SKIP_FILES))
             size += source_size([file.path]) if file.folder else 0
             if len(rows) == limit or (rows and size > _FOLDER_BYTES):
                 break

@@ -74,6 +74,8 @@ class InputFile:
     """One file being read as one kind of input. Each method reads it from the start."""
 
     in_memory = False
+    is_incidental = False
+    """It lies among a folder's documents of another kind. If it cannot be read, it is named and not refused."""
 
     def __init__(
         self,

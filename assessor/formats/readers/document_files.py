@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from pathlib import Path, PurePosixPath
 
 from assessor.errors import InputError, Message, Option
@@ -27,6 +27,8 @@ _OTHER_SUFFIXES = """
     db sqlite assessor assessor-journal
 """
 _NOT_READ = {f".{suffix}" for suffix in _OTHER_SUFFIXES.split()}
+_PDF_OR_WORD = (".pdf", ".docx")
+_DATA_SUFFIXES = (".csv", ".xlsx", ".xlsm", ".json")
 _BESIDE_A_PAGE = re.compile(r"(.+)_files")
 """The folder in which a browser saves a page's pictures and scripts."""
 
@@ -40,10 +42,7 @@ def document_files(
         return
     paths = {file.own_path for file in found}
     left_out = dict.fromkeys(file.own_path for file in found if _is_left_out(file, paths))
-    pictures = dict.fromkeys(file.own_path for file in found if file.suffix in PICTURE_SUFFIXES)
-    others = (file for file in found if file.own_path not in left_out and file.own_path not in pictures)
-    if pictures and options.format != "picture" and (options.format or any(map(_is_corpus, others))):
-        left_out |= pictures
+    left_out |= dict.fromkeys(_set_apart([file for file in found if file.own_path not in left_out], options))
     ids = file_ids(file.own_path for file in found if file.own_path not in left_out)
     if left_out:
         names = storable(examples(left_out, MOST_NAMED))
@@ -57,7 +56,7 @@ def document_files(
 
 def may_be_text(path: Path) -> bool:
     """Going by its name: whether its size tells how much text there is."""
-    return path.suffix.lower() not in _NOT_READ and path.suffix.lower() not in (".pdf", ".docx", *PICTURE_SUFFIXES)
+    return path.suffix.lower() not in _NOT_READ and path.suffix.lower() not in (*_PDF_OR_WORD, *PICTURE_SUFFIXES)
 
 
 def _is_left_out(file: InputFile, paths: Set[str]) -> bool:
@@ -65,6 +64,27 @@ def _is_left_out(file: InputFile, paths: Set[str]) -> bool:
         return True
     page = _BESIDE_A_PAGE.fullmatch(str(PurePosixPath(file.own_path).parent))
     return bool(page and {f"{page[1]}.html", f"{page[1]}.htm"} & paths and not TEXT_SUFFIX.search(file.own_path))
+
+
+def _set_apart(files: Sequence[InputFile], options: ReadOptions) -> list[str]:
+    """Marks the files that are incidental to what the folder mainly holds, and returns those not to be read at all."""
+    pictures = [file for file in files if file.suffix in PICTURE_SUFFIXES]
+    printed = [file for file in files if file.suffix in _PDF_OR_WORD]
+    if named := (options.format or "").lower():
+        unwanted = [file for file in printed if file.suffix != f".{named}"] + pictures * (named != "picture")
+        return [file.own_path for file in unwanted]
+    others = [file for file in files if file.suffix not in (*_PDF_OR_WORD, *PICTURE_SUFFIXES)]
+    data = [file for file in others if file.suffix in _DATA_SUFFIXES]
+    texts = sum(bool(TEXT_SUFFIX.search(file.own_path)) for file in others)
+    has_corpus = bool(pictures or printed) and any(map(_is_corpus, others))
+    # Version 1.0 imported such a folder whatever state its other files were in, and scripts rely on that.
+    if has_corpus or texts >= max(len(printed), 1):
+        for file in (*printed, *pictures):
+            file.is_incidental = True
+    if texts + len(printed) > len(data) and not (options.id_column or options.title_column or options.text_columns):
+        for file in data:
+            file.is_incidental = True
+    return [file.own_path for file in pictures] if has_corpus else []
 
 
 def _is_corpus(file: InputFile) -> bool:

@@ -59,8 +59,8 @@ class _Reading(Watcher):
         self.count += 1
         self.first = self.first or error
 
-    def broken_file(self, error: InputError) -> None:
-        if not self.skip:
+    def broken_file(self, file: InputFile, error: InputError) -> None:
+        if not (self.skip or file.is_incidental):
             raise error.with_remedy(SKIP_FILES) from None
         self.files.append(error)
 
@@ -125,7 +125,7 @@ def read_documents(
         except InputError as error:
             if is_alone or has_begun or not _is_of_the_whole_file(error, options):
                 raise
-            reading.broken_file(error)
+            reading.broken_file(file, error)
 
     for source in sources:
         any_sound, skipped = False, len(reading.files)

@@ -15,10 +15,10 @@ def test_a_folders_pictures_are_documents_and_a_broken_one_can_be_skipped(tmp_pa
     (tmp_path / "Red mug.JPG").write_bytes(plain(RED, format="JPEG"))
     (tmp_path / "misnamed.jpg").write_bytes(plain(GREEN, format="WEBP"))
     (tmp_path / "unnamed").write_bytes(plain(BLUE))
-    (tmp_path / "notes.txt").write_text("GIF89a is a format.")
     (tmp_path / "cut.png").write_bytes(plain(RED)[:50])
     with pytest.raises(InputError, match=r"cut\.png: The picture is truncated or damaged"):
         read(tmp_path)
+    (tmp_path / "notes.txt").write_text("GIF89a is a format.")
     (tmp_path / "budget.csv").write_text("month,cost\nMay,3\n")
     found, notes = read(tmp_path, skip_broken=True)
     assert found.pop("notes").original is None

@@ -3,6 +3,7 @@ import pytest
 from assessor.errors import InputError
 from assessor.formats.io.file_ids import file_ids
 from assessor.formats.options import ReadOptions
+from assessor.formats.preview import preview
 from assessor.formats.readers.documents import read_documents
 from tests.formats.reading import read, refusal
 
@@ -47,3 +48,25 @@ def test_every_broken_file_is_named_and_can_be_skipped(write, as_folder):
     assert [note.partition(": ")[0] for note in notes] == [f"Skipped {path}" for path in broken]
     sound.unlink()
     assert "locked" in refusal("documents", sound.parent, skip_broken=True)
+
+
+def test_what_version_1_passed_over_does_not_stop_a_folder_that_it_imported(write):
+    for folder in ("pages", "corpus"):
+        write(b"%PDF-1.4 cut", f"{folder}/paper.pdf")
+        write(b"", f"{folder}/logo.gif")
+    pages, corpus = write("Tea", "pages/a.txt").parent, write('{"id": "b", "text": "Jam"}', "corpus/c.jsonl").parent
+    for folder, options, expected in ((pages, {}, "a"), (pages, {"format": "text"}, "a"), (corpus, {}, "b")):
+        notes = []
+        assert [each.id for each in read_documents([folder], ReadOptions(**options), notes)] == [expected]
+        assert all(name in str(notes) for name in ("paper.pdf", "logo.gif"))
+    assert not preview(pages, "documents", ReadOptions()).problem
+
+
+def test_a_stray_spreadsheet_is_named_but_a_catalogue_with_odd_columns_is_refused(write):
+    folder, notes = write("month,cost\nMay,3\n", "all/budget.csv").parent, []
+    write("Tea", "all/a.md")
+    assert "No column is recognised" in refusal("documents", folder)
+    write("Jam", "all/b.md")
+    assert [each.id for each in read("documents", folder, notes)] == ["a", "b"]
+    assert "budget.csv: No column is recognised" in notes[0]
+    assert "There is no column" in refusal("documents", folder, id_column="key")

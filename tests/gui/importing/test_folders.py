@@ -8,7 +8,8 @@ def test_a_dropped_folder_goes_in_whole_but_for_its_broken_files(user, campaign,
     (folder := tmp_path / "ours").mkdir()
     write(folder / "Tea notes.md", "# Tea")
     write(folder / "cake.html", "<p>Cake")
-    (folder / "Locked.docx").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(500))
+    for name in ("Locked.docx", "Old.docx", "Sealed.docx"):
+        (folder / name).write_bytes(b"\xd0\xcf\x11\xe0" + bytes(500))
 
     def skip(form):
         user.settle()
@@ -19,4 +20,4 @@ def test_a_dropped_folder_goes_in_whole_but_for_its_broken_files(user, campaign,
     user.on_dialog(skip)
     drop(user, folder)
     assert [each.id for each in campaign.documents] == ["Tea%20notes.md", "cake"]
-    assert f"Skipped {folder / 'Locked.docx'}: The file is locked" in user.text()
+    assert f"Skipped {folder / 'Locked.docx'}, {folder / 'Old.docx'}" in user.text()
