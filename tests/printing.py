@@ -25,13 +25,13 @@ def scan(grey=0.5):
     return f"q 400 0 0 500 100 200 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID {round(grey * 255):02x}> EI Q\n"
 
 
-def pdf(*pages, title=None, trailer=""):
+def pdf(*pages, title=None, trailer="", size=LETTER, catalog=""):
     """Each page is its content, or that and further entries, such as `/Rotate 90`. Content in bytes is packed."""
     font = "/Type/Font/Subtype/Type1/BaseFont/Courier/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[1/fi]>>"
     kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 {LETTER[0]} {LETTER[1]}]>>",
+        f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 {size[0]} {size[1]}]>>",
         f"<<{font}>>",
         f"<</Title({title})>>" if title else "<<>>",
     ]
@@ -49,9 +49,9 @@ def pdf(*pages, title=None, trailer=""):
         places.append(f"{length:010} 00000 n \n")
         parts.append(f"{number} 0 obj\n{body}\nendobj\n")
         length += len(parts[-1])
-    size = len(objects) + 1
-    end = f"trailer\n<</Size {size}/Root 1 0 R/Info 4 0 R{trailer}>>\nstartxref\n{length}\n%%EOF\n"
-    return "".join([*parts, f"xref\n0 {size}\n0000000000 65535 f \n", *places, end]).encode("latin-1")
+    count = len(objects) + 1
+    end = f"trailer\n<</Size {count}/Root 1 0 R/Info 4 0 R{trailer}>>\nstartxref\n{length}\n%%EOF\n"
+    return "".join([*parts, f"xref\n0 {count}\n0000000000 65535 f \n", *places, end]).encode("latin-1")
 
 
 def locked():

@@ -6,7 +6,7 @@ are closed by the garbage collector, in any thread. No form environment is made,
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from ctypes import c_char, c_double, c_int, create_string_buffer
+from ctypes import c_char, c_double, c_int, c_ushort, create_string_buffer
 from math import hypot
 from threading import RLock
 from typing import Any, NamedTuple
@@ -19,6 +19,8 @@ _LOCK = RLock()
 _FINE = 1_000_000
 """PDFium places points on a page only in whole pixels, so it is asked about a page of this many."""
 _WHITE = 0xFFFFFFFF
+_BLANK_LOOKS = 40
+"""Fewer bytes of UTF-16 than this cannot draw a field's value. LibreOffice leaves that to the viewer so."""
 _AGAIN = "Download, copy or save it again."
 
 Box = tuple[float, float, float, float]
@@ -119,14 +121,22 @@ class Pdf:
     def page(self, number: int) -> Iterator[Page]:
         """Counted from 0."""
         with _LOCK:
-            if not (page := raw.FPDF_LoadPage(self._document, number)):
-                raise _damaged_page(number)
+            page = self._load(number)
+            if _has_typed_text(page):
+                _flatten(page)
+                raw.FPDF_ClosePage(page)
+                page = self._load(number)
             text = raw.FPDFText_LoadPage(page)
             try:
                 yield Page(page, text)
             finally:
                 raw.FPDFText_ClosePage(text)
                 raw.FPDF_ClosePage(page)
+
+    def _load(self, number: int) -> Any:
+        if not (page := raw.FPDF_LoadPage(self._document, number)):
+            raise _damaged_page(number)
+        return page
 
 
 @contextmanager
@@ -142,6 +152,36 @@ def open_pdf(data: bytes) -> Iterator[Pdf]:
     finally:
         with _LOCK:
             raw.FPDF_CloseDocument(document)
+
+
+def _annotations(page: Any) -> Iterator[Any]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        yield annotation
+        raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _has_typed_text(page: Any) -> bool:
+    """In a form's fields or in text boxes, which lie over the page and are no part of its text."""
+    kinds = set(map(raw.FPDFAnnot_GetSubtype, _annotations(page)))
+    return bool(kinds & {raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT})
+
+
+def _flatten(page: Any) -> None:
+    """Make what lies over the page part of it, in memory only. It shows once the page is loaded again."""
+    for annotation in _annotations(page):
+        is_filled = raw.FPDFAnnot_GetValueType(annotation, b"V") == raw.FPDF_OBJECT_STRING
+        if is_filled and raw.FPDFAnnot_GetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, None, 0) < _BLANK_LOOKS:
+            raw.FPDFAnnot_SetStringValue(annotation, b"AP", (c_ushort * 1)())
+    # Drawing makes PDFium work out the looks of the fields that have none.
+    bitmap = raw.FPDFBitmap_Create(1, 1, 0)
+    raw.FPDF_RenderPageBitmap(bitmap, page, -2, -2, 1, 1, 0, raw.FPDF_ANNOT)
+    raw.FPDFBitmap_Destroy(bitmap)
+    # Flattening would take a page that inherits its size for US Letter.
+    raw.FPDF_GetPageBoundingBox(page, box := raw.FS_RECTF())
+    raw.FPDFPage_SetMediaBox(page, box.left, box.bottom, box.right, box.top)
+    raw.FPDFPage_SetCropBox(page, box.left, box.bottom, box.right, box.top)
+    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
 
 
 def _damaged_page(number: int) -> PdfError:

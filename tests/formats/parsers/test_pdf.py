@@ -6,6 +6,9 @@ import pytest
 from assessor.formats.options import ReadOptions
 from assessor.formats.parsers import pdf as parser
 from assessor.formats.pdf import checking
+from assessor.formats.pdf.drawing import draw_page
+from assessor.formats.pdf.lines import lines_of
+from assessor.formats.pdf.pdfium import open_pdf
 from assessor.formats.preview import preview
 from assessor.structure import Span
 from tests.formats.reading import read, refusal
@@ -134,3 +137,15 @@ def test_a_file_that_cannot_be_read_is_named_with_its_cause_and_can_be_skipped(t
     assert "bad.pdf" in message
     assert cause in message
     assert [each.text for each in read("documents", tmp_path, skip_broken=True)] == ["Sound."]
+
+
+def test_what_is_typed_into_a_form_is_read_and_drawn_on_a_page_that_keeps_its_size():
+    """The field's own looks are blank, and the page inherits a size that is not the usual one."""
+    font = "/DA(/F 10 Tf 0 g)/DR<</Font<</F 3 0 R>>>>"
+    field = f"/Annots[<</Subtype/Widget/FT/Tx/T(a)/V(Zanzibar)/Rect[120 795 300 815]{font}/AP<</N 8 0 R>>>>]"
+    form = f"/AcroForm<</Fields[]/NeedAppearances true{font}>>"
+    data = pdf((line("Purpose", y=800), field), "", size=(595, 842), catalog=form)
+    with open_pdf(data) as opened, opened.page(0) as page:
+        assert " ".join(each.text for each in lines_of(page)) == "Purpose Zanzibar"
+    left, top, _, bottom = draw_page(data, 0, "Purpose Zanzibar", 595, 842).boxes[8]
+    assert (left * 595, (top + bottom) / 2 * 842) == pytest.approx((120, 37), abs=4)
