@@ -101,7 +101,7 @@ class Models:
 
     def _only_pictures(self, snapshot: Snapshot) -> set[str]:
         pooled = {document for state in snapshot.states.values() for document in state.whole_pool}
-        return only_pictures(self._context, snapshot.setup, pooled)
+        return only_pictures(self._context.database, snapshot.setup, pooled)
 
     def _how(self, before: Prompting | None, options: JobOptions) -> tuple[Endpoint | Function, Prompting, list[str]]:
         usual = before or Prompting("", "", self.default_prompt(), MAX_CHARACTERS)

@@ -6,7 +6,9 @@ from assessor.campaign.state.context import Context
 from assessor.campaign.state.topic_state import Setup
 from assessor.model import Document, Pair, Topic
 from assessor.store.bulk import batches
+from assessor.store.database import Database
 from assessor.store.queries.documents import load_documents
+from assessor.store.queries.originals import any_originals
 from assessor.store.queries.pictures import pictured
 
 _PAIRS_AT_A_TIME = 200
@@ -24,11 +26,14 @@ def shown_pairs(context: Context, setup: Setup, pairs: Iterable[Pair]) -> Iterat
                 yield setup.topics[topic], shown
 
 
-def only_pictures(context: Context, setup: Setup, ids: Iterable[str]) -> set[str]:
+def only_pictures(database: Database, setup: Setup, ids: Iterable[str]) -> set[str]:
     """The documents of which a judge who gets only text would see nothing, and so give the lowest grade."""
     found: set[str] = set()
+    with database.read() as transaction:
+        if not (setup.settings.picture_field or any_originals(transaction)):
+            return found
     for batch in batches(ids, _PAIRS_AT_A_TIME):
-        with context.database.read() as transaction:
+        with database.read() as transaction:
             documents = load_documents(transaction, pictured(transaction, batch))
         found.update(key for key, each in documents.items() if _is_only_picture(each.only(setup.settings.shown_fields)))
     return found

@@ -26,7 +26,13 @@ from assessor.model import Pair, Progress, counted, no_progress
 from assessor.pooling.depth import depth_pool
 from assessor.pooling.strategies import CHECK, STRATEGIES, next_round, strategy_named
 from assessor.store.queries import pool as stored
-from assessor.store.queries.documents import document_ids, load_fingerprints, load_revision, shared_fingerprints
+from assessor.store.queries.documents import (
+    document_ids,
+    load_fingerprints,
+    load_revision,
+    ranked_ids,
+    shared_fingerprints,
+)
 from assessor.store.queries.pool import SEARCH, Round
 
 if TYPE_CHECKING:
@@ -155,7 +161,7 @@ class Pool:
         """Pool every document for every topic, as suits a small collection."""
         topics = self._context.setup().topics_in_use
         with self._context.database.read() as transaction:
-            documents = document_ids(transaction)
+            documents = ranked_ids(transaction)
         if not topics or not documents:
             raise AssessorError("Pooling everything needs topics and documents. Import them first.")
         if len(topics) * len(documents) > MAX_PAIRS_OF_ALL:

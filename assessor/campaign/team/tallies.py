@@ -7,6 +7,7 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from assessor.campaign.judging.pace import LONGEST_SECONDS
+from assessor.campaign.models.shown import only_pictures
 from assessor.campaign.state.answers import CANNOT_JUDGE, LATER
 from assessor.campaign.state.assessors import ADJUDICATION, MODEL, PERSON
 from assessor.campaign.state.short_reads import in_short_reads
@@ -76,15 +77,17 @@ def load_tallies(database: Database, snapshot: Snapshot) -> dict[str, TopicTalli
         for each in found:
             timed[each.topic_id].append(each)
     models = [who for who, each in snapshot.setup.assessors.items() if each.kind == MODEL]
+    pooled = {document for topic in timed for document in snapshot.states[topic].whole_pool} if models else ()
+    pictures = only_pictures(database, snapshot.setup, pooled) if pooled else set()
     for topic, activity in timed.items():
-        _COUNTED[snapshot.states[topic]] = _count(snapshot.states[topic], models, activity)
+        _COUNTED[snapshot.states[topic]] = _count(snapshot.states[topic], models, activity, pictures)
     return {topic: _COUNTED[state] for topic, state in snapshot.states.items()}
 
 
-def _count(state: TopicState, models: list[str], timed: list[Activity]) -> TopicTallies:
+def _count(state: TopicState, models: list[str], timed: list[Activity], pictures: set[str]) -> TopicTallies:
     moved = list(_moved(state))
     involved = {*state.by_assessor, *state.assigned, *models, *(who for who, _ in moved)} - {ADJUDICATION.id}
-    tallies = {who: _tally(state, who) for who in involved}
+    tallies = {who: _tally(state, who, pictures) for who in involved}
     for who, document in moved:
         if not state.answer(document, who).is_open:
             tallies[who].answered_late += 1
@@ -98,13 +101,14 @@ def _count(state: TopicState, models: list[str], timed: list[Activity]) -> Topic
     return TopicTallies(tallies, newcomer, nobodys, list(_cannot_judge(state)))
 
 
-def _tally(state: TopicState, who: str) -> Tally:
+def _tally(state: TopicState, who: str, pictures: set[str]) -> Tally:
+    """To a model, the `pictures` have no text."""
     answers, kind = state.by_assessor.get(who, {}), state.setup.assessors[who].kind
     share = state.share_of(who) if kind == PERSON else frozenset()
     done, waiting = {document: 0 for document, answer in answers.items() if not answer.is_open}, state.without_text
     if kind == MODEL:
         share, done = frozenset(state.whole_pool), state.with_duplicates(done, state.whole_pool)
-        waiting = frozenset(document for document, pair in state.whole_pool.items() if not pair.has_text)
+        waiting = frozenset(key for key, pair in state.whole_pool.items() if not pair.has_text or key in pictures)
     to_do, kinds = share.difference(done), [answer.kind for answer in answers.values()]
     no_text, grades = len(to_do & waiting), Counter(state.own_grades(who).values())
     return Tally(

@@ -17,6 +17,12 @@ from assessor.model import Document, Original, digest_of, storable
 _LARGEST_PAGE, _LARGEST_MARKDOWN = 8 * MB, 2 * MB
 """Larger files would take too long to parse for their structure, and are read as plain text."""
 _LONGEST_TITLE = 300
+_BETWEEN_CELLS = re.compile(
+    rb"<(?:table|/?(?:tr|tbody|thead|tfoot)|/t[dh]|/caption)\b[^<>]*+>\s*+"
+    rb"(?!</?(?:t[rdh]|tbody|thead|tfoot|table|caption|col|colgroup)\b)",
+    re.IGNORECASE,
+)
+"""Finds what stands in a table, and in none of its cells."""
 
 
 def is_named_html(file: InputFile) -> bool:
@@ -92,9 +98,10 @@ def _formatted_file(
 
 
 def _was_read_as(file: InputFile, plain: Callable[[InputFile, bytes], Document], known: Document) -> bool:
-    again = plain(file, file.whole(file.utf8_chunks()))
+    data = file.whole(file.utf8_chunks())
+    again = plain(file, data)
     # Version 1.0 had another HTML parser, which moved the stray text in a table to before it.
-    words = sorted if plain is _plain_page else list
+    words = sorted if plain is _plain_page and _BETWEEN_CELLS.search(data) else list
     return known.title == again.title and words(known.text.split()) == words(again.text.split())
 
 

@@ -1,7 +1,7 @@
 """Stored documents, and the corpora that they came from."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
@@ -136,6 +136,11 @@ def document_ids(transaction: Transaction) -> list[str]:
     return list(transaction.scalars(select(table.c.id)))
 
 
+def ranked_ids(transaction: Transaction) -> list[str]:
+    """Without the parents, whose passages stand in for them."""
+    return list(transaction.scalars(select(table.c.id).where(passages.IS_RANKED)))
+
+
 def pooled_without_text(transaction: Transaction) -> list[str]:
     return _pooled(transaction, table.c.id.is_(None))
 
@@ -252,7 +257,16 @@ def _fingerprint(document: Document, shown_fields: Sequence[str]) -> str | None:
     texts = [" ".join(document.content(name).split()) for name in shown_fields]
     if document.original and "text" in shown_fields:
         texts.append(document.original.digest)
+    if document.structure and "text" in shown_fields:
+        texts += _meaning_of_structure(document)
     if picture := document.picture:
         # Documents with one source get their picture together, so fetching may join duplicates and never parts them.
         texts.append(picture.original.digest if picture.original else picture.source)
     return blake2b("\n".join(texts).encode(), digest_size=16).hexdigest() if any(texts) else None
+
+
+def _meaning_of_structure(document: Document) -> Iterator[str]:
+    """The same words say something else in another column, struck out, or as an exponent."""
+    for span in document.structure.of_kind("cell", "struck", "raised", "lowered"):
+        if words := document.text[span.start : span.end].split():
+            yield f"{span.kind} {span.numbers} {' '.join(words)}"

@@ -2,10 +2,11 @@ from contextlib import closing
 
 import pytest
 
-from assessor import AssessorError, Campaign
+from assessor import AssessorError, Campaign, ReadOptions
 from assessor.errors import ReplaceNeeded
 from assessor.model import Document, Original
 from assessor.structure import Span, Structure
+from tests import painting
 from tests.building import write
 
 HEADED = Structure.of([Span("heading", 0, 5, (1,))])
@@ -56,3 +57,34 @@ def test_files_that_were_imported_as_plain_text_stay_so_until_they_change(campai
         campaign.documents.add(folder)
     campaign.documents.add(folder, replace=True)
     assert [each.text for each in campaign.documents] == ["Tea\n\n• cold", "Mix"]
+
+
+@pytest.mark.engines("file")
+def test_a_plain_page_whose_words_change_places_has_changed(campaign, tmp_path):
+    campaign.documents.save("version 1.0", [Document("a", "", "Ann pays Bob"), Document("b", "", "Stray\n\nCell")])
+    assert campaign.documents.add(write(tmp_path / "b.html", "<table><tr><td>Cell</td></tr>Stray</table>")).unchanged
+    with pytest.raises(ReplaceNeeded):
+        campaign.documents.add(write(tmp_path / "a.html", "<table>\n<tr> <td>Bob pays Ann</td> </tr></table>"))
+
+
+@pytest.mark.engines("file")
+def test_the_same_words_share_no_grade_where_their_formatting_changes_the_meaning(campaign, tmp_path):
+    plans = "| | Free | Paid |\n|-|-|-|\n| Backups |"
+    texts = {"a": f"{plans} yes | |", "b": f"{plans} | yes |", "c": "Open ~~daily~~", "d": "Open daily"}
+    for name, text in (texts | {"e": "Open **daily**"}).items():
+        campaign.documents.add(write(tmp_path / f"{name}.md", text))
+    campaign.topics.add(write(tmp_path / "topics.tsv", "1\tbackups\n"))
+    assert campaign.pool.add_all().to_judge == 4
+
+
+@pytest.mark.engines("file")
+def test_pooling_everything_takes_no_parent_and_a_model_has_no_picture_left(campaign, tmp_path):
+    text = write(tmp_path / "a.txt", "One two three. Four five six.")
+    (tmp_path / "b.png").write_bytes(painting.plain("red"))
+    campaign.documents.add(text, tmp_path / "b.png")
+    campaign.documents.add(text, options=ReadOptions(split=3))
+    campaign.topics.add(write(tmp_path / "topics.tsv", "1\tnumbers\n"))
+    campaign.pool.add_all()
+    assert sorted(document for _, document in campaign.pool.pairs()) == ["a#1", "a#2", "b.png"]
+    campaign.models.judge("mock", function=lambda _: 1)
+    assert campaign.team.table()[["pairs", "left", "no_text"]].values.tolist() == [[3, 0, 1]]
