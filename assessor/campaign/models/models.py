@@ -7,10 +7,10 @@ from typing import TypedDict, Unpack
 from assessor.campaign.models.asking import Endpoint, Function
 from assessor.campaign.models.job import JobSummary, ModelJob, refuse_other_prompting
 from assessor.campaign.models.prompts import checked_prompt, default_prompt
-from assessor.campaign.models.shown import only_pictures
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE
 from assessor.campaign.state.assessors import MODEL, named_assessor
 from assessor.campaign.state.context import Context
+from assessor.campaign.state.only_pictures import only_pictures
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.topic_state import TopicState
 from assessor.errors import AssessorError, Message, Option

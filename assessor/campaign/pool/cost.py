@@ -98,6 +98,8 @@ class RoundSummary:
     """Then `pool_size` counts the pairs for models too."""
     without_text: int = 0
     """Of `to_judge`."""
+    without_picture: int = 0
+    """Documents of `to_judge` whose picture has not been fetched."""
 
     @property
     def new_pairs(self) -> int:
@@ -115,6 +117,8 @@ class RoundSummary:
         if self.models_only:
             added = f"{counted(self.new_pairs, 'new pair')} for models only, which nobody has to judge"
         lacking = f" No text yet for {self.without_text:,} of the pairs to judge." if self.without_text else ""
+        if self.without_picture:
+            lacking += f" Fetch the pictures of {counted(self.without_picture, 'document')} before judging."
         if self.number is None:
             return f"This would add {added}. The pool would have {size}.{lacking}"
         return f"Round {self.number} added {added}. The pool has {size}.{lacking}"

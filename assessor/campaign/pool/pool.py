@@ -33,6 +33,7 @@ from assessor.store.queries.documents import (
     ranked_ids,
     shared_fingerprints,
 )
+from assessor.store.queries.pictures import count_lacking
 from assessor.store.queries.pool import SEARCH, Round
 
 if TYPE_CHECKING:
@@ -307,6 +308,8 @@ class Pool:
             judged, rate = _to_judge(snapshot, for_people, fingerprints), load_rate(transaction, snapshot.setup)
             lacking = sum(document not in fingerprints for document in judged)
             summary = RoundSummary(None, counts, size, len(judged), rate, models_only=models_only, without_text=lacking)
+            if snapshot.setup.settings.picture_field:
+                summary = replace(summary, without_picture=count_lacking(transaction, set(judged)))
             if dry_run or not summary.new_pairs:
                 return summary
             found = store_open_round(transaction, snapshot)

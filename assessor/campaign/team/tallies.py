@@ -7,9 +7,9 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from assessor.campaign.judging.pace import LONGEST_SECONDS
-from assessor.campaign.models.shown import only_pictures
 from assessor.campaign.state.answers import CANNOT_JUDGE, LATER
 from assessor.campaign.state.assessors import ADJUDICATION, MODEL, PERSON
+from assessor.campaign.state.only_pictures import only_pictures
 from assessor.campaign.state.short_reads import in_short_reads
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.topic_state import TopicState

@@ -215,3 +215,10 @@ def test_an_assessors_account_sees_pictures_and_cannot_fetch(campaign, location,
         assert has_colour(limited.find("mug").hits[0].picture.read(), RED)
         with pytest.raises(AssessorError, match="account"):
             limited.pictures.fetch()
+
+
+def test_a_round_says_which_of_its_pictures_are_yet_to_be_fetched(campaign, tmp_path):
+    (tmp_path / "a.png").write_bytes(plain(RED))
+    stock(campaign, tmp_path, {"a": "a.png", "b": "b.png", "none": ""}, ["a"])
+    campaign.pictures.fetch()
+    assert str(campaign.pool.add_all()).endswith("Fetch the pictures of 1 document before judging.")
