@@ -48,18 +48,22 @@ _OWN_ROWS = {
 _ANSWERED_PAIR = """
     CREATE OR REPLACE VIEW answered_pair AS
     SELECT DISTINCT entry.topic_id, entry.document_id, assessor.kind, entry.answer != 'later' AS is_final,
-        document.fingerprint
+        document.fingerprint, coalesce(entry.grade != taught.grade, false) AS overrules_training
     FROM judgment AS entry
     JOIN assessor AS writer ON writer.id = entry.assessor_id
     JOIN assessor ON assessor.id = coalesce(writer.joined_to, writer.id) AND NOT assessor.set_aside
     LEFT JOIN document ON document.id = entry.document_id
+    LEFT JOIN training_pair AS taught
+        ON (taught.topic_id, taught.document_id, 'adjudicator') = (entry.topic_id, entry.document_id, assessor.kind)
     WHERE assessor.kind != 'model' AND entry.answer != 'withdrawn' AND NOT EXISTS (
         SELECT FROM judgment AS later
         WHERE (later.topic_id, later.document_id) = (entry.topic_id, entry.document_id)
             AND strpos(later.replaces, entry.id) > 0
     )
 """
-_ANSWERED = table("answered_pair", *map(column, ("topic_id", "document_id", "kind", "is_final", "fingerprint")))
+_ANSWERED = table(
+    "answered_pair", *map(column, ("topic_id", "document_id", "kind", "is_final", "fingerprint", "overrules_training"))
+)
 
 # A policy is named `assessor ASSESSOR_ID ROLE_NUMBER`.
 _ACCOUNTS = """
@@ -93,6 +97,8 @@ class HiddenAnswer(NamedTuple):
     is_final: bool
     """A grade or *cannot judge*, and not *later*."""
     fingerprint: str | None
+    overrules_training: bool
+    """Whether it is a decision on a training pair, with another grade than the one that is explained."""
 
 
 def load_accounts(transaction: Transaction) -> dict[str, str]:

@@ -17,6 +17,8 @@ def why_withheld(each: TrainingPair, setup: Setup, state: TopicState | None) -> 
     # A packet has no decisions, and only such pairs as were in order when it was written.
     if not (setup.identity.packet_for or each.document in state.in_training):
         return "its decision was withdrawn"
+    if any(answer.overrules_training for answer in state.hidden.get(each.document, ())):
+        return "it is now decided otherwise"
     decided = state.answer(each.document, ADJUDICATION.id).grade
     return "" if decided in (None, each.grade) else f"it is now decided as {decided}"
 

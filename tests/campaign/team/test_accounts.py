@@ -226,6 +226,8 @@ def test_an_account_takes_the_training_and_records_wordings_but_rewords_only_its
         desk.grade(1)
         own = desk.own_topics.write("cats")
         desk.own_topics.edit(Topic(own.id, "dogs"), meaning_changed=True)
+        small.adjudication.decide(small.adjudication.dispute("2", "d0"), 1)
+        assert desk.training.state().exercises == ()
     assert sql(as_ana, "SELECT grade FROM training_answer") == [(2,)]
     assert [each.assessor for each in small.judgments.find(doubt="stale")] == ["ben"]
     with pytest.raises(psycopg.errors.InsufficientPrivilege):
