@@ -16,7 +16,7 @@ from assessor.store.opening import APPLICATION_ID, create_database, open_unchang
 from assessor.store.queries import documents, log, settings, team, topics
 from assessor.store.queries.models import Prompting, load_promptings
 from assessor.store.queries.notes import Edition, load_editions
-from assessor.store.queries.rewordings import TOPIC, Rewording, Texts, load_old_texts, load_rewordings
+from assessor.store.queries.rewordings import Rewording, Texts, load_old_texts, load_rewordings
 from assessor.store.queries.topic_edits import TopicEdit, load_edits
 from assessor.store.queries.training import TrainingAnswer, load_training_answers
 from assessor.store.recovery.integrity import check_whole
@@ -77,7 +77,7 @@ def read_returned(file: Path) -> Returned:
             load_promptings(transaction),
             team.load_joined(transaction),
             rewordings,
-            load_old_texts(transaction, [each.id for each in rewordings if each.kind == TOPIC]),
+            load_old_texts(transaction, [each.id for each in rewordings]),
             load_training_answers(transaction),
         )
 

@@ -8,8 +8,8 @@ from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, GRADE, NO_AN
 from assessor.campaign.state.assessors import PERSON
 from assessor.campaign.state.topic_state import Setup, load_setup
 from assessor.campaign.team.matching import Matching
-from assessor.campaign.team.names import join_ids
-from assessor.campaign.team.rewordings import Reworded, returned_rewordings, take_in_rewordings
+from assessor.campaign.team.names import join_ids, settle_merged
+from assessor.campaign.team.rewordings import ReturnedRewordings, returned_rewordings, take_in_rewordings
 from assessor.campaign.team.uncounted import uncounted
 from assessor.campaign.team.written_topics import new_topics, topic_cautions, topic_changes
 from assessor.errors import InputError
@@ -74,7 +74,7 @@ class News:
     topic_notes: dict[tuple[str, str], list[Edition]] = field(default_factory=dict)
     topic_edits: set[TopicEdit] = field(default_factory=set)
     promptings: dict[str, Prompting] = field(default_factory=dict)
-    rewordings: dict[str, Reworded] = field(default_factory=dict)
+    rewordings: list[ReturnedRewordings] = field(default_factory=list)
     training_answers: set[TrainingAnswer] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     senders: set[str] = field(default_factory=set)
@@ -102,7 +102,6 @@ def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
         if any(here(authors.setdefault(edit.topic_id, edit.assessor_id)) != here(edit.assessor_id) for edit in edits):
             raise damaged(returned.file)
         news.topic_edits |= set(edits) - known_edits
-        news.rewordings |= returned_rewordings(setup, returned, {edit.topic_id for edit in edits})
         news.training_answers |= {each for each in returned.training_answers if each.assessor_id in people} - trained
         entries = [entry for entry in returned.entries if entry.assessor_id in people]
         known = log.entries_by_id(transaction, [entry.id for entry in entries]) | news.entries
@@ -125,8 +124,9 @@ def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
                 if (merged := latest([*ours, *theirs])) != ours:
                     news.topic_notes[who, topic] = merged
         met.update(people)
-        if returned.identity.packet_for and news.size > before:
-            news.senders.update(people)
+        if news.size > before:
+            news.rewordings.append(returned_rewordings(setup, returned, {edit.topic_id for edit in edits}))
+            news.senders.update(people if returned.identity.packet_for else ())
     return news
 
 
@@ -142,14 +142,18 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
     assessors, entries = team.load_assessors(transaction), list(map(news.matching.entry_here, news.entries.values()))
     known_edits, known_setup = load_edits(transaction), load_setup(transaction)
     take_in_edits(transaction, news.topic_edits)
-    take_in_rewordings(transaction, known_setup, news.rewordings.values())
+    take_in_rewordings(transaction, known_setup, news.rewordings)
     add_training_answers(transaction, news.training_answers)
     edits = set(load_edits(transaction)).difference(known_edits)
     authors = {entry.assessor_id for entry in entries}
     earlier = [entry for who in authors for entry in log.entries_of_assessor(transaction, who)]
     log.append(transaction, entries)
     before, counts = current_answers(earlier), defaultdict[str, Counter[str]](Counter)
-    after, merged = current_answers([*earlier, *entries]), []
+    settled = settle_merged(transaction, authors | set(map(news.matching.id_here, news.matching.joins)))
+    after, merged = (
+        current_answers([*earlier, *entries, *(each for each in settled if each.assessor_id in authors)]),
+        [],
+    )
     for key, answer in after.items():
         was, name = before.get(key, NO_ANSWER), assessors[key[2]].name
         if was[:2] != answer[:2]:

@@ -3,14 +3,13 @@
 Neither changes the log. A renamed assessor keeps their id, and the entries of a joined one are read as the other's.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, GRADE, LATER, WITHDRAWN, Answer, current_answers
 from assessor.campaign.state.assessors import PERSON, Assessor, assessor_named, checked_name, find_assessor
-from assessor.campaign.state.recording import NewEntry
 from assessor.errors import AssessorError, Message, Option
-from assessor.model import Pair, counted
+from assessor.model import Pair, counted, digest_of
 from assessor.store import accounts
 from assessor.store.database import Transaction
 from assessor.store.queries import joining, log, team
@@ -68,21 +67,31 @@ def join(transaction: Transaction, identity: Identity, name: str, into: str, *, 
     theirs, others = (_answers(transaction, each.id) for each in (person, other))
     given = {pair for pair, answer in theirs.items() if not answer.is_open}
     both = [pair for pair in given if pair in others and not others[pair].is_open]
-    conflicts = sum(len(_grades(theirs[pair]) | _grades(others[pair])) > 1 for pair in both)
+    conflicts = sum(len(_grades(theirs[pair].entries + others[pair].entries)) > 1 for pair in both)
     if not dry_run:
         join_ids(transaction, person.id, other.id)
+        answers = _answers(transaction, other.id)
+        _settle(transaction, (answers[pair] for pair in theirs.keys() & others.keys()))
     return JoinSummary(person.name, other.name, len(given), len(both), conflicts, dry_run)
 
 
 def join_ids(transaction: Transaction, who: str, into: str) -> None:
     """`who` need not be stored: a file may know of an id that was joined before this campaign or packet met it."""
-    both = _answers(transaction, who).keys() & _answers(transaction, into).keys()
     joining.join_assessor(transaction, who, into)
-    log.append(transaction, list(_settling(transaction, into, both)))
     if transaction.dialect.name == "postgresql":
         for role, owner in accounts.load_accounts(transaction).items():
             if owner in (who, into):
                 accounts.grant(transaction, role, into)
+
+
+def settle_merged(transaction: Transaction, assessor_ids: Collection[str]) -> list[log.Entry]:
+    """As a join does, for answers that have come in after it. Returns the entries that this added.
+
+    Not where an answer was sent back and changed meanwhile, which is the organizer's to decide.
+    """
+    joined = sorted(set(team.load_joined(transaction).values()).intersection(assessor_ids))
+    answers = (answer for who in joined for answer in _answers(transaction, who).values())
+    return _settle(transaction, (each for each in answers if not any(entry.is_sent_back for entry in each.entries)))
 
 
 def _check_joinable(person: Assessor, other: Assessor) -> None:
@@ -99,13 +108,33 @@ def _answers(transaction: Transaction, who: str) -> dict[Pair, Answer]:
     return {key[:2]: answer for key, answer in current_answers(log.entries_of_assessor(transaction, who)).items()}
 
 
-def _grades(answer: Answer) -> set[int]:
-    return {entry.grade for entry in answer.entries if entry.grade is not None}
+def _grades(entries: Iterable[log.Entry]) -> set[int]:
+    return {entry.grade for entry in entries if entry.grade is not None}
 
 
-def _settling(transaction: Transaction, who: str, pairs: Collection[Pair]) -> Iterator[log.Entry]:
+def _settle(transaction: Transaction, answers: Iterable[Answer]) -> list[log.Entry]:
     """A grade under one name is not contradicted by a *later* under the other, so it is said again in place of both."""
-    for pair, answer in _answers(transaction, who).items() if pairs else ():
-        if pair in pairs and answer.kind == CONFLICT and len(_grades(answer)) < 2:
-            standing = min(answer.entries, key=lambda entry: _PRECEDENCE.index(entry.answer))
-            yield NewEntry.of(standing).entry(who, pair, answer)
+    settling = []
+    for answer in (each for each in answers if each.kind == CONFLICT):
+        history = {entry.id: entry for entry in log.entries_of_pair(transaction, answer.entries[0].pair)}
+        if len(_grades(said := sorted(_as_said(answer.entries, history)))) < 2 and said:
+            standing = min(said, key=lambda entry: _PRECEDENCE.index(entry.answer))
+            replaces = tuple(entry.id for entry in answer.entries)
+            settling.append(standing._replace(id=_settling_id(replaces), seconds=0.0, replaces=replaces))
+    log.append(transaction, settling)
+    return settling
+
+
+def _as_said(entries: Iterable[log.Entry], history: Mapping[str, log.Entry]) -> Iterator[log.Entry]:
+    """An entry that settled others stands for those of them that the person has not changed since, as in a packet."""
+    changed = {old for each in history.values() if each.id != _settling_id(each.replaces) for old in each.replaces}
+    for entry in entries:
+        if entry.id == _settling_id(entry.replaces):
+            yield from _as_said((history[old] for old in (history.keys() & entry.replaces) - changed), history)
+        else:
+            yield entry
+
+
+def _settling_id(replaces: Iterable[str]) -> str:
+    """Not random, so that copies which settle the same entries write the same one."""
+    return digest_of(" ".join(replaces).encode())

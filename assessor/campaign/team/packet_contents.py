@@ -8,13 +8,13 @@ from assessor.campaign.state.assessors import Assessor
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.topic_state import Setup
 from assessor.campaign.state.training import training_of
-from assessor.campaign.team.rewordings import Reworded, rewordings_to_pack
+from assessor.campaign.team.rewordings import rewordings_to_pack
 from assessor.model import Document, Pair, Picture, Topic, id_order
 from assessor.pooling.order import order_seed
 from assessor.store.database import Transaction
 from assessor.store.queries import documents, joining, log, notes, pool, settings, team, topic_edits, topics, training
 from assessor.store.queries.passages import all_neighbour_ids
-from assessor.store.queries.rewordings import append_rewordings
+from assessor.store.queries.rewordings import Reworded, append_rewordings
 from assessor.store.queries.training import TrainingAnswer, TrainingPair
 
 

@@ -1,18 +1,16 @@
-"""Rewordings in packets, and those that come back with an author's edits."""
+"""Rewordings in packets, and those that come back."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from secrets import token_hex
 
 from assessor.campaign.state.rewording import only, shown_names, topic_texts, wording_of
 from assessor.campaign.state.topic_state import Setup, load_setup
-from assessor.campaign.state.wordings import DOCUMENT, GUIDELINES, TOPIC, Wordings
+from assessor.campaign.state.wordings import DOCUMENT, GUIDELINES, TOPIC, Wordings, load_wordings
 from assessor.store.database import Transaction
 from assessor.store.packets import Returned
-from assessor.store.queries.rewordings import Rewording, Texts, append_rewordings, load_old_texts
-
-Reworded = tuple[Rewording, Texts]
-"""With the old texts."""
+from assessor.store.queries.rewordings import Reworded, Rewording, append_rewordings, load_old_texts, take_in_foreign
 
 
 def rewordings_to_pack(
@@ -37,29 +35,42 @@ def rewordings_to_pack(
     ]
 
 
-def returned_rewordings(setup: Setup, returned: Returned, authored: Collection[str]) -> dict[str, Reworded]:
-    """By id, the new ones of these topics, which assessors wrote. No other topic's text comes in with a merge."""
-    known = {each.id for each in setup.wordings.rewordings}
-    return {
-        each.id: (each, returned.old_texts[each.id])
-        for each in returned.rewordings
-        if each.kind == TOPIC and each.subject_id in authored and each.id not in known
-    }
+@dataclass(frozen=True)
+class ReturnedRewordings:
+    """Those of one file that are new here."""
+
+    authored: dict[str, list[Reworded]]
+    """By topic, of those that assessors wrote. No other text comes in with a merge."""
+    foreign: list[Reworded]
+    """The rest, as of a copy that was edited apart, or of a packet that is newer than a restored backup."""
 
 
-def take_in_rewordings(transaction: Transaction, before: Setup, new: Iterable[Reworded]) -> None:
-    """After the topics' edits are in. Where both sides reworded a topic, its merged text follows on from both."""
-    by_topic = defaultdict(list)
-    for reworded in new:
-        by_topic[reworded[0].subject_id].append(reworded)
-    after = load_setup(transaction) if by_topic else before
-    for topic, theirs in by_topic.items():
-        append_rewordings(transaction, theirs)
-        ours = before.wordings.histories.get((TOPIC, topic))
-        if ours and (fork := theirs[0][0].old_wording) != ours.current:
-            merged = Wordings([*ours.rewordings, *(each for each, _ in theirs)]).histories[TOPIC, topic]
-            wording = wording_of(topic_texts(after.topics[topic], after.settings))
-            old = topic_texts(before.topics[topic], before.settings)
-            ends = (ours.current, not merged.means_the_same(fork)), (merged.current, not ours.means_the_same(fork))
-            joins = (Rewording(token_hex(16), TOPIC, topic, end, wording, changed, None) for end, changed in ends)
-            append_rewordings(transaction, ((each, old) for each in joins))
+def returned_rewordings(setup: Setup, returned: Returned, authored: Collection[str]) -> ReturnedRewordings:
+    known, found = {each.id for each in setup.wordings.rewordings}, ReturnedRewordings(defaultdict(list), [])
+    for each in (each for each in returned.rewordings if each.id not in known):
+        if each.kind == TOPIC and each.subject_id in authored:
+            found.authored[each.subject_id].append((each, returned.old_texts[each.id]))
+        elif not setup.identity.packet_for:
+            found.foreign.append((each, returned.old_texts[each.id]))
+    return found
+
+
+def take_in_rewordings(transaction: Transaction, before: Setup, files: Iterable[ReturnedRewordings]) -> None:
+    """After the topics' edits are in. Where two sides reworded a topic, its merged text follows on from both."""
+    files = [each for each in files if each.authored or each.foreign]
+    after = load_setup(transaction) if files else before
+    for file in files:
+        wordings = load_wordings(transaction)
+        known = {each.id for each in wordings.rewordings}
+        for topic, found in file.authored.items():
+            theirs = [each for each in found if each[0].id not in known]
+            append_rewordings(transaction, theirs)
+            ours = wordings.histories.get((TOPIC, topic))
+            if ours and theirs and (fork := theirs[0][0].old_wording) != ours.current:
+                merged = Wordings([*ours.rewordings, *(each for each, _ in theirs)]).histories[TOPIC, topic]
+                wording = wording_of(topic_texts(after.topics[topic], after.settings))
+                old = topic_texts(before.topics.get(topic, after.topics[topic]), before.settings)
+                ends = (ours.current, not merged.means_the_same(fork)), (merged.current, not ours.means_the_same(fork))
+                joins = (Rewording(token_hex(16), TOPIC, topic, end, wording, changed, None) for end, changed in ends)
+                append_rewordings(transaction, ((each, old) for each in joins))
+        take_in_foreign(transaction, file.foreign)

@@ -1,7 +1,9 @@
 """The changes to what assessors judge by. They are only added to."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from secrets import token_hex
 from typing import Final, NamedTuple
 
 from sqlalchemy import func, select
@@ -36,6 +38,9 @@ class Rewording(NamedTuple):
         return self.kind, self.subject_id
 
 
+Reworded = tuple[Rewording, Texts]
+"""With the old texts."""
+
 _ALL = select(*table.c[Rewording._fields]).order_by(table.c.number)
 
 
@@ -50,8 +55,25 @@ def load_old_texts(transaction: Transaction, ids: Iterable[str]) -> dict[str, Te
     return {row.id: row.old_texts for query in queries for row in transaction.execute(query)}
 
 
-def append_rewordings(transaction: Transaction, rewordings: Iterable[tuple[Rewording, Texts]]) -> None:
-    """Each with its old texts."""
+def append_rewordings(transaction: Transaction, rewordings: Iterable[Reworded]) -> None:
     last = transaction.scalar(select(func.max(table.c.number))) or 0
     rows = ((number, *each, json.dumps(dict(texts))) for number, (each, texts) in enumerate(rewordings, last + 1))
     insert_rows(transaction, table, ("number", *Rewording._fields, "old_texts"), rows)
+
+
+def take_in_foreign(transaction: Transaction, rewordings: Iterable[Reworded]) -> None:
+    """Of another copy, whose texts do not come here. What was answered under them is stale if their meaning differs."""
+    known, in_force = defaultdict[Subject, set[str]](set), {}
+    for each in load_rewordings(transaction):
+        known[each.subject] |= {each.old_wording, each.new_wording}
+        in_force[each.subject] = each.new_wording
+    new = []
+    for each, texts in rewordings:
+        known[each.subject].add(in_force.setdefault(each.subject, each.old_wording))
+        if each.new_wording not in known[each.subject]:
+            known[each.subject].add(each.new_wording)
+            new.append((each, texts))
+    # A subject's last rewording says which wording is in force, so one that changes nothing comes after them.
+    subjects = dict.fromkeys(each.subject for each, _ in new)
+    staying = (Rewording(token_hex(16), *each, in_force[each], in_force[each], False, None) for each in subjects)
+    append_rewordings(transaction, [*new, *((each, {}) for each in staying)])

@@ -173,3 +173,33 @@ def test_one_step_requeues_stale_answers_and_withdraws_the_decisions_that_would_
     assert judge(small, "ana", lambda *_: 0).keys() == {pair for pair in given if pair[0] == "1"}
     assert small.qrels.grades()["1"]["d0"] == 0
     assert stale(small) == {("1", "d5", "NIST"): "topic"}
+
+
+@pytest.mark.engines("file")
+def test_what_was_answered_under_another_copys_meaning_is_stale(small, tmp_path):
+    small.desk("ana").grade(0, pair=("1", "d0"))
+    with Campaign.open(small.copy_to(tmp_path / "copy")) as copy:
+        copy.topics.edit(Topic("1", "lakes"), meaning_changed=True)
+        copy.topics.edit(Topic("2", "Bread ovens"), meaning_changed=False)
+        copy.desk("ana").grade(3, pair=("1", "d1"))
+        copy.desk("ana").grade(3, pair=("2", "d1"))
+    assert "Stale, because" in str(small.packets.merge(tmp_path / "copy"))
+    small.desk("ana").grade(0, pair=("1", "d2"))
+    assert [each[:2] for each in small.judgments.find(doubt="stale")] == [("1", "d1")]
+
+
+@pytest.mark.engines("file")
+def test_of_an_authors_two_rewordings_the_one_that_lost_is_stale_in_any_order(small, tmp_path):
+    small.configure(allow_topics=True)
+    topic = small.desk("ana").own_topics.write("cats").id
+    files = {"dogs": tmp_path / "d0", "mice": tmp_path / "d1"}
+    for title, file in files.items():
+        small.packets.write("ana", file)
+        with Campaign.open(file) as packet:
+            packet.desk("ana").own_topics.edit(Topic(topic, title), meaning_changed=True)
+            packet.desk("ana").grade(1, pair=(topic, file.name))
+    with Campaign.open(small.copy_to(tmp_path / "copy")) as copy:
+        for campaign, step in ((small, 1), (copy, -1)):
+            campaign.packets.merge(*list(files.values())[::step])
+            lost = [file.name for title, file in files.items() if title != campaign.topics.get(topic).title]
+            assert [each.document for each in campaign.judgments.find(doubt="stale")] == lost

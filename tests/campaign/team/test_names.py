@@ -126,3 +126,20 @@ def test_a_new_name_is_doubted_only_once_topics_are_assigned(small):
     assert small.doubt_name(" ana  LIMA") is None
     likely = {"ana": "Ana Lima", "Lima, Anna": "Ana Lima", "jose": "José", "bne": "ben", "bob": "Robert", "Xu": None}
     assert {typed: small.doubt_name(typed).likely for typed in likely} == likely
+
+
+def test_a_grade_outranks_a_later_whether_the_packets_come_before_or_after_the_join(small, tmp_path):
+    small.desk("ana").grade(2, pair=("1", "d0"))
+    small.desk("ana").grade(2, pair=("1", "d1"))
+    small.desk("anna").later(pair=("1", "d1"))
+    packets = [packet_for(small, name, tmp_path / name) for name in ("ana", "anna")]
+    with Campaign.open(packets[0]) as hers, Campaign.open(packets[1]) as others:
+        hers.desk("ana").grade(3, pair=("1", "d1"))
+        others.desk("anna").later(pair=("1", "d0"))
+    with Campaign.open(small.copy_to(tmp_path / "copy")) as copy:
+        copy.packets.merge(*packets)
+        copy.team.join("anna", "ana")
+        assert graded_by(copy, "ana") == {("1", "d0"): 2, ("1", "d1"): 3}
+    small.team.join("anna", "ana")
+    assert [small.packets.merge(each).conflicts for each in (*packets, tmp_path / "copy")] == [0, 0, 0]
+    assert graded_by(small, "ana") == {("1", "d0"): 2, ("1", "d1"): 3}
