@@ -231,3 +231,14 @@ def test_a_new_packet_or_campaign_under_an_old_name_raises_no_alarm(small, locat
     location.unlink()
     with Campaign.create(location, seed=7) as new:
         assert (new.notices, log_of(location)) == ([], [])
+
+
+def test_training_answers_come_back_so_that_nobody_trains_again_knowing_the_grades(small, tmp_path):
+    small.training.add("1", "d0", "About ponds.", grade=3)
+    attachment = (path := packet_for(small, "ana", tmp_path / "packet")).read_bytes()
+    with Campaign.open(path) as packet:
+        training = packet.desk("ana").training
+        training.answer(("1", "d0"), 0)
+        assert training.state().left == 0
+        in_place(path, attachment)
+        assert [each.given for each in training.state().exercises] == [0]

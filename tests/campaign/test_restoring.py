@@ -238,3 +238,38 @@ def test_a_repair_leaves_out_a_damaged_run_that_was_made_here(small, location):
     assert repair(location).lost_runs == ["made"]
     with Campaign.open(location) as campaign:
         assert campaign.status().runs == 2
+
+
+@pytest.mark.parametrize("damage", ["none", "header"])
+def test_newer_judgments_keep_the_join_and_the_wording_that_they_rest_on(small, location, tmp_path, damage):
+    small.configure(allow_topics=True)
+    small.team.assign("anna")
+    cats = small.desk("ben").own_topics.write("cats")
+    small.desk("ben").grade(1, pair=(cats.id, "d0"))
+    small.desk("anna").grade(0, pair=("2", "d0"))
+    small.desk("anna").grade(0, pair=("1", "d5"))
+    small.desk("bo")
+    small.desk("cy")
+    with Campaign.open(out := packet_for(small, "anna", tmp_path / "out")) as packet:
+        packet.desk("anna").grade(2, pair=("2", "d1"))
+    backup = back_up(small)
+    small.desk("ana")
+    small.team.join("anna", "ana")
+    small.team.join("bo", "cy")
+    small.packets.merge(out)
+    small.topics.edit(Topic("1", "lakes"), meaning_changed=True)
+    small.desk("ben").own_topics.edit(Topic(cats.id, "dogs"), meaning_changed=True)
+    small.desk("ana").grade(3, pair=("2", "d0"))
+    small.desk("ana").grade(3, pair=("1", "d6"))
+    grades = small.qrels.grades()
+    small.close()
+    DAMAGE[damage](location)
+    restore(location, backup.path)
+    with Campaign.open(location) as restored:
+        assert restored.qrels.grades() == grades
+        assert [each.name for each in restored.assessors()] == ["ana", "ben", "bo", "cy"]
+        assert restored.packets.merge(out).entries == 0
+        assert [each.title for each in restored.topics.all()] == ["garden ponds", "bread ovens", "dogs"]
+        assert [each[:2] for each in restored.judgments.find(doubt="stale")] == [("1", "d6"), (cats.id, "d0")]
+        restored.topics.edit(Topic("1", "lakes"), meaning_changed=True)
+        assert [each[:2] for each in restored.judgments.find(doubt="stale")] == [("1", "d5"), (cats.id, "d0")]

@@ -15,7 +15,7 @@ from assessor.store import checksums, tables
 from assessor.store.database import Transaction
 from assessor.store.engines import connect_file
 from assessor.store.failures import Damage, suspecting
-from assessor.store.queries import log, models, notes, team, topic_edits, training
+from assessor.store.queries import joining, log, models, notes, rewordings, team, topic_edits, training
 from assessor.store.queries.settings import load_identity
 from assessor.store.recovery.carving import carve
 from assessor.store.recovery.integrity import check_whole, lenient_text
@@ -25,6 +25,7 @@ _Editions = defaultdict[tuple[str, str], list[notes.Edition]]
 """By assessor id and topic."""
 
 _KINDS = (team.PERSON, team.MODEL, team.BASE)
+_SUBJECTS = (rewordings.TOPIC, rewordings.DOCUMENT, rewordings.GUIDELINES)
 # SQLite leaves old rows as they are when a table gains a column, so a row may be as short as in the first format.
 _FEWEST_COLUMNS = {"judgment": 14, "campaign": 13}
 
@@ -41,6 +42,7 @@ class Remains:
     topic_edit: Rows = field(default_factory=list)
     model_prompt: Rows = field(default_factory=list)
     training_answer: Rows = field(default_factory=list)
+    rewording: Rows = field(default_factory=list)
 
 
 def salvage(transaction: Transaction, source: Path, progress: Progress) -> tuple[int, bool]:
@@ -72,11 +74,15 @@ def take_over(transaction: Transaction, remains: Remains) -> int:
         training.TrainingAnswer(*row) for row in remains.training_answer if identity.packet_for in (None, row[0])
     ]
     authors |= {assessor_id for assessor_id, _ in editions} | {each.assessor_id for each in trained}
+    joins = {} if identity.packet_for else _joins(remains.assessor, {each.assessor_id for each in entries})
+    authors |= set(joins.values())
     new_authors = authors - team.load_assessors(transaction).keys() - team.load_joined(transaction).keys()
     _add_assessors(transaction, new_authors, remains.assessor)
+    _add_joins(transaction, joins)
     for key, *prompting in (row for row in remains.model_prompt if row[0] in new_authors):
         models.save_prompting(transaction, key, models.Prompting(*prompting))
     topic_edits.take_in_edits(transaction, edits)
+    _add_rewordings(transaction, remains.rewording, {edit.topic_id for edit in edits}, identity.packet_for)
     _add_grades(transaction, {entry.grade for entry in entries if entry.grade is not None}, remains.grade)
     log.append(transaction, entries)
     # Their undo would skip the entries that were just added, and take back an older answer.
@@ -88,7 +94,9 @@ def take_over(transaction: Transaction, remains: Remains) -> int:
 
 
 def lacks_work(present: Remains, earlier: Remains) -> bool:
-    """Whether a topic's edit is missing, or an assessor's notes, other than by being edited further."""
+    """Whether a topic's edit or a training answer is missing, or notes, other than by being edited further."""
+    if not set(earlier.training_answer) <= set(present.training_answer):
+        return True
     if {row[0] for row in earlier.topic_edit} - {row[0] for row in present.topic_edit}:
         return True
     gone = _editions(list(set(earlier.topic_notes).difference(present.topic_notes)))
@@ -123,6 +131,8 @@ def _carve(source: Path, page_size: int, progress: Progress) -> Remains:
                 remains.topic_edit.append(values)
             case [str(), str(), str(), str(), int()]:
                 remains.model_prompt.append(values)
+            case [None, str(), kind, str(), str(), str(), 0 | 1, str() | None, str()] if kind in _SUBJECTS:
+                remains.rewording.append([row_id, *values[1:]])
             case [None, str(label), str(description)]:
                 remains.grade.append([row_id, label, description])
     return remains
@@ -134,6 +144,35 @@ def _add_assessors(transaction: Transaction, needed: set[str], rows: Rows) -> No
         # Without the row it may have been a model, whose grades must not count unasked.
         new = found.get(key) or team.Assessor(key, f"unknown {key[:6]}", set_aside=True)
         team.save_assessor(transaction, replace(new, name=team.free_name(new.name, team.load_assessors(transaction))))
+
+
+def _joins(rows: Rows, writers: set[str]) -> dict[str, str]:
+    """Those that new entries may rest on: under one name, an entry can replace one that was made under the other."""
+    ids = {row[0] for row in rows}
+    joins = {row[0]: row[6] for row in rows if len(row) > 6 and row[6] in ids}
+    needed = {joins.get(each, each) for each in writers}
+    return {who: into for who, into in joins.items() if into in needed}
+
+
+def _add_joins(transaction: Transaction, joins: dict[str, str]) -> None:
+    for both in joins.items():
+        joined = team.load_joined(transaction)
+        who, into = (joined.get(each, each) for each in both)
+        if who != into:
+            joining.join_assessor(transaction, who, into)
+
+
+def _add_rewordings(transaction: Transaction, rows: Rows, authored: set[str], packet_for: str | None) -> None:
+    """Only the topics that assessors wrote, those `authored`, get their newer text."""
+    known, own, foreign = {each.id for each in rewordings.load_rewordings(transaction)}, [], []
+    for _, key, kind, subject, old, new, changed, who, texts in sorted(rows, key=lambda row: row[0]):
+        with suppress(ValueError, TypeError):
+            reworded = rewordings.Rewording(key, kind, subject, old, new, bool(changed), who), dict(json.loads(texts))
+            if key not in known:
+                (own if kind == rewordings.TOPIC and subject in authored else foreign).append(reworded)
+                known.add(key)
+    rewordings.append_rewordings(transaction, own)
+    rewordings.take_in_foreign(transaction, [] if packet_for else foreign)
 
 
 def _add_grades(transaction: Transaction, needed: set[int], rows: Rows) -> None:

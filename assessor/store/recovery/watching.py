@@ -24,10 +24,10 @@ from assessor.store.recovery.salvage import Remains, Rows, lacks_work, salvage, 
 LATEST_ENTRIES = 20_000
 """Of the entries that a file has on opening, or gains at once, so many are held in memory. Backups have the rest."""
 
-_OTHER_WORK = ("topic_notes", "topic_edit")
+_OTHER_WORK = ("topic_notes", "topic_edit", "training_answer")
 """What assessors write besides entries."""
-_SETUP = ("campaign", "grade", "assessor", "model_prompt")
-"""What entries need in order to be put back."""
+_SETUP = ("campaign", "grade", "assessor", "model_prompt", "rewording")
+"""What entries need in order to be put back, and to mean the same there."""
 _STATE = f"""SELECT id, packet_for,
     (SELECT version_num FROM alembic_version), (SELECT sum(rootpage) FROM sqlite_master),
     revision, (SELECT sum(content) FROM table_checksum WHERE name IN {_OTHER_WORK}),
