@@ -304,7 +304,7 @@ def _save_new(transaction: Transaction, documents: Iterable[Document], most_word
             if document.id not in known:
                 known[document.id] = document
                 new.append(document)
-            elif known[document.id] == document:
+            elif _brings_nothing_new(known[document.id], document):
                 tally.unchanged += 1
             elif _was_imported_plain(known[document.id], document):
                 tally.unchanged += 1
@@ -315,6 +315,11 @@ def _save_new(transaction: Transaction, documents: Iterable[Document], most_word
         tally.added += len(new)
         tally.empty += [each.id for each in new if not (each.title.strip() or each.text.strip() or each.original)]
     return tally
+
+
+def _brings_nothing_new(known: Document, document: Document) -> bool:
+    """It is the same, or the same without its formatting and its file, as an export has it."""
+    return document == known or document == Document(known.id, known.title, known.text, known.fields)
 
 
 def _was_imported_plain(known: Document, document: Document) -> bool:
@@ -336,7 +341,7 @@ def _check_changed(
     tally.changed = {
         document.id: document
         for document in firsts
-        if known[document.id] != document and not _was_imported_plain(known[document.id], document)
+        if not (_brings_nothing_new(known[document.id], document) or _was_imported_plain(known[document.id], document))
     }
 
 

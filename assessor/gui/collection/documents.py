@@ -98,7 +98,7 @@ class DocumentsTab(QWidget):
         if found.hits:
             self._show_hits(found, [each for each in by_id if each.id == found.query])
         elif by_id:
-            self._table.set_rows(("document", "begins"), [(d.id, d.title or d.text[:_OPENING]) for d in by_id])
+            self._table.set_rows(("document", "begins"), [(each.id, _opening(each)) for each in by_id])
             self._table.ensure_selection()
             more = f"The first {MOST_LISTED:,}; search to find others" if len(by_id) == MOST_LISTED else ""
             self._show_list(self._table, "Ids that start so" if found.query else more)
@@ -163,3 +163,8 @@ def _reading(campaign: Campaign, key: str | None) -> Reading:
     settings = campaign.settings
     sections = [("Title", document.title), ("Text", document.text), *shown_first(document, settings)]
     return Reading.of(document, settings, sections)
+
+
+def _opening(document: Document) -> str:
+    """Passages share their title, so theirs would tell none apart."""
+    return ("" if document.passage else document.title) or document.text[:_OPENING]

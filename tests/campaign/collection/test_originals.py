@@ -6,7 +6,7 @@ from assessor import AssessorError, Campaign, ReadOptions
 from assessor.errors import ReplaceNeeded
 from assessor.model import Document, Original
 from assessor.structure import Span, Structure
-from tests import painting
+from tests import painting, printing
 from tests.building import write
 
 HEADED = Structure.of([Span("heading", 0, 5, (1,))])
@@ -88,3 +88,13 @@ def test_pooling_everything_takes_no_parent_and_a_model_has_no_picture_left(camp
     assert sorted(document for _, document in campaign.pool.pairs()) == ["a#1", "a#2", "b.png"]
     campaign.models.judge("mock", function=lambda _: 1)
     assert campaign.team.table()[["pairs", "left", "no_text"]].values.tolist() == [[3, 0, 1]]
+
+
+@pytest.mark.engines("file")
+def test_importing_an_export_takes_no_pages_or_formatting_away(campaign, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(printing.pdf(printing.line("Tea")))
+    campaign.documents.add(tmp_path / "a.pdf", write(tmp_path / "b.md", "*Jam*"))
+    before = list(campaign.documents)
+    campaign.export("documents", tmp_path / "all.jsonl")
+    assert campaign.documents.add(tmp_path / "all.jsonl", replace=True).unchanged == 2
+    assert list(campaign.documents) == before
