@@ -164,7 +164,8 @@ def _add_joins(transaction: Transaction, joins: dict[str, str]) -> None:
 
 def _add_rewordings(transaction: Transaction, rows: Rows, authored: set[str], packet_for: str | None) -> None:
     """Only the topics that assessors wrote, those `authored`, get their newer text."""
-    known, own, foreign = {each.id for each in rewordings.load_rewordings(transaction)}, [], []
+    known = {each.id for each in rewordings.load_rewordings(transaction)}
+    own, foreign = list[rewordings.Reworded](), list[rewordings.Reworded]()
     for _, key, kind, subject, old, new, changed, who, texts in sorted(rows, key=lambda row: row[0]):
         with suppress(ValueError, TypeError):
             reworded = rewordings.Rewording(key, kind, subject, old, new, bool(changed), who), dict(json.loads(texts))
