@@ -38,10 +38,10 @@ __all__ = [
     "DARK",
     "LIGHT",
     "MOST_HIGHLIGHTED",
+    "AgainstMedian",
     "ChartMap",
     "Palette",
     "Spot",
-    "draw_against_median",
     "draw_against_time",
     "draw_curves",
     "draw_differences",
@@ -239,25 +239,43 @@ def draw_differences(
     return ChartMap(axes, (run,), topics)
 
 
-def draw_against_median(figure: Figure, scores: Scores, measure: Measure | str, run: str, spread: Floats) -> None:
-    """A run's score on each topic, over `spread`: the topics' best, median and worst. The highest median is first."""
-    index, order = scores.measure_index(measure), np.argsort(-spread[1], kind="stable")
-    own, (best, median, worst) = scores.values[index, scores.run_index(run), order], spread[:, order]
-    axes = new_axes(figure, LIGHT, "Topics, highest median first", literal(scores.measures[index].name))
-    places, size = np.arange(len(order)), float(np.clip(300 / len(order), 0.7, 6))
-    marks = [
-        *axes.plot(places, own, "o", color=LIGHT.series[1], markersize=size, zorder=3, clip_on=False),
-        *axes.plot(places, median, "_", color=LIGHT.text, markersize=1.6 * size, markeredgewidth=1.5),
-        axes.vlines(places, worst, best, colors=LIGHT.grid, linewidth=size, zorder=1),
-    ]
-    names = [literal(run), "Median", "Worst to best"]
-    font = {"size": FONT_POINTS, "family": families_for(names)}
-    figure.legend(marks, names, loc="outside lower center", ncols=3, frameon=False, labelcolor=LIGHT.text, prop=font)
-    above, below = np.count_nonzero(own - median > TIE), np.count_nonzero(median - own > TIE)
-    title = f"Above the median on {above:,} of {counted(len(order), 'topic')}, and below it on {below:,}"
-    axes.set_title(title, color=LIGHT.text, fontsize=FONT_POINTS + 1)
-    axes.set(xlim=(-0.6, len(order) - 0.4), ylim=(0, None))
-    name_ticks(axes.xaxis, _short_names(scores, [scores.topics[topic] for topic in order]))
+class AgainstMedian:
+    """One run's scores at a time, over `spread`: the topics' best, median and worst. The highest median is first.
+
+    The runs share one figure, because making and laying out the topics' labels takes most of the time.
+    """
+
+    def __init__(self, figure: Figure, scores: Scores, measure: Measure | str, spread: Floats) -> None:
+        self._scores, self._index = scores, scores.measure_index(measure)
+        self._order = order = np.argsort(-spread[1], kind="stable")
+        best, self._median, worst = spread[:, order]
+        self._axes = axes = new_axes(
+            figure, LIGHT, "Topics, highest median first", literal(scores.measures[self._index].name)
+        )
+        places, size = np.arange(len(order)), float(np.clip(300 / len(order), 0.7, 6))
+        (self._own,) = axes.plot(places, best, "o", color=LIGHT.series[1], markersize=size, zorder=3, clip_on=False)
+        marks = [
+            self._own,
+            *axes.plot(places, self._median, "_", color=LIGHT.text, markersize=1.6 * size, markeredgewidth=1.5),
+            axes.vlines(places, worst, best, colors=LIGHT.grid, linewidth=size, zorder=1),
+        ]
+        names, font = ["Run", "Median", "Worst to best"], {"size": FONT_POINTS}
+        self._name = figure.legend(
+            marks, names, loc="outside lower center", ncols=3, frameon=False, labelcolor=LIGHT.text, prop=font
+        ).get_texts()[0]
+        axes.set(xlim=(-0.6, len(order) - 0.4), ylim=(0, None))
+        name_ticks(axes.xaxis, _short_names(scores, [scores.topics[topic] for topic in order]))
+        self.show(scores.runs[0])
+        figure.draw_without_rendering()
+        figure.set_layout_engine(None)
+
+    def show(self, run: str) -> None:
+        own = self._scores.values[self._index, self._scores.run_index(run), self._order]
+        self._own.set_ydata(own)
+        self._name.set(text=literal(run), fontfamily=families_for([run]))
+        above, below = np.count_nonzero(own - self._median > TIE), np.count_nonzero(self._median - own > TIE)
+        title = f"Above the median on {above:,} of {counted(len(own), 'topic')}, and below it on {below:,}"
+        self._axes.set_title(title, color=LIGHT.text, fontsize=FONT_POINTS + 1, y=1)
 
 
 def _short_names(scores: Scores, topics: Sequence[str]) -> list[str]:

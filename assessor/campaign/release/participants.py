@@ -1,16 +1,17 @@
-"""A folder for each group. It is made from that group's own scores and the topics' spread, so it names no other run."""
+"""A folder for each group. It holds that group's own scores and the topics' spread, and names no other run."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import partial
+from io import BytesIO
+
+from matplotlib.figure import Figure
 
 from assessor.campaign.release.file_names import file_stems, folder_names
 from assessor.campaign.results.evaluation import Evaluation
 from assessor.campaign.results.paper import SPREAD, spread
 from assessor.model import Progress, counted
 from assessor.ranking import Floats
-from assessor.reports.chart_style import chart_bytes, size_for
-from assessor.reports.charts import draw_against_median
+from assessor.reports.chart_style import size_for
+from assessor.reports.charts import AgainstMedian
 from assessor.reports.tables import score_text, table_text
 from assessor.scoring.evaluate import Scores
 
@@ -30,16 +31,22 @@ def participant_files(evaluation: Evaluation, scores: Scores, heading: str, prog
         members[group].append(run)
     spreads = [spread(values) for values in scores.values]
     topics = _topics_csv(evaluation, scores, spreads).encode()
+    width, height = size_for(topics=min(len(scores.topics), _MOST_NAMED_TOPICS))
+    figure = Figure((width, height + 1))
+    chart = AgainstMedian(figure, scores, scores.measures[0], spreads[0])
     files: dict[str, bytes] = {}
     for done, (group, folder) in enumerate(group_folders(evaluation).items()):
-        progress("Writing the participants' folders", done / len(members))
         own = scores.of_runs(members[group])
         contents = {
             "README.txt": _read_me(heading, group, own, len(scores.runs), evaluation.options.level).encode(),
             "scores.csv": score_text(own, "csv", per_topic=True).encode(),
             "topics.csv": topics,
-            **dict(_charts(own, spreads[0])),
         }
+        for run, stem in file_stems(own.runs).items():
+            progress("Writing the participants' folders", done / len(members))
+            chart.show(run)
+            figure.savefig(drawing := BytesIO(), format="pdf")
+            contents[f"charts/{stem}.pdf"] = drawing.getvalue()
         files |= {f"{FOLDER}/{folder}/{name}": content for name, content in contents.items()}
     return files
 
@@ -51,13 +58,6 @@ def _topics_csv(evaluation: Evaluation, scores: Scores, spreads: list[Floats]) -
         for measure, figures in zip(scores.measures, spreads, strict=True)
     )
     return table_text(("topic", "measure", *SPREAD, "title"), rows, "csv")
-
-
-def _charts(own: Scores, figures: Floats) -> Iterator[tuple[str, bytes]]:
-    width, height = size_for(topics=min(len(own.topics), _MOST_NAMED_TOPICS))
-    for run, stem in file_stems(own.runs).items():
-        draw = partial(draw_against_median, scores=own, measure=own.measures[0], run=run, spread=figures)
-        yield f"charts/{stem}.pdf", chart_bytes(draw, (width, height + 1), "pdf")
 
 
 def _read_me(heading: str, group: str, own: Scores, all_runs: int, level: int) -> str:

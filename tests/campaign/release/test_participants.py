@@ -1,9 +1,9 @@
 import csv
+from contextlib import closing
 from statistics import median
 
 import pytest
-from matplotlib.figure import Figure
-from matplotlib.text import Text
+from pypdfium2 import PdfDocument
 
 from assessor import AssessorError
 from assessor.campaign.release.file_names import folder_names
@@ -13,12 +13,13 @@ from tests.tracks import RR, fill_track
 pytestmark = pytest.mark.engines("file")
 
 
-def test_each_group_gets_its_own_scores_and_no_other_runs_name(campaign, tmp_path, cli, no_charts, monkeypatch):
-    def texts_of_chart(draw, *_):
-        draw(figure := Figure())
-        return "\n".join(each.get_text() for each in figure.findobj(Text)).encode()
+def test_each_group_gets_its_own_scores_and_no_other_runs_name(campaign, tmp_path, cli, no_charts):
+    def text_of(file):
+        if file.suffix != ".pdf":
+            return file.read_text()
+        with closing(PdfDocument(file.read_bytes())) as chart:
+            return chart[0].get_textpage().get_text_bounded()
 
-    monkeypatch.setattr("assessor.campaign.release.participants.chart_bytes", texts_of_chart)
     fill_track(campaign, tmp_path, {"ace": "Lab", "bee": "Lab", "cob": "lab", "elk": "../up."})
     campaign.runs.describe("ace", description="Reranks cob")
     release = tmp_path / "release"
@@ -29,7 +30,7 @@ def test_each_group_gets_its_own_scores_and_no_other_runs_name(campaign, tmp_pat
     assert "participants/lab-2/ is for the group 'lab'." in (release / "README.txt").read_text()
     for name, runs in owners.items():
         folder = release / "participants" / name
-        everything = " ".join(f"{file.name} {file.read_text()}" for file in folder.rglob("*") if file.is_file())
+        everything = " ".join(f"{file.name} {text_of(file)}" for file in folder.rglob("*") if file.is_file())
         assert [run for run in RR if run in everything] == runs
         rows = csv.DictReader((folder / "scores.csv").read_text().splitlines())
         own = [float(row["value"]) for row in rows if row["measure"] == "RR" and row["topic"] != "all"]
@@ -37,7 +38,7 @@ def test_each_group_gets_its_own_scores_and_no_other_runs_name(campaign, tmp_pat
         rows = csv.DictReader((folder / "topics.csv").read_text().splitlines())
         spread = [[float(row[part]) for part in ("best", "median", "worst")] for row in rows if row["measure"] == "RR"]
         assert spread == [[max(each), median(each), min(each)] for each in zip(*RR.values(), strict=True)]
-    chart = (release / "participants" / "lab-2" / "charts" / "cob.pdf").read_text()
+    chart = text_of(release / "participants" / "lab-2" / "charts" / "cob.pdf")
     assert "Above the median on 1 of 6 topics, and below it on 0" in chart
     with pytest.raises(AssessorError, match="replaces nothing"):
         campaign.release.write(release, participants=True)
