@@ -26,13 +26,15 @@ class StaleBanner(QFrame):
         self.hide()
 
     def refresh(self) -> None:
-        self._loader.load(lambda: self._page.campaign.judgments.requeue_stale(dry_run=True).total, self._show)
-
-    def _show(self, count: int) -> None:
-        self._text.setText(
-            f"{counted(count, 'answer is', 'answers are')} stale: the meaning of a topic, a document or the guidelines "
-            "has changed since. A stale grade still counts."
+        judgments = self._page.campaign.judgments
+        self._loader.load(
+            lambda: (judgments.requeue_stale(dry_run=True).total, judgments.what_changed()),
+            lambda loaded: self._show(*loaded),
         )
+
+    def _show(self, count: int, what: str) -> None:
+        answers = counted(count, "answer is", "answers are")
+        self._text.setText(f"{answers} stale: the meaning of {what} has changed since. A stale grade still counts.")
         self.setVisible(count > 0)
 
     def _requeue(self) -> None:

@@ -8,7 +8,7 @@ from assessor.campaign.state.assessors import PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.rewording import Edit, document_texts, guidelines_texts, record_edits, visible_edits
 from assessor.campaign.state.snapshots import Snapshot
-from assessor.campaign.state.wordings import DOCUMENT, GUIDELINES, TOPIC
+from assessor.campaign.state.wordings import DOCUMENT, GUIDELINES, TOPIC, subjects_of
 from assessor.errors import Message, Option, sentences
 from assessor.model import Document, counted, examples
 from assessor.store.database import Transaction
@@ -33,6 +33,7 @@ class Concern:
     """Whether it is assigned to somebody who has no packet on record: they are at a desk, or have an older one."""
     runs: tuple[str, ...] = ()
     """Those that a ranker or an engine made from the words that change."""
+    training_pairs: int = 0
 
     def __str__(self) -> str:
         packets = f" and {counted(len(self.packets), 'packet')} ({examples(self.packets)})" if self.packets else ""
@@ -66,6 +67,9 @@ class Concern:
             notes.append("The meaning has changed, so answers that were given under the old one are stale.")
         elif self.asks_meaning and meaning_changed is None:
             notes.append(Message("No answer was marked stale, since ", Option("meaning_changed"), " was not given."))
+        if self.training_pairs and meaning_changed:
+            pairs = counted(self.training_pairs, "training pair is", "training pairs are")
+            notes.append(f"{pairs} withheld until saved again.")
         if self.packets:
             stale = ", and what is answered there will be stale too" if meaning_changed else ""
             notes.append(f"Packets that are out have the old wording{stale}. Write new ones.")
@@ -105,7 +109,9 @@ def _concern(
     judgments = sum(answer.kind != WITHDRAWN for answer in current_answers(entries).values())
     with_packet = holders & load_times(transaction).keys()
     packets = tuple(each.name for who, each in snapshot.setup.assessors.items() if who in with_packet)
-    return Concern(kind, edits, judgments, packets, bool(holders - with_packet and snapshot.setup.owners))
+    may_be_out = bool(holders - with_packet and snapshot.setup.owners)
+    taught = sum(key in edits for pair in snapshot.setup.training for what, key in subjects_of(pair) if what == kind)
+    return Concern(kind, edits, judgments, packets, may_be_out, training_pairs=taught)
 
 
 def _holders(snapshot: Snapshot, kind: str, edits: Mapping[str, Edit]) -> set[str]:

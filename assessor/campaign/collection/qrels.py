@@ -143,7 +143,9 @@ class CampaignQrels:
         if fill_from is None and not any(state.qrels for state in states):
             notes.append("There are no grades yet. A model's count only when asked for by name.")
         elif ungraded:
-            notes.append(f"{counted(ungraded, 'pooled pair')} without a grade: left out, and so not relevant.")
+            lacking = sum(len(state.ungraded & state.without_text) for state in states) if fill_from is None else 0
+            why = f" No text was imported for {lacking:,} of those." if lacking else ""
+            notes.append(f"{counted(ungraded, 'pooled pair')} without a grade: left out, and so not relevant.{why}")
         if disputes := count_open(states):
             notes.append(f"{counted(disputes, 'disagreement')} still open for adjudication.")
         return notes

@@ -12,8 +12,9 @@ from assessor.campaign.collection.importing import (
 )
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
-from assessor.campaign.state.rewording import topic_texts, visible_edits
+from assessor.campaign.state.rewording import last_edit, record_again, topic_texts, visible_edits
 from assessor.campaign.state.settings import change_settings
+from assessor.campaign.state.wordings import TOPIC
 from assessor.errors import AssessorError, Message, Option, ReplaceNeeded, sentences
 from assessor.formats.field_uses import FieldUse, field_uses
 from assessor.formats.options import Input, ReadOptions, label_of
@@ -101,6 +102,21 @@ class Topics:
         _check(topic)
         with self._context.database.read() as transaction:
             return self._concern(transaction, stored.load_topics(transaction), [topic])
+
+    def meaning_changed(self, topic_id: str) -> bool | None:
+        """Whether the topic's last edit counts as a change of meaning. None if it was never reworded."""
+        with self._context.database.read() as transaction:
+            last = last_edit(transaction, (TOPIC, topic_id))
+        return last.meaning_changed if last else None
+
+    def reconsider(self, topic_id: str, *, meaning_changed: bool) -> None:
+        """Correct whether the last edit changed the meaning. Answers that were sent back meanwhile stay so."""
+        with self._context.change() as transaction:
+            _require([topic_id], stored.load_topics(transaction))
+            if (last := last_edit(transaction, (TOPIC, topic_id))) is None:
+                raise AssessorError(f"Topic {topic_id} has never been reworded, so there is nothing to correct.")
+            if last.meaning_changed != meaning_changed:
+                record_again(transaction, last, meaning_changed)
 
     def set_aside(self, *ids: str) -> None:
         """Stop counting these topics. Their pairs and judgments stay."""

@@ -12,7 +12,7 @@ from assessor.campaign.state.context import Context
 from assessor.campaign.state.disputes import Dispute, dispute_of, role_of
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.snapshots import Snapshot
-from assessor.campaign.state.stale import stale_in
+from assessor.campaign.state.stale import stale_in, what_changed
 from assessor.campaign.state.topic_state import TopicState
 from assessor.campaign.team.sending_back import SendBackSummary, send_back
 from assessor.errors import AssessorError
@@ -147,6 +147,11 @@ class Judgments:
         states = self._context.snapshots.current().states.values()
         keys = [(state.id, document, who) for state in states for who, document in stale_in(state)]
         return send_back(self._context, keys, "", dry_run=dry_run)
+
+    def what_changed(self) -> str:
+        """The topics, documents or guidelines whose meaning has made answers stale, in words."""
+        snapshot = self._context.snapshots.current()
+        return what_changed(snapshot.setup, snapshot.states.values())
 
     def can_be_stale(self) -> bool:
         """Whether the meaning of anything has ever been changed."""

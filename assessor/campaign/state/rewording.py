@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from secrets import token_hex
 from typing import Final, NamedTuple
 
-from assessor.campaign.state.wordings import DOCUMENT, GUIDELINES, TOPIC, load_wordings
+from assessor.campaign.state.wordings import DOCUMENT, GUIDELINES, TOPIC, Subject, load_wordings
 from assessor.model import Document, Topic, digest_of
 from assessor.store.database import Transaction
-from assessor.store.queries.rewordings import Rewording, Texts, append_rewordings
+from assessor.store.queries.rewordings import Rewording, Texts, append_rewordings, load_old_texts
 from assessor.store.queries.settings import Settings
 from assessor.store.queries.topic_edits import TEXT_PARTS, parts_of
 
@@ -62,6 +62,23 @@ def record_edits(
         # A corpus that is imported anew would otherwise be stored twice.
         rows.append((rewording, old if meaning_changed or kind != DOCUMENT else {}))
     append_rewordings(transaction, rows)
+
+
+def last_edit(transaction: Transaction, subject: Subject) -> Rewording | None:
+    """The rewording that led to the present wording. Others may have come in since, with a merge."""
+    history = load_wordings(transaction).histories.get(subject)
+    edits = (
+        [each for each in history.rewordings if each.old_wording != each.new_wording == history.current]
+        if history
+        else []
+    )
+    return edits[-1] if edits else None
+
+
+def record_again(transaction: Transaction, rewording: Rewording, meaning_changed: bool) -> None:
+    """Correct what a subject's `last_edit` says of the meaning. Of two for the same step, the later holds."""
+    again = rewording._replace(id=token_hex(16), meaning_changed=meaning_changed, assessor_id=None)
+    append_rewordings(transaction, [(again, load_old_texts(transaction, [rewording.id])[rewording.id])])
 
 
 def wording_of(texts: Texts) -> str:

@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 
 from assessor.campaign.state.assessors import ADJUDICATION, MODEL
 from assessor.campaign.state.topic_state import Setup, TopicState
-from assessor.campaign.state.wordings import DOCUMENT, THE_GUIDELINES, TOPIC
-from assessor.model import counted
+from assessor.campaign.state.wordings import DOCUMENT, GUIDELINES, THE_GUIDELINES, TOPIC
+from assessor.model import counted, id_order
 
 _FOUND: WeakKeyDictionary[TopicState, dict[tuple[str, str], str]] = WeakKeyDictionary()
 
@@ -30,6 +30,15 @@ def stale_in(state: TopicState) -> Mapping[tuple[str, str], str]:
             if document not in settled and (changed := wordings.why_stale(answer))
         }
     return _FOUND[state]
+
+
+def what_changed(setup: Setup, states: Iterable[TopicState]) -> str:
+    """What has made answers stale: `topic 7 “ponds” and the guidelines`."""
+    found = {(state.id, why) for state in states for why in stale_in(state).values()}
+    topics = sorted({topic for topic, why in found if TOPIC in why}, key=id_order)
+    causes = [f"topic{'s' * (len(topics) > 1)} {setup.listed(topics)}"] if topics else []
+    others = {DOCUMENT: "their documents", GUIDELINES: "the guidelines"}
+    return " and ".join(causes + [text for kind, text in others.items() if any(kind in why for _, why in found)])
 
 
 def stale_warnings(setup: Setup, states: Iterable[TopicState], only: str | None, model: str | None) -> list[str]:

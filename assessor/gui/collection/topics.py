@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from assessor.campaign.state.status import Status
 from assessor.gui.collection.reader import Reader
@@ -21,6 +21,8 @@ from assessor.model import Topic
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_LAST_EDIT = "The previous edit changed the meaning, so answers from before it are stale"
 
 
 class TopicsTab(QWidget):
@@ -137,16 +139,21 @@ class TopicsTab(QWidget):
             self._edit_topic(selected["topic"], self)
 
     def _edit_topic(self, topic_id: str, parent: QWidget) -> None:
-        topics = self._page.campaign.topics
+        topics, correction = self._page.campaign.topics, QCheckBox(_LAST_EDIT)
 
         def save(topic: Topic) -> None:
             concern = run_task(form, "Counting the answers", lambda _: topics.concern(topic))
             changed = concern.asks_meaning and ask_meaning(form, concern.consequence)
+            if was_changed is not None and was_changed != correction.isChecked():
+                topics.reconsider(topic_id, meaning_changed=not was_changed)
             if notes := run_task(form, "Saving the topic", lambda _: topics.edit(topic, meaning_changed=changed)):
                 self._page.notice.tell(*notes)
 
         with self._page.acting():
             form = TopicForm(parent, topics.get(topic_id), save, with_id=True)
+            if (was_changed := topics.meaning_changed(topic_id)) is not None:
+                correction.setChecked(was_changed)
+                form.add_field("", correction)
             form.ask()
 
     def _try(self) -> None:
