@@ -191,6 +191,7 @@ class RunSet:
         checkpoint()
         known = np.flatnonzero(np.isin(self.pair_topics, topics))
         found, places = table.find(self.pair_topics[known], self.pair_documents.take(to_arrow(known)))
+        checkpoint()
         numbers = np.full(len(table.first_places), -1, np.int32)
         numbers[places] = known[found]
         return numbers[table.first_places]
@@ -236,4 +237,5 @@ class RunSet:
 
     def with_rankings(self, lines: PairNumbers, offsets: Ints) -> "RunSet":
         """Other rankings for the same runs, topics and pair numbers."""
+        checkpoint()
         return RunSet(self.names, self.topics, lines, offsets, self.pair_topics, self.pair_documents)

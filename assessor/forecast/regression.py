@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import erfcx
 
 from assessor.ranking import Ints, Mask
+from assessor.stopping import stoppable
 
 Reals = NDArray[np.floating]
 """Of single precision where the arrays are large."""
@@ -117,7 +118,7 @@ def fit(rows: Rows, outcomes: Mask, topic_count: int, prior: Prior, widening: fl
     signs = np.where(outcomes, 1, -1)
     precisions, current = np.full(len(signs), 0.4 / NOISE**2), prior
     pulls = precisions * signs * 2 * NOISE
-    for iteration in range(_ITERATIONS):
+    for iteration in stoppable(range(_ITERATIONS)):
         posterior = _solve(rows, precisions, pulls - precisions * rows.offsets, topic_count, current)
         means, variances = posterior.scores(rows)
         others = 1 - precisions * variances

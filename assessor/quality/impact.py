@@ -1,10 +1,10 @@
 """Which disagreements matter to the runs' scores."""
 
-from functools import cache
+from bisect import insort
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
-from assessor.arrays import ranges
 from assessor.ranking import Floats, Grades, Ints, Mask, PairNumbers, RunSet
 from assessor.scoring.rescoring import split_by
 from assessor.stopping import stoppable
@@ -22,7 +22,7 @@ def impact(runs: RunSet, grades: Grades, pairs: PairNumbers, lowest: Ints, highe
     # One more entry, with no gain, stands for the places past the end of a ranking.
     gains = np.append(np.maximum(grades, 0), 0)
     low, high = np.maximum(lowest, 0), np.maximum(highest, 0)
-    columns = np.full(len(gains), -1)
+    crosses, columns = (low < level) & (high >= level), np.full(len(gains), -1, np.int32)
     positive = np.flatnonzero(gains).astype(np.int32)
     positive_by_topic = split_by(runs.pair_topics[positive], positive, len(runs.topics))
     by_topic = split_by(runs.pair_topics[pairs], np.arange(len(pairs), dtype=np.int32), len(runs.topics))
@@ -31,11 +31,13 @@ def impact(runs: RunSet, grades: Grades, pairs: PairNumbers, lowest: Ints, highe
             continue
         board = _board(runs, topic)
         columns[disputed] = np.arange(len(disputed))
-        places = _places(columns[board], len(disputed))
-        ranked, of_topic = gains[board], gains[positive_by_topic[topic]]
-        ndcg = _ndcg_moves(ranked, places, of_topic, gains[disputed], low[chosen], high[chosen])
-        ap = _ap_moves(ranked >= level, places, int((of_topic >= level).sum()), gains[disputed] >= level)
-        moves[chosen] = (ndcg + ap * ((low[chosen] < level) & (high[chosen] >= level))).mean(axis=0) / 2
+        places = _places(columns.take(board), len(disputed))
+        ranked, of_topic = gains.take(board), np.sort(gains[positive_by_topic[topic]])
+        by_run = _ndcg_moves(ranked, places, tuple(of_topic.tolist()), gains[disputed], low[chosen], high[chosen])
+        if crosses[chosen].any():
+            ap = _ap_moves(ranked >= level, places, int((of_topic >= level).sum()), gains[disputed] >= level)
+            by_run += ap * crosses[chosen]
+        moves[chosen] = by_run.mean(axis=0) / 2
     return moves
 
 
@@ -43,32 +45,39 @@ def _board(runs: RunSet, topic: int) -> Ints:
     """A topic's rankings as rows, padded with -1, which also fills the last column."""
     starts = runs.offsets[topic : -1 : len(runs.topics)]
     lengths = runs.offsets[topic + 1 :: len(runs.topics)] - starts
-    board = np.full((len(runs.names), lengths.max() + 1), -1)
-    board[np.arange(board.shape[1]) < lengths[:, None]] = runs.lines[ranges(starts, lengths)]
+    depths = np.arange(lengths.max() + 1)
+    board = np.full((len(runs.names), len(depths)), -1)
+    if len(runs.lines):
+        np.copyto(board, runs.lines.take(starts[:, None] + depths, mode="clip"), where=depths < lengths[:, None])
     return board
 
 
-def _places(columns: Ints, count: int) -> Ints:
+def _places(columns: PairNumbers, count: int) -> Ints:
     """Per run and disputed pair, its place on the board, or -1 if the run lacks it."""
     places = np.full((len(columns), count), -1)
-    run, place = np.nonzero(columns >= 0)
+    run, place = np.divmod(np.flatnonzero(columns >= 0), columns.shape[1])
     places[run, columns[run, place]] = place
     return places
 
 
-def _ndcg_moves(ranked: Ints, places: Ints, all_gains: Ints, now: Ints, low: Ints, high: Ints) -> Floats:
-    @cache
-    def ideal(old: int, new: int) -> float:
-        best = np.sort(np.append(np.delete(all_gains, np.flatnonzero(all_gains == old)[:1]), new))[::-1]
-        return float(best @ _discounts(len(best))) or np.inf
-
-    discounts = _discounts(ranked.shape[1])
+def _ndcg_moves(ranked: Ints, places: Ints, rising_gains: tuple[int, ...], now: Ints, low: Ints, high: Ints) -> Floats:
+    discounts, ideal = _discounts(ranked.shape[1]), cache(partial(_ideal, rising_gains))
     dcg, worth = (ranked @ discounts)[:, None], np.where(places >= 0, discounts[places], 0)
-    lower, higher = ((dcg + (new - now) * worth) / list(map(ideal, now, new)) for new in (low, high))
+    lower, higher = ((dcg + (new - now) * worth) / list(map(ideal, now.tolist(), new.tolist())) for new in (low, high))
     moves: Floats = np.abs(higher - lower)
     return moves
 
 
+def _ideal(rising_gains: tuple[int, ...], old: int, new: int) -> float:
+    """The best DCG with one pair's gain changed; infinite in place of 0, as a divisor."""
+    gains = list(rising_gains)
+    if old in gains:
+        gains.remove(old)
+    insort(gains, new)
+    return float(np.array(gains[::-1]) @ _discounts(len(gains))) or np.inf
+
+
+@lru_cache
 def _discounts(length: int) -> Floats:
     return 1 / np.log2(np.arange(length) + 2)
 
@@ -77,8 +86,9 @@ def _ap_moves(hits: Mask, places: Ints, relevant: int, now: Mask) -> Floats:
     ranks = np.arange(1, hits.shape[1] + 1)
     found, shares = hits.cumsum(axis=1), hits / ranks
     # A relevant pair adds its own precision, and raises that of each relevant pair below it.
-    adds = (found - hits + 1) / ranks + shares.sum(axis=1, keepdims=True) - shares.cumsum(axis=1)
-    worth = np.where(places >= 0, np.take_along_axis(adds, places, axis=1), 0)
+    at = np.arange(len(hits))[:, None], places
+    adds = (found[at] - hits[at] + 1) / ranks[places] + shares.sum(axis=1, keepdims=True) - shares.cumsum(axis=1)[at]
+    worth = np.where(places >= 0, adds, 0)
     without, others = (found * shares).sum(axis=1, keepdims=True) - now * worth, relevant - now
     moves: Floats = np.abs((without + worth) / (others + 1) - without / np.maximum(others, 1))
     return moves

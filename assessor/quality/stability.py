@@ -12,7 +12,7 @@ from assessor.scoring.correlation import kendall_tau, run_ranks
 from assessor.scoring.evaluate import ScoreOptions, evaluate
 from assessor.scoring.formulas import GMAP_FLOOR
 from assessor.scoring.measures import Measure
-from assessor.stopping import stoppable
+from assessor.stopping import checkpoint, stoppable
 
 RESAMPLES = 1000
 
@@ -40,6 +40,7 @@ def stability(runs: RunSet, grades: Grades, measure: Measure, *, level: int, see
         values = np.log(np.maximum(values, GMAP_FLOOR))
     random = np.random.default_rng(keyed_hash(seed, "stability"))
     drawn = random.multinomial(count, np.full(count, 1 / count), RESAMPLES).astype(np.float64)
+    checkpoint()
     means = drawn @ np.nan_to_num(values).T / np.maximum(drawn @ ~np.isnan(values).T, 1)
     all_taus = (kendall_tau(resample, scores.overall[0]) for resample in stoppable(means))
     taus = [tau for tau in all_taus if not math.isnan(tau)] or [math.nan]

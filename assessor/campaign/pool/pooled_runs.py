@@ -14,6 +14,7 @@ from assessor.errors import AssessorError
 from assessor.model import Pair
 from assessor.pooling.depth import NOT_RETRIEVED
 from assessor.ranking import Grades, Ints, Mask, RunSet
+from assessor.stopping import checkpoint, stoppable
 from assessor.store.queries.pool import Round
 from assessor.store.queries.runs import RunRecord, load_records
 
@@ -61,13 +62,16 @@ def contributions(runs: RunSet, rounds: Sequence[Round], snapshot: Snapshot) -> 
     chosen = _pairs_of_rounds(runs, snapshot, {each.number for each in rounds if each.budget})
     tops = _cut(runs, np.maximum(by_depth, by_strategy).ravel())
     within_depth = np.arange(len(tops.lines)) < np.repeat(tops.offsets[:-1] + by_depth.ravel(), np.diff(tops.offsets))
+    checkpoint()
     kept = np.flatnonzero(from_runs[tops.lines] & (within_depth | chosen[tops.lines]))
     return runs.with_rankings(tops.lines[kept], np.searchsorted(kept, tops.offsets))
 
 
 def _pairs_of_rounds(runs: RunSet, snapshot: Snapshot, numbers: Collection[int]) -> Mask:
     pooled = {topic: state.pooled.values() for topic, state in snapshot.states.items()}
-    return mask_of(runs, {topic: [p.document for p in pooled[topic] if p.round in numbers] for topic in pooled})
+    return mask_of(
+        runs, {topic: [p.document for p in pooled[topic] if p.round in numbers] for topic in stoppable(pooled)}
+    )
 
 
 def _cut(runs: RunSet, depths: Ints) -> RunSet:
