@@ -113,7 +113,8 @@ class TestWithoutCharts:
             )
             campaign.release.write(tmp_path / "release")
         assert [line for line in (tmp_path / "release/README.txt").read_text().splitlines() if "Warning" in line] == [
-            "Warning: 1 pooled pair without a grade: left out, and so not relevant. No text was imported for 1 of those.",
+            "Warning: 1 pooled pair without a grade: left out, and so not relevant. "
+            "No text was imported for 1 of those.",
             "Warning: 1 topic with no grade, and so left out of the scores: 4 “ponds”.",
             "Warning: 1 topic with no relevant document: 2 “ponds”.",
             "Warning: 1 topic with only negative grades, which score 0 here and can crash trec_eval 9: 3 “ponds”.",
