@@ -132,5 +132,8 @@ def _add_judgments(
     order = np.argsort(np.arange(len(roles)) + chance.random(len(roles)) * len(roles) / size.topics * len(people))
     seen = np.array([merits[pair] for _, pair in roles]) + chance.normal(size=len(roles))
     grades = np.searchsorted(np.quantile(seen, [0.8, 0.9, 0.96]), seen).tolist()
-    entries = (log.new_entry(*roles[n], log.GRADE, grades[n], replaces=(), seconds=5.0 + n % 9) for n in order.tolist())
-    log.append(transaction, entries)
+    entries = [
+        log.new_entry(who, pair, log.GRADE, grade, replaces=(), seconds=5.0 + number % 9)
+        for number, ((who, pair), grade) in enumerate(zip(roles, grades, strict=True))
+    ]
+    log.append(transaction, (entries[number] for number in order))

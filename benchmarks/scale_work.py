@@ -34,7 +34,7 @@ class Meter:
                 yield connection
                 self._longest = max(self._longest, clock() - began)
 
-        Database._transaction = timed  # type: ignore[method-assign]
+        Database._transaction = timed  # type: ignore[method-assign, assignment]
 
     def start(self) -> None:
         self._since, self._longest = time.process_time(), 0.0

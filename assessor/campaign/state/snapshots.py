@@ -107,7 +107,8 @@ class _Draft:
     def __init__(self, earlier: Snapshot | None, recoveries: int) -> None:
         self.recoveries = recoveries
         self._earlier = earlier
-        self._version, self._setup = (earlier.version, earlier.setup) if earlier else (Version("", 0), None)
+        self._version = earlier.version if earlier else Version("", 0)
+        self._setup = earlier.setup if earlier else None
         self._states = dict(earlier.states) if earlier else {}
         self._loaded = 0
 

@@ -312,9 +312,9 @@ def load_states(transaction: Transaction, setup: Setup, topic_ids: Collection[st
     _pool_found_pairs(transaction, setup, states, in_search)
     if setup.settings.judge_duplicates_once:
         known: list[pool.PooledPair | accounts.HiddenAnswer] = [*pooled, *hidden]
-        for each in known:
-            if each.fingerprint:
-                states[each.topic].fingerprints[each.document] = each.fingerprint
+        for row in known:
+            if row.fingerprint:
+                states[row.topic].fingerprints[row.document] = row.fingerprint
         _add_fingerprints_of_unpooled(transaction, states.values())
     return states
 

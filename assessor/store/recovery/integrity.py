@@ -2,8 +2,7 @@
 
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, nullcontext
-from functools import partial
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from sqlalchemy.dialects.sqlite.base import SQLiteDialect
@@ -54,14 +53,17 @@ def check_database(database: Database, transaction: Transaction | None = None, *
     if database.path is None or database.is_checked:
         return
     if with_pages:
-        with database.read() as reading, suspecting():
-            if driver(reading).execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+        with database.read() as whole, suspecting():
+            if driver(whole).execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
                 raise Damage
+
+    def reading() -> AbstractContextManager[Transaction]:
+        return nullcontext(transaction) if transaction else database.read()
 
     def check(*names: str) -> None:
         for name in names:
             if not database.is_checked:
-                check_table(partial(nullcontext, transaction) if transaction else database.read, name)
+                check_table(reading, name)
 
     others = [name for name in _own_tables() if name not in checksums.ROWS_LEFT_OUT]
     if transaction:
