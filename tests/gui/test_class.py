@@ -46,7 +46,7 @@ class Student:
 
     def send_back(self, folder):
         self.user.will_choose(path := folder / f"{self.name}.assessor")
-        self.user.click("Save to send back")
+        self.user.click("Save for the organizer")
         return path
 
 

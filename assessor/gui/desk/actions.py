@@ -43,7 +43,7 @@ MENUS: dict[str, tuple[Action, ...]] = {
         Action("evidence", "Select a sentence as evidence", ("E",), repeats=True),
         Action("undo", "Undo", ("U", "Backspace", "Ctrl+Z"), answers=True),
         Action("redo", "Redo", ("Shift+U", "Ctrl+Y", "Ctrl+Shift+Z"), answers=True),
-        Action("send_back", "Send back (in the review)", ("B",), answers=True),
+        Action("judge_again", "Judge again (in the review)", ("B",), answers=True),
     ),
     "&Read": (
         Action("page_down", "Page down", ("Space",), repeats=True),

@@ -83,7 +83,7 @@ class JudgePage(Page):
         return [each.name for each in self.campaign.assessors() if each.kind == PERSON and not each.set_aside]
 
     def _enter(self, writer: Writer) -> None:
-        send = button("Save to send back", self._save_to_send_back, "primary") if self._in_packet else None
+        send = button("Save for the organizer", self._save_for_organizer, "primary") if self._in_packet else None
         if send:
             send.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.workspace = workspace = Workspace(self.campaign, writer, send)
@@ -124,7 +124,7 @@ class JudgePage(Page):
         self._names.setFocus()
         self.refresh()
 
-    def _save_to_send_back(self) -> None:
+    def _save_for_organizer(self) -> None:
         from assessor.gui.team.packet_actions import save_to_send_back
 
         with self.acting():

@@ -81,7 +81,7 @@ class Pause(QFrame):
         )
         self._upcoming.show_topic(state.upcoming)
         self._finished.setText(
-            "Press “Save to send back”, and send that file to the organizer."
+            "Press “Save for the organizer”, and send them that file."
             if in_packet
             else "Everything is saved. If you are given more, it will appear here."
         )

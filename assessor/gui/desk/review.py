@@ -1,4 +1,4 @@
-"""The list of one's own answers: filter, search, regrade, send back."""
+"""The list of one's own answers: filter, search, regrade, judge again."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -51,11 +51,11 @@ class ReviewScreen(QWidget):
         self._history = named(QPlainTextEdit(readOnly=True), "History of this answer")
         self._count, self._last = label(role="muted"), Line("last", "strong")
         self._grades.hinted.connect(self._last.setText)
-        self._send = action_button("send_back", "Send back to the queue", self._send_back, once=True)
+        self._again = action_button("judge_again", "Judge again", self._judge_again, once=True)
         self._lay_out()
 
     def available_actions(self) -> tuple[Handlers, GradeBar]:
-        own: Handlers = {"send_back": self._send_back, "undo": self._writer.undo, "redo": self._writer.redo}
+        own: Handlers = {"judge_again": self._judge_again, "undo": self._writer.undo, "redo": self._writer.redo}
         moving: Handlers = {"review": self._back, "back": self._escape}
         searching = {} if self._reader.view.hasFocus() else {"find": self._words.setFocus}
         return {**self._reader.handlers(), **own, **moving, **searching}, self._grades
@@ -91,7 +91,7 @@ class ReviewScreen(QWidget):
         halves = side_by_side(panel(listing), panel(column(self._reader, self._history)))
         halves.setSizes([620, 700])
         undo = action_button("undo", "Undo", self._writer.undo)
-        buttons = row(self._grades, self._send, undo, action_button("back", "Back", self._back))
+        buttons = row(self._grades, self._again, undo, action_button("back", "Back", self._back))
         buttons.setStretch(0, 1)
         layout = column(halves, self._last, buttons, spacing=6)
         layout.setStretch(0, 1)
@@ -132,7 +132,7 @@ class ReviewScreen(QWidget):
         selected, listed = self._selected(), self._table.content.rowCount()
         advice = f"{len(selected):,} selected" if len(selected) > 1 else "Shift and the arrow keys select several"
         self._count.setText(f"{counted(listed, 'answer')}  ·  {advice}" if listed else "No answers to show.")
-        self._send.setEnabled(bool(selected))
+        self._again.setEnabled(bool(selected))
         self._grades.setEnabled(len(selected) == 1)
         self._document_loader.load(partial(self._read, selected[0] if selected else None), self._show)
 
@@ -172,7 +172,7 @@ class ReviewScreen(QWidget):
         last = report("Regraded", text, one.headline)
         self._writer.write(lambda desk: desk.grade(grade, pair=one.pair, note=note, evidence=evidence), last)
 
-    def _send_back(self) -> None:
+    def _judge_again(self) -> None:
         if pairs := [each.pair for each in self._selected()]:
             answer = answer_text(self._writer.state.settings.scale, WITHDRAWN)
             self._writer.write(

@@ -36,12 +36,12 @@ _AFTER_TRAINING = "topics", "review", "search", "write_topic"
 class Workspace(QWidget):
     failed = Signal(str)
 
-    def __init__(self, campaign: Campaign, writer: Writer, send_back_button: QWidget | None) -> None:
+    def __init__(self, campaign: Campaign, writer: Writer, save_button: QWidget | None) -> None:
         super().__init__()
         self._campaign, self.writer = campaign, writer
         writer.setParent(self)
         self.judging = JudgingScreen(
-            writer, self._open_review, self._open_search, self.write_topic, in_packet=send_back_button is not None
+            writer, self._open_review, self._open_search, self.write_topic, in_packet=save_button is not None
         )
         self._screen: Screen = self.judging
         self._stack = QStackedWidget()
@@ -65,7 +65,7 @@ class Workspace(QWidget):
         self._training_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._not_in_training = buttons[:2]
         buttons[:0] = self._training_button, self._search_button, self._write_button
-        self._header = Header(writer.session.desk.assessor.name, *buttons, *filter(None, [send_back_button]))
+        self._header = Header(writer.session.desk.assessor.name, *buttons, *filter(None, [save_button]))
         layout = column(self._header, self.body)
         layout.setStretch(1, 1)
         self.setLayout(layout)

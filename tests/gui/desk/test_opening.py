@@ -127,7 +127,7 @@ def test_a_packet_is_saved_to_send_back_with_the_latest_notes(sit, small, tmp_pa
     ana.press("2", "W")
     ana.write("mine")
     ana.user.will_choose(tmp_path / "back.assessor")
-    ana.user.click("Save to send back")
+    ana.user.click("Save for the organizer")
     small.packets.merge(tmp_path / "back.assessor")
     assert small.qrels.grades() == {"1": {first: 2}}
     assert small.desk("ana").notes.get("1").notes == "mine"

@@ -189,7 +189,7 @@ def test_a_packet_opens_at_the_desk_and_is_saved_to_send_back(small, user, tmp_p
     user.settle()
     user.press(Qt.Key.Key_2)
     user.will_choose(tmp_path / "back.assessor")
-    user.click("Save to send back")
+    user.click("Save for the organizer")
     assert "Send that file to the organizer" in user.text()
     small.packets.merge(tmp_path / "back.assessor")
     assert list(flat(small.qrels.grades()).values()) == [2]
