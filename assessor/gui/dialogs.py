@@ -4,11 +4,20 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QLayout, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QLayout,
+    QMessageBox,
+    QPlainTextEdit,
+    QWidget,
+)
 
 from assessor.errors import AssessorError, Cancelled
 from assessor.gui.preferences import preferences
-from assessor.gui.widgets import column, label, without_mnemonics
+from assessor.gui.widgets import button, column, label, named, row, tab_in_reading_order, without_mnemonics
 
 CAMPAIGN_FILES = "Campaigns and packets (*.assessor);;All files (*)"
 
@@ -23,6 +32,16 @@ def show_note(parent: QWidget | None, text: str) -> None:
     box = message_box(parent, QMessageBox.Icon.Information, text)
     box.exec()
     box.deleteLater()
+
+
+def show_text(parent: QWidget, title: str, text: str) -> None:
+    dialog, view = QDialog(parent), named(QPlainTextEdit(readOnly=True), title)
+    view.setPlainText(text)
+    dialog.setWindowTitle(title)
+    dialog.setLayout(column(view, row(None, button("Close", dialog.accept)), margin=18))
+    dialog.resize(820, 520)
+    dialog.exec()
+    dialog.deleteLater()
 
 
 def confirm(parent: QWidget | None, text: str, action: str, *, by_default: bool = False) -> bool:
@@ -68,6 +87,14 @@ class Form(QDialog):
         self.problem.setVisible(bool(text))
         # A wrapped label does not make its dialog grow, and the fields would be squeezed.
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+
+    def setVisible(self, visible: bool) -> None:
+        if visible and not self.isVisible():
+            # Qt goes by the order of making, in which the buttons come before every field.
+            controls = tab_in_reading_order(self)
+            if self.focusWidget() is None:
+                next(each for each in controls if each.isEnabled() and each.isVisibleTo(self)).setFocus()
+        super().setVisible(visible)
 
     def accept(self) -> None:
         try:

@@ -4,55 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QFrame, QMenu, QPlainTextEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
 from assessor.errors import AssessorError, Cancelled
-from assessor.gui.widgets import button, column, label, named, panel, row
+from assessor.gui.notice import Notice
+from assessor.gui.widgets import button, column, label, panel, row
 from assessor.gui.work import Loader
-
-_FIRST_LINES, _LAST_LINES = 3, 6
-
-
-class Notice(QFrame):
-    """A message that stays until it is dismissed or replaced, and blocks nothing."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.message = label(wrap=True)
-        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._text = ""
-        self._show_all = button("Show all", self._open, "quiet")
-        layout = row(self.message, self._show_all, button("Dismiss", self.hide, "quiet"))
-        layout.setContentsMargins(12, 6, 6, 6)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-        self.hide()
-
-    def tell(self, *lines: object, role: str = "notice") -> None:
-        self._text = "\n".join(map(str, lines))
-        shown = self._text.split("\n")
-        # A line for each of a whole class would push the page out of the window. Warnings come last, and stay.
-        left_out = len(shown) - _FIRST_LINES - _LAST_LINES
-        if left_out > 1:
-            shown[_FIRST_LINES:-_LAST_LINES] = [f"… {left_out:,} more lines …"]
-        self._show_all.setVisible(left_out > 1)
-        self.message.setText("\n".join(shown))
-        self.setProperty("role", role)
-        self.style().polish(self)
-        self.show()
-
-    def warn(self, text: str) -> None:
-        self.tell(text, role="problem")
-
-    def _open(self) -> None:
-        dialog, text = QDialog(self), named(QPlainTextEdit(readOnly=True), "The whole message")
-        text.setPlainText(self._text)
-        dialog.setWindowTitle("Assessor")
-        dialog.setLayout(column(text, row(None, button("Close", dialog.accept)), margin=18))
-        dialog.resize(820, 520)
-        dialog.exec()
-        dialog.deleteLater()
 
 
 class OrEmpty(QStackedWidget):
@@ -94,12 +52,12 @@ class Page(QWidget):
     def __init__(self, campaign: Campaign) -> None:
         super().__init__()
         self.campaign = campaign
-        self.notice = Notice()
+        self.notice = Notice(self)
         self.loader = Loader(self)
         self.loader.failed.connect(self.notice.warn)
 
     def lay_out(self, title: str, content: QWidget, *actions: QWidget) -> None:
-        layout = column(row(label(title, "title"), None, *actions), self.notice, content, spacing=10, margin=18)
+        layout = column(row(label(title, "title"), None, *actions), content, spacing=10, margin=18)
         layout.setStretchFactor(content, 1)
         self.setLayout(layout)
 
@@ -117,7 +75,7 @@ class Page(QWidget):
         try:
             yield
         except Cancelled as cancelled:
-            self.notice.tell(cancelled)
+            self.notice.mention(cancelled)
         except AssessorError as error:
             self.notice.warn(str(error))
         finally:

@@ -26,6 +26,7 @@ class Colors:
     accent_wash: str
     warning: str
     warning_wash: str
+    success: str
 
 
 LIGHT = Colors(
@@ -40,6 +41,7 @@ LIGHT = Colors(
     "#dfe8fb",
     "#8a3b00",
     "#fdeed9",
+    "#1a6b45",
 )
 DARK = Colors(
     "#1b1e24",
@@ -53,6 +55,7 @@ DARK = Colors(
     "#2b3a58",
     "#ffc27a",
     "#43331d",
+    "#7fd8a8",
 )
 
 

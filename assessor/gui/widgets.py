@@ -1,13 +1,15 @@
 """Small widgets and layouts. Each shows text as text: Qt's own guess at rich text would load images from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from html import escape
-from typing import TypeVar
+from itertools import pairwise
+from typing import TypeVar, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -87,6 +89,29 @@ def side_by_side(main: QWidget, side: QWidget) -> QSplitter:
     splitter.addWidget(side)
     splitter.setSizes([600, 400])
     return splitter
+
+
+def tab_in_reading_order(parent: QWidget) -> list[QWidget]:
+    """Have Tab follow the layout, and return the controls in that order."""
+    chain, each = [], parent.nextInFocusChain()
+    while each is not None and each is not parent:
+        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.focusProxy() is None:
+            chain.append(each)
+        each = each.nextInFocusChain()
+    controls = [each for part in _laid_out(parent.layout()) for each in chain if part.isAncestorOf(each)]
+    for first, second in pairwise(controls):
+        QWidget.setTabOrder(first, second)
+    return controls
+
+
+def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
+    if layout is None:
+        return
+    places = list(range(layout.count()))
+    if isinstance(layout, QFormLayout):
+        places.sort(key=lambda place: cast("tuple[int, object]", layout.getItemPosition(place))[0])
+    for item in filter(None, map(layout.itemAt, places)):
+        yield from [widget] if (widget := item.widget()) else _laid_out(item.layout())
 
 
 def _filled(layout: Box, items: tuple[Item, ...], spacing: int, margin: int) -> Box:

@@ -18,6 +18,12 @@ def own_preferences(qapp, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user-data"))
 
 
+@pytest.fixture(autouse=True)
+def lasting_notices(monkeypatch):
+    """However slow the machine is."""
+    monkeypatch.setattr("assessor.gui.notice.LEAST_SECONDS", 3600)
+
+
 @pytest.fixture(scope="session")
 def themed(qapp):
     qapp.setStyle("Fusion")

@@ -39,6 +39,10 @@ class JobSummary:
     stopped: bool = False
     asked: Asked = field(default_factory=Asked)
 
+    @property
+    def has_warnings(self) -> bool:
+        return bool(self.notes or self.stopped)
+
     def __str__(self) -> str:
         return " ".join([self.done, *self.notes])
 

@@ -109,6 +109,10 @@ class RoundSummary:
     def hours(self) -> float:
         return self.rate.hours(self.to_judge)
 
+    @property
+    def has_warnings(self) -> bool:
+        return bool(self.notes or self.without_text or self.without_picture)
+
     def __str__(self) -> str:
         size = counted(self.pool_size, "pair")
         if not self.new_pairs:

@@ -32,6 +32,10 @@ class AssignSummary:
     without_text: int = 0
     """Of the pairs that were handed out. They join a queue only when their text is imported."""
 
+    @property
+    def has_warnings(self) -> bool:
+        return bool(self.without_text or self.lost or self.answered_by_others)
+
     def __str__(self) -> str:
         changes = []
         for name in sorted({*self.gained, *self.lost}, key=str.casefold):

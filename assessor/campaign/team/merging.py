@@ -43,6 +43,10 @@ class MergeSummary:
     training: Mapping[str, int] = field(default_factory=dict)
     """Training answers, by assessor's name."""
 
+    @property
+    def has_warnings(self) -> bool:
+        return bool(self.notes or self.conflicts)
+
     def __str__(self) -> str:
         if not (self.entries or self.topic_notes or self.topic_edits or self.training):
             nothing = f"Nothing was new in {'that file' if self.files == 1 else 'these files'}."

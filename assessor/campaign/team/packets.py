@@ -51,6 +51,10 @@ class PacketSummary:
     is_return: bool = False
     """Whether it was written from a packet, to be sent back."""
 
+    @property
+    def has_warnings(self) -> bool:
+        return bool((self.without_text and not self.is_return) or self.without_picture)
+
     def __str__(self) -> str:
         lacking = f" It lacks the text of {self.without_text:,} more: import that, then write a new packet."
         waiting = lacking if self.without_text and not self.is_return else ""

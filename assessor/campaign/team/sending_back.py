@@ -37,6 +37,10 @@ class SendBackSummary:
     def total(self) -> int:
         return sum(self.sent.values()) + self.decisions
 
+    @property
+    def has_warnings(self) -> bool:
+        return bool(self.kept or self.gone)
+
     def __str__(self) -> str:
         answers = counted(sum(self.sent.values()), "answer")
         names = examples(self.sent if len(self.sent) == 1 else (f"{name} ({n:,})" for name, n in self.sent.items()), 6)

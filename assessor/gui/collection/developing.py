@@ -10,7 +10,8 @@ from assessor.gui.desk.keys import Handlers, Keys
 from assessor.gui.desk.searching import SearchScreen
 from assessor.gui.desk.writer import Writer
 from assessor.gui.dialogs import Form, confirm
-from assessor.gui.page import Notice, Page
+from assessor.gui.notice import Notice
+from assessor.gui.page import Page
 from assessor.gui.preferences import preferences
 from assessor.gui.widgets import column, label
 from assessor.gui.work import run_task
@@ -51,7 +52,7 @@ class _TopicDialog(QDialog):
         self.resize(page.window().size() * 0.96)
         self._page, self._writer, self._topic_id, self._edit_form = page, writer, topic_id, edit
         writer.setParent(self)
-        self._notice, self._is_dropped = Notice(), False
+        self._notice, self._is_dropped = Notice(self), False
         actions: Handlers = {"edit_topic": self._edit, "drop_topic": self._drop}
         self._screen = SearchScreen(page.campaign, writer, self.accept, lambda: actions)
         layout = column(self._notice, self._screen, margin=10)

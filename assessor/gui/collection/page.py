@@ -50,4 +50,4 @@ class CollectionPage(Page):
     def _edit_settings(self) -> None:
         with self.acting():
             if notes := edit_settings(self, self.campaign):
-                self.notice.tell(*notes)
+                self.notice.warn(*notes)

@@ -147,7 +147,7 @@ class TopicsTab(QWidget):
             if was_changed is not None and was_changed != correction.isChecked():
                 topics.reconsider(topic_id, meaning_changed=not was_changed)
             if notes := run_task(form, "Saving the topic", lambda _: topics.edit(topic, meaning_changed=changed)):
-                self._page.notice.tell(*notes)
+                self._page.notice.warn(*notes)
 
         with self._page.acting():
             form = TopicForm(parent, topics.get(topic_id), save, with_id=True)

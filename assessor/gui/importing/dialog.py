@@ -17,7 +17,7 @@ from assessor.gui.importing.wording import naming_controls
 from assessor.gui.page import Page
 from assessor.gui.rewording import ask_meaning
 from assessor.gui.table import Table
-from assessor.gui.widgets import button, column, label, named, panel, row
+from assessor.gui.widgets import button, column, label, named, panel, row, tab_in_reading_order
 from assessor.gui.work import Loader, run_task
 from assessor.model import examples
 
@@ -57,14 +57,16 @@ def import_dropped(page: Page, paths: Sequence[Path]) -> None:
 
 
 def import_sources(page: Page, by_kind: Mapping[Kind, Sequence[Source]], run_name: str = "") -> None:
-    lines: list[object] = []
+    results: list[ImportSummary] = []
+    warnings: list[str] = []
     for kind, sources in by_kind.items():
         for together in [sources] if kind in MANY_AT_ONCE and sources else [[each] for each in sources]:
             with page.acting():
                 form = ImportForm(page, kind, together, run_name)
                 if form.ask() and form.summary:
-                    lines += [form.summary, *(naming_controls(note, kind) for note in form.summary.notes)]
-                    page.notice.tell(*lines)
+                    results.append(form.summary)
+                    warnings += [naming_controls(note, kind) for note in form.summary.notes]
+                    page.notice.tell("\n".join(map(str, results)), *warnings)
 
 
 class ImportForm(Form):
@@ -117,6 +119,7 @@ class ImportForm(Form):
         self._controls.hide()
         self._controls.deleteLater()
         self._controls = controls
+        tab_in_reading_order(self)
         self._load_preview()
 
     def _load_preview(self) -> None:

@@ -1,6 +1,6 @@
 """The forms that hand work out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -168,19 +168,20 @@ class PacketsForm(Form):
             run_task(self, "Writing packets", write)
         finally:
             if self._written:
-                self._page.notice.tell(_told(self._written))
+                self._page.notice.tell(*_told(self._written))
 
 
-def _told(written: Sequence[PacketSummary]) -> str:
+def _told(written: Sequence[PacketSummary]) -> Iterator[object]:
+    """What was done, then the warnings."""
     if len(written) == 1:
-        return str(written[0])
+        yield written[0]
+        return
     shares = examples((f"{each.assessor} ({counted(each.left, 'pair')})" for each in written), 6)
-    text = f"Wrote {len(written):,} packets to {written[0].file.parent}, for {shares}."
+    yield f"Wrote {len(written):,} packets to {written[0].file.parent}, for {shares}."
     if lacking := sum(each.without_text for each in written):
-        text += f"\nThey lack the text of {counted(lacking, 'more pair')}: import that, then write new ones."
+        yield f"They lack the text of {counted(lacking, 'more pair')}: import that, then write new ones."
     if any(each.without_picture for each in written):
-        text += "\nSome of their documents have no picture yet."
-    return text
+        yield "Some of their documents have no picture yet."
 
 
 def _tick(name: str, text: str, *, ticked: bool) -> QCheckBox:

@@ -53,7 +53,7 @@ def _take_over(page: Page, files: list[Path]) -> None:
             problems.append(f"{error.file}: {error.cause} Tell the organizer, and keep the file.")
         else:
             told.append(f"{file.name}: {' '.join(str(summary).splitlines())}")
-    page.notice.tell(*told, *problems, role="problem" if problems else "notice")
+    page.notice.warn(*told, *problems) if problems else page.notice.tell("\n".join(told))
 
 
 def _merge(packet: Campaign, file: Path, progress: Progress) -> object:

@@ -1,0 +1,62 @@
+import pytest
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QAbstractButton
+
+from tests.gui.organizing import drop
+
+
+def wait_a_minute(notice):
+    for _ in range(240):
+        notice._tick()
+
+
+def buttons(page):
+    own = page.notice.findChildren(QAbstractButton)
+    shown = [each for each in page.findChildren(QAbstractButton) if each.isVisible() and each not in own]
+    return [QRect(each.mapTo(page, QPoint()), each.size()) for each in shown]
+
+
+def test_a_long_notice_keeps_its_ends_in_view_and_shows_the_rest_when_asked(user, small):
+    lines, read = [f"<b>line {number}" for number in range(40)], []
+    user.open(small, "Team").notice.tell(*lines)
+    assert "line 2\n… 31 more lines …\n<b>line 34" in user.text()
+    user.on_dialog(lambda dialog: (read.append(user.find("The whole message").toPlainText()), user.click("Close")))
+    user.click("Show all")
+    assert read == ["\n".join(lines)]
+
+
+@pytest.mark.parametrize("step", ["Runs", "Pool", "Team"])
+def test_a_notice_moves_and_covers_no_button(user, small, step):
+    page = user.open(small, step)
+    before = buttons(page)
+    page.notice.warn("A long warning. " * 20)
+    user.qtbot.wait(1)
+    assert buttons(page) == before
+    assert page.rect().contains(page.notice.geometry())
+    assert not any(page.notice.geometry().intersects(each) for each in before)
+
+
+def test_good_news_goes_by_itself_but_not_while_it_has_the_focus(user, small, monkeypatch):
+    monkeypatch.setattr("assessor.gui.notice.LEAST_SECONDS", 30)
+    notice = user.open(small, "Runs").notice
+    notice.tell("Saved.")
+    user.find("Dismiss").setFocus()
+    wait_a_minute(notice)
+    assert notice.isVisible()
+    user.find("Runs").setFocus()
+    wait_a_minute(notice)
+    assert not notice.isVisible()
+
+
+def test_a_result_that_comes_with_a_warning_is_a_warning_and_stays(user, small, tmp_path, monkeypatch):
+    monkeypatch.setattr("assessor.gui.notice.LEAST_SECONDS", 0)
+    notice = user.open(small, "Runs").notice
+    (run := tmp_path / "odd.run").write_text("1 Q0 d1 1 2 odd\n99 Q0 d1 1 2 odd\n")
+    user.on_dialog("Import")
+    drop(user, run)
+    user.wait_until(notice.isVisible)
+    user.window.activateWindow()
+    user.wait_until(user.window.isActiveWindow)
+    wait_a_minute(notice)
+    assert notice.is_warning
+    assert "1 run added" in user.text()
