@@ -8,7 +8,7 @@ from assessor.scoring.catalogue import CATALOGUE, Family
 
 PAGE = Path(__file__).parents[1] / "docs" / "measures.md"
 
-_GENERATED = re.compile(r"(<!-- catalogue:.*?-->\n\n).*?(\n<!-- end of catalogue -->)", re.DOTALL)
+_GENERATED = re.compile(r"^\| Measure \| Example \|.*\n(?:\|.*\n)*", re.MULTILINE)
 
 
 def _row(family: Family) -> tuple[str, ...]:
@@ -26,7 +26,7 @@ def _row(family: Family) -> tuple[str, ...]:
 def current_page() -> str:
     table = table_text(("Measure", "Example", "Definition", "Takes", "In trec_eval"), map(_row, CATALOGUE), "markdown")
     compact = re.sub(r" +", " ", re.sub(r"-{4,}", "---", table))
-    return _GENERATED.sub(lambda found: found[1] + compact + found[2], PAGE.read_text("utf-8"))
+    return _GENERATED.sub(lambda _: compact, PAGE.read_text("utf-8"))
 
 
 if __name__ == "__main__":
