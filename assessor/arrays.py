@@ -15,6 +15,7 @@ Hashes = NDArray[np.uint64]
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which spreads a product's upper bits well.
 _HASHED_WORDS = 8
 _HASHED_AT_ONCE = 1 << 15  # Temporary arrays then stay in the processor's cache.
+_COMPARED_AT_ONCE = 1 << 14
 
 
 def to_arrow(numbers: NDArray[Any]) -> pa.Array:
@@ -89,6 +90,27 @@ def _hash_strings(strings: pa.StringArray) -> Hashes:
         hashes *= _MIXER
         hashes ^= hashes >> np.uint64(29)
     return hashes
+
+
+def has_repeat(hashes: Hashes, offsets: NDArray[np.int64]) -> bool:
+    """True if a topic has one of its `hash_pairs` twice. A few topics are compared at a time, to stay in the cache."""
+    cuts = offsets[np.flatnonzero(np.diff(offsets // _COMPARED_AT_ONCE)) + 1]
+    return any(map(_has_repeat, np.split(hashes, cuts)))
+
+
+def _has_repeat(hashes: Hashes) -> bool:
+    """Each hash claims a slot, and only the few that lose theirs are sorted, which is faster than sorting all."""
+    bits = len(hashes).bit_length() + 1
+    slots, places = (hashes >> np.uint64(64 - bits)).view(np.int64), np.arange(len(hashes), dtype=np.int32)
+    owners = np.empty(1 << bits, np.int32)
+    owners[slots] = places
+    winners = owners.take(slots)
+    losers = np.flatnonzero(winners != places)
+    lost = hashes.take(losers)
+    if (lost == hashes.take(winners.take(losers))).any():
+        return True
+    lost.sort()
+    return bool((lost[1:] == lost[:-1]).any())
 
 
 class HashFilter:

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assessor.arrays import to_numpy, to_strings
+from assessor.arrays import has_repeat, to_numpy, to_strings
 from assessor.errors import AssessorError, InputError, Message, Option, sentences
 from assessor.formats.cells import NOT_IN_IDS, number, quoted, whole_number
 from assessor.formats.io.inputs import input_files
@@ -265,8 +265,7 @@ def _unusual_ids(ids: pa.StringArray) -> list[str]:
 
 
 def _topic_with_repeat(run: Run) -> str | None:
-    hashes = np.sort(run.pair_hashes)
-    if (hashes[1:] != hashes[:-1]).all():
+    if not has_repeat(run.pair_hashes, run.offsets):
         return None
     spans = zip(run.topics, pairwise(run.offsets.tolist()), strict=True)
     return next((topic for topic, (start, end) in spans if len(run.documents[start:end].unique()) < end - start), None)
