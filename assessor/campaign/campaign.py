@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from assessor.campaign.collection.topics import Topics
     from assessor.campaign.judging.new_names import NewName
     from assessor.campaign.models.models import Models
+    from assessor.campaign.overview.overview import Overview
     from assessor.campaign.pool.pool import Pool
     from assessor.campaign.quality.adjudication import Adjudication
     from assessor.campaign.quality.agreement import CampaignAgreement
@@ -287,6 +288,13 @@ class Campaign:
         from assessor.campaign.release.exports import topic_caveats
 
         return topic_caveats(self._context, layout)
+
+    @cached_property
+    def overview(self) -> "Overview":
+        """For the front ends: where the campaign stands, what needs attention, and the next thing to do."""
+        from assessor.campaign.overview.overview import Overview
+
+        return Overview(self._context, self.packets, self.judgments)
 
     @cached_property
     def topics(self) -> "Topics":

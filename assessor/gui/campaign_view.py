@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
 from assessor.formats.io.output import is_database
@@ -18,12 +18,19 @@ from assessor.gui.work import Loader
 
 if TYPE_CHECKING:
     from assessor.gui.desk.page import JudgePage
+    from assessor.gui.overview import OverviewPage
     from assessor.gui.team.page import TeamPage
 
 WATCH_MILLISECONDS = 1000
 
 
 # Each page is imported when first shown, so that an assessor never waits for pandas or matplotlib.
+def _overview_page(campaign: Campaign) -> Page:
+    from assessor.gui.overview import OverviewPage
+
+    return OverviewPage(campaign)
+
+
 def _collection_page(campaign: Campaign) -> Page:
     from assessor.gui.collection.page import CollectionPage
 
@@ -67,6 +74,7 @@ def _results_page(campaign: Campaign) -> Page:
 
 
 STEPS: dict[str, Callable[[Campaign], Page]] = {
+    "Overview": _overview_page,
     "Collection": _collection_page,
     "Runs": _runs_page,
     "Pool": _pool_page,
@@ -105,6 +113,8 @@ class CampaignView(NamingTopics):
             page = STEPS[step](self.campaign)
             page.changed.connect(self.catch_up)
             page.step_wanted.connect(self.show_step)
+            if step == "Overview":
+                cast("OverviewPage", page).tab_wanted.connect(self.show_tab)
             self._pages[step] = page
             self._stack.addWidget(page)
         self.sidebar.blockSignals(True)
@@ -115,12 +125,22 @@ class CampaignView(NamingTopics):
         self.page_shown.emit()
         return self.page
 
+    def show_tab(self, step: str, name: str) -> None:
+        """A tab's text may go on after its name, with a count."""
+        for tabs in self.show_step(step).findChildren(QTabWidget):
+            for place in range(tabs.count()):
+                if tabs.tabText(place).partition(" (")[0] == name:
+                    # A page that is new has not yet learned that the tab applies.
+                    tabs.setTabVisible(place, True)
+                    tabs.setCurrentIndex(place)
+                    return
+
     def desk(self) -> "JudgePage":
         return cast("JudgePage", self.show_step("Judge"))
 
     def organizer_page(self) -> Page:
         """A page on which to report an import or an export: the one in view, unless that is the desk."""
-        return self.show_step("Collection") if self.sidebar.currentItem().text() == "Judge" else self.page
+        return self.show_step("Overview") if self.sidebar.currentItem().text() == "Judge" else self.page
 
     # The dialogs for files are imported late: they load the readers and NumPy, which an assessor does not need.
     def import_files(self, kind: Kind) -> None:

@@ -1,4 +1,4 @@
-"""The forms that create a campaign and change its settings."""
+"""The forms that change a campaign's settings."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,40 +7,16 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from assessor.campaign.campaign import Campaign, Settings
-from assessor.errors import Cancelled
-from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_save_path
+from assessor.gui.dialogs import Form
 from assessor.gui.field_choice import ColumnChooser, FieldList
 from assessor.gui.permissions import Permissions
 from assessor.gui.rewording import ask_meaning
 from assessor.gui.scale_editor import ScaleEditor
-from assessor.gui.server import ask_server_url
 from assessor.gui.widgets import button, column, edited_text, label, named, row
 from assessor.gui.work import run_task
-from assessor.model import Scale
 from assessor.text.analysis import LANGUAGES
 
 _MATCHINGS = {"exact": "Exact forms", "stems": "Stems: runs, running", "lemmas": "Lemmas: runs, running, ran"}
-
-
-def new_campaign(parent: QWidget) -> Campaign | None:
-    created: list[Campaign] = []
-
-    def create() -> None:
-        values = form.values()
-        if on_server.isChecked():
-            location = ask_server_url(form, "Create the campaign on a server")
-        else:
-            name = "".join(each if each.isalnum() else "-" for each in values["name"]) or "campaign"
-            path = choose_save_path(form, "Create the campaign", f"{name}.assessor", CAMPAIGN_FILES)
-            location = str(path if path.suffix else path.with_suffix(".assessor")) if path else None
-        if not location:
-            raise Cancelled
-        created.append(run_task(form, "Creating the campaign", lambda _: Campaign.create(location, **values)))
-
-    form = _SettingsForm(parent, "New campaign", "Create…", create, Settings("", Scale.parse("four-point")))
-    on_server = QCheckBox("Keep it on a PostgreSQL server, for a team that judges live")
-    form.add_field("", on_server)
-    return created[0] if form.ask() else None
 
 
 def edit_settings(parent: QWidget, campaign: Campaign) -> list[str]:
@@ -56,7 +32,7 @@ def edit_settings(parent: QWidget, campaign: Campaign) -> list[str]:
         notes.extend(run_task(form, "Saving the settings", lambda _: campaign.configure(**values)))
 
     settings = campaign.settings
-    form = _SettingsForm(parent, "Campaign settings", "Save", save, settings)
+    form = _SettingsForm(parent, save, settings)
     once = QCheckBox("Judge documents that read the same only once per topic")
     once.setChecked(settings.judge_duplicates_once)
     measures = QLineEdit(", ".join(settings.official_measures), placeholderText="None, or such as: nDCG@10, MAP")
@@ -113,10 +89,8 @@ def _choose_fields(
 
 
 class _SettingsForm(Form):
-    def __init__(
-        self, parent: QWidget, title: str, action: str, submit: Callable[[], None], settings: Settings
-    ) -> None:
-        super().__init__(parent, title, action, submit)
+    def __init__(self, parent: QWidget, submit: Callable[[], None], settings: Settings) -> None:
+        super().__init__(parent, "Campaign settings", "Save", submit)
         self.setMinimumWidth(780)
         self._name = QLineEdit(settings.name)
         self._scale = ScaleEditor(settings.scale)

@@ -38,7 +38,8 @@ def _states(status: Status) -> dict[str, str]:
     team = [counted(count, noun) for count, noun in ((status.people, "assessor"), (status.models, "model")) if count]
     unpooled = "No pairs for people" if status.models_only else "Needs a pool"
     return {
-        "Collection": counted(status.topics, "topic") if status.topics else "Start here",
+        "Overview": "What to do next",
+        "Collection": counted(status.topics, "topic") if status.topics else "No topics yet",
         "Runs": counted(status.runs, "run") if status.runs else "None yet",
         "Pool": (waiting or counted(pooled, "pair")) if pooled else "Not built yet",
         "Team": ", ".join(team) or "Nobody yet",

@@ -16,6 +16,7 @@ from assessor.formats.options import KINDS
 from assessor.gui import dialogs, settings, theme
 from assessor.gui.backups import Alerts, AutoBackup, offer_way_out, restore_dialog
 from assessor.gui.campaign_view import STEPS, CampaignView
+from assessor.gui.new_campaign import NewCampaignForm
 from assessor.gui.preferences import data_folder, preferences, remember_campaign
 from assessor.gui.server import ask_server_url, copy_dialog
 from assessor.gui.start import StartScreen
@@ -44,10 +45,11 @@ class Window(QMainWindow):
         start.sample_wanted.connect(self.open_sample)
         start.recent_chosen.connect(self._open_recent)
         self.setCentralWidget(start)
+        start.setFocus()
         self.setWindowTitle("Assessor")
         self._fill_menu_bar()
 
-    def show_campaign(self, campaign: Campaign, assessor: str | None = None, step: str = "Collection") -> None:
+    def show_campaign(self, campaign: Campaign, assessor: str | None = None, step: str = "Overview") -> None:
         """If an assessor is named, or the packet or the account is one's own, the window shows only the desk."""
         self._assessor = assessor = assessor or campaign.packet_owner or campaign.account_owner
         self._close_campaign()
@@ -64,9 +66,10 @@ class Window(QMainWindow):
         self._alerts.noticed.connect(self._warn)
         self._alerts.damaged.connect(self._offer_way_out)
 
-    def new_campaign(self) -> None:
-        if campaign := settings.new_campaign(self):
-            self.show_campaign(campaign)
+    def new_campaign(self, start: str = "") -> None:
+        form = NewCampaignForm(self, start)
+        if form.ask() and form.created:
+            self.show_campaign(form.created)
 
     def choose_campaign(self) -> None:
         if path := dialogs.choose_file(self, "Open a campaign or a packet", dialogs.CAMPAIGN_FILES):
@@ -76,7 +79,7 @@ class Window(QMainWindow):
         if url := ask_server_url(self, "Open a campaign on a server", known):
             self.open_campaign(url)
 
-    def open_campaign(self, location: str, assessor: str | None = None, step: str = "Collection") -> None:
+    def open_campaign(self, location: str, assessor: str | None = None, step: str = "Overview") -> None:
         try:
             self.show_campaign(run_task(self, "Opening", lambda _: Campaign.open(location)), assessor, step)
         except AssessorError as error:
@@ -137,7 +140,7 @@ class Window(QMainWindow):
 
     def _fill_file_menu(self, menu: QMenu) -> None:
         view = self.view
-        menu.addAction("&New campaign…", QKeySequence("Ctrl+N"), self.new_campaign)
+        menu.addAction("&New campaign…", QKeySequence("Ctrl+N"), lambda: self.new_campaign())
         menu.addAction("&Open…", QKeySequence("Ctrl+O"), self.choose_campaign)
         menu.addAction("Open on a &server…", self.connect_to_server)
         menu.addSeparator()

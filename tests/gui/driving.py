@@ -22,7 +22,7 @@ class Driver:
         self._timer.start()
 
     def open(self, campaign, step=None, assessor=None):
-        self.window.show_campaign(campaign, assessor)
+        self.window.show_campaign(campaign, assessor, step or "Collection")
         return self.go_to(step) if step else self.window.view.page
 
     def go_to(self, step):

@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QApplication
 from assessor.gui.page import Tab
 
 
-def create_campaign(user, path, scale="four-point"):
+def create_campaign(user, path, scale="four-point", having="Runs from search systems", step="Collection"):
     def fill(form):
         user.type("Name", path.stem)
-        user.find("Preset").setCurrentText(scale)
-        user.type("Guidelines", "Judge by the text alone.")
+        user.find("Scale").setCurrentText(scale)
         user.click("Create…")
 
     user.will_choose(path)
     user.on_dialog(fill)
-    user.click("New campaign…")
+    user.click(having)
+    user.go_to(step)
     return user.window.view.campaign
 
 

@@ -32,7 +32,7 @@ def test_a_campaign_is_created_on_a_server_and_reopened_with_no_password_kept(us
 
     url = server.new_database()
     user.on_dialog(create, log_in(user, server, url))
-    user.click("New campaign…")
+    user.click("Only documents")
     assert user.window.windowTitle() == f"{url.rpartition('/')[2]} – Assessor"
     user.window.show_start()
     preferences().sync()

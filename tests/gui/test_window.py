@@ -23,9 +23,9 @@ from tests.gui.organizing import choose_from_menu, create_campaign
 CONTROLS = (QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit, QTextEdit)
 
 
-def test_a_new_campaign_has_its_scale_and_guidelines_and_is_listed_as_recent(user, tmp_path):
+def test_a_new_campaign_has_its_scale_and_is_listed_as_recent(user, tmp_path):
     campaign = create_campaign(user, tmp_path / "news.assessor", "binary")
-    assert (campaign.settings.scale.values, campaign.settings.guidelines) == ((0, 1), "Judge by the text alone.")
+    assert campaign.settings.scale.values == (0, 1)
     choose_from_menu(user, "Close")
     recent = user.find("Recent campaigns")
     recent.setCurrentRow(0)

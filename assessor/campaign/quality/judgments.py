@@ -159,19 +159,7 @@ class Judgments:
 
     def notes(self) -> "DataFrame":
         """What people wrote on topics, which has no document, and on answers. Not why they *cannot judge*."""
-        snapshot = self._context.snapshots.current()
-        with self._context.database.read() as transaction:
-            editions = load_all_editions(transaction)
-        assessors = snapshot.setup.assessors
-        on_topics = [
-            (topic, None, assessors[who].name, text, None)
-            for (topic, who), each in editions.items()
-            if topic in snapshot.states and (text := combined_notes(each).strip())
-        ]
-        on_answers = sorted(
-            (row for state in snapshot.states.values() for row in _notes_on_answers(state)), key=lambda row: row[4]
-        )
-        return frame(("topic", "document", "assessor", "note", "time"), on_topics + on_answers[::-1])
+        return frame(("topic", "document", "assessor", "note", "time"), load_notes(self._context))
 
     def _all_of(self, state: TopicState) -> list[Judgment]:
         if state not in self._listed:
@@ -182,6 +170,23 @@ class Judgments:
                 if answer.kind != WITHDRAWN or any(entry.is_sent_back for entry in answer.entries)
             ]
         return self._listed[state]
+
+
+def load_notes(context: Context) -> list[tuple[str, str | None, str, str, str | None]]:
+    """Topic, document, assessor, note and time: those on topics, then those on answers, newest first."""
+    snapshot = context.snapshots.current()
+    with context.database.read() as transaction:
+        editions = load_all_editions(transaction)
+    assessors = snapshot.setup.assessors
+    on_topics = [
+        (topic, None, assessors[who].name, text, None)
+        for (topic, who), each in editions.items()
+        if topic in snapshot.states and (text := combined_notes(each).strip())
+    ]
+    on_answers = sorted(
+        (row for state in snapshot.states.values() for row in _notes_on_answers(state)), key=lambda row: row[4]
+    )
+    return [*on_topics, *reversed(on_answers)]
 
 
 def _judgment(state: TopicState, who: str, document: str, doubt: str = "") -> Judgment:

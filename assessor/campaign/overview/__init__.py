@@ -1,0 +1,1 @@
+"""Where a campaign stands, what needs attention, and the next thing to do."""
