@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from assessor.gui import theme
 from assessor.gui.desk.marks import mark_format
+from assessor.gui.grade_cells import paint_answer, scale_above
+from assessor.gui.grades import chip_size
 from assessor.gui.pictures import Thumbnails
 from assessor.search.hits import Hit, Marked
 from assessor.text.display import is_right_to_left
@@ -130,8 +132,9 @@ class _HitPainter(QStyledItemDelegate):
         _draw(painter, hit.snippet, option.font, box.adjusted(0, titled * height, 0, 0), height, 3 - titled)
         painter.setFont(bold)
         badge = self._content.badges.get(hit.document, "")
-        painter.drawText(box, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, badge)
-        room = box.width() - painter.fontMetrics().horizontalAdvance(f"{badge}  ")
+        chip = chip_size(painter.fontMetrics(), 0).width() if badge else 0
+        room = box.width() - painter.fontMetrics().horizontalAdvance(f"{badge} ") - chip
+        paint_answer(painter, box.adjusted(room, box.height() - height + 1, 0, 1), scale_above(self), badge)
         facts = option.fontMetrics.elidedText(self._content.facts(hit), Qt.TextElideMode.ElideMiddle, room)
         painter.setFont(option.font)
         painter.setPen(colors.muted)

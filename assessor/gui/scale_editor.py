@@ -1,10 +1,32 @@
 """Editing a scale: its grades, their labels and descriptions, and its level."""
 
+from contextlib import suppress
+
 from PySide6.QtWidgets import QComboBox, QSpinBox, QTableWidget, QTableWidgetItem, QWidget
 
 from assessor.errors import AssessorError
+from assessor.gui.grade_cells import GradeCells
 from assessor.gui.widgets import button, column, label, named, row
 from assessor.model import MAX_GRADE, SCALE_PRESETS, Grade, Scale
+
+
+class _EditedGrades(GradeCells):
+    """In the colours of the scale as it stands in the table, which may be half written."""
+
+    def __init__(self, table: QTableWidget) -> None:
+        super().__init__(table)
+        self._table = table
+        table.itemChanged.connect(lambda: table.viewport().update())
+
+    def scale(self) -> Scale | None:
+        values = set()
+        for item in filter(None, (self._table.item(place, 0) for place in range(self._table.rowCount()))):
+            with suppress(ValueError):
+                values.add(int(item.text()))
+        try:
+            return Scale(tuple(Grade(value, "unnamed") for value in values))
+        except AssessorError:
+            return None
 
 
 class ScaleEditor(QWidget):
@@ -17,6 +39,7 @@ class ScaleEditor(QWidget):
         self._grades = named(QTableWidget(0, 3), "Grades")
         self._grades.setHorizontalHeaderLabels(["Grade", "Label", "Description"])
         self._grades.horizontalHeader().setStretchLastSection(True)
+        self._grades.setItemDelegateForColumn(0, _EditedGrades(self._grades))
         self._grades.setColumnWidth(0, 64)
         self._grades.setColumnWidth(1, 140)
         self._grades.verticalHeader().hide()

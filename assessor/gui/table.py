@@ -1,6 +1,7 @@
 """The sortable, filterable table that every page uses."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import groupby
 from numbers import Real
 from operator import itemgetter
@@ -15,14 +16,17 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTableView
 
 from assessor.formats.io.output import spreadsheet_safe
+from assessor.gui.grade_cells import GradeCells
+from assessor.gui.theme import colors
 from assessor.gui.topic_names import topic_names
 from assessor.gui.widgets import named, tooltip
-from assessor.model import id_order, is_made_up
+from assessor.model import is_made_up
 from assessor.reports.headings import column_heading
+from assessor.text.ordering import natural_order
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -34,6 +38,7 @@ _NO_PARENT = QModelIndex()
 _LONGEST_CELL = 300
 _WIDEST_COLUMN = 360
 _HEADING_PADDING = 20
+_GRADE_COLUMNS = ("grade", "their_grade", "decided")
 
 
 class TableModel(QAbstractTableModel):
@@ -47,6 +52,10 @@ class TableModel(QAbstractTableModel):
         self.formats: Mapping[str, str | Callable[[Any], str]] = {}
         self.topic_names: Mapping[str, str] = {}
         """Shown in the column `topic`, in place of the ids."""
+        self.grade_columns: Collection[str] = _GRADE_COLUMNS
+        self.by_ids: Sequence[str] = ()
+        self.spoken: Callable[[int, int], str | None] = lambda row, column: None
+        """What a screen reader says for a cell that shows more than its text."""
         self.all_rows: Sequence[Row] = ()
         self.rows: list[Row] = []
         self.words = ""
@@ -63,12 +72,16 @@ class TableModel(QAbstractTableModel):
             gaps = [row for row in rows if row[key] is None]
             filled = (row for row in rows if row[key] is not None)
             rows = sorted(filled, key=self.sort_key(key), reverse=order == Qt.SortOrder.DescendingOrder) + gaps
+        else:
+            for name in filter(self.header.__contains__, reversed(self.by_ids)):
+                rows.sort(key=self.sort_key(self.header.index(name)))
         self.rows = rows
         self._numeric = [any(_is_number(row[i]) for row in self.all_rows[:200]) for i in range(len(self.header))]
         self.endResetModel()
 
     def sort_key(self, column: int) -> Callable[[Row], Any]:
-        return lambda row: _sort_key(self._shown(row, column))
+        key = cache(_sort_key)
+        return lambda row: key(self._shown(row, column))
 
     def text(self, row: int, column: int) -> str:
         value = self._shown(self.rows[row], column)
@@ -87,6 +100,8 @@ class TableModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role == Qt.ItemDataRole.DisplayRole:
             return " ".join(self.text(index.row(), index.column())[:_LONGEST_CELL].split())
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return self.spoken(index.row(), index.column())
         if role == Qt.ItemDataRole.ToolTipRole and len(text := self.text(index.row(), index.column())) > 30:
             return tooltip(text[: 3 * _LONGEST_CELL])
         return self.alignment(index.column()) if role == Qt.ItemDataRole.TextAlignmentRole else None
@@ -106,7 +121,8 @@ class TableModel(QAbstractTableModel):
         return (str(self._shown(row, column) or "").casefold() for column in range(len(row)))
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
-        side = Qt.AlignmentFlag.AlignRight if self._numeric[column] else Qt.AlignmentFlag.AlignLeft
+        is_figure = self._numeric[column] and self.header[column] not in self.grade_columns
+        side = Qt.AlignmentFlag.AlignRight if is_figure else Qt.AlignmentFlag.AlignLeft
         return side | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -119,20 +135,30 @@ class Table(QTableView):
         self,
         name: str,
         *,
+        empty: str = "Nothing yet.",
         stretch: str = "",
         formats: Mapping[str, str] | None = None,
         key_columns: int = 1,
+        by_ids: Sequence[str] = (),
+        grade_columns: Collection[str] = _GRADE_COLUMNS,
         model: TableModel | None = None,
     ) -> None:
-        """`stretch` names the column that takes the spare width; `formats` has format specs by column."""
+        """`empty` says why there are no rows. `stretch` names the column that takes the spare width.
+
+        `formats` has format specs by column. Until the user sorts, the rows go by the ids in the columns `by_ids`.
+        """
         super().__init__()
         self.setAccessibleName(name)
+        self.empty = empty
+        self._is_loaded = False
+        self._grade_cells = GradeCells(self)
         self._stretch = stretch
         self._key_columns = key_columns
         self.is_narrow = False
         """Its columns then fit each new set of rows, and keep no room for the mark of sorting."""
         self.content = model or TableModel()
         self.content.formats = formats or {}
+        self.content.by_ids, self.content.grade_columns = by_ids, grade_columns
         self.setModel(self.content)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -156,6 +182,8 @@ class Table(QTableView):
     def set_rows(self, header: Sequence[str], rows: Sequence[Row]) -> None:
         new_columns = tuple(header) != self.content.header or not self.content.all_rows
         self.content.header, self.content.all_rows = tuple(header), rows
+        self._is_loaded = True
+        self._mark_grade_columns()
         has_titles = {"topic", "title"} <= set(header) and "document" not in header
         self.content.topic_names = {} if has_titles else topic_names(self)
         self._rearrange()
@@ -193,6 +221,26 @@ class Table(QTableView):
         if not self.selectionModel().hasSelection():
             self.selectRow(0)
 
+    def why_empty(self) -> str:
+        if self.content.rows:
+            return ""
+        if self.content.all_rows:
+            return f"No row matches the filter “{self.content.words}”."
+        return self.empty if self._is_loaded else "Not loaded yet."
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if reason := self.why_empty():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(colors().muted))
+                room = self.viewport().rect().adjusted(_HEADING_PADDING, 0, -_HEADING_PADDING, 0)
+                painter.drawText(room, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, reason)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        if not self.content.rows:
+            self.viewport().update()  # The reason stays in the middle.
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             rows = ([_copied(cell) for cell in self.content.rows[row]] for row in self.selected_rows())
@@ -211,6 +259,13 @@ class Table(QTableView):
     def selected_rows(self) -> list[int]:
         spans = self.selectionModel().selection()
         return sorted({row for span in spans.toList() for row in range(span.top(), span.bottom() + 1)})
+
+    def _mark_grade_columns(self) -> None:
+        """A column with a painter of its own keeps it."""
+        for place, name in enumerate(self.content.header):
+            if self.itemDelegateForColumn(place) in (None, self._grade_cells):
+                painter = self._grade_cells if name in self.content.grade_columns else None
+                self.setItemDelegateForColumn(place, painter)  # type: ignore[arg-type]
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         self.content.order = column, order
@@ -238,6 +293,7 @@ class Table(QTableView):
             selection.setCurrentIndex(last, selection.SelectionFlag.NoUpdate)
         self.blockSignals(False)
         self.verticalScrollBar().setValue(scrolled)
+        self.setAccessibleDescription(self.why_empty())
         self.selection_changed.emit()
 
     def _fit_columns(self) -> None:
@@ -265,8 +321,7 @@ def _is_number(value: object) -> bool:
 
 
 def _sort_key(value: object) -> tuple[bool, Any]:
-    # By word, so that "9 kettles" comes before "10 teapots".
-    return (False, value) if isinstance(value, Real) else (True, list(map(id_order, str(value).casefold().split()[:8])))
+    return (False, value) if isinstance(value, Real) else (True, natural_order(str(value)[:_LONGEST_CELL]))
 
 
 def _copied(cell: object) -> str:

@@ -2,7 +2,7 @@ from assessor.gui.table import Table, TableModel
 
 
 def test_a_column_that_was_hidden_when_the_rows_came_is_wide_enough_once_shown(qtbot):
-    table = Table("Topics")
+    table = Table("Topics", empty="No topics yet.")
     qtbot.addWidget(table)
     table.set_rows(["name", "relevant"], [])
     table.hideColumn(1)
@@ -20,7 +20,7 @@ def test_a_large_selection_survives_new_rows_and_is_painted_without_visiting_the
             self.asked += 1
             return super().rowCount(*parent)
 
-    table = Table("Many", model=Counting())
+    table = Table("Many", empty="None.", model=Counting())
     qtbot.addWidget(table)
     table.set_rows(("a", "b"), [(number, 0) for number in range(20_000)])
     table.selectAll()
@@ -28,3 +28,24 @@ def test_a_large_selection_survives_new_rows_and_is_painted_without_visiting_the
     table.grab()
     assert table.selected_rows() == [*range(1, 10_001), *range(10_002, 20_002)]
     assert table.content.asked < 10_000
+
+
+def test_an_empty_table_tells_a_filter_without_a_match_from_having_no_rows(qtbot):
+    table = Table("Topics", empty="No topics yet.")
+    qtbot.addWidget(table)
+    table.set_rows(["name"], [])
+    assert table.accessibleDescription() == "No topics yet."
+    table.set_rows(["name"], [["kites"]])
+    assert table.accessibleDescription() == ""
+    table.filter_box().setText("ponds")
+    assert table.accessibleDescription() == "No row matches the filter “ponds”."
+
+
+def test_numbers_within_ids_sort_as_numbers(qtbot):
+    ids = ["9", "10", "a#2", "A#10", "a#010.1", "a#11", "b"]
+    table = Table("Documents", empty="None.", by_ids=["document"])
+    qtbot.addWidget(table)
+    table.set_rows(["document"], [[each] for each in sorted(ids)])
+    assert [each["document"] for each in table.records()] == ids
+    table.sort_by("document", descending=True)
+    assert [each["document"] for each in table.records()] == ids[::-1]

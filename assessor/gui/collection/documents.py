@@ -52,7 +52,10 @@ class DocumentsTab(QWidget):
         self._missing = label(role="warning", wrap=True)
         self._pictures = PictureLine(page)
         self._fetch = button("Fetch missing text", self._fetch_missing, "primary")
-        self._table, self._hits = Table("Documents", stretch="begins"), HitList("Search results")
+        self._table, self._hits = (
+            Table("Documents", stretch="begins", empty="No documents yet.", by_ids=("document",)),
+            HitList("Search results"),
+        )
         self._table.selection_changed.connect(self._load_selected)
         self._hits.current_changed.connect(self._load_selected)
         self._nothing = label(role="muted", wrap=True)

@@ -35,7 +35,7 @@ class TopicsTab(QWidget):
         self._name: str | None = None
         self._wanted: str | None = None
         """A topic that was just written, and is selected once it is listed."""
-        self._table = Table("Topics", stretch="title")
+        self._table = Table("Topics", stretch="title", empty="No topics yet.", by_ids=("topic",))
         self._table.selection_changed.connect(self._show_selected)
         self._table.activated.connect(self._edit)
         self._reader = Reader("Topic", "Select a topic to read it.")

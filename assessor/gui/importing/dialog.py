@@ -87,7 +87,7 @@ class ImportForm(Form):
         self._caption = label(role="muted")
         self._notes = label(wrap=True)
         self._notes.hide()
-        self._preview = Table("Preview")
+        self._preview = Table("Preview", empty="No record could be read with these options.")
         self._preview.horizontalHeader().setStretchLastSection(True)
         self._controls = panel(QVBoxLayout())
         names = label(examples(map(source_name, sources)), "heading", wrap=True)

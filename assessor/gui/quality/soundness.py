@@ -45,7 +45,10 @@ class _CheckView(QWidget):
     def __init__(self, name: str, *tools: QWidget) -> None:
         super().__init__()
         self._name, title = name, CHECK_TITLES[name]
-        self._summary, self.table = label("Checking…", wrap=True), Table(title, stretch="reason")
+        self._summary, self.table = (
+            label("Checking…", wrap=True),
+            Table(title, stretch="reason", empty="This check has nothing to list. The line above says why."),
+        )
         self.table.is_narrow = True
         self._chart = None if name == _TOPICS else Chart(f"{title} chart")
         body: QWidget = self.table

@@ -183,7 +183,7 @@ class ForecastTab(_OnRequestTab):
         self._model_choice = panel(row(label("Model"), model))
         heading = label("A forecast is an estimate. Report it as one, with its interval.", "warning")
         tools = row(self._model_choice, label("Show"), against, None, heading)
-        super().__init__(page, ScoreTable("Forecast"), "Make a forecast", tools)
+        super().__init__(page, ScoreTable("Forecast", empty="No forecast has been made."), "Make a forecast", tools)
         self._model, self._against = model, against
         self._forecasts: Forecasts | None = None
         self.table.content.formats = {"difference": "+.4f", "more_hours": ".1f"}

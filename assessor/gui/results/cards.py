@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from assessor.campaign.collection.pictures import Card
 from assessor.gui import theme
+from assessor.gui.grade_cells import paint_answer, scale_above
 from assessor.gui.pictures import Thumbnails
 from assessor.gui.table import Index, Table
 
@@ -25,6 +26,7 @@ class CardPainter(QStyledItemDelegate):
         self._table, self._thumbnails = table, Thumbnails(table.viewport())
         self._cards: Mapping[str, Card] = {}
         self._plain_height = table.verticalHeader().defaultSectionSize()
+        table.content.spoken = self._spoken
 
     def show_cards(self, cards: Mapping[str, Card]) -> None:
         self._cards, table, columns = cards, self._table, self._table.content.header
@@ -34,6 +36,16 @@ class CardPainter(QStyledItemDelegate):
         table.setItemDelegateForColumn(columns.index("text"), self)
         for name in _ON_THE_CARD:
             table.setColumnHidden(columns.index(name), bool(cards))
+
+    def _spoken(self, row: int, column: int) -> str | None:
+        """All that is on the card, since a screen reader does not reach the hidden columns."""
+        if not self._cards or self._table.content.header[column] != "text":
+            return None
+        record = self._table.record(row)
+        card = self._cards.get(record["document"])
+        grade = f"grade {record['grade']}" if record["grade"][-1].isdigit() else record["grade"]
+        about = (card.title, card.details) if card else (record["text"],)
+        return ". ".join(filter(None, (*about, grade, record["moved"])))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if not self._cards:
@@ -56,8 +68,7 @@ class CardPainter(QStyledItemDelegate):
         title = card.title if card else record["text"]
         painter.drawText(box.adjusted(0, 0, 0, -2 * line), Qt.TextFlag.TextWordWrap, title)
         painter.setFont(option.font)
-        grade = f"grade {record['grade']}" if record["grade"][-1].isdigit() else record["grade"]
-        painter.drawText(box, Qt.AlignmentFlag.AlignBottom, grade)
+        paint_answer(painter, box.adjusted(0, box.height() - line + 2, 0, 2), scale_above(self), record["grade"])
         painter.drawText(box, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, record["moved"])
         painter.setPen(ink if is_selected else QColor(theme.colors().muted))
         details = option.fontMetrics.elidedText(card.details if card else "", Qt.TextElideMode.ElideRight, box.width())

@@ -22,7 +22,7 @@ class MeasurePicker(Form):
         self._official = _check_box("Make them the campaign's official measures. The first ranks the runs", False)
         self.resize(860, 600)
         self._names = named(QLineEdit(", ".join(measures) or self._defaults), "Measures to show")
-        self._catalogue = Table("All measures", stretch="definition")
+        self._catalogue = Table("All measures", stretch="definition", empty="No measure is on offer.")
         self._catalogue.set_rows(("measure", "definition"), [(each.example, each.definition) for each in CATALOGUE])
         self._catalogue.setSelectionMode(Table.SelectionMode.SingleSelection)
         self._catalogue.selection_changed.connect(self._define)

@@ -29,7 +29,7 @@ class _Marks(QStyledItemDelegate):
 
 class Comparisons(ScoreTable):
     def __init__(self) -> None:
-        super().__init__("Comparisons", key_columns=3, model=_Model())
+        super().__init__("Comparisons", key_columns=3, model=_Model(), empty="There are no two runs to compare.")
         self.content.formats = {"difference": "+.4f", "effect_size": ".2f", **P_FORMATS}
         self.setItemDelegate(_Marks(self))
         self.is_matrix = False

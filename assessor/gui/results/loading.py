@@ -8,6 +8,7 @@ from assessor.campaign.state.assessors import MODEL, Assessor
 from assessor.errors import AssessorError
 from assessor.scoring.evaluate import Scores
 from assessor.scoring.measures import parse_measures
+from assessor.text.ordering import natural_order
 
 BY_PARENT = "Count passages as their documents"
 
@@ -37,7 +38,7 @@ class Scored:
     @property
     def runs(self) -> list[str]:
         """Sorted by name, so that a list of runs keeps its order when the scores change."""
-        return sorted(self.scores.runs, key=str.casefold)
+        return sorted(self.scores.runs, key=natural_order)
 
     @property
     def best_first(self) -> list[str]:

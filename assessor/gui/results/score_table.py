@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -11,8 +12,9 @@ from assessor.campaign.results.tables import Rows
 from assessor.errors import AssessorError
 from assessor.formats.io.output import write_text
 from assessor.gui.dialogs import choose_save_path
+from assessor.gui.grades import chip_size
 from assessor.gui.page import Page
-from assessor.gui.table import Table, TableModel
+from assessor.gui.table import Table
 from assessor.gui.topic_names import topic_names
 from assessor.gui.work import run_task
 from assessor.reports.latex import paper_latex
@@ -28,7 +30,8 @@ def widen_to_fit(table: Table, *names: str) -> None:
     for place, name in enumerate(table.content.header):
         if name in names:
             longest = max((row[place] for row in table.content.all_rows), key=len, default="")
-            needed = min(table.fontMetrics().horizontalAdvance(longest) + _MARGIN, _WIDEST)
+            chip = chip_size(table.fontMetrics(), 0).width() if name in table.content.grade_columns else 0
+            needed = min(table.fontMetrics().horizontalAdvance(longest) + chip + _MARGIN, _WIDEST)
             table.setColumnWidth(place, max(table.columnWidth(place), needed))
 
 
@@ -38,8 +41,8 @@ class ScoreTable(Table):
     opened = Signal(object, str)
     """The row's record and the column's name."""
 
-    def __init__(self, name: str, *, stretch: str = "", key_columns: int = 1, model: TableModel | None = None) -> None:
-        super().__init__(name, stretch=stretch, key_columns=key_columns, model=model)
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(name, **options)
         self.caption = ""
         """What a reader of a paper needs to know. A table that has one is saved as LaTeX that fits a page."""
         self.data_columns: Sequence[str] = ()

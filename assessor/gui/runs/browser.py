@@ -11,6 +11,7 @@ from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, row
 from assessor.gui.work import Loader
 from assessor.model import topic_name
+from assessor.text.ordering import natural_order
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -27,14 +28,16 @@ class RunBrowser(QDialog):
         self._loader.failed.connect(page.notice.warn)
         self._topic = named(QComboBox(), "Topic")
         self._topic.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self._lines = Table("Lines", stretch="document", formats={"score": ""})
+        self._lines = Table(
+            "Lines", stretch="document", formats={"score": ""}, empty="This run has no documents for the topic."
+        )
         self._lines.setSelectionMode(Table.SelectionMode.SingleSelection)
         self._lines.activated.connect(self._open_judgments)
         self._judgments = button("Judgments…", self._open_judgments)
         self._judgments.setEnabled(False)
         self._lines.selection_changed.connect(lambda: self._judgments.setEnabled(bool(self._lines.selected())))
         self._topic.currentIndexChanged.connect(self._load)
-        for topic in page.campaign.topics.in_use():
+        for topic in sorted(page.campaign.topics.in_use(), key=lambda topic: natural_order(topic.id)):
             self._topic.addItem(topic_name(topic), topic.id)
         about = label(f"In ranking order. The file's run tag is {self._runs.records()[name].tag or 'empty'}.", "muted")
         footer = row(about, None, self._judgments, button("Close", self.accept))

@@ -63,7 +63,9 @@ class EngineSource(RunSource):
         self._topic.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._outcome = label("Trying stores nothing.", "muted", wrap=True)
         self._outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._hits = Table("Hits", stretch="title_and_text", formats={"score": ".2f"})
+        self._hits = Table(
+            "Hits", stretch="title_and_text", formats={"score": ".2f"}, empty="No hits to show. Try a topic."
+        )
         self._lay_out()
         self._show_example()
         self._address.textChanged.connect(self._show_example)
@@ -101,6 +103,7 @@ class EngineSource(RunSource):
         trying = row(label("Try on"), self._topic, button("Try", self._try))
         trying.setStretch(1, 1)
         self._hits.setMinimumWidth(600)
+        self._hits.set_rows((), [])
         self.fields.addRow(row(self._tabs, panel(column(trying, self._hits, self._outcome)), spacing=16))
 
     def suggested_name(self) -> str:

@@ -18,7 +18,9 @@ class AccountsForm(Form):
         self._name = name_box(page.campaign)
         self._name.setCurrentText(assessor)
         self._role = QLineEdit(placeholderText="A role that the server already has")
-        self._given = Table("Roles with an assessor's rights", stretch="assessor")
+        self._given = Table(
+            "Roles with an assessor's rights", stretch="assessor", empty="No role has been given an assessor's rights."
+        )
         self._revoke = button("Take the rights away", self._take_away)
         self._given.selection_changed.connect(lambda: self._revoke.setEnabled(bool(self._given.selected())))
         advice = (

@@ -47,7 +47,13 @@ class ModelForm(Form):
         self._timeout = QSpinBox(minimum=1, maximum=86_400, value=TIMEOUT_SECONDS, suffix=" seconds")
         self._retry = QCheckBox("Ask again where no reply had a valid grade")
         self._prompt = named(QPlainTextEdit(self._models.default_prompt(), tabChangesFocus=True), "Prompt")
-        self._answers = Table("Trial answers", stretch="reason", key_columns=2)
+        self._answers = Table(
+            "Trial answers",
+            stretch="reason",
+            key_columns=2,
+            empty="Try the model on a few pairs to see its answers here.",
+        )
+        self._answers.set_rows((), [])
         self._answers.selection_changed.connect(self._show_answer)
         self._answer = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Trial answer")
         self._answer.setPlaceholderText("See how the model answers before it judges the pool. A trial keeps nothing.")

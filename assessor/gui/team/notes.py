@@ -27,7 +27,7 @@ class NotesTab(Tab):
         self._page = page
         self._loader = Loader(self)
         self._loader.failed.connect(page.notice.warn)
-        self._table = Table("Notes", stretch="note", key_columns=3)
+        self._table = Table("Notes", stretch="note", key_columns=3, empty="No assessor has written a note.")
         self._table.is_narrow = True
         self._table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self._table.selection_changed.connect(self._follow_selection)

@@ -18,7 +18,7 @@ class PacketsTab(Tab):
         self._packets = page.campaign.packets
         self._loader = Loader(self)
         self._loader.failed.connect(page.notice.warn)
-        self._table = Table("Packets", stretch="changed")
+        self._table = Table("Packets", stretch="changed", empty="No packet is out.")
         content = column(row(self._table.filter_box(), None), self._table)
         content.setContentsMargins(0, 10, 0, 0)
         self.setLayout(content)
