@@ -3,11 +3,13 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
-# A wheel carries db/ and resources/ under _data/; a checkout has them beside the package.
+# A wheel carries db/, resources/ and the manual under _data/; a checkout has them beside the package.
 _ROOT = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 
 MIGRATIONS = _ROOT / "db"
 RESOURCES = _ROOT / "resources"
+MANUAL = _ROOT
+"""README.md, docs/ and what they link to, in their places in the repository."""
 
 FileId = tuple[int, int]
 

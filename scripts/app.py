@@ -21,6 +21,7 @@ def check() -> None:
     from assessor.campaign.sample import ensure_sample
     from assessor.formats.pdf.drawing import draw_page
     from assessor.formats.pictures import scaled_down
+    from assessor.gui.help.pages import titles
     from assessor.paths import RESOURCES
     from assessor.store.engines import server_engine
 
@@ -30,6 +31,8 @@ def check() -> None:
             import_module(module.name)
     if QIcon(str(RESOURCES / "icon.svg")).pixmap(32).isNull():
         raise RuntimeError("The icon cannot be drawn.")
+    if lacking := [page for page in titles() if not page.is_file()]:
+        raise RuntimeError(f"The manual lacks {lacking}.")
     server_engine("postgresql://").dispose()
     with TemporaryDirectory() as folder:
         ensure_sample(Path(folder, "sample"))

@@ -53,7 +53,8 @@ def freeze(python: Path) -> None:
         *("--collect-all=pypdfium2_raw", "--collect-data=pypdfium2"),
         "--exclude-module=tkinter",
         *(f"--hidden-import={name}" for name in HIDDEN),
-        *(f"--add-data={ROOT / name}{os.pathsep}assessor/_data/{name}" for name in ("db", "resources")),
+        *(f"--add-data={ROOT / name}{os.pathsep}assessor/_data/{name}" for name in ("db", "docs", "resources")),
+        *(f"--add-data={ROOT / name}{os.pathsep}assessor/_data" for name in ("README.md", "LICENSE")),
         f"--add-data={ROOT / 'LICENSE'}{os.pathsep}.",
         f"--add-data={WORK / 'licences'}{os.pathsep}licences",
     ]

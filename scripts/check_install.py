@@ -13,8 +13,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from assessor import Campaign
 from assessor.gui import theme
+from assessor.gui.help.pages import titles
 from assessor.gui.window import Window
 
+assert all(page.is_file() for page in titles()), "The manual is not installed."
 application = QApplication([])
 theme.apply_theme()
 window, campaign = Window(), Campaign.open("job.assessor")

@@ -16,6 +16,7 @@ from assessor.formats.options import KINDS
 from assessor.gui import dialogs, settings, theme
 from assessor.gui.backups import Alerts, AutoBackup, offer_way_out, restore_dialog
 from assessor.gui.campaign_view import STEPS, CampaignView
+from assessor.gui.help.menu import fill_help_menu
 from assessor.gui.new_campaign import NewCampaignForm
 from assessor.gui.preferences import data_folder, preferences, remember_campaign
 from assessor.gui.server import ask_server_url, copy_dialog
@@ -137,6 +138,7 @@ class Window(QMainWindow):
         self._fill_view_menu(bar.addMenu("&View"))
         for menu in self.view.page.menus() if self.view else []:
             bar.addMenu(menu)
+        fill_help_menu(bar.addMenu("&Help"), self, self.view)
 
     def _fill_file_menu(self, menu: QMenu) -> None:
         view = self.view
