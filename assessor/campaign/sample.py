@@ -29,6 +29,7 @@ def _build(path: Path) -> None:
     files = RESOURCES / "sample"
     guidelines = (files / "guidelines.txt").read_text(encoding="utf-8")
     with Campaign.create(path, name="Sample", guidelines=guidelines, seed=1) as campaign:
+        campaign.configure(allow_search=True)
         campaign.topics.add(files / "topics.jsonl")
         campaign.documents.add(files / "documents.jsonl")
         campaign.runs.add(files / "runs", groups=files / "groups.tsv")

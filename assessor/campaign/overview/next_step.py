@@ -112,7 +112,7 @@ def _judging(contents: Contents, work: Work) -> Task:
             f"{counted(work.left, 'pair waits', 'pairs wait')} for a grade. Judge them yourself, or share them out."
         )
         others = [Link("Share them among a team", "Team", "Assessors")]
-        others += [] if work.status.models else [_ADD_MODEL]
+        others += _of_models(contents, work) if work.status.models else [_ADD_MODEL]
         others += [] if contents.has_guidelines else [Link("Write guidelines…", dialog="settings")]
         return Task("Judge the pool", advice, desk, tuple(others))
     advice = f"{counted(work.left, 'pair is', 'pairs are')} left in the assessors' queues. "
@@ -123,9 +123,17 @@ def _judging(contents: Contents, work: Work) -> Task:
     return Task("Follow the judging", advice, Link("Go to Team", "Team", "Assessors"), (Link("Judge here", "Judge"),))
 
 
+def _of_models(contents: Contents, work: Work) -> tuple[Link, ...]:
+    if not work.status.models:
+        return ()
+    if work.status.grades:
+        return (Link("Compare the model with people", "Quality", "Models"),)
+    return (Link("See the scores by the model's grades", "Results", "Leaderboard"),) if contents.runs else ()
+
+
 def _finish(contents: Contents, work: Work) -> Task:
     scores = (_SCORES,) if contents.runs else ()
-    checks = (Link("Compare the model with people", "Quality", "Models"),) if work.status.models else ()
+    checks = _of_models(contents, work)
     if not work.status.grades:
         return Task(
             "Add to the pool", "No pooled pair is left to judge, and none has a grade.", Link("Go to Pool", "Pool")
