@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
+    QApplication,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
@@ -105,6 +106,14 @@ class Form(QDialog):
             self.show_problem(error.message)
         else:
             super().accept()
+
+    def done(self, result: int) -> None:
+        # When the progress dialog closes, the window manager hands the keyboard to this form. If the form has gone
+        # by then, openbox leaves it with nobody.
+        has_keyboard = QApplication.applicationState() == Qt.ApplicationState.ApplicationActive
+        super().done(result)
+        if has_keyboard and (parent := self.parentWidget()):
+            parent.activateWindow()
 
     def ask(self) -> bool:
         """Show the form until it is submitted or cancelled."""
