@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from assessor.campaign.campaign import Campaign
 from assessor.formats.io.output import is_database
 from assessor.formats.options import Kind
+from assessor.gui.grade_cells import KnowingScale
 from assessor.gui.page import Page
 from assessor.gui.sidebar import Sidebar
 from assessor.gui.topic_names import NamingTopics
 from assessor.gui.widgets import row
 from assessor.gui.work import Loader
+from assessor.model import Scale
 
 if TYPE_CHECKING:
     from assessor.gui.desk.page import JudgePage
@@ -85,7 +87,7 @@ STEPS: dict[str, Callable[[Campaign], Page]] = {
 }
 
 
-class CampaignView(NamingTopics):
+class CampaignView(NamingTopics, KnowingScale):
     page_shown = Signal()
 
     def __init__(self, campaign: Campaign, *, desk_only: bool) -> None:
@@ -165,7 +167,8 @@ class CampaignView(NamingTopics):
     def catch_up(self) -> None:
         """Refresh the page in view and the sidebar, if the campaign has changed."""
         # Even reading the version waits for a locked file or a lost server, so it runs in the background.
-        self._watcher.load(lambda: (self.campaign.version(), self.campaign.topic_names()), self._refresh)
+        campaign = self.campaign
+        self._watcher.load(lambda: (campaign.version(), campaign.topic_names(), campaign.settings.scale), self._refresh)
 
     def close_pages(self) -> None:
         self._timer.stop()
@@ -177,8 +180,8 @@ class CampaignView(NamingTopics):
         for loader in self.findChildren(Loader):
             loader.stop()
 
-    def _refresh(self, loaded: tuple[object, Mapping[str, str]]) -> None:
-        version, self.topic_names = loaded
+    def _refresh(self, loaded: tuple[object, Mapping[str, str], Scale]) -> None:
+        version, self.topic_names, self.scale = loaded
         if self._is_behind(self.page, version):
             self.page.refresh()
         if not self.desk_only and self._is_behind(self.sidebar, version):

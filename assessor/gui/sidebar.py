@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from assessor.campaign.state.status import Status
+from assessor.gui.icons import ICON_SIZE, icon
 from assessor.gui.table import Index
 from assessor.gui.theme import colors
 from assessor.model import counted
@@ -19,7 +20,7 @@ class Sidebar(QListWidget):
         super().__init__()
         self.setObjectName("sidebar")
         self.setAccessibleName("Steps")
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("00,000 of 00,000 graded") + 36)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0,000 of 0,000 graded") + ICON_SIZE + 42)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_StepDelegate(self))
         self.addItems(list(steps))
@@ -53,20 +54,25 @@ def _states(status: Status) -> dict[str, str]:
 
 class _StepDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(0, 2 * option.fontMetrics.height() + 24)
+        return QSize(0, 2 * option.fontMetrics.height() + 22)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme, box = colors(), option.rect.adjusted(8, 2, -8, -2)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if option.state & QStyle.StateFlag.State_Selected:
+        if is_selected := option.state & QStyle.StateFlag.State_Selected:
             focused = option.state & QStyle.StateFlag.State_HasFocus
             painter.setPen(QPen(QColor(theme.accent if focused else theme.accent_wash)))
             painter.setBrush(QColor(theme.accent_wash))
             painter.drawRoundedRect(box, 6, 6)
-        box.adjust(10, 9, -4, -9)
+        picture = icon(
+            index.data().lower(), theme.accent if is_selected else theme.muted, option.widget.devicePixelRatio()
+        )
+        painter.drawPixmap(box.left() + 8, box.center().y() - ICON_SIZE // 2 + 1, picture)
+        box.adjust(ICON_SIZE + 17, 8, -2, -8)
+        state = option.fontMetrics.elidedText(index.data(_STATE) or "", Qt.TextElideMode.ElideRight, box.width())
         painter.setPen(QColor(theme.muted))
-        painter.drawText(box, Qt.AlignmentFlag.AlignBottom, index.data(_STATE) or "")
+        painter.drawText(box, Qt.AlignmentFlag.AlignBottom, state)
         bold = QFont(option.font)
         bold.setBold(True)
         painter.setFont(bold)
