@@ -5,10 +5,13 @@ pairs, and each is then measured exactly: a pair may be missed, but none is made
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
+
+from assessor.stopping import stoppable
 
 LEAST_RESEMBLANCE = 0.7
 
@@ -20,6 +23,7 @@ _NEIGHBOURS = 8
 """A text is set against only so many in a band, or a thousand copies would make half a million pairs."""
 _FEWEST_MINIMA = _BANDS * _ROWS * 0.4
 """A pair that shares fewer is not worth measuring. One of the least resemblance is 4.5 deviations above this."""
+_BYTES_AT_ONCE = 1 << 14
 
 _SEPARATORS = regex.compile(r"\W+")
 _ASCII_TO_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
@@ -30,14 +34,18 @@ Hashes = NDArray[np.uint64]
 
 def near_duplicates(texts: Sequence[str]) -> Iterator[tuple[int, int, float]]:
     """The places of two texts, the lower first, and their resemblance. Letter case and punctuation play no part."""
-    words = [_words(text) for text in texts]
+    words = [_words(text) for text in stoppable(texts)]
     places = [place for place, each in enumerate(words) if each]
     if len(places) < 2:
         return
-    shingles, starts = _shingles([words[place] for place in places])
-    minima = np.stack([np.minimum.reduceat(shingles * factor, starts[:-1]) for factor in _FACTORS[2:]], axis=1)
-    for pair in _proposed(minima):
-        first, second = (set(shingles[starts[each] : starts[each + 1]].tolist()) for each in pair)
+    shingles: list[Hashes] = []
+    minima = []
+    for part in stoppable(_parts([words[place] for place in places])):
+        hashes, starts = _shingles(part)
+        shingles += [hashes[start:end] for start, end in pairwise(starts.tolist())]
+        minima.append(_minima(hashes, starts))
+    for pair in stoppable(_proposed(np.concatenate(minima))):
+        first, second = (set(shingles[each].tolist()) for each in pair)
         if (resemblance := len(first & second) / len(first | second)) >= LEAST_RESEMBLANCE:
             yield places[pair[0]], places[pair[1]], resemblance
 
@@ -45,6 +53,21 @@ def near_duplicates(texts: Sequence[str]) -> Iterator[tuple[int, int, float]]:
 def _words(text: str) -> bytes:
     spaced = text if text.isascii() else _SEPARATORS.sub(" ", text)
     return b" ".join(spaced.casefold().encode().translate(_ASCII_TO_SPACE).split())
+
+
+def _parts(texts: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
+    """So that a part's hashes, times all the factors, stay in the processor's cache."""
+    start = size = 0
+    for end, text in enumerate(texts, 1):
+        if (size := size + len(text)) >= _BYTES_AT_ONCE or end == len(texts):
+            yield texts[start:end]
+            start, size = end, 0
+
+
+def _minima(hashes: Hashes, starts: NDArray[np.int64]) -> Hashes:
+    """By text and factor. A text longer than a part takes a few factors at a time, which bounds the memory."""
+    groups = np.array_split(_FACTORS[2:], min(1 + len(hashes) // _BYTES_AT_ONCE, _BANDS * _ROWS))
+    return np.vstack([np.minimum.reduceat(np.outer(each, hashes), starts[:-1], axis=1) for each in groups]).T
 
 
 def _shingles(texts: Sequence[bytes]) -> tuple[Hashes, NDArray[np.int64]]:
@@ -70,9 +93,10 @@ def _proposed(minima: Hashes) -> list[tuple[int, int]]:
     bands = (minima * _FACTORS[2:]).reshape(count, _BANDS, _ROWS).sum(axis=2).T
     # The second key brings the most alike together, where many share a band.
     order = np.lexsort((np.roll(bands, 1, axis=0), bands))
-    ordered, found = np.take_along_axis(bands, order, axis=1), []
+    ordered, found = np.take_along_axis(bands, order, axis=1), [np.empty(0, np.int64)]
     for step in range(1, _NEIGHBOURS + 1):
-        shared = ordered[:, step:] == ordered[:, :-step]
+        if not (shared := ordered[:, step:] == ordered[:, :-step]).any():
+            break
         one, other = order[:, step:][shared], order[:, :-step][shared]
         found.append(np.minimum(one, other) * count + np.maximum(one, other))
     lower, higher = np.divmod(np.unique(np.concatenate(found)), count)

@@ -10,7 +10,8 @@ from assessor.campaign.state.stale import stale_in
 from assessor.campaign.state.topic_state import TopicState
 from assessor.errors import AssessorError
 from assessor.model import counted
-from assessor.store.bulk import batches
+from assessor.stopping import checkpoint
+from assessor.store.bulk import BATCH_SIZE, BatchSize
 from assessor.store.queries import documents
 
 Doubt = Literal["quick", "ranked-high", "near-duplicate", "stale"]
@@ -24,6 +25,7 @@ DOUBTS: Mapping[Doubt, str] = {
 
 QUICK_SECONDS = 2
 HIGH_RANK = 10
+_FIRST_TEXTS = 200
 
 Doubted = Iterator[tuple[str, str, str]]
 """Of one topic: an assessor's id, a document, and the reason in words."""
@@ -73,16 +75,23 @@ class Doubts:
         answered = sorted({document for answers in state.by_assessor.values() for document in answers})
         source, pairs = self._near.get(state.id, (None, []))
         if source != (revision, shown, answered):
-            texts: dict[str, str] = {}
-            # In batches, because nobody can commit to a file while it is being read.
-            for batch in batches(answered):
-                with self._context.database.read() as transaction:
-                    loaded = documents.load_documents(transaction, batch)
-                texts |= {key: " ".join(map(loaded[key].content, shown)) for key in batch if key in loaded}
+            texts = self._texts(answered, shown)
             ids = list(texts)
             pairs = [(ids[one], ids[other], share) for one, other, share in near_duplicates(list(texts.values()))]
             self._near[state.id] = (revision, shown, answered), pairs
         return pairs
+
+    def _texts(self, ids: Sequence[str], shown: Sequence[str]) -> dict[str, str]:
+        """In short reads, because nobody can commit to a file while it is being read."""
+        texts: dict[str, str] = {}
+        start, size = 0, BatchSize(_FIRST_TEXTS, BATCH_SIZE)
+        while batch := ids[start : start + size.now]:
+            checkpoint()
+            with self._context.database.read() as transaction, size.timed():
+                columns = documents.contents_of(transaction, batch, shown)
+            texts |= {key: " ".join(contents) for key, *contents in zip(*columns, strict=True)}
+            start += len(batch)
+        return texts
 
 
 def _quick(state: TopicState) -> Doubted:

@@ -66,11 +66,11 @@ _FOUND: WeakKeyDictionary[TopicState, list[Dispute]] = WeakKeyDictionary()
 def disputes_in(state: TopicState) -> list[Dispute]:
     """Open and decided, by document id. A model's grades start no dispute."""
     if state not in _FOUND:
-        counting = state.setup.counting(PERSON) | state.setup.counting(BASE)
+        counting = _counting_in(state)
         documents = {each for each, answer in state.by_assessor.get(ADJUDICATION.id, {}).items() if not answer.is_open}
         given = defaultdict(set)
         for who in counting:
-            for document, answer in state.by_assessor.get(who, {}).items():
+            for document, answer in state.by_assessor[who].items():
                 if answer.kind == GRADE:
                     given[document].add(answer.grade)
                 elif answer.kind == CONFLICT:
@@ -82,18 +82,25 @@ def disputes_in(state: TopicState) -> list[Dispute]:
 
 def dispute_of(state: TopicState, document: str) -> Dispute:
     """Of any pair, whether or not its grades differ."""
-    return _dispute(state, document, state.setup.counting(PERSON) | state.setup.counting(BASE))
+    return _dispute(state, document, _counting_in(state))
 
 
 def count_open(states: Iterable[TopicState]) -> int:
     return sum(dispute.is_open for state in states for dispute in disputes_in(state))
 
 
-def _dispute(state: TopicState, document: str, counting: frozenset[str]) -> Dispute:
+def _counting_in(state: TopicState) -> list[str]:
+    """The ids of the people and base qrels that count and have an entry in the topic, in order of name."""
+    people, bases = state.setup.counting(PERSON), state.setup.counting(BASE)
+    present = filter(state.by_assessor.__contains__, state.setup.assessors)
+    return [who for who in present if who in people or who in bases]
+
+
+def _dispute(state: TopicState, document: str, counting: list[str]) -> Dispute:
     opinions = tuple(
-        DisputedEntry(assessor.name, role_of(state, document, who), entry)
-        for who, assessor in state.setup.assessors.items()
-        if who in counting and not state.answer(document, who).is_open
+        DisputedEntry(state.setup.assessors[who].name, role_of(state, document, who), entry)
+        for who in counting
+        if not state.answer(document, who).is_open
         for entry in state.answer(document, who).entries
     )
     decision = state.answer(document, ADJUDICATION.id)

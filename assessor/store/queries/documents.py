@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
 
 from assessor.model import Document, Passage, Picture
 from assessor.store import tables
@@ -28,6 +28,7 @@ _DOCUMENTS = select(
     )
 )
 _ONE_DOCUMENT = _DOCUMENTS.where(table.c.id == bindparam("id"))
+_IDS_AMONG = select(table.c.id).where(table.c.id.in_(bindparam("ids", expanding=True))).order_by(table.c.id)
 
 
 def load_document(transaction: Transaction, document_id: str) -> Document | None:
@@ -92,10 +93,21 @@ def documents_from(transaction: Transaction, start: str, limit: int) -> list[Doc
 
 def contents_after(transaction: Transaction, last_id: str, limit: int, names: Sequence[str]) -> list[Sequence[str]]:
     """One page of what is to be ranked, in id order, as columns: the ids, and then each of these fields."""
-    columns = ["id", *dict.fromkeys(name if name in ("title", "text") else "fields" for name in names)]
-    page = select(*(table.c[name] for name in columns)).where(table.c.id > last_id).order_by(table.c.id).limit(limit)
-    page = page.where(passages.IS_RANKED) if passages.any_passage(transaction) else page
-    found = dict(zip(columns, zip(*transaction.execute(page).all(), strict=True), strict=False))
+    page = select(table.c.id).where(table.c.id > last_id).order_by(table.c.id).limit(limit)
+    return _contents(transaction, page.where(passages.IS_RANKED) if passages.any_passage(transaction) else page, names)
+
+
+def contents_of(transaction: Transaction, batch: Sequence[str], names: Sequence[str]) -> list[Sequence[str]]:
+    """As `contents_after`, for those of these ids that are stored."""
+    return _contents(transaction, _IDS_AMONG, names, ids=batch)
+
+
+def _contents(
+    transaction: Transaction, ids_query: Select[Any], names: Sequence[str], **values: object
+) -> list[Sequence[str]]:
+    columns = dict.fromkeys(name if name in ("title", "text") else "fields" for name in names)
+    rows = transaction.execute(ids_query.add_columns(*(table.c[name] for name in columns)), values).all()
+    found = dict(zip(["id", *columns], zip(*rows, strict=True), strict=False))
 
     def content(name: str) -> Sequence[str]:
         is_own = name in ("title", "text")
