@@ -1,6 +1,6 @@
 """Runs as arrays, in the one ranking order that pooling and scoring share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, pairwise
@@ -32,6 +32,8 @@ Grades = NDArray[np.int16]
 """One grade per pair number."""
 
 UNJUDGED = np.iinfo(np.int16).min
+
+_LINES_AT_ONCE = 1 << 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -229,6 +231,17 @@ class RunSet:
         )
         offsets = np.concatenate([[0], *(np.diff(self.offsets[i : i + width + 1]) for i in starts)]).cumsum()
         return RunSet(tuple(names), self.topics, lines, offsets, self.pair_topics, self.pair_documents)
+
+    def parts(self) -> Iterator["RunSet"]:
+        """A few runs at a time, with the same pair numbers. There is always one part, if only of no runs.
+
+        Arrays over all the lines would each be fresh memory, which is slow, and work on one cannot be stopped.
+        """
+        width, size = len(self.topics), max(_LINES_AT_ONCE * len(self.names) // max(len(self.lines), 1), 1)
+        for first in stoppable(range(0, len(self.names) or 1, size)):
+            offsets = self.offsets[first * width : (first + size) * width + 1]
+            lines = self.lines[offsets[0] : offsets[-1]]
+            yield replace(self, names=self.names[first : first + size], lines=lines, offsets=offsets - offsets[0])
 
     def top(self, depth: int) -> "RunSet":
         """Each ranking cut off below this rank, with the same pair numbers."""

@@ -122,7 +122,10 @@ def evaluate(
     runs: RunSet, grades: Grades, measures: Sequence[Measure], options: ScoreOptions = DEFAULT_OPTIONS
 ) -> Scores:
     """Score the topics of `runs` that have a graded pair."""
-    return evaluate_join(Join(runs, TopicGrades.of(runs, grades)), measures, options)
+    qrels = TopicGrades.of(runs, grades)
+    parts = [evaluate_join(Join(part, qrels), measures, options) for part in runs.parts()]
+    values = np.concatenate([part.values for part in parts], axis=1)
+    return replace(parts[0], runs=runs.names, values=values, overall=np.hstack([part.overall for part in parts]))
 
 
 def evaluate_join(join: Join, measures: Sequence[Measure], options: ScoreOptions) -> Scores:
@@ -144,7 +147,7 @@ def scored_part(runs: RunSet, measure: Measure) -> RunSet:
 
 def scored_topics(join: Join, options: ScoreOptions) -> list[int]:
     graded: list[int] = np.flatnonzero(join.qrels.count(ANY_GRADE)).tolist()
-    return [index for index in graded if options.covers(join.runs.topics[index])]
+    return graded if options.topics is None else [each for each in graded if options.covers(join.runs.topics[each])]
 
 
 def ranking_values(join: Join, measure: Measure, options: ScoreOptions) -> Floats:

@@ -18,6 +18,8 @@ Value = TypeVar("Value")
 
 
 class FoldedRuns(RunCache):
+    _needs_scores = True
+
     def __init__(self, database: Database, source: object, pattern: str | None, graded: Set[str]) -> None:
         super().__init__(database)
         self.source = source

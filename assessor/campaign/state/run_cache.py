@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from threading import RLock
 
 import numpy as np
@@ -23,6 +24,9 @@ class _Changed(Exception):
 
 
 class RunCache:
+    _needs_scores = False
+    """Whether `_prepared` does. The lines are stored in ranking order."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = RLock()
@@ -91,7 +95,8 @@ class RunCache:
     def _build(self, records: Collection[stored.RunRecord], topics: Sequence[str]) -> RunSet:
         threads = ThreadPoolExecutor()
         try:
-            runs = threads.map(decode, records, map(self._parquet, stoppable(records)))
+            decoded = partial(decode, with_scores=self._needs_scores)
+            runs = threads.map(decoded, records, map(self._parquet, stoppable(records)))
             return RunSet.build(map(self._prepared, runs), topics)
         finally:
             threads.shutdown(cancel_futures=True)

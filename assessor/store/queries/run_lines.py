@@ -20,16 +20,19 @@ def encode(run: Run) -> bytes:
     return bytes(sink.getvalue())
 
 
-def decode(record: RunRecord, parquet: bytes) -> Run:
-    table = pq.ParquetFile(pa.BufferReader(parquet)).read(use_threads=False)
-    documents = table["documents"].combine_chunks()
+def decode(record: RunRecord, parquet: bytes, *, with_scores: bool = True) -> Run:
+    """Without its scores, which take much of the time and memory, they are all NaN."""
+    columns = None if with_scores else ["topic", "documents"]
+    table = pq.ParquetFile(pa.BufferReader(parquet)).read(columns, use_threads=False)
+    documents = _whole(table["documents"])
+    no_scores = np.broadcast_to(np.nan, len(documents.values))
     return Run(
         record.name,
         record.tag,
         tuple(table["topic"].to_pylist()),
         to_numpy(documents.offsets, np.int64),
         documents.values,
-        to_numpy(table["scores"].combine_chunks().values, np.float64),
+        to_numpy(_whole(table["scores"]).values, np.float64) if with_scores else no_scores,
         record.misranked_topics,
     )
 
@@ -46,6 +49,11 @@ def ranking_digest(run: Run) -> str:
 
 def content_digest(run: Run) -> str:
     return sha256(ranking_digest(run).encode() + run.scores.astype("<f8").tobytes()).hexdigest()
+
+
+def _whole(column: pa.ChunkedArray) -> pa.ListArray:
+    """Arrow would copy even a single chunk."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
 
 def _lists(offsets: Ints, values: pa.Array) -> pa.ListArray:
