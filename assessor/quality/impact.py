@@ -1,13 +1,42 @@
 """Which disagreements matter to the runs' scores."""
 
-from bisect import insort
-from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from assessor.ranking import Floats, Grades, Ints, Mask, PairNumbers, RunSet
-from assessor.scoring.rescoring import split_by
-from assessor.stopping import stoppable
+from assessor.scoring.formulas import log_discount
+from assessor.scoring.join import Join, TopicGrades
+
+
+class _Places(NamedTuple):
+    """The lines that hold a disputed pair."""
+
+    lines: Ints
+    rankings: Ints
+    ranks: Ints
+    cells: tuple[Ints, PairNumbers]
+    """Each one's run and dispute."""
+    topics: PairNumbers
+    """Of every dispute, retrieved or not."""
+    runs: int
+
+    @classmethod
+    def of(cls, runs: RunSet, dispute_of_pair: PairNumbers, topics: PairNumbers) -> "_Places":
+        lines = np.flatnonzero((dispute_of_pair >= 0)[runs.lines])
+        rankings = np.searchsorted(runs.offsets, lines, side="right") - 1
+        cells = rankings // len(runs.topics), dispute_of_pair[runs.lines[lines]]
+        return cls(lines, rankings, lines - runs.offsets[rankings] + 1, cells, topics, len(runs.names))
+
+    def of_lines(self, values: Floats) -> Floats:
+        """By run and dispute; 0 where the run lacks the pair."""
+        table = np.zeros((self.runs, len(self.topics)))
+        table[self.cells] = values
+        return table
+
+    def of_rankings(self, values: Floats) -> Floats:
+        """By run and dispute."""
+        return values.reshape(self.runs, -1)[:, self.topics]
 
 
 def impact(runs: RunSet, grades: Grades, pairs: PairNumbers, lowest: Ints, highest: Ints, *, level: int) -> Floats:
@@ -19,76 +48,41 @@ def impact(runs: RunSet, grades: Grades, pairs: PairNumbers, lowest: Ints, highe
     moves = np.zeros(len(pairs))
     if not runs.names:
         return moves
-    # One more entry, with no gain, stands for the places past the end of a ranking.
-    gains = np.append(np.maximum(grades, 0), 0)
-    low, high = np.maximum(lowest, 0), np.maximum(highest, 0)
-    crosses, columns = (low < level) & (high >= level), np.full(len(gains), -1, np.int32)
-    positive = np.flatnonzero(gains).astype(np.int32)
-    positive_by_topic = split_by(runs.pair_topics[positive], positive, len(runs.topics))
-    by_topic = split_by(runs.pair_topics[pairs], np.arange(len(pairs), dtype=np.int32), len(runs.topics))
-    for topic, chosen in stoppable(enumerate(by_topic)):
-        if not len(disputed := pairs[chosen]):
-            continue
-        board = _board(runs, topic)
-        columns[disputed] = np.arange(len(disputed))
-        places = _places(columns.take(board), len(disputed))
-        ranked, of_topic = gains.take(board), np.sort(gains[positive_by_topic[topic]])
-        by_run = _ndcg_moves(ranked, places, tuple(of_topic.tolist()), gains[disputed], low[chosen], high[chosen])
-        if crosses[chosen].any():
-            ap = _ap_moves(ranked >= level, places, int((of_topic >= level).sum()), gains[disputed] >= level)
-            by_run += ap * crosses[chosen]
-        moves[chosen] = by_run.mean(axis=0) / 2
-    return moves
+    qrels, topics = TopicGrades.of(runs, grades), runs.pair_topics[pairs]
+    now, low, high = (np.maximum(each, 0).astype(np.int64) for each in (grades[pairs], lowest, highest))
+    ideals = [_ideal(qrels, topics, now, new) for new in (low, high)]
+    dispute_of_pair = np.full(runs.pair_count, -1, np.int32)
+    dispute_of_pair[pairs] = np.arange(len(pairs))
+    for part in runs.parts():
+        join, places = Join(part, qrels), _Places.of(part, dispute_of_pair, topics)
+        gaining = join.hits(1)
+        dcg = places.of_rankings(gaining.total(gaining.grades / log_discount(gaining.ranks)))
+        worth = places.of_lines(1 / log_discount(places.ranks))
+        lower, higher = ((dcg + (new - now) * worth) / ideal for new, ideal in zip((low, high), ideals, strict=True))
+        ap = _ap_moves(join, places, level, now >= level) * ((low < level) & (high >= level))
+        moves += (np.abs(higher - lower) + ap).sum(axis=0)
+    return moves / (2 * len(runs.names))
 
 
-def _board(runs: RunSet, topic: int) -> Ints:
-    """A topic's rankings as rows, padded with -1, which also fills the last column."""
-    starts = runs.offsets[topic : -1 : len(runs.topics)]
-    lengths = runs.offsets[topic + 1 :: len(runs.topics)] - starts
-    depths = np.arange(lengths.max() + 1)
-    board = np.full((len(runs.names), len(depths)), -1)
-    if len(runs.lines):
-        np.copyto(board, runs.lines.take(starts[:, None] + depths, mode="clip"), where=depths < lengths[:, None])
-    return board
+def _ideal(qrels: TopicGrades, topics: PairNumbers, old: Ints, new: Ints) -> Floats:
+    """For each dispute, its topic's best DCG with that one gain changed; infinite in place of 0, as a divisor."""
+    ranks = np.arange(1, qrels.count(1).max(initial=0) + 2)
+    of_top, ideal = np.append(0, np.cumsum(1 / log_discount(ranks))), np.zeros(len(topics))
+    gains = np.union1d(qrels.grades[qrels.grades > 0], new[new > 0])
+    # Each step up the scale is gained by the pairs that reach it, and those fill the top ranks.
+    for gain, step in zip(gains.tolist(), np.diff(gains, prepend=0).tolist(), strict=True):
+        ideal += step * of_top[qrels.count(gain)[topics] - (old >= gain) + (new >= gain)]
+    return np.where(ideal > 0, ideal, np.inf)
 
 
-def _places(columns: PairNumbers, count: int) -> Ints:
-    """Per run and disputed pair, its place on the board, or -1 if the run lacks it."""
-    places = np.full((len(columns), count), -1)
-    run, place = np.divmod(np.flatnonzero(columns >= 0), columns.shape[1])
-    places[run, columns[run, place]] = place
-    return places
-
-
-def _ndcg_moves(ranked: Ints, places: Ints, rising_gains: tuple[int, ...], now: Ints, low: Ints, high: Ints) -> Floats:
-    discounts, ideal = _discounts(ranked.shape[1]), cache(partial(_ideal, rising_gains))
-    dcg, worth = (ranked @ discounts)[:, None], np.where(places >= 0, discounts[places], 0)
-    lower, higher = ((dcg + (new - now) * worth) / list(map(ideal, now.tolist(), new.tolist())) for new in (low, high))
-    moves: Floats = np.abs(higher - lower)
-    return moves
-
-
-def _ideal(rising_gains: tuple[int, ...], old: int, new: int) -> float:
-    """The best DCG with one pair's gain changed; infinite in place of 0, as a divisor."""
-    gains = list(rising_gains)
-    if old in gains:
-        gains.remove(old)
-    insort(gains, new)
-    return float(np.array(gains[::-1]) @ _discounts(len(gains))) or np.inf
-
-
-@lru_cache
-def _discounts(length: int) -> Floats:
-    return 1 / np.log2(np.arange(length) + 2)
-
-
-def _ap_moves(hits: Mask, places: Ints, relevant: int, now: Mask) -> Floats:
-    ranks = np.arange(1, hits.shape[1] + 1)
-    found, shares = hits.cumsum(axis=1), hits / ranks
+def _ap_moves(join: Join, places: _Places, level: int, is_relevant: Mask) -> Floats:
+    hits = join.hits(level)
+    above, below = (np.searchsorted(hits.lines, places.lines + past) for past in (0, 1))
+    shares = np.append(0, np.cumsum(1 / hits.ranks))
     # A relevant pair adds its own precision, and raises that of each relevant pair below it.
-    at = np.arange(len(hits))[:, None], places
-    adds = (found[at] - hits[at] + 1) / ranks[places] + shares.sum(axis=1, keepdims=True) - shares.cumsum(axis=1)[at]
-    worth = np.where(places >= 0, adds, 0)
-    without, others = (found * shares).sum(axis=1, keepdims=True) - now * worth, relevant - now
+    own = (above - hits.starts[places.rankings] + 1) / places.ranks
+    worth = places.of_lines(own + (shares[hits.starts[places.rankings + 1]] - shares[below]))
+    without = places.of_rankings(hits.total(hits.precisions)) - is_relevant * worth
+    others = join.qrels.count(level)[places.topics] - is_relevant
     moves: Floats = np.abs((without + worth) / (others + 1) - without / np.maximum(others, 1))
     return moves

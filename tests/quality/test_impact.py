@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from assessor import ranking
 from assessor.quality.impact import impact
 from assessor.ranking import UNJUDGED, RunSet
 from assessor.scoring.evaluate import ScoreOptions, evaluate
@@ -8,8 +9,9 @@ from assessor.scoring.measures import parse_measures
 from tests.pooling.cases import graded, run_set, synthetic
 
 
-@pytest.mark.parametrize("level", [1, 2])
-def test_impact_equals_rescoring_with_each_of_the_two_grades(level):
+@pytest.mark.parametrize(("level", "lines_at_once"), [(1, 10**6), (2, 1)])
+def test_impact_equals_rescoring_with_each_of_the_two_grades(level, lines_at_once, monkeypatch):
+    monkeypatch.setattr(ranking, "_LINES_AT_ONCE", lines_at_once)
     runs, truth = synthetic(topic_count=3)
     runs, added = runs.with_pairs_of({1: ["unranked"]})
     unranked = added[1]
