@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from math import comb
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Unpack
 
@@ -218,6 +219,7 @@ def compare(
     Example: assessor compare news.assessor -m nDCG@10 --baseline bm25
     """
     from assessor.campaign.results.forecasts import Forecasts
+    from assessor.campaign.results.paper import LISTED_RUNS
     from assessor.campaign.results.tables import comparisons, significant_note, worse_than_baseline
 
     narrowed = judged_only or max_depth is not None or topics or finished_only
@@ -236,6 +238,11 @@ def compare(
         _list_changes(campaign, run, baseline, measures[0] if measures else None, options, format, output)
         return
     with evaluating(campaign, forecast, **options) as evaluation:
+        if baseline is None and (count := len(evaluation.graded[0].names)) > LISTED_RUNS:
+            tell(
+                f"Comparing all {comb(count, 2):,} pairs of {count:,} runs can take very long. For fewer, add "
+                "--baseline, or use `assessor table significance`, which takes the best runs."
+            )
         with progress_bar() as progress:
             if forecast:
                 forecasts = Forecasts(evaluation, measures, with_model)

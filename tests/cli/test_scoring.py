@@ -157,6 +157,14 @@ def test_compare_counts_wins_ties_and_losses_and_finds_the_clear_difference(cli,
     assert "below 0.05 in 2 of 3 comparisons" in printed.err
 
 
+def test_compare_says_so_when_there_are_very_many_pairs_and_leaves_none_out(cli, twenty_topics, monkeypatch):
+    monkeypatch.setattr("assessor.campaign.results.paper.LISTED_RUNS", 2)
+    printed = cli("compare", twenty_topics, "--format", "csv")
+    assert "all 3 pairs of 3 runs" in printed.err
+    assert len(records(printed)) == 3
+    assert "pairs of" not in cli("compare", twenty_topics, "--baseline", "every1").err
+
+
 def test_the_seed_fixes_the_random_trials(cli, twenty_topics):
     def compared(seed):
         return cli("compare", twenty_topics, "--test", "randomization", "--baseline", "every2", "--seed", seed).out
