@@ -7,6 +7,7 @@ import numpy as np
 from assessor.forecast.regression import Family, Prior, Reals
 from assessor.pooling.depth import ranked_pairs
 from assessor.ranking import UNJUDGED, Grades, Ints, Mask, RunSet
+from assessor.stopping import checkpoint
 
 # Runs resemble one another, so a few principal components hold most of what sets them apart.
 _PATTERNS_BY_TOPIC = 16
@@ -152,6 +153,7 @@ def _lengths(rows: Reals) -> Reals:
 
 
 def _ratio(part: Reals, whole: Reals) -> Reals:
+    checkpoint()  # One of these comes between any two long steps.
     return part / np.maximum(whole, 1e-6)
 
 

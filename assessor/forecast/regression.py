@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import erfcx
 
 from assessor.ranking import Ints, Mask
-from assessor.stopping import stoppable
+from assessor.stopping import checkpoint, stoppable
 
 Reals = NDArray[np.floating]
 """Of single precision where the arrays are large."""
@@ -66,6 +66,7 @@ class Rows:
         return np.concatenate(list(map(np.matmul, parts, per_topic)))
 
     def split(self, per_row: Reals, topic_count: int) -> list[Reals]:
+        checkpoint()
         ends = np.searchsorted(self.topics, np.arange(topic_count + 1)).tolist()
         return [per_row[ends[topic] : ends[topic + 1]] for topic in range(topic_count)]
 
@@ -105,6 +106,7 @@ class Posterior:
         varied, width = rows.columns[:, self.varying], len(self.shared)
         products = rows.times(np.concatenate([self.couplings, self.topic_covariances], axis=2), self.varying)
         exposure = rows.columns - products[:, :width]
+        checkpoint()
         variances = np.vecdot(exposure @ self.shared_covariance, exposure) + np.vecdot(products[:, width:], varied)
         return rows.offsets + rows.columns @ self.shared + np.vecdot(varied, self.departures[rows.topics]), variances
 
@@ -147,6 +149,7 @@ def _solve(rows: Rows, curvatures: Reals, targets: Reals, topic_count: int, prio
     crossed = np.stack([varied.T @ of_topic for varied, of_topic in parts])
     covariances = np.linalg.inv(crossed[:, :, prior.varying] + np.diag(1 / prior.by_topic))
     solved = covariances @ crossed
+    checkpoint()
     remaining = rows.columns.T @ weighted - np.tensordot(crossed[..., :-1], solved, axes=((0, 1), (0, 1)))
     shared_covariance = np.linalg.inv(remaining[:, :-1] + np.diag(1 / prior.shared))
     shared, couplings = shared_covariance @ remaining[:, -1], solved[..., :-1]

@@ -10,6 +10,7 @@ from assessor.forecast.evidence import Evidence
 from assessor.forecast.features import Features
 from assessor.forecast.regression import NOISE, Reals, Rows, fit
 from assessor.ranking import UNJUDGED, Grades, Ints
+from assessor.stopping import checkpoint
 
 _MOST_STEPS = 4
 # The open pairs are unlike the judged ones, so the regression errs on them in ways that it cannot measure. These are
@@ -118,6 +119,7 @@ class Relevance:
         return gain * error / precision, precision**-0.5
 
     def _rows(self, rows: Ints, step: int) -> Rows:
+        checkpoint()
         features = self._features
         return Rows(features.design(rows, step, len(self._steps)), features.expected[rows], features.topics[rows])
 

@@ -7,7 +7,7 @@ from assessor.quality.near_duplicates import near_duplicates
 
 def shingles(text):
     words = " ".join(re.findall(r"[a-z0-9]+", text.lower()))
-    return {words[found.start() :][:16].ljust(16) for found in re.finditer(r"\w+", words)}
+    return {words[found.start() : found.start() + 16].ljust(16) for found in re.finditer(r"\w+", words)}
 
 
 def test_the_same_pairs_as_by_comparing_all():
@@ -23,6 +23,13 @@ def test_the_same_pairs_as_by_comparing_all():
     expected = {pair: share for pair, share in shares.items() if share >= 0.7}
     assert len([share for share in expected.values() if share < 0.8]) > 10
     assert {(i, j): share for i, j, share in near_duplicates(texts)} == expected
+
+
+def test_a_long_text_finds_its_copy_among_short_ones():
+    words = [f"w{number}" for number in range(40_000)]
+    long, cut = " ".join(words), " ".join(words[:36_000])
+    share = len(shingles(long) & shingles(cut)) / len(shingles(long) | shingles(cut))
+    assert list(near_duplicates(["a note", long, "another", cut, "A note."])) == [(0, 4, 1.0), (1, 3, share)]
 
 
 def test_case_and_punctuation_play_no_part_and_empty_texts_match_nothing():

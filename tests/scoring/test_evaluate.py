@@ -4,9 +4,11 @@ from math import log2
 import numpy as np
 import pytest
 
+from assessor import ranking
 from assessor.errors import AssessorError
-from assessor.scoring.evaluate import ScoreOptions
-from assessor.scoring.measures import CATALOGUE
+from assessor.scoring.evaluate import ScoreOptions, evaluate
+from assessor.scoring.measures import CATALOGUE, parse_measures
+from tests.pooling.cases import synthetic
 from tests.scoring.cases import overall, qrels_of, run_of, scored
 
 FIVE = "a:1 b:1 c:1 d:1 e:1", "n1 a b c n5 n6 n7 n8 d n10 e"
@@ -109,3 +111,15 @@ def test_a_scored_measure_is_found_under_any_of_its_names():
 def test_impossible_options_are_refused(options):
     with pytest.raises(AssessorError, match="must be"):
         ScoreOptions(**options)
+
+
+@pytest.mark.parametrize("runs_at_once", [1, 4])
+def test_runs_score_the_same_in_parts_as_each_alone(runs_at_once, monkeypatch):
+    (runs, grades), measures = synthetic(topic_count=3), parse_measures(EVERY_MEASURE)
+    alone = [evaluate(runs.select([name]), grades, measures) for name in runs.names]
+    monkeypatch.setattr(ranking, "_LINES_AT_ONCE", runs_at_once * len(runs.lines) // len(runs.names))
+    assert len(list(runs.parts())) > 1
+    together = evaluate(runs, grades, measures)
+    assert together.runs == runs.names
+    np.testing.assert_array_equal(together.values, np.concatenate([each.values for each in alone], axis=1))
+    np.testing.assert_array_equal(together.overall, np.hstack([each.overall for each in alone]))

@@ -18,6 +18,7 @@ from assessor.model import Qrels
 from assessor.pooling.depth import depth_pool
 from assessor.pooling.strategies import CHECK, STRATEGIES
 from assessor.ranking import UNJUDGED, Floats, Grades, Mask, RunSet
+from assessor.stopping import stoppable
 from assessor.store.queries.pool import DrawnPair, PooledPair, Round, load_drawn, load_rounds
 
 _Pairs = Mapping[str, PooledPair]
@@ -61,11 +62,13 @@ def _gaps(
     # Where no graded pair has its text, the judging is done elsewhere.
     begun = {asked[topic][d].round for topic in asked for d in graded[topic] if asked[topic][d].has_text}
 
+    present = {topic: state.by_assessor.keys() & who for topic, state in states.items()}
+
     def is_skipped(pair: PooledPair) -> bool:
-        answers = (states[pair.topic].answer(pair.document, each).kind for each in who)
+        answers = (states[pair.topic].answer(pair.document, each).kind for each in present[pair.topic])
         return (pair.round in begun and not pair.has_text) or not {CANNOT_JUDGE, LATER}.isdisjoint(answers)
 
-    skipped = {t: [d for d in pairs.keys() - graded[t] if is_skipped(pairs[d])] for t, pairs in asked.items()}
+    skipped = {t: [d for d in asked[t].keys() - graded[t] if is_skipped(asked[t][d])] for t in stoppable(asked)}
     kinds = np.full(runs.pair_count, -1)
     if any(skipped.values()):
         for has_text in (False, True):

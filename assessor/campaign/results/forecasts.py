@@ -14,6 +14,7 @@ from assessor.forecast.forecast import Forecast, forecast
 from assessor.model import Progress, counted, examples, no_progress
 from assessor.ranking import UNJUDGED
 from assessor.scoring.measures import Measure, parse_measures
+from assessor.stopping import stoppable
 
 _FILLED = "A forecast estimates the grades that are missing, so it cannot fill them too."
 
@@ -63,7 +64,7 @@ class Forecasts:
                 compared = list(pairwise(order) if neighbours else combinations(order, 2))
             else:
                 compared = [(run, names.index(baseline)) for run in order if names[run] != baseline]
-            for run, other in compared:
+            for run, other in stoppable(compared):
                 *figures, more = made.difference(run, other)
                 hours = None if more is None else round(rate.hours(more), 1)
                 rows.append((measure.name, names[run], names[other], *map(defined, figures), more, hours))
