@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMessageBox,
     QPlainTextEdit,
+    QPushButton,
     QWidget,
 )
 
@@ -92,9 +93,9 @@ class Form(QDialog):
     def setVisible(self, visible: bool) -> None:
         if visible and not self.isVisible():
             # Qt goes by the order of making, in which the buttons come before every field.
-            controls = tab_in_reading_order(self)
+            usable = [each for each in tab_in_reading_order(self) if each.isEnabled() and each.isVisibleTo(self)]
             if self.focusWidget() is None:
-                next(each for each in controls if each.isEnabled() and each.isVisibleTo(self)).setFocus()
+                next((each for each in usable if not isinstance(each, QPushButton)), self.action).setFocus()
         super().setVisible(visible)
 
     def accept(self) -> None:

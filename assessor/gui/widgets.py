@@ -93,9 +93,13 @@ def side_by_side(main: QWidget, side: QWidget) -> QSplitter:
 
 def tab_in_reading_order(parent: QWidget) -> list[QWidget]:
     """Have Tab follow the layout, and return the controls in that order."""
-    chain, each = [], parent.nextInFocusChain()
+    chain: list[QWidget] = []
+    each = parent.nextInFocusChain()
     while each is not None and each is not parent:
-        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.focusProxy() is None:
+        # Qt moves a widget that passes the focus to a child as one piece. Moving the child alone would make a loop.
+        is_part = any(whole.focusProxy() and whole.isAncestorOf(each) for whole in chain)
+        proxy = each.focusProxy()
+        if not is_part and (each.isAncestorOf(proxy) if proxy else each.focusPolicy() & Qt.FocusPolicy.TabFocus):
             chain.append(each)
         each = each.nextInFocusChain()
     controls = [each for part in _laid_out(parent.layout()) for each in chain if part.isAncestorOf(each)]
