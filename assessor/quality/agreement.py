@@ -12,6 +12,7 @@ import numpy as np
 from assessor.arrays import ranges
 from assessor.model import Pair, id_order
 from assessor.ranking import Floats, Ints, Mask
+from assessor.scoring.formulas import share
 from assessor.stopping import stoppable
 
 GradesByAssessor = Mapping[str, Mapping[Pair, int]]
@@ -136,10 +137,12 @@ def agreement(grades: GradesByAssessor, values: Sequence[int], level: int, *, be
     """
     table = GradeTable(grades)
     scale = np.array(sorted({*values, *table.grades.tolist()}))
-    twos = []
+    names, confusions = [], []
     for both in table.in_common() if between else ():
         steps = np.searchsorted(scale, both.first_grades), np.searchsorted(scale, both.second_grades)
-        twos.append(_compare(both.first, both.second, _counts(*steps, len(scale), len(scale)), scale >= level))
+        names.append((both.first, both.second))
+        confusions.append(_counts(*steps, len(scale), len(scale)))
+    twos = _compare(names, np.array(confusions), scale >= level) if names else ()
     votes = _counts(table.places, np.searchsorted(scale, table.grades), len(table.pairs), len(scale))
     votes = votes[votes.sum(axis=1) > 1]
     return Agreement(tuple(scale.tolist()), tuple(twos), len(votes), _ordinal_alpha(votes), _fleiss(votes))
@@ -162,36 +165,38 @@ def cohen_kappa(counts: Mapping[tuple[int, int], int]) -> float:
     """From how many pairs got each two grades, the first's and the second's. It needs more than one pair."""
     scale = sorted({*chain.from_iterable(counts)})
     confusion = np.array([[counts.get((first, second), 0) for second in scale] for first in scale])
-    return _compare("", "", confusion, np.ones(len(scale), bool)).cohen_kappa if confusion.sum() > 1 else math.nan
+    if confusion.sum() < 2:
+        return math.nan
+    return next(_compare([("", "")], confusion[None], np.ones(len(scale), bool))).cohen_kappa
 
 
 def _counts(rows: Ints, columns: Ints, height: int, width: int) -> Ints:
     return np.bincount(rows * width + columns, minlength=height * width).reshape(height, width)
 
 
-def _compare(first: str, second: str, confusion: Ints, relevant: Mask) -> TwoAssessors:
-    pairs = int(confusion.sum())
-    both, by_first, by_second = (
-        confusion[relevant][:, relevant].sum(),
-        confusion[relevant].sum(),
-        confusion[:, relevant].sum(),
-    )
-    chance = np.outer(confusion.sum(axis=1), confusion.sum(axis=0)) / pairs
-    apart = np.abs(np.subtract(*np.indices(confusion.shape)))
-    return TwoAssessors(
-        first,
-        second,
-        pairs,
-        confusion,
-        raw_agreement=_ratio(confusion.trace(), pairs),
-        precision=_ratio(both, by_second),
-        recall=_ratio(both, by_first),
-        f1=_ratio(2 * both, by_first + by_second),
-        cohen_kappa=_beyond_chance(confusion, chance, np.sign(apart)),
-        linear_kappa=_beyond_chance(confusion, chance, apart),
-        quadratic_kappa=_beyond_chance(confusion, chance, apart**2),
-        overlap=_ratio(both, by_first + by_second - both),
-    )
+def _compare(names: Sequence[tuple[str, str]], confusions: Ints, relevant: Mask) -> Iterator[TwoAssessors]:
+    """All twos at once, since a large team has thousands."""
+    firsts, seconds = confusions.sum(axis=2), confusions.sum(axis=1)
+    pairs, by_first, by_second = firsts.sum(axis=1), firsts @ relevant, seconds @ relevant
+    both, apart = confusions @ relevant @ relevant, np.abs(np.subtract(*np.indices(confusions.shape[1:])))
+
+    def kappa(penalties: Ints) -> Floats:
+        by_chance = np.vecdot(firsts @ penalties.astype(float), seconds) / pairs
+        return 1 - share(np.tensordot(confusions, penalties), by_chance, undefined=math.nan)
+
+    columns = {
+        "raw_agreement": confusions.trace(axis1=1, axis2=2) / pairs,
+        "precision": share(both, by_second, undefined=math.nan),
+        "recall": share(both, by_first, undefined=math.nan),
+        "f1": share(2 * both, by_first + by_second, undefined=math.nan),
+        "cohen_kappa": kappa(np.sign(apart)),
+        "linear_kappa": kappa(apart),
+        "quadratic_kappa": kappa(apart**2),
+        "overlap": share(both, by_first + by_second - both, undefined=math.nan),
+    }
+    rows = np.column_stack(list(columns.values())).tolist()
+    for two, count, confusion, figures in zip(names, pairs.tolist(), confusions, rows, strict=True):
+        yield TwoAssessors(*two, count, confusion, **dict(zip(columns, figures, strict=True)))
 
 
 def _ordinal_alpha(votes: Ints) -> float:
@@ -215,7 +220,7 @@ def _coincidences(votes: Ints) -> Floats:
     return meetings
 
 
-def _beyond_chance(observed: Ints | Floats, chance: Floats, penalties: Ints | Floats) -> float:
+def _beyond_chance(observed: Floats, chance: Floats, penalties: Floats) -> float:
     return 1 - _ratio(np.vdot(observed, penalties), np.vdot(chance, penalties))
 
 

@@ -5,6 +5,7 @@ pairs, and each is then measured exactly: a pair may be missed, but none is made
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -44,10 +45,16 @@ def near_duplicates(texts: Sequence[str]) -> Iterator[tuple[int, int, float]]:
         hashes, starts = _shingles(part)
         shingles += [hashes[start:end] for start, end in pairwise(starts.tolist())]
         minima.append(_minima(hashes, starts))
-    for pair in stoppable(_proposed(np.concatenate(minima))):
-        first, second = (set(shingles[each].tolist()) for each in pair)
-        if (resemblance := len(first & second) / len(first | second)) >= LEAST_RESEMBLANCE:
-            yield places[pair[0]], places[pair[1]], resemblance
+
+    @lru_cache
+    def set_of(text: int) -> set[int]:
+        return set(shingles[text].tolist())
+
+    for one, other in stoppable(_proposed(np.concatenate(minima))):
+        first, second = set_of(one), set_of(other)
+        shared = len(first & second)
+        if (resemblance := shared / (len(first) + len(second) - shared)) >= LEAST_RESEMBLANCE:
+            yield places[one], places[other], resemblance
 
 
 def _words(text: str) -> bytes:

@@ -1,6 +1,6 @@
 """Which answers look doubtful, and why."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from assessor.campaign.state.assessors import ADJUDICATION, PERSON
@@ -38,20 +38,19 @@ class Doubts:
         self._context = context
         self._near: dict[str, tuple[object, _NearPairs]] = {}
         """By topic, with what they were found from. Reading the documents is slow, and a new grade changes nothing."""
+        self._batch_size = BatchSize(_FIRST_TEXTS, BATCH_SIZE)
 
-    def finder(self, doubt: Doubt, snapshot: Snapshot) -> Callable[[TopicState], Doubted]:
+    def by_topic(self, doubt: Doubt, snapshot: Snapshot, states: Sequence[TopicState]) -> Iterator[Doubted]:
         match doubt:
             case "quick":
-                return _quick
+                return map(_quick, states)
             case "stale":
-                return _stale
+                return map(_stale, states)
             case "ranked-high":
                 high = self._ranked_high(snapshot.setup.topics_in_use)
-                return lambda state: _graded_zero(state, high.get(state.id, {}))
+                return (_graded_zero(state, high.get(state.id, {})) for state in states)
             case "near-duplicate":
-                with self._context.database.read() as transaction:
-                    revision = documents.load_revision(transaction)
-                return lambda state: _unlike(state, self._near_pairs(state, revision))
+                return map(_unlike, states, self._near_pairs(states, snapshot.setup.settings.shown_fields))
         raise AssessorError(f'"{doubt}" is not a doubt. Choose one of {", ".join(DOUBTS)}.')
 
     def _ranked_high(self, topics: Sequence[str]) -> dict[str, dict[str, str]]:
@@ -68,23 +67,26 @@ class Doubts:
             high.setdefault(topics[topic], {})[runs.pair_documents[pair].as_py()] = reason
         return high
 
-    def _near_pairs(self, state: TopicState, revision: str) -> _NearPairs:
+    def _near_pairs(self, states: Sequence[TopicState], shown: Sequence[str]) -> Iterator[_NearPairs]:
+        """For each topic. The texts of small topics are read together."""
         from assessor.quality.near_duplicates import near_duplicates
 
-        shown = state.setup.settings.shown_fields
-        answered = sorted({document for answers in state.by_assessor.values() for document in answers})
-        source, pairs = self._near.get(state.id, (None, []))
-        if source != (revision, shown, answered):
-            texts = self._texts(answered, shown)
-            ids = list(texts)
-            pairs = [(ids[one], ids[other], share) for one, other, share in near_duplicates(list(texts.values()))]
-            self._near[state.id] = (revision, shown, answered), pairs
-        return pairs
+        with self._context.database.read() as transaction:
+            revision = documents.load_revision(transaction)
+        for answered in _answered_in_groups(states):
+            sources = {topic: (revision, shown, ids) for topic, ids in answered.items()}
+            stale = [topic for topic in answered if self._near.get(topic, (None,))[0] != sources[topic]]
+            texts = self._texts(sorted({document for topic in stale for document in answered[topic]}), shown)
+            for topic in stale:
+                ids = [document for document in answered[topic] if document in texts]
+                found = near_duplicates([texts[document] for document in ids])
+                self._near[topic] = sources[topic], [(ids[one], ids[other], share) for one, other, share in found]
+            yield from (self._near[topic][1] for topic in answered)
 
     def _texts(self, ids: Sequence[str], shown: Sequence[str]) -> dict[str, str]:
         """In short reads, because nobody can commit to a file while it is being read."""
         texts: dict[str, str] = {}
-        start, size = 0, BatchSize(_FIRST_TEXTS, BATCH_SIZE)
+        start, size = 0, self._batch_size
         while batch := ids[start : start + size.now]:
             checkpoint()
             with self._context.database.read() as transaction, size.timed():
@@ -92,6 +94,16 @@ class Doubts:
             texts |= {key: " ".join(contents) for key, *contents in zip(*columns, strict=True)}
             start += len(batch)
         return texts
+
+
+def _answered_in_groups(states: Sequence[TopicState]) -> Iterator[dict[str, list[str]]]:
+    """The answered documents by topic, for as many topics at a time as fill one batch."""
+    group, count = {}, 0
+    for state in states:
+        group[state.id] = sorted(set[str]().union(*state.by_assessor.values()))
+        if (count := count + len(group[state.id])) >= BATCH_SIZE or state is states[-1]:
+            yield group
+            group, count = {}, 0
 
 
 def _quick(state: TopicState) -> Doubted:

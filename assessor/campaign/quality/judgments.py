@@ -17,6 +17,7 @@ from assessor.campaign.state.topic_state import TopicState
 from assessor.campaign.team.sending_back import SendBackSummary, send_back
 from assessor.errors import AssessorError
 from assessor.model import Document, Progress, Topic, no_progress
+from assessor.stopping import stoppable
 from assessor.store.queries import log
 from assessor.store.queries.documents import load_document
 from assessor.store.queries.notes import combined_notes, load_all_editions
@@ -93,11 +94,11 @@ class Judgments:
         states = list(snapshot.states.values()) if topic is None else [snapshot.state(topic)]
         name = None if assessor is None else snapshot.setup.assessors[_id_of(snapshot, assessor)].name
         wanted = None if grade is None else _grade_or_answer(snapshot, grade)
-        doubted = self._doubts.finder(doubt, snapshot) if doubt else None
+        doubted = self._doubts.by_topic(doubt, snapshot, states) if doubt else None
         found: list[Judgment] = []
-        for done, state in enumerate(states):
+        for done, state in stoppable(enumerate(states)):
             progress("Going through the topics", done / len(states))
-            found += [_judgment(state, *each) for each in doubted(state)] if doubted else self._all_of(state)
+            found += [_judgment(state, *each) for each in next(doubted)] if doubted else self._all_of(state)
         if document is not None:
             found = [each for each in found if each.document == document]
         if name is not None:
