@@ -14,13 +14,13 @@ class _Shades(NamedTuple):
     """Orange and blue stay apart under colour blindness, and grades of one sign differ in lightness."""
 
     zero: str
-    below: tuple[str, str]
-    above: tuple[str, str]
+    below: tuple[str, ...]
+    above: tuple[str, ...]
     """From the grade nearest to zero to the farthest."""
 
 
-_LIGHT = _Shades("#e1e3e6", ("#fde0bd", "#f0a04b"), ("#d2f1f7", "#075f7d"))
-_DARK = _Shades("#474b53", ("#5c3d1c", "#e59a4a"), ("#173d4d", "#86dcf2"))
+_LIGHT = _Shades("#e1e3e6", ("#fbd3a0", "#f0a04b"), ("#b5e3f4", "#55b5df", "#075a86"))
+_DARK = _Shades("#474b53", ("#7a4d1c", "#e59a4a"), ("#1c566e", "#45a8d1", "#b0e8f8"))
 
 
 def grade_color(scale: Scale, grade: int) -> QColor:
@@ -30,8 +30,13 @@ def grade_color(scale: Scale, grade: int) -> QColor:
         return QColor(shades.zero)
     # By place rather than by value, so that the grades 1, 2 and 100 differ as much as 1, 2 and 3.
     same_sign = sorted({abs(value) for value in (*scale.values, grade) if value * grade > 0})
-    share = (same_sign.index(abs(grade)) + 1) / len(same_sign)
-    weak, strong = map(QColor, shades.above if grade > 0 else shades.below)
+    stops = shades.above if grade > 0 else shades.below
+    share = same_sign.index(abs(grade)) / (len(same_sign) - 1) if len(same_sign) > 1 else 1
+    stretch = min(int(share * (len(stops) - 1)), len(stops) - 2)
+    return _between(QColor(stops[stretch]), QColor(stops[stretch + 1]), share * (len(stops) - 1) - stretch)
+
+
+def _between(weak: QColor, strong: QColor, share: float) -> QColor:
     channels = ((weak.red(), strong.red()), (weak.green(), strong.green()), (weak.blue(), strong.blue()))
     return QColor(*(round(start + (end - start) * share) for start, end in channels))
 

@@ -3,14 +3,16 @@
 from collections import deque
 from collections.abc import Iterator
 from datetime import datetime
+from operator import itemgetter
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
     QComboBox,
     QFrame,
+    QGraphicsDropShadowEffect,
     QHeaderView,
     QLabel,
     QLineEdit,
@@ -29,6 +31,7 @@ _TICK_SECONDS = 0.25
 _FIRST_LINES, _LAST_LINES = 3, 6
 _KEPT_MESSAGES = 50
 _WIDEST, _GAP, _PADDING = 760, 12, 12
+_SHADOW = QColor(0, 0, 0, 110)
 _NOT_TO_COVER = (QAbstractButton, QAbstractSpinBox, QComboBox, QHeaderView, QLabel, QLineEdit, QTabBar)
 
 
@@ -53,6 +56,7 @@ class Notice(QFrame):
         self._row.setContentsMargins(2 * _PADDING + ICON_SIZE, 6, 6, 6)
         self._row.setStretch(0, 1)
         self.setLayout(self._row)
+        self.setGraphicsEffect(QGraphicsDropShadowEffect(self, blurRadius=18, xOffset=0, yOffset=3, color=_SHADOW))
         self._timer = QTimer(self, interval=round(1000 * _TICK_SECONDS))
         self._timer.timeout.connect(self._tick)
         page.installEventFilter(self)
@@ -155,7 +159,7 @@ class Notice(QFrame):
 
 def show_messages(parent: QWidget) -> None:
     """What the banners within `parent` have said, the latest first."""
-    said = sorted((each for notice in parent.findChildren(Notice) for each in notice.history), reverse=True)
+    said = sorted((each for notice in parent.findChildren(Notice) for each in notice.history), key=itemgetter(0))[::-1]
     text = "\n\n".join(f"{time:%H:%M}  {message}" for time, message in said)
     show_text(parent, "Recent messages", text or "There has been no message since the campaign was opened.")
 

@@ -18,6 +18,7 @@ from assessor.gui.backups import Alerts, AutoBackup, offer_way_out, restore_dial
 from assessor.gui.campaign_view import STEPS, CampaignView
 from assessor.gui.help.menu import fill_help_menu
 from assessor.gui.new_campaign import NewCampaignForm
+from assessor.gui.notice import show_messages
 from assessor.gui.preferences import data_folder, preferences, remember_campaign
 from assessor.gui.server import ask_server_url, copy_dialog
 from assessor.gui.start import StartScreen
@@ -109,7 +110,7 @@ class Window(QMainWindow):
         if self.view:
             with self.view.page.acting():
                 if notes := settings.edit_settings(self, self.view.campaign):
-                    self.view.page.notice.tell(*notes)
+                    self.view.page.notice.warn(*notes)
                 self._follow_page()
 
     def copy_campaign(self) -> None:
@@ -166,6 +167,9 @@ class Window(QMainWindow):
         if self.view and not self.view.desk_only:
             for number, step in enumerate(STEPS, 1):
                 menu.addAction(step, QKeySequence(f"Alt+{number}"), partial(self.view.show_step, step))
+            menu.addSeparator()
+        if self.view:
+            menu.addAction("Recent &messages…", partial(show_messages, self.view))
             menu.addSeparator()
         themes = QActionGroup(menu)
         for name in theme.THEMES:

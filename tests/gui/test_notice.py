@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton
 
-from tests.gui.organizing import drop
+from tests.gui.organizing import choose_from_menu, drop
 
 
 def wait_a_minute(notice):
@@ -60,3 +60,13 @@ def test_a_result_that_comes_with_a_warning_is_a_warning_and_stays(user, small, 
     wait_a_minute(notice)
     assert notice.is_warning
     assert "1 run added" in user.text()
+
+
+def test_a_warning_that_was_replaced_can_be_read_again_from_any_page(user, small):
+    notice, read = user.open(small, "Runs").notice, []
+    notice.warn("The disk is full.")
+    notice.tell("Saved.")
+    user.go_to("Collection")
+    user.on_dialog(lambda dialog: (read.append(user.find("Recent messages").toPlainText()), user.click("Close")))
+    choose_from_menu(user, "Recent messages…")
+    assert [line.partition("  ")[2] for line in read[0].split("\n\n")] == ["Saved.", "Warning: The disk is full."]
