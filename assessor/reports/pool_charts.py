@@ -18,30 +18,31 @@ if TYPE_CHECKING:
 
 
 def draw_plan(figure: Figure, pooled: Ints, to_judge: Ints, hours_per_pair: float, palette: Palette = LIGHT) -> Axes:
-    """The pool's size and the pairs left to judge at each depth from 1 on, with the hours that those take."""
+    """The pairs left to judge at each depth from 1 on, and their hours. With none left, the pool's size."""
     if not pooled.any():
         return draw_message(figure, "These runs have no documents for these topics.", palette)
-    axes = new_axes(figure, palette, "Depth", "Pairs")
-    depths = np.arange(1, len(pooled) + 1)
-    axes.plot(depths, pooled, color=palette.series[0], label="In the pool")
-    if to_judge.any():
-        left = np.where(to_judge > 0, to_judge, np.nan)
-        axes.plot(depths, left, color=palette.series[1], linestyle="--", label="Left to judge")
+    pairs, name = (to_judge, "Pairs to judge") if to_judge.any() else (pooled, "Pairs in the pool")
+    axes, depths = new_axes(figure, palette, "Depth", name), np.arange(1, len(pairs) + 1)
+    axes.plot(depths, np.where(pairs > 0, pairs, np.nan), color=palette.series[0])
     # Logarithmic, so that depths 5 and 500 can both be read without the axes moving under the slider.
     axes.set(xscale="log", yscale="log", xlim=(0.95, max(len(depths), 2) * 1.05))
-    axes.set_ylim(np.concatenate([pooled[pooled > 0], to_judge[to_judge > 0]]).min() / 1.5, pooled.max() * 1.5)
+    axes.set_ylim(pairs[pairs > 0].min() / 1.5, pairs.max() * 1.5)
+    _plain_numbers(axes.xaxis, (1, 3) if len(depths) > 200 else (1, 2, 5))
+    _plain_numbers(axes.yaxis, (1, 2, 5))
+    axes.grid(visible=True)
+    if to_judge.any():
+        _add_hours(axes, hours_per_pair, palette)
+    return axes
+
+
+def _add_hours(axes: Axes, hours_per_pair: float, palette: Palette) -> None:
     hours = axes.secondary_yaxis(
         "right", functions=(lambda y: np.multiply(y, hours_per_pair), lambda y: np.divide(y, hours_per_pair))
     )
     hours.set_ylabel("Assessor hours", color=palette.text, fontsize=FONT_POINTS + 1)
     hours.tick_params(color=palette.muted, labelcolor=palette.text, labelsize=FONT_POINTS)
     hours.spines[:].set_color(palette.muted)
-    _plain_numbers(axes.xaxis, (1, 3) if len(depths) > 200 else (1, 2, 5))
-    for axis in (axes.yaxis, hours.yaxis):
-        _plain_numbers(axis, (1, 2, 5))
-    axes.grid(visible=True)
-    _legend(figure, palette)
-    return axes
+    _plain_numbers(hours.yaxis, (1, 2, 5))
 
 
 def draw_check(figure: Figure, name: str, table: "DataFrame", palette: Palette = LIGHT) -> None:

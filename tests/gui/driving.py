@@ -1,7 +1,7 @@
 """Using the window as a person does: by the names on its controls, with real clicks and keys."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QPushButton, QWidget
 
 from assessor.gui.work import Loader, _TaskDialog
 
@@ -48,10 +48,17 @@ class Driver:
             QApplication.sendPostedEvents()
         raise AssertionError(f"no visible control is named {name!r}")
 
+    def offered(self, name):
+        """The entry with this text in the menu of a visible button, if there is one."""
+        buttons = (each for each in self._front().findChildren(QPushButton) if each.isVisible() and each.menu())
+        entries = (entry for each in buttons for entry in each.menu().actions() if entry.isVisible())
+        return next((entry for entry in entries if entry.text() == name), None)
+
     def click(self, name):
-        button = self.find(name, QAbstractButton)
+        """A button, or an entry in a button's menu."""
+        button = (entry := self.offered(name)) or self.find(name, QAbstractButton)
         assert button.isEnabled(), f"{name!r} is disabled"
-        button.click()
+        button.trigger() if entry else button.click()
         self._raise_failures()
         self.settle()
 

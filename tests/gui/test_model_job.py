@@ -50,6 +50,7 @@ def test_from_a_pool_for_models_to_a_leaderboard_with_intervals(user, campaign, 
         user.click("Add round")
 
     user.open(campaign, "Pool")
+    user.click("More options")
     user.click("For models only")
     user.click("Add to pool")
     user.go_to("Team")

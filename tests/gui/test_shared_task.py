@@ -77,7 +77,7 @@ def test_packets_training_a_dropout_a_typo_a_rewording_and_a_late_run_end_in_a_r
     user.go_to("Team")
     user.on_dialog(name_team)
     user.click("Name the assessors…")
-    show_team_tab(user, "Training")
+    user.click("Training…")
     user.on_dialog(explain)
     user.click("Add a pair…")
     first = write_packets(user, tmp_path / "first")

@@ -84,6 +84,8 @@ class Plan:
         if models_only:
             return str(RoundSummary(None, new, size + self._models_only, 0, self.rate, models_only=True))
         text = str(RoundSummary(None, new, size, to_judge, self.rate, without_text=self.without_text.pairs_at(depth)))
+        if not any(new.values()):
+            text = "There is nothing new to add."
         lacking = f"; no text yet for {self.waiting_without_text:,}" if self.waiting_without_text else ""
         return f"{text} Earlier rounds leave {self.rate.describe(self.waiting)}{lacking}." if self.waiting else text
 

@@ -93,7 +93,7 @@ class ModelReport:
 
     def __init__(self, context: Context, snapshot: Snapshot, measure: Measure, level: int) -> None:
         self._context, self._snapshot = context, snapshot
-        self.measure, self.level = measure, level
+        self.measure, self.level, self.scale = measure, level, snapshot.setup.settings.scale
         models = (each for each in snapshot.setup.assessors.values() if each.kind == MODEL and not each.set_aside)
         self._by_model = {each.id: _Comparison(each, context, snapshot, measure, level) for each in models}
 
@@ -119,7 +119,7 @@ class ModelReport:
 
     def confusion(self, model: str) -> "DataFrame":
         """How many pairs got each grade from people, by row, and each from the model, by column."""
-        scale, counts = self._snapshot.setup.settings.scale, self._of(model).counts
+        scale, counts = self.scale, self._of(model).counts
         rows = [(f"{g.value} {g.label}", *(counts[g.value, given] for given in scale.values)) for g in scale.grades]
         return frame(("people \\ model", *map(str, scale.values)), rows)
 

@@ -10,7 +10,7 @@ from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.team.tallies import Tally, TopicTallies, load_tallies
-from assessor.model import counted
+from assessor.model import Scale, counted
 from assessor.text.display import local_time
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ class TeamProgress:
     """The pairs that anyone may judge and nobody has, while only authors' topics are assigned."""
     stranded: int
     """The pairs in the queues of those who have dropped out, as when an answer was sent back to one."""
+    scale: Scale
+    has_training: bool
 
     @property
     def summary(self) -> str:
@@ -104,6 +106,8 @@ def load_progress(context: Context) -> TeamProgress:
         allow_topics=setup.settings.allow_topics,
         open_to_all=free[True],
         stranded=sum(totals[who].left for who in gone & setup.counting(PERSON)),
+        scale=scale,
+        has_training=bool(setup.training),
     )
 
 

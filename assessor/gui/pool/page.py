@@ -8,6 +8,7 @@ from assessor.campaign.campaign import Campaign
 from assessor.campaign.pool.planning import Plan
 from assessor.campaign.state.assessors import BASE
 from assessor.gui.importing.dialog import import_files
+from assessor.gui.menu_button import MenuButton
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.pool.chart import PlanChart
 from assessor.gui.pool.forms import StrategyForm, choose_blind_sample, pool_everything
@@ -43,24 +44,18 @@ class PoolPage(Page):
         self.planner.depth_changed.connect(self.chart.mark)
         self.planner.depth_changed.connect(self._tables.follow)
         below = side_by_side(self.chart, self._tables)
-        below.setSizes([460, 640])
+        below.setSizes([420, 680])
         layout = column(self.planner, below, spacing=10)
         layout.setStretch(1, 1)
         self._body = OrEmpty(panel(layout))
+        others = MenuButton("Other ways to pool")
+        self._strategy = others.add("Add by strategy…", self._add_by_strategy)
+        others.add("Import a list of pairs…", partial(import_files, self, "pool"))
+        others.add("Pool everything…", self._pool_everything)
         self._sample = button("Blind sample…", partial(choose_blind_sample, self))
-        self._strategy = button("Add by strategy…", self._add_by_strategy)
         self._check = button("Sample for people to check…", partial(self._add_by_strategy, CHECK))
         self._models: list[str] = []
-        self.lay_out(
-            "Pool",
-            self._body,
-            Updating(self, self._tables),
-            self._sample,
-            self._check,
-            button("Import a list of pairs…", partial(import_files, self, "pool")),
-            button("Pool everything…", self._pool_everything),
-            self._strategy,
-        )
+        self.lay_out("Pool", self._body, Updating(self, self._tables), self._sample, self._check, others)
         self._sample.hide()
         self._check.hide()
 
@@ -85,6 +80,8 @@ class PoolPage(Page):
         self._sample.setVisible(loaded.has_base)
         self._check.setVisible(loaded.plan is not None and bool(loaded.topics["models_only"].any()))
         self._models = loaded.models
+        if loaded.models:
+            self.planner.unfold()
         self._tables.show_pool(loaded.topics, loaded.rounds, loaded.late, loaded.depth)
         for needs_runs in (self.planner, self.chart, self._strategy):
             needs_runs.setVisible(loaded.plan is not None)
@@ -98,7 +95,7 @@ class PoolPage(Page):
                 "No topics yet", advice, "Go to Collection", partial(self.step_wanted.emit, "Collection")
             )
         elif loaded.rounds.empty and not loaded.runs:
-            advice = "Import runs to pool their top documents. With no runs, import a list of pairs or pool everything."
+            advice = "Import runs to pool their top documents. With no runs, see Other ways to pool."
             self._body.show_empty("No runs to pool yet", advice, "Go to Runs", partial(self.step_wanted.emit, "Runs"))
         else:
             self._body.show_content()

@@ -56,14 +56,15 @@ class Planner(QFrame):
         self._pace.valueChanged.connect(lambda seconds: self._change_rate(pace=seconds))
         self._overlap.valueChanged.connect(lambda percent: self._change_rate(overlap=percent / 100))
         add_button = button("Add to pool", add, "primary")
-        depth = row(label("Depth"), self._depth, self._slider, self.models_only, add_button, spacing=12)
+        depth = row(label("Depth"), self._depth, self._slider, add_button, spacing=12)
         choices = row(self.scope, None, label("Budget"), self._budget, self._unit, self._fit)
-        self._rate_boxes = panel(row(label("Pace"), self._pace, label("Overlap"), self._overlap))
-        self._rate_boxes.hide()
-        self._set_rate = button("Pace and overlap", self._offer_rate, "quiet")
-        cost = row(column(self._cost, self._rate, spacing=2), self._set_rate, self._rate_boxes)
+        rate = label("Pace"), self._pace, label("Overlap"), self._overlap
+        self._options = panel(row(label("Runs per group"), self.scope.cap, *rate, self.models_only, None, spacing=12))
+        self._options.hide()
+        self._more = button("More options", self._show_options, "quiet")
+        cost = row(column(self._cost, self._rate, spacing=2), self._more)
         cost.setStretch(0, 1)
-        self.setLayout(column(choices, depth, cost, spacing=10, margin=12))
+        self.setLayout(column(choices, depth, cost, self._options, spacing=10, margin=12))
 
     @property
     def chosen_depth(self) -> int:
@@ -88,10 +89,13 @@ class Planner(QFrame):
         self.plan_changed.emit(self.plan)
         self._show_depth()
 
-    def _offer_rate(self) -> None:
-        self._rate_boxes.show()
-        self._pace.setFocus()
-        self._set_rate.hide()
+    def unfold(self) -> None:
+        self._options.show()
+        self._more.hide()
+
+    def _show_options(self) -> None:
+        self.unfold()
+        self.scope.cap.setFocus()
 
     def _change_rate(self, **changes: float) -> None:
         self.rate_changes |= changes

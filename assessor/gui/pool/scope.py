@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from assessor.errors import AssessorError
 from assessor.gui.dialogs import Form
-from assessor.gui.widgets import button, label, named, row
+from assessor.gui.widgets import button, named, row
 from assessor.model import counted
 
 
@@ -18,11 +18,12 @@ class Scope(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._runs, self._topics = _Choice("run", self), _Choice("topic", self)
-        self._cap = named(QSpinBox(minimum=0, maximum=999), "Runs per group")
-        self._cap.setSpecialValueText("All")
-        self._cap.setToolTip("Each group's first runs by priority, which the Runs page sets.")
-        self._cap.valueChanged.connect(self.changed)
-        self.setLayout(row(self._runs.button, self._topics.button, label("Runs per group"), self._cap))
+        self.cap = named(QSpinBox(minimum=0, maximum=999), "Runs per group")
+        """The planner places it, among its rarer options."""
+        self.cap.setSpecialValueText("All")
+        self.cap.setToolTip("Each group's first runs by priority, which the Runs page sets.")
+        self.cap.valueChanged.connect(self.changed)
+        self.setLayout(row(self._runs.button, self._topics.button))
 
     def offer(self, runs: Mapping[str, str], topics: Mapping[str, str]) -> None:
         """The campaign's runs and topics, each with what to show beside it."""
@@ -31,7 +32,7 @@ class Scope(QWidget):
 
     def options(self) -> dict[str, Any]:
         """The choices, as keyword arguments for the pool's methods."""
-        return {"runs": self._runs.chosen, "topics": self._topics.chosen, "runs_per_group": self._cap.value() or None}
+        return {"runs": self._runs.chosen, "topics": self._topics.chosen, "runs_per_group": self.cap.value() or None}
 
 
 class _Choice:

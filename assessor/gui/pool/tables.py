@@ -18,7 +18,7 @@ from assessor.model import counted
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_GROUPS, _LATE = 1, 3
+_GROUPS, _ROUNDS, _LATE = 1, 2, 3
 _LOAD_DELAY_MILLISECONDS = 120
 
 
@@ -33,6 +33,8 @@ class PoolTables(QTabWidget):
         self._topics, self._groups = Table("Pool per topic", stretch="title"), Table("Groups", stretch="group")
         self._rounds = Table("Rounds", stretch="description")
         self._late = Table("Late runs", stretch="run", formats={"hours": ".1f"})
+        for table in (self._topics, self._rounds):
+            table.is_narrow = True
         self._totals, self._groups_note, self._late_note = (label(role="muted", wrap=True) for _ in range(3))
         self._withdraw = button("Withdraw the last round", self._withdraw_round)
         self._add_late = button("Pool the selected runs", self._pool_late_runs)
@@ -45,29 +47,23 @@ class PoolTables(QTabWidget):
     def show_pool(self, topics: "DataFrame", rounds: "DataFrame", late: "DataFrame", depth: int | None) -> None:
         models_only = int(topics["models_only"].sum())
         pooled, graded, no_text = (int(topics[name].sum()) for name in ("pooled", "graded", "no_text"))
-        # The table has room for no further column, so one with nothing to tell gives way.
-        unused = ["models_only"] if not models_only else [] if no_text else ["no_text"]
+        unused = [name for name, count in (("models_only", models_only), ("no_text", no_text)) if not count]
         self._by_topic, self._depth = topics.drop(columns=unused), depth
-        waiting = f", {no_text:,} waiting for their text" if no_text else ""
         more = f" {models_only:,} more for models only." if models_only else ""
-        self._totals.setText(f"{counted(pooled, 'pair')} pooled, {graded:,} graded{waiting}.{more}")
+        self._totals.setText(f"{counted(pooled, 'pair')} pooled, {graded:,} graded.{more}")
         shown = rounds.drop(columns=["strategy", "depth", "budget"])
         self._rounds.set_frame(shown.assign(added=[added[:10] for added in rounds["added"]]))
         self._withdrawable = rounds[rounds["strategy"] != SEARCH]
         self._withdraw.setEnabled(not self._withdrawable.empty)
         self._late.set_frame(late)
-        self.setTabText(_LATE, f"Late runs ({len(late):,})" if len(late) else "Late runs")
-        if depth is None:
-            self._late_note.setText("A run that arrives after pooling is listed here, with what it would cost.")
-        elif late.empty:
-            self._late_note.setText(f"The top {depth:,} of every run is in the pool.")
-        else:
-            self._late_note.setText(f"What the top {depth:,} of each of these runs alone would add.")
+        self.setTabText(_LATE, f"Late runs ({len(late):,})")
+        self.setTabVisible(_ROUNDS, not rounds.empty)
+        self.setTabVisible(_LATE, depth is not None and not late.empty)
+        self._late_note.setText(f"What the top {depth or 0:,} of each of these runs alone would add.")
 
     def show_plan(self, plan: Plan | None, depth: int) -> None:
         self._plan, self._planned_depth = plan, depth
         self.setTabVisible(_GROUPS, plan is not None)
-        self.setTabVisible(_LATE, plan is not None)
         self._load()
 
     def follow(self, depth: int) -> None:

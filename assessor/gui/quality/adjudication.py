@@ -14,14 +14,12 @@ from assessor.gui.desk.keys import Handlers, Keys
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.page import OrEmpty, Page, Tab
 from assessor.gui.quality.answer_cards import AnswerCards
-from assessor.gui.table import Table
-from assessor.gui.topic_names import name_of_topic
+from assessor.gui.quality.dispute_list import DisputeList
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader
 from assessor.model import Pair, counted
 
 _KEYS = "A grade's number decides. L leaves it for later, U undoes, and N is for a note."
-_STATUS = {"open": "", "open again": "Open again: ", "decided": "Decided: "}
 
 
 class AdjudicationTab(Tab):
@@ -36,9 +34,10 @@ class AdjudicationTab(Tab):
         """The dispute on the screen."""
         self._loader = Loader(self)
         self._loader.failed.connect(page.notice.warn)
-        self._list = Table("Disagreements", stretch="answers", formats={"impact": ".3f"}, key_columns=2)
-        self._list.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self._list = DisputeList()
         self._list.selection_changed.connect(self._follow_selection)
+        self._filter = self._list.filter_box("Topic, assessor or document")
+        self._filter.textChanged.connect(lambda: self._go_to(self.dispute.pair if self.dispute else None))
         self._count, self._heading, self._hint = (
             label(role="strong"),
             label(role="strong", wrap=True),
@@ -49,6 +48,7 @@ class AdjudicationTab(Tab):
         self._topic, self._document, self._cards, self._grades = TopicPanel(), DocumentPane(), AnswerCards(), GradeBar()
         self._note = named(QLineEdit(placeholderText="A note on your decision, if you like"), "Note")
         self._note.returnPressed.connect(self._document.setFocus)
+        self._filter.returnPressed.connect(self._document.setFocus)
         self._cards.evidence_wanted.connect(self._point_at)
         self._grades.graded.connect(self._decide)
         self._grades.hinted.connect(self._hint.setText)
@@ -77,7 +77,7 @@ class AdjudicationTab(Tab):
         halves.setSizes([400, 740])
         self._body = OrEmpty(halves)
         self._body.show_empty("Looking for disagreements…", "")
-        layout = column(row(self._count, None, self._decided), self._body)
+        layout = column(row(self._filter, self._count, None, self._decided), self._body)
         layout.setStretchFactor(self._body, 1)
         self.setLayout(layout)
 
@@ -104,6 +104,8 @@ class AdjudicationTab(Tab):
         self._grades.set_scale(self._settings.scale)
         was_up = self.dispute
         self._fill_list()
+        if wanted in self._disputes and wanted not in self._list.pairs():
+            self._filter.clear()
         if wanted in self._disputes or was_up is None or not disputes:
             self._go_to(wanted)
         elif was_up.pair not in self._disputes:
@@ -111,21 +113,20 @@ class AdjudicationTab(Tab):
             self._hint.setText("This pair is no longer open. L goes on to the next.")
 
     def _fill_list(self) -> None:
-        disputes = self._disputes.values()
-        rows = [(*each.pair, each.impact, _STATUS[each.status] + each.answers) for each in disputes]
-        self._list.set_rows(("topic", "document", "impact", "answers"), rows)
-        still_open = sum(each.is_open for each in disputes)
+        self._list.show_disputes(self._disputes, self._settings.scale)
+        self._filter.setVisible(bool(self._disputes or self._filter.text()))
+        still_open = sum(each.is_open for each in self._disputes.values())
         self._count.setText(f"{counted(still_open, 'open disagreement')}, those that move the runs' scores most first")
         self._count.setVisible(bool(still_open))
 
-    def _pairs(self) -> list[Pair]:
-        return [(each[0], each[1]) for each in self._list.content.rows]
-
     def _go_to(self, pair: Pair | None) -> None:
         """Show this pair if it is listed, else the first one."""
-        pairs, was_empty = self._pairs(), self.dispute is None
+        pairs, was_empty = self._list.pairs(), self.dispute is None
         if not pairs:
             self.dispute = None
+            if self._disputes:
+                self._body.show_empty("No such disagreements", "None fits the filter.", "Show all", self._filter.clear)
+                return
             advice = (
                 "Pairs appear here when assessors give different grades, or one answers differently on two machines."
             )
@@ -134,7 +135,8 @@ class AdjudicationTab(Tab):
         self._body.show_content()
         self._list.selectRow(pairs.index(pair) if pair in pairs else 0)
         self._follow_selection()
-        if was_empty and self.isVisible():
+        # A digit that was meant for the filter must not decide a pair.
+        if was_empty and self.isVisible() and not self._filter.hasFocus():
             self._document.setFocus()
 
     def _follow_selection(self) -> None:
@@ -157,12 +159,10 @@ class AdjudicationTab(Tab):
                 self._cards.show_dispute(dispute, self._settings.scale)
                 self._withdraw.setVisible(not dispute.decision.is_open)
                 changed = " The answers have changed since it was decided." if dispute.status == "open again" else ""
-                self._heading.setText(
-                    f"Topic {name_of_topic(self, dispute.topic)}, document {dispute.document}.{changed}"
-                )
+                self._heading.setText(f"Document {dispute.document}.{changed}")
 
     def _following(self) -> Pair | None:
-        pairs = self._pairs()
+        pairs = self._list.pairs()
         if self.dispute and self.dispute.pair in pairs:
             return pairs[(pairs.index(self.dispute.pair) + 1) % len(pairs)]
         return None

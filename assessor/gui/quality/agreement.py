@@ -4,12 +4,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QHeaderView, QLineEdit, QSplitter
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSplitter
 
 from assessor.campaign.quality.agreement import AgreementReport
 from assessor.formats.io.output import write_text
+from assessor.gui.column_widths import FlexibleColumns
 from assessor.gui.dialogs import choose_save_path
 from assessor.gui.page import OrEmpty, Page, Tab
+from assessor.gui.quality.confusion import ConfusionMatrix
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader, run_task
@@ -40,12 +42,12 @@ class AgreementTab(Tab):
         self._between = Table("Agreement between assessors", formats=_FORMATS, key_columns=2)
         self._topics, self._confusion = (
             Table("Agreement by topic", stretch="topic", formats=_FORMATS),
-            Table("Confusion matrix"),
+            ConfusionMatrix(),
         )
         self._between.is_narrow = self._topics.is_narrow = True
-        self._confusion.horizontalHeader().setSectionsClickable(False)
+        FlexibleColumns(self._between, "second", "first")
         self._between.selection_changed.connect(self._show_details)
-        self._topics_title, self._confusion_title = label(role="strong"), label(role="strong")
+        self._confusion_title = label(role="strong", wrap=True)
         self._level = named(QComboBox(), "Relevant from")
         self._level.activated.connect(self.refresh)
         self._measure = named(QLineEdit(), "Rank runs by")
@@ -66,9 +68,10 @@ class AgreementTab(Tab):
             "muted",
             wrap=True,
         )
-        by_topic = column(row(self._topics_title, None, self._whose_topics), self._topics)
+        by_topic = column(row(label("By topic", "strong"), None, self._whose_topics), self._topics)
         self._confusion_title.setMinimumHeight(self._whose_topics.sizeHint().height())
         details = side_by_side(panel(by_topic), panel(column(self._confusion_title, self._confusion)))
+        details.setSizes([660, 480])
         parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         parts.addWidget(panel(column(self._between, legend, spacing=4)))
         parts.addWidget(details)
@@ -121,15 +124,11 @@ class AgreementTab(Tab):
         two = next(((each["first"], each["second"]) for each in self._between.selected()), None)
         if two:
             self._confusion_title.setText(f"Grades by {two[0]} (rows) and {two[1]} (columns)")
-            self._confusion.set_frame(report.confusion(*two))
-            header = self._confusion.horizontalHeader()
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-            header.setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+            self._confusion.show_counts(report.confusion(*two), report.scale)
         else:
             self._confusion_title.setText("Select two assessors above for their grades")
             self._confusion.set_rows((), [])
         whose = two if self._whose_topics.currentIndex() else None
-        self._topics_title.setText(f"By topic, for {whose[0]} and {whose[1]}" if whose else "By topic")
         self._topic_loader.load(lambda: report.topics(whose).rename(columns=_HEADINGS), self._topics.set_frame)
 
     def _save(self) -> None:

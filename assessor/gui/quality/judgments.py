@@ -13,6 +13,7 @@ from assessor.campaign.campaign import Campaign
 from assessor.campaign.quality.doubts import DOUBTS
 from assessor.campaign.quality.judgments import WITHOUT_GRADE, Judgment
 from assessor.campaign.state.assessors import ADJUDICATION
+from assessor.gui.column_widths import FlexibleColumns
 from assessor.gui.page import OrEmpty, Page, Tab
 from assessor.gui.quality.pair_panel import PairPanel
 from assessor.gui.quality.sending_back import ask_to_send_back
@@ -27,7 +28,6 @@ from assessor.text.display import local_time
 _WITH_NOTE = "note"
 _NEVER_SHOWN = ("answer", "evidence", "made_in", "doubt")
 """These stand beside the document."""
-_WIDEST_TEXT = 120
 
 
 class _JudgmentModel(TableModel):
@@ -72,7 +72,7 @@ class JudgmentsTab(Tab):
             chooser.currentIndexChanged.connect(self._choose)
         self._count = label(role="strong")
         self._table = Table("Answers given", formats={"seconds": ",.1f"}, key_columns=3, model=_JudgmentModel())
-        self._table.horizontalHeader().setStretchLastSection(True)
+        FlexibleColumns(self._table, "note", "topic", "assessor", fill=True)
         self._table.selection_changed.connect(self._follow_selection)
         self._send = button("Send back…", self._send_back)
         self._pair = PairPanel(page)
@@ -146,8 +146,6 @@ class JudgmentsTab(Tab):
             self._table.setColumnHidden(place, name in _NEVER_SHOWN or name in unused)
         for place, name in enumerate(("decided", "seconds"), fields.index("grade") + 1):
             header.moveSection(header.visualIndex(fields.index(name)), place)
-        for name in ("topic", "note"):
-            header.resizeSection(fields.index(name), min(header.sectionSize(fields.index(name)), _WIDEST_TEXT))
 
     def _show_all(self) -> None:
         for chooser in self._choosers.values():

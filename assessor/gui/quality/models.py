@@ -4,14 +4,17 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QPlainTextEdit, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSplitter, QTabWidget, QWidget
 
 from assessor.campaign.quality.models import ModelReport
+from assessor.gui.column_widths import FlexibleColumns
 from assessor.gui.figure import Chart
 from assessor.gui.page import OrEmpty, Page, Tab
+from assessor.gui.quality.confusion import ConfusionMatrix
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader
+from assessor.model import Scale
 from assessor.reports.model_charts import draw_against_people
 
 if TYPE_CHECKING:
@@ -25,6 +28,7 @@ _READING = "The model's reason: {}\n\nTopic: {}\n\n{}"
 class _Details(NamedTuple):
     model: str
     measure: str
+    scale: Scale
     confusion: "DataFrame"
     runs: "DataFrame"
     runs_note: str
@@ -42,15 +46,17 @@ class ModelsTab(Tab):
         self._models = Table("Models against people", formats=_FORMATS)
         self._models.setSelectionMode(Table.SelectionMode.SingleSelection)
         self._models.selection_changed.connect(self._load_details)
-        self._confusion = Table("Confusion matrix")
-        self._confusion.horizontalHeader().setSectionsClickable(False)
+        FlexibleColumns(self._models, "model", fill=True)
+        self._confusion = ConfusionMatrix()
         self._summary, self._runs_note = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self._measure = named(QLineEdit(), "Rank runs by")
         self._measure.setMaximumWidth(110)
         self._measure.editingFinished.connect(self._measure_edited)
         self._chart = Chart("Run scores under people and under the model")
         self._runs = Table("Runs that the model favours", stretch="run", formats={"Gain": "+d"})
-        self._disagreements = Table("Sharpest disagreements", stretch="reason", key_columns=2)
+        self._disagreements = Table("Sharpest disagreements", key_columns=2)
+        self._models.is_narrow = self._runs.is_narrow = self._disagreements.is_narrow = True
+        FlexibleColumns(self._disagreements, "reason", "topic", fill=True)
         self._disagreements.selection_changed.connect(self._load_text)
         self._text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Reason and document")
         self._body = OrEmpty(self._content())
@@ -70,14 +76,14 @@ class ModelsTab(Tab):
         tools = row(self._runs_note, label("Rank runs by"), self._measure, button("Save chart…", self._save_chart))
         tools.setStretch(0, 1)
         by_run = side_by_side(self._chart, self._runs)
-        by_run.setSizes([450, 650])
+        by_run.setSizes([540, 560])
         runs = column(tools, by_run, margin=6)
         runs.setStretchFactor(by_run, 1)
         details = named(QTabWidget(), "The selected model")
         details.addTab(panel(runs), "Runs that it favours")
         details.addTab(panel(column(side_by_side(self._disagreements, self._text), margin=6)), "Sharpest disagreements")
         above = side_by_side(self._models, self._confusion)
-        above.setSizes([760, 340])
+        above.setSizes([720, 380])
         parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
         parts.addWidget(above)
         parts.addWidget(details)
@@ -110,10 +116,7 @@ class ModelsTab(Tab):
             self._detail_loader.load(partial(_details, report, selected[0]["model"]), self._show_details)
 
     def _show_details(self, details: _Details) -> None:
-        self._confusion.set_frame(details.confusion)
-        header = self._confusion.horizontalHeader()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        self._confusion.show_counts(details.confusion, details.scale, "People ↓  Model →")
         self._runs.set_frame(details.runs.rename(columns={"places_gained": "Gain"}))
         self._runs_note.setText(details.runs_note)
         self._chart.show_chart(
@@ -138,4 +141,6 @@ class ModelsTab(Tab):
 
 def _details(report: ModelReport, model: str) -> _Details:
     runs = report.runs(model), report.runs_note(model)
-    return _Details(model, report.measure.name, report.confusion(model), *runs, report.disagreements(model))
+    return _Details(
+        model, report.measure.name, report.scale, report.confusion(model), *runs, report.disagreements(model)
+    )

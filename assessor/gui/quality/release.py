@@ -72,6 +72,7 @@ class ReleaseTab(Tab):
         self._warnings.setText("\n".join(f"Warning: {warning}" for warning in draft.warnings))
         self._warnings.setVisible(bool(draft.warnings))
         self._changed.setText(draft.changes_summary)
+        self._changed.setVisible(draft.number > 1)
         self._changes.set_rows(Change._fields, draft.changes)
         self._listed.setVisible(bool(draft.changes))
         self._publish.setEnabled(bool(draft.qrels))

@@ -17,7 +17,7 @@ from assessor.gui.results.loading import Choices, LoadedResults, Scored, load_re
 from assessor.gui.results.ranking import RankingTab
 from assessor.gui.results.side_by_side import SideBySideTab
 from assessor.gui.results.tab import ResultsTab
-from assessor.gui.results.tables import BeforeAndAfterTab, DifficultyTab, LeaderboardTab, TopicsTab
+from assessor.gui.results.tables import BeforeAndAfterTab, LeaderboardTab, TopicsTab
 from assessor.gui.updating import Updating
 from assessor.gui.widgets import button, column, label, named, panel, row, tooltip
 from assessor.scoring.measures import parse_measure
@@ -46,7 +46,7 @@ class ResultsPage(Page):
         self._tabs = named(QTabWidget(), "Views of the results")
         self._ranking, self._charts = RankingTab(self), ChartsTab(self)
         self._before_and_after = BeforeAndAfterTab(self)
-        self._side_by_side, self._difficulty = SideBySideTab(self), DifficultyTab(self)
+        self._side_by_side, self._forecast = SideBySideTab(self), ForecastTab(self)
         self._without_grades = button("Runs side by side", self._compare_without_grades)
         self._without_grades.hide()
         self._came_from: QWidget | None = None
@@ -67,12 +67,11 @@ class ResultsPage(Page):
         for name, tab in {
             "Leaderboard": LeaderboardTab(self),
             "By topic": TopicsTab(self),
-            "Difficulty": self._difficulty,
             "Ranking": self._ranking,
             "Side by side": self._side_by_side,
             "Charts": self._charts,
             "Compare": compare,
-            "Forecast": ForecastTab(self),
+            "Forecast": self._forecast,
             "Before and after": self._before_and_after,
         }.items():
             tab.ranking_wanted.connect(self._open_ranking)
@@ -100,7 +99,8 @@ class ResultsPage(Page):
         self._coverage.setText(scored.coverage)
         self._tabs.setTabVisible(self._tabs.indexOf(self._before_and_after), scored.evaluation.has_base)
         self._tabs.setTabVisible(self._tabs.indexOf(self._side_by_side), len(scored.runs) > 1)
-        self._tabs.setTabVisible(self._tabs.indexOf(self._difficulty), len(scored.runs) > 2)
+        waiting = bool(scored.evaluation.ungraded_pairs or scored.evaluation.unasked_pairs)
+        self._tabs.setTabVisible(self._tabs.indexOf(self._forecast), waiting or self._forecast.isVisible())
         self._tabs.tabBar().setVisible(loaded.scored is not None)
         self._body.show_content()
         self._update_tab()

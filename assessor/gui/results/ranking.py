@@ -51,6 +51,7 @@ class RankingTab(ResultsTab):
         self._topics = OneRowTable("Topics of the run", "title")
         self._topics.selection_changed.connect(self._load_ranking)
         self._ranking = OneRowTable("Ranking", "text")
+        self._topics.is_narrow = self._ranking.is_narrow = True
         self._ranking.selection_changed.connect(self._load_text)
         self._ranking.activated.connect(self._open_judgments)
         self._judgments = button("Judgments…", self._open_judgments)
@@ -61,7 +62,7 @@ class RankingTab(ResultsTab):
         splitter.addWidget(panel(column(row(label("Run"), self._run, None), self._topics)))
         splitter.addWidget(panel(column(row(self._ranking.filter_box(), None, self._judgments, save), self._ranking)))
         splitter.addWidget(self._reader)
-        splitter.setSizes([280, 520, 320])
+        splitter.setSizes([330, 510, 280])
         self.lay_out(splitter, self._summary)
 
     def preselect(self, run: str, topic: str, measure: str) -> None:

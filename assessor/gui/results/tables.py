@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from assessor.campaign.results import paper, tables
 from assessor.campaign.results.tables import Rows
+from assessor.gui.column_widths import FlexibleColumns
 from assessor.gui.page import Page
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.loading import Scored
@@ -17,6 +19,7 @@ from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.reports.headings import SPEED_FORMATS
 
 _CLICK = "Click a score, or press Enter, to see the ranking behind it."
+_BY_TOPIC, _DIFFICULTY = "Scores by topic", "Difficulty"
 _MOST_ROWS = 50_000
 
 
@@ -61,6 +64,9 @@ class LeaderboardTab(TableTab):
         self.table.content.formats = SPEED_FORMATS | {unjudged: ".1%"}
         self.table.caption, self.table.data_columns = tables.interval_note(measure), rows.header
         self.show_rows(tables.for_reading(rows), f"{self.table.caption} {_CLICK}")
+        # Among the measures, Judged at the same cutoff says the same.
+        for place, name in enumerate(self.table.content.header):
+            self.table.setColumnHidden(place, name == unjudged.replace("Unj", "J") and name != measure)
 
 
 class _ByTopicTab(TableTab):
@@ -86,31 +92,47 @@ class _ByTopicTab(TableTab):
 
 
 class TopicsTab(_ByTopicTab):
+    """Each run's score on each topic, or each topic's difficulty over all runs."""
+
     def __init__(self, page: Page) -> None:
-        super().__init__(page, ScoreTable("Scores by topic", key_columns=2))
+        view = Chooser("View", 14)
+        super().__init__(page, ScoreTable(_BY_TOPIC, key_columns=2), view)
+        self._view = view
+        view.offer({_BY_TOPIC: "Each run's scores", _DIFFICULTY: _DIFFICULTY})
+        view.currentIndexChanged.connect(self.refresh_again)
+        FlexibleColumns(self.table, "title", "topic")
 
     def refresh(self, scored: Scored) -> None:
-        runs, note = self.runs_to_show(scored)
-        self.loader.load(lambda: tables.by_topic(scored.scores.of_runs(runs)), lambda rows: self.show_rows(rows, note))
-
-
-class DifficultyTab(TableTab):
-    def __init__(self, page: Page) -> None:
-        super().__init__(page, ScoreTable("Difficulty", stretch="title"))
-        self.table.is_narrow = True
-        self.lay_out(self.content)
-
-    def refresh(self, scored: Scored) -> None:
-        difficulty = partial(paper.difficulty, scored.evaluation, scored.scores, scored.measure)
-        self.loader.load(difficulty, lambda loaded: self._show(*loaded))
-
-    def _show(self, rows: Rows, note: str) -> None:
-        self.table.caption = note
-        self.show_rows(rows, f"{note} Click a figure to see the leading run's ranking.")
+        self._view.setVisible(has_difficulty := len(scored.runs) > 2)
+        is_difficulty = has_difficulty and self._view.value == _DIFFICULTY
+        runs, note = self.runs_to_show(scored, per_topic=not is_difficulty)
+        if is_difficulty:
+            difficulty = partial(paper.difficulty, scored.evaluation, scored.scores, scored.measure)
+            self.loader.load(difficulty, lambda loaded: self._show_difficulty(*loaded))
+        else:
+            self.loader.load(lambda: tables.by_topic(scored.scores.of_runs(runs)), partial(self._show_scores, note))
 
     def open_row(self, record: dict[str, Any], column: str) -> None:
-        if self.scored:
+        if self.table.accessibleName() == _BY_TOPIC:
+            super().open_row(record, column)
+        elif self.scored:
             self.ranking_wanted.emit(self.scored.best_first[0], record["topic"], "")
+
+    def _show_scores(self, note: str, rows: Rows) -> None:
+        self._become(_BY_TOPIC, "")
+        self.show_rows(rows, note)
+
+    def _show_difficulty(self, rows: Rows, note: str) -> None:
+        self._become(_DIFFICULTY, note)
+        self.show_rows(rows, f"{note} Click a figure to see the leading run's ranking.")
+
+    def _become(self, name: str, caption: str) -> None:
+        if name != self.table.accessibleName():
+            self.table.setAccessibleName(name)
+            self.table.is_narrow = name == _DIFFICULTY
+            self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+            self.table.showColumn(0)  # Difficulty hides made-up ids there.
+        self.table.caption = caption
 
 
 class BeforeAndAfterTab(_ByTopicTab):

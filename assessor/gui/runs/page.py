@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.collection.run_checks import Intake
 from assessor.campaign.collection.runs import RunRecord
+from assessor.gui.column_widths import FlexibleColumns
 from assessor.gui.dialogs import Form, choose_file, confirm
 from assessor.gui.exporting import export_dialog
 from assessor.gui.importing.dialog import import_files, import_folder, import_sources
+from assessor.gui.menu_button import MenuButton
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.runs.browser import RunBrowser
 from assessor.gui.runs.making import make_run, make_varied, run_again
@@ -27,38 +29,35 @@ class RunsPage(Page):
         super().__init__(campaign)
         self._table = Table("Runs", formats=SPEED_FORMATS)
         self._table.is_narrow = True
-        self._table.horizontalHeader().setStretchLastSection(True)
+        FlexibleColumns(self._table, "run", "group", "same_as")
         self._table.selection_changed.connect(self._enable_actions)
         self._table.activated.connect(self._browse)
         self._findings, self._about = label(wrap=True), label(role="muted", wrap=True)
         self._records: dict[str, RunRecord] = {}
-        self._varied = button("Make a varied set", lambda: make_varied(self))
+        more = MenuButton("More")
+        more.add("Import a folder…", lambda: import_folder(self, "runs"))
+        more.add("Import groups…", lambda: import_files(self, "groups"))
+        more.add("Import response times…", lambda: import_files(self, "times"))
+        self._varied = more.add("Make a varied set", lambda: make_varied(self))
         self._varied.setToolTip("Several runs by the built-in rankers that find different documents, for pooling")
-        self._varied.hide()
+        self._varied.setVisible(False)
         self._from_engines: Collection[str] = ()
         self._again = button("Run again", lambda: run_again(self, self._selected()[0]))
         self._again.setToolTip("Ask the engine again, for a new run under today’s date")
-        self._for_one = [
-            button("Browse…", self._browse),
-            button("Replace…", self._replace),
-            button("Export…", self._export),
-        ]
-        self._for_many = [
-            button("Describe…", self._describe),
-            button("Regroup…", self._regroup),
-            button("Remove", self._remove),
-        ]
+        self._browse_button, self._actions = button("Browse…", self._browse), MenuButton("Selected runs")
+        self._actions.add("Describe…", self._describe)
+        self._actions.add("Regroup…", self._regroup)
+        self._for_one = [self._actions.add("Replace…", self._replace), self._actions.add("Export…", self._export)]
+        self._actions.add("Remove", self._remove)
+        self._actions.offer_on_right_click(self._table)
         report = panel(column(label("Intake report", "strong"), self._findings, spacing=4, margin=12), "card")
-        tools = row(self._table.filter_box(), None, self._again, *self._for_one, *self._for_many)
-        tools.insertWidget(1, button("Import response times…", lambda: import_files(self, "times"), "quiet"))
+        tools = row(self._table.filter_box(), None, self._again, self._browse_button, self._actions)
         self._body = OrEmpty(panel(column(tools, self._table, self._about, report)))
         self.lay_out(
             "Runs",
             self._body,
-            self._varied,
+            more,
             button("Make a run…", lambda: make_run(self)),
-            button("Import groups…", lambda: import_files(self, "groups")),
-            button("Import a folder…", lambda: import_folder(self, "runs")),
             button("Import runs…", self._import, "primary"),
         )
         self._enable_actions()
@@ -81,8 +80,8 @@ class RunsPage(Page):
         if any(types := [records[name].type if name in records else "" for name in table["run"]]):
             table.insert(2, "type", types)
         self._table.set_frame(table)
-        for name_or_group in (0, 1):  # Those of a new run may end in a date.
-            self._table.resizeColumnToContents(name_or_group)
+        for place, name in enumerate(table):
+            self._table.setColumnHidden(place, _is_diagnosis(name) and name != "type" and not table[name].any())
         self._enable_actions()
         self._findings.setText("\n".join(intake.findings) or "Nothing odd: every run covers every topic.")
         if intake.table.empty and has_corpus:
@@ -102,8 +101,8 @@ class RunsPage(Page):
         record = self._records.get(self._selected()[0]) if count == 1 else None
         self._about.setText((record and _about(record)) or "Select a run to see its description or method.")
         self._about.setVisible(any(map(_about, self._records.values())))
-        for action in (*self._for_one, *self._for_many):
-            action.setEnabled(count == 1 if action in self._for_one else count > 0)
+        for control in (self._browse_button, self._actions, *self._table.actions()):
+            control.setEnabled(count == 1 if control in (self._browse_button, *self._for_one) else count > 0)
         self._again.setVisible(bool(self._from_engines))
         self._again.setEnabled(count == 1 and self._selected()[0] in self._from_engines)
 
@@ -177,5 +176,5 @@ def _about(record: RunRecord) -> str:
 
 
 def _is_diagnosis(column: object) -> bool:
-    """Those columns go last, where they may be out of view: the intake report says the same in words."""
+    """Those columns go last, and only if they have something to tell: the intake report says the same in words."""
     return column not in ("run", "group", "priority", "topics", *SPEED_FORMATS)

@@ -9,6 +9,7 @@ from assessor.campaign.campaign import Campaign
 from assessor.campaign.state.assessors import MODEL
 from assessor.campaign.team.progress import DROPPED_OUT, SET_ASIDE, TeamProgress
 from assessor.gui.dialogs import CAMPAIGN_FILES, Form, choose_files, confirm
+from assessor.gui.menu_button import MenuButton
 from assessor.gui.page import OrEmpty, Page
 from assessor.gui.permissions import edit_permissions
 from assessor.gui.quality.pair_panel import open_pair
@@ -32,12 +33,14 @@ class TeamPage(Page):
         self._allow_topics = False
         self._summary = label(wrap=True)
         self._assessors = ProgressTable("Assessors")
-        self._grades = ProgressTable("Grades given")
         self._topics = ProgressTable("Topics", key_columns=3)
         self._unable = Table("Cannot judge", stretch="reason", key_columns=3)
-        self._set_aside, self._restore = button("Set aside", self._put_aside), button("Restore", self._bring_back)
         self._go_on = button("Go on judging…", lambda: self._add_model(self._selected_names()[0]))
-        self._new_name = button("Rename…", self._rename)
+        self._for_assessors = MenuButton("Selected assessors")
+        self._new_name = self._for_assessors.add("Rename…", self._rename)
+        self._set_aside = self._for_assessors.add("Set aside", self._put_aside)
+        self._restore = self._for_assessors.add("Restore", self._bring_back)
+        self._for_assessors.offer_on_right_click(self._assessors)
         self._by_hand = button("Assign by hand…", self._assign_by_hand)
         self._clear = button("Clear assignments", self._clear_assignments)
         self._for_unable = [
@@ -47,9 +50,7 @@ class TeamPage(Page):
         ]
         self._write = button("Write packets…", self._write_packets)
         on_server = [] if campaign.path else [button("Accounts…", self._give_account)]
-        self._assessors_tab = _tab(
-            self._assessors, *on_server, self._go_on, self._new_name, self._set_aside, self._restore, below=self._grades
-        )
+        self._assessors_tab = _tab(self._assessors, *on_server, self._go_on, self._for_assessors)
         self._topics_tab = _tab(self._topics, self._clear, self._by_hand)
         self._unable_tab = _tab(self._unable, *self._for_unable)
         self.tabs = named(QTabWidget(), "Team")
@@ -61,7 +62,8 @@ class TeamPage(Page):
             self.tabs.addTab(tab, table.accessibleName())
             table.selection_changed.connect(self._enable_actions)
         self._training, self._stale = TrainingTab(self), StaleBanner(self)
-        self.tabs.addTab(self._training, "Training")
+        self.tabs.setTabVisible(self.tabs.indexOf(self._unable_tab), False)
+        self.tabs.setTabVisible(self.tabs.addTab(self._training, "Training"), False)
         self._packets = PacketsTab(self)
         self._packets.counted.connect(self._offer_packets)
         self.tabs.setTabVisible(self.tabs.addTab(self._packets, "Packets"), False)
@@ -71,11 +73,14 @@ class TeamPage(Page):
         self._unable.activated.connect(self._open_unable)
         self._topics.activated.connect(self._assign_by_hand)
         self._body = OrEmpty(panel(column(self._stale, self._summary, self.tabs)))
+        more = MenuButton("More")
+        more.add("Add a model…", self._add_model)
+        more.add("Permissions…", self._edit_permissions)
+        self._train = more.add("Training…", self._open_training)
         self.lay_out(
             "Team",
             self._body,
-            button("Add a model…", self._add_model),
-            button("Permissions…", self._edit_permissions),
+            more,
             button("Merge files…", self._choose_returned),
             self._write,
             button("Assign topics…", self._assign, "primary"),
@@ -95,14 +100,15 @@ class TeamPage(Page):
     def _show(self, progress: TeamProgress) -> None:
         self._allow_topics = progress.allow_topics
         self._summary.setText(progress.summary)
-        self._assessors.show_progress(progress.assessors, with_grades=False)
-        self._grades.show_shares(progress.grades)
-        self._topics.show_progress(progress.topics, with_grades=True)
+        self._assessors.show_progress(progress.assessors, progress.scale)
+        self._topics.show_progress(progress.topics, progress.scale)
         self._packets.refresh()
         self._unable.set_frame(progress.cannot_judge)
         waiting = len(progress.cannot_judge)
         self.tabs.setTabText(2, f"Cannot judge ({waiting:,})" if waiting else "Cannot judge")
-        self._clear.setEnabled(progress.is_assigned)
+        for tab, is_wanted in ((self._unable_tab, waiting > 0), (self._training, progress.has_training)):
+            self.tabs.setTabVisible(self.tabs.indexOf(tab), is_wanted or tab is self.tabs.currentWidget())
+        self._clear.setVisible(progress.is_assigned)
         self._write.setEnabled(
             self._allow_topics or any(each["status"] in (None, DROPPED_OUT) for each in self._rows())
         )
@@ -115,14 +121,19 @@ class TeamPage(Page):
             advice = "The pool is for models only. Let one judge it; then people can check a sample."
             self._body.show_empty("No model yet", advice, "Add a model…", self._add_model)
         elif progress.assessors.empty and not progress.pooled:
-            advice = "Assessors are given topics from the pool, so build it first. Permissions… lets them write topics."
+            advice = "Assessors are given topics from the pool, so build it first. To let them write topics, see More."
             self._body.show_empty("Nothing to assign yet", advice, "Go to Pool", lambda: self.step_wanted.emit("Pool"))
         if progress.assessors.empty and self._allow_topics:
             advice = "Give each assessor a packet in which to write their topics, and merge the files that come back."
             self._body.show_empty("No assessors yet", advice, "Name them and write packets…", self._write_packets)
+        self._train.setEnabled(self._body.currentIndex() == 0)
         if not waiting:
             advice = "A document that somebody cannot judge appears here with their reason, to requeue or reassign."
             self._unable_tab.show_empty("Nothing waits for you", advice)
+
+    def _open_training(self) -> None:
+        self.tabs.setTabVisible(self.tabs.indexOf(self._training), True)
+        self.tabs.setCurrentWidget(self._training)
 
     def _offer_packets(self, are_out: bool, needed: int) -> None:
         place = self.tabs.indexOf(self._packets)
@@ -136,6 +147,7 @@ class TeamPage(Page):
 
     def _enable_actions(self) -> None:
         aside = [each["status"] == SET_ASIDE for each in self._assessors.selected()]
+        self._for_assessors.setEnabled(bool(aside))
         self._set_aside.setEnabled(not all(aside))
         self._restore.setEnabled(any(aside))
         self._new_name.setEnabled(len(aside) == 1)
@@ -226,10 +238,7 @@ class TeamPage(Page):
             self.merge_files(paths)
 
 
-def _tab(table: Table, *actions: QWidget, below: Table | None = None) -> OrEmpty:
+def _tab(table: Table, *actions: QWidget) -> OrEmpty:
     layout = column(row(table.filter_box(), None, *actions), table)
-    if below:
-        layout.addWidget(label(below.accessibleName(), "strong"))
-        layout.addWidget(below)
     layout.setContentsMargins(0, 10, 0, 0)
     return OrEmpty(panel(layout))

@@ -40,7 +40,8 @@ def test_the_cost_and_the_chart_follow_the_slider_before_anything_is_added(user,
     assert "This would add 4 new pairs: 4 pairs to judge, about 1 minute. The pool would have 16 pairs." in user.text()
     assert list(page.chart.marker.get_xdata()) == [4, 4]
     assert page.chart.grab().toImage() != before
-    assert page.chart.figure.axes[0].lines[0].get_ydata().tolist() == [12, 12, 12, 16, *[20] * 6]
+    line, _marker = page.chart.figure.axes[0].lines
+    assert line.get_ydata().tolist() == [12, 12, 12, 16, *[20] * 6]
     user.wait_until(lambda: column(user, "Pool per topic", "new_pairs") == [2, 2])
     show_tab(user, "Groups")
     assert column(user, "Groups", "unique_pairs") == [8, 8]
@@ -70,6 +71,7 @@ def test_a_chosen_run_that_is_removed_leaves_the_choice(user, page, small):
 
 def test_a_budget_finds_the_deepest_pool_under_the_cap(user, page, small):
     small.runs.regroup("up", "down", group="team")
+    user.click("More options")
     user.find("Runs per group").setValue(1)
     user.settle()
     user.find("Budget in").setCurrentText("pairs")
@@ -140,7 +142,7 @@ def test_with_no_runs_a_list_or_everything_can_be_pooled(user, campaign, tmp_pat
 
 def test_the_pace_and_the_overlap_change_the_hours_and_are_kept_with_the_round(user, page, small):
     assert "Overlap" not in user.text()
-    user.click("Pace and overlap")
+    user.click("More options")
     for name, value in {"Depth": 4, "Pace": 600, "Overlap": 50}.items():
         user.find(name).setValue(value)
     assert "4 pairs to judge, about 60 minutes" in user.text()

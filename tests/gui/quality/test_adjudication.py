@@ -45,6 +45,20 @@ def test_one_key_decides_and_brings_the_next_by_impact(small, tab, user):
     assert (tab.dispute.pair, small.adjudication.open_count()) == (order[2], 1)
 
 
+def test_typing_in_the_filter_narrows_the_list_and_decides_nothing(small, tab, user):
+    user.type("Filter Disagreements", "d7")
+    assert "No such disagreements" in user.text()
+    for key in (Key.Key_Backspace, Key.Key_2):
+        user.press(key)
+    assert (tab.dispute.document, decisions(small)) == ("d2", {})
+    for key in (Key.Key_Return, Key.Key_1):
+        user.press(key)
+    user.settle()
+    assert decisions(small) == {("1", "d2"): 1}
+    user.click("Show all")
+    assert len(user.find("Disagreements").records()) == 2
+
+
 def test_a_held_key_decides_one_pair(small, tab, user):
     for repeat in (False, True, True, True):
         event = QKeyEvent(QEvent.Type.KeyPress, Key.Key_1, Qt.KeyboardModifier.NoModifier, "1", repeat)
@@ -84,7 +98,7 @@ def test_decided_pairs_can_be_listed_and_decided_anew(small, tab, user):
     user.press(Key.Key_1)
     user.click("Show decided ones too")
     listed = user.find("Disagreements")
-    listed.selectRow([row["answers"] for row in listed.records()].index("Decided: ana 3, ben 0"))
+    listed.selectRow([row["status"] for row in listed.records()].index("decided"))
     user.press(Key.Key_2)
     assert decisions(small) == {pair: 2}
 

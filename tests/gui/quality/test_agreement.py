@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 
 from assessor.gui.table import Table
+from tests.gui.organizing import show_quality_tab
 from tests.teamwork import judge
 
 
@@ -10,10 +11,26 @@ def records(user, name):
 
 
 def test_without_an_overlap_the_tab_leads_to_the_team(small, user):
-    user.open(small, "Quality")
+    small.desk("ana").grade(1, pair=("1", "d0"))
+    tabs = user.open(small, "Quality").tabs
+    offered = [tabs.tabText(each) for each in range(tabs.count()) if tabs.isTabVisible(each)]
+    assert (offered, tabs.tabText(tabs.currentIndex())) == (["Judgments", "Soundness", "Release"], "Judgments")
+    small.desk("ben").grade(1, pair=("1", "d1"))
+    user.wait_until(lambda: tabs.isTabVisible(0))
+    show_quality_tab(user, "Agreement")
     assert "No pair has been graded by two" in user.text()
     user.click("Go to Team")
     assert user.window.view.sidebar.currentItem().text() == "Team"
+
+
+def test_long_names_leave_the_figures_in_view(small, user):
+    for name in ("Ana " * 15, "Ben " * 15):
+        judge(small, name.strip(), lambda *_: 2, most=2)
+    user.open(small, "Quality")
+    for name in ("Agreement between assessors", "Confusion matrix"):
+        table = user.find(name, Table)
+        user.wait_until(lambda table=table: 0 < table.horizontalHeader().length() <= table.viewport().width())
+        assert all(table.columnWidth(each) >= table.sizeHintForColumn(each) for each in (2, 3, 4))
 
 
 def test_the_figures_follow_the_selection_and_the_level(small, user, tmp_path):

@@ -17,7 +17,8 @@ def test_groups_the_matrix_and_difficulty_are_shown_and_saved(user, campaign, ta
     assert [row[:3] for row in board.content.rows] == [("ace", "north", 1), ("cob", "cob", 3), ("doe", "doe", 4)]
     assert saved("board.csv").startswith("run,rank,RR,")
     assert "Run & Group & Rank" in saved("board.tex")
-    tab("Difficulty")
+    tab("By topic")
+    choose("View", "Difficulty")
     assert user.find("Difficulty").records() == campaign.results.difficulty().to_dict("records")
 
     tab("Compare")

@@ -94,9 +94,11 @@ def test_the_page_follows_somebody_who_is_judging_elsewhere(small, user):
     with Campaign.open(small.location) as elsewhere:
         judge(elsewhere, "ana", lambda *_: 2, most=3)
     user.wait_until(lambda: table(user, "Assessors").records()[0]["left"] == 9)
-    assert table(user, "Grades given").records()[0]["2 Relevant"] == 1
+    people = table(user, "Assessors").content
+    grades = people.index(0, people.header.index("grades_given"))
+    assert grades.data(Qt.ItemDataRole.AccessibleTextRole) == "2 Relevant: 3 (100%)"
     user.window.view.page.tabs.setCurrentIndex(1)
-    assert table(user, "Topics").records()[0]["Grades 0 · 1 · 2 · 3"] == "0 · 0 · 3 · 0"
+    assert table(user, "Topics").records()[0]["grades_given"] == "0 · 0 · 3 · 0"
     assert not user.window.grab().isNull()
 
 

@@ -14,8 +14,8 @@ def test_a_pair_is_picked_and_explained_and_the_results_are_shown(user, small):
 
     desk = small.desk("ana")
     page = user.open(small, "Team")
-    page.tabs.setCurrentIndex([page.tabs.tabText(each) for each in range(page.tabs.count())].index("Training"))
-    user.settle()
+    assert [page.tabs.isTabVisible(each) for each in range(page.tabs.count())] == [True, True, *[False] * 4]
+    user.click("Training…")
     user.on_dialog(pick)
     user.click("Add a pair…")
     assert small.qrels.grades() == {"1": {"d0": 2}}
