@@ -30,7 +30,8 @@ class PoolTables(QTabWidget):
         self._loader = Loader(self)
         self._load_timer = QTimer(self, singleShot=True, interval=_LOAD_DELAY_MILLISECONDS)
         self._load_timer.timeout.connect(self._load)
-        self._topics, self._groups = Table("Pool per topic", stretch="title"), Table("Groups", stretch="group")
+        self._topics = Table("Pool per topic", stretch="title", by_ids=["topic"])
+        self._groups = Table("Groups", stretch="group")
         self._rounds = Table("Rounds", stretch="description")
         self._late = Table("Late runs", stretch="run", formats={"hours": ".1f"})
         for table in (self._topics, self._rounds):

@@ -41,7 +41,9 @@ class AgreementTab(Tab):
         self._summary, self._warnings = label(role="strong", wrap=True), label(role="warning", wrap=True)
         self._between = Table("Agreement between assessors", formats=_FORMATS, key_columns=2)
         self._topics, self._confusion = (
-            Table("Agreement by topic", stretch="topic", formats=_FORMATS),
+            Table(
+                "Agreement by topic", stretch="topic", formats=_FORMATS, empty="No topic has pairs that both graded."
+            ),
             ConfusionMatrix(),
         )
         self._between.is_narrow = self._topics.is_narrow = True

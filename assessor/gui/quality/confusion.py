@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
 from assessor.gui import theme
-from assessor.gui.grades import chip_size, paint_chip
+from assessor.gui.grade_cells import paint_answer
 from assessor.gui.table import Index, Table, TableModel
 from assessor.model import Scale
 
@@ -28,7 +28,7 @@ class ConfusionMatrix(Table):
     """The larger a count, the deeper its shade. Those of agreement are framed."""
 
     def __init__(self) -> None:
-        super().__init__("Confusion matrix", model=_Counts())
+        super().__init__("Confusion matrix", empty="No two assessors are selected.", model=_Counts())
         self.is_narrow = True
         self._cells = _Cells(self)
         self.setItemDelegate(self._cells)
@@ -70,12 +70,8 @@ class _Cells(QStyledItemDelegate):
                 painter.setPen(QColor(colors.text))
                 painter.drawRect(cell.adjusted(0, 0, -1, -1))
         else:
-            grade = self._grade(self.scale, index)
-            paint_chip(painter, cell.adjusted(_PADDING, 0, 0, 0), self.scale, grade)
-            rest = cell.adjusted(chip_size(option.fontMetrics, grade).width() + 2 * _PADDING, 0, 0, 0)
-            text = option.fontMetrics.elidedText(self.scale.label(grade), Qt.TextElideMode.ElideRight, rest.width())
             painter.setPen(QColor(colors.text))
-            painter.drawText(rest, Qt.AlignmentFlag.AlignVCenter, text)
+            paint_answer(painter, cell.adjusted(_PADDING, 0, 0, 0), self.scale, index.data())
         painter.restore()
 
     def _grade(self, scale: Scale, index: Index) -> int:

@@ -53,8 +53,15 @@ class ModelsTab(Tab):
         self._measure.setMaximumWidth(110)
         self._measure.editingFinished.connect(self._measure_edited)
         self._chart = Chart("Run scores under people and under the model")
-        self._runs = Table("Runs that the model favours", stretch="run", formats={"Gain": "+d"})
-        self._disagreements = Table("Sharpest disagreements", key_columns=2)
+        self._runs = Table(
+            "Runs that the model favours", stretch="run", formats={"Gain": "+d"}, empty="There are no runs to score."
+        )
+        self._disagreements = Table(
+            "Sharpest disagreements",
+            key_columns=2,
+            grade_columns=("people", "model"),
+            empty="The model agrees with people on every pair.",
+        )
         self._models.is_narrow = self._runs.is_narrow = self._disagreements.is_narrow = True
         FlexibleColumns(self._disagreements, "reason", "topic", fill=True)
         self._disagreements.selection_changed.connect(self._load_text)

@@ -24,7 +24,7 @@ class OneRowTable(Table):
     """At most one row is selected."""
 
     def __init__(self, name: str, stretch: str) -> None:
-        super().__init__(name, stretch=stretch)
+        super().__init__(name, stretch=stretch, empty="There is nothing ranked to show.")
         self.setSelectionMode(Table.SelectionMode.SingleSelection)
 
     def value(self, name: str) -> str:

@@ -27,7 +27,7 @@ _LONGEST_DESCRIPTION = 600
 class RunsPage(Page):
     def __init__(self, campaign: Campaign) -> None:
         super().__init__(campaign)
-        self._table = Table("Runs", formats=SPEED_FORMATS)
+        self._table = Table("Runs", by_ids=["run"], formats=SPEED_FORMATS)
         self._table.is_narrow = True
         FlexibleColumns(self._table, "run", "group", "same_as")
         self._table.selection_changed.connect(self._enable_actions)
@@ -101,8 +101,10 @@ class RunsPage(Page):
         record = self._records.get(self._selected()[0]) if count == 1 else None
         self._about.setText((record and _about(record)) or "Select a run to see its description or method.")
         self._about.setVisible(any(map(_about, self._records.values())))
-        for control in (self._browse_button, self._actions, *self._table.actions()):
-            control.setEnabled(count == 1 if control in (self._browse_button, *self._for_one) else count > 0)
+        self._browse_button.setEnabled(count == 1)
+        self._actions.setEnabled(count > 0)
+        for action in self._table.actions():
+            action.setEnabled(count == 1 if action in self._for_one else count > 0)
         self._again.setVisible(bool(self._from_engines))
         self._again.setEnabled(count == 1 and self._selected()[0] in self._from_engines)
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _GRADES = "grades_given"
+_EMPTY = "Nothing is pooled yet."
 _BETWEEN_COUNTS = " · "
 _ROOM_FOR_FIGURE = 48
 _BAR_WIDTH, _BAR_HEIGHT = 44, 6
@@ -49,7 +50,9 @@ class ProgressTable(Table):
     def __init__(self, name: str, *, key_columns: int = 1) -> None:
         self._progress = _Progress()
         formats = {"done": ".0%", "hours": ".2f", "share": "g"}
-        super().__init__(name, formats=formats, key_columns=key_columns, model=self._progress)
+        super().__init__(
+            name, formats=formats, key_columns=key_columns, by_ids=["topic"], empty=_EMPTY, model=self._progress
+        )
         self.is_narrow = True
         self.setItemDelegate(_Bars(self, self._progress))
         FlexibleColumns(self, "title", _GRADES, "assessor", fill=True)

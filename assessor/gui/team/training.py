@@ -31,7 +31,7 @@ class TrainingTab(Tab):
         self._results: TrainingResults | None = None
         self._loader = Loader(self)
         self._loader.failed.connect(page.notice.warn)
-        self._assessors = Table("Training results", stretch="status")
+        self._assessors = Table("Training results", stretch="status", empty="Nobody has begun the training.")
         self._pairs = Table("Training pairs", stretch="explanation", key_columns=2)
         self._pairs.is_narrow = True
         self._withheld = label("Nobody meets a withheld pair. Edit it and save it to bring it back.", "warning")
@@ -152,7 +152,7 @@ class _PairForm(Form):
         for topic in self._campaign.topics.in_use():
             self._among.addItem(names[topic.id], topic.id)
         self._among.currentIndexChanged.connect(self._list)
-        self._candidates = Table("Pairs", stretch="text", key_columns=2)
+        self._candidates = Table("Pairs", stretch="text", key_columns=2, empty="There is no pair to choose.")
         self._candidates.selection_changed.connect(self._follow_selection)
         self._list(or_first_topic=True)
         controls = row(self._among, self._candidates.filter_box())
