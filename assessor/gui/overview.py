@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from assessor.campaign.campaign import Campaign
@@ -11,12 +12,12 @@ from assessor.campaign.overview.milestones import Milestone
 from assessor.campaign.overview.overview import Standing
 from assessor.campaign.overview.tasks import Dialog, Link, Task
 from assessor.gui.page import Page
-from assessor.gui.preferences import read_notes, remember_read_notes, stated_start
+from assessor.gui.preferences import read_notes, stated_start
 from assessor.gui.settings import edit_settings
 from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.gui.work import Loader
 
-_WIDEST = 1240
+_ATTENTION_BUTTON_WIDTH = 180
 _BAR_STEPS = 1000
 
 
@@ -40,7 +41,6 @@ class OverviewPage(Page):
         next_step.addSpacing(8)
         next_step.addLayout(self._links)
         content = panel(column(row(*self._tiles, spacing=10), panel(next_step, "card"), self._attention, spacing=18))
-        content.setMaximumWidth(_WIDEST)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QFrame.Shape.NoFrame)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -53,6 +53,11 @@ class OverviewPage(Page):
             self.loader.load(partial(self._overview.outline, start), self._show_outline)
         else:
             self.loader.load(partial(self._overview.standing, start), self._show_standing)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Writing a packet or reading the notes changes what is shown here, but not the campaign's version.
+        if self.shown:
+            self.refresh()
 
     def _show_outline(self, outline: Standing) -> None:
         self._show(outline, outline.attention)
@@ -67,11 +72,11 @@ class OverviewPage(Page):
 
     def _show_inspected(self, inspected: Standing) -> None:
         if self.shown:
-            self._show(replace(self.shown, notes=inspected.notes), inspected.attention)
+            self._show(self.shown, inspected.attention)
 
     def _show(self, standing: Standing, attention: tuple[Task, ...]) -> None:
         before = self.shown
-        self.shown = replace(standing, attention=attention, notes=standing.notes or (before or standing).notes)
+        self.shown = replace(standing, attention=attention)
         for tile, milestone in zip(self._tiles, standing.milestones, strict=True):
             tile.show_milestone(milestone)
         if standing.next_step:
@@ -79,6 +84,8 @@ class OverviewPage(Page):
         if before is None or before.attention != attention:
             _clear(self._waiting)
             for task in attention:
+                if self._waiting.count():
+                    self._waiting.addWidget(_rule())
                 self._waiting.addWidget(self._line(task))
             self._attention.setVisible(bool(attention))
 
@@ -88,7 +95,7 @@ class OverviewPage(Page):
         if before and (before.link, before.others) == (task.link, task.others):
             return
         focus = self.window().focusWidget()
-        takes_focus = not self.isHidden() and (focus is None or self.isAncestorOf(focus) or not focus.isVisible())
+        takes_focus = not self.isHidden() and (before is None or focus is None or self.isAncestorOf(focus))
         _clear(self._links)
         buttons = [self._button(task.link, "primary"), *(self._button(link, "quiet") for link in task.others)]
         for place, each in enumerate(buttons):
@@ -100,7 +107,10 @@ class OverviewPage(Page):
 
     def _line(self, task: Task) -> QWidget:
         texts = column(label(task.title, "strong", wrap=True), label(task.advice, "muted", wrap=True), spacing=2)
-        layout = row(texts, self._button(task.link), spacing=16)
+        action = self._button(task.link)
+        action.setMinimumWidth(max(_ATTENTION_BUTTON_WIDTH, action.sizeHint().width()))
+        action.setAccessibleDescription(task.title)
+        layout = row(texts, action, spacing=16)
         layout.setContentsMargins(20, 10, 20, 10)
         layout.setStretch(0, 1)
         return panel(layout)
@@ -117,17 +127,15 @@ class OverviewPage(Page):
     def _follow(self, link: Link) -> None:
         if link.dialog:
             # Later, since the dialog's result replaces the very button that is being clicked.
-            QTimer.singleShot(0, self, partial(self._open, link.dialog))
-            return
-        if link.tab == "Notes" and self.shown:
-            remember_read_notes(self.campaign.location, self.shown.notes)
-            self.refresh()
-        self.tab_wanted.emit(link.step, link.tab)
+            QTimer.singleShot(0, self, partial(self._open, link.dialog, link.model))
+        else:
+            self.tab_wanted.emit(link.step, link.tab)
 
-    def _open(self, dialog: Dialog) -> None:
-        # Imported late: they load the readers, NumPy and pandas.
+    def _open(self, dialog: Dialog, model: str) -> None:
+        # Imported late: they load the readers, pandas and the HTTP client.
         from assessor.gui.importing.dialog import import_files, import_folder
         from assessor.gui.runs.making import make_run, make_varied
+        from assessor.gui.team.model_form import ModelForm
 
         match dialog:
             case "document folder":
@@ -138,6 +146,9 @@ class OverviewPage(Page):
                 make_run(self)
             case "varied runs":
                 make_varied(self)
+            case "model":
+                with self.acting():
+                    ModelForm(self, model).ask()
             case "settings":
                 with self.acting():
                     if notes := edit_settings(self, self.campaign):
@@ -167,6 +178,12 @@ class _Tile(QPushButton):
         self._tick.setText("✓" if milestone.done == 1 else "")
         named(self._bar, milestone.link.text).setValue(int(milestone.done * _BAR_STEPS))
         self.setAccessibleName(f"{milestone.link.text}: {milestone.figure} {milestone.detail}".strip())
+
+
+def _rule() -> QFrame:
+    rule = QFrame(frameShape=QFrame.Shape.HLine)
+    rule.setForegroundRole(QPalette.ColorRole.Button)
+    return rule
 
 
 def _clear(layout: QBoxLayout) -> None:

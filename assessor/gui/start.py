@@ -65,9 +65,7 @@ class StartScreen(QWidget):
         recent.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for location in locations:
-            item = QListWidgetItem(
-                location if "://" in location else f"{Path(location).name}  —  {Path(location).parent}"
-            )
+            item = QListWidgetItem(location if "://" in location else f"{Path(location).name}\n{Path(location).parent}")
             item.setData(Qt.ItemDataRole.UserRole, location)
             recent.addItem(item)
         recent.setCurrentRow(0)

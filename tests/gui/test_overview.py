@@ -1,7 +1,11 @@
+import re
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTabWidget
 
+from assessor.campaign import overview
 from tests.building import write, write_run
 from tests.gui.organizing import choose_from_menu, create_campaign
 
@@ -44,3 +48,26 @@ def test_what_needs_attention_leads_to_its_tab_and_notes_go_once_they_are_read(u
         user.go_to("Overview")
     assert "cannot judge" in user.text()
     assert "new note" not in user.text()
+
+
+def test_a_packet_that_was_written_meanwhile_needs_no_more_attention(user, small, tmp_path):
+    small.team.assign("ana", "ben")
+    small.packets.write("ana", tmp_path / "ana")
+    user.open(small, "Overview")
+    assert "Write one for ben." in user.text()
+    user.click("See the packets")
+    assert place(user) == ("Team", "Packets (1 to write)")
+    small.packets.write("ben", tmp_path / "ben")
+    user.go_to("Overview")
+    assert "Needs attention" not in user.text()
+
+
+def test_every_tab_that_the_overview_names_is_there(user, small):
+    source = "".join(path.read_text(encoding="utf-8") for path in Path(overview.__file__).parent.glob("*.py"))
+    places = set(re.findall(r'(?:Link\("[^"]+", |: \()"(\w+)", "([^"]+)"\)', source))
+    assert len(places) > 10
+    user.open(small, "Overview")
+    for step, tab in sorted(places):
+        user.window.view.show_tab(step, tab)
+        current = [each.tabText(each.currentIndex()) for each in user.window.view.page.findChildren(QTabWidget)]
+        assert tab in [text.partition(" (")[0] for text in current]

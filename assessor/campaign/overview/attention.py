@@ -16,7 +16,7 @@ def missing_text(contents: Contents, work: Work) -> Task | None:
         return None
     fetch, bring = Link("Fetch the text", "Collection", "Documents"), Link("Import documents…", dialog="documents")
     title = f"{counted(work.without_text, 'pooled pair has', 'pooled pairs have')} no text"
-    advice = "They wait outside every queue until their documents are here."
+    advice = "Nobody is asked for a pair until its document is here."
     if contents.can_fetch_text:
         return Task(title, advice, fetch, (bring,))
     advice += " Of a large corpus, only the pooled ones need be kept."
@@ -43,8 +43,12 @@ def disputes(work: Work) -> Task | None:
 
 def unfinished_models(work: Work) -> Iterator[Task]:
     for name, left in work.models_left.items():
-        link = Link("Let it go on", "Team", "Assessors")
-        yield Task(f"The model {name} has {counted(left, 'pair')} left", "Select it, and press Go on judging.", link)
+        link = Link("Let it go on…", dialog="model", model=name)
+        yield Task(
+            f"The model {name} has {counted(left, 'pair')} left",
+            "It goes on where it stopped, with the same prompt.",
+            link,
+        )
 
 
 def stale_answers(count: int) -> Task | None:
@@ -56,12 +60,14 @@ def stale_answers(count: int) -> Task | None:
 def needed_packets(states: Iterable[PacketState]) -> Task | None:
     names = [each.assessor for each in states if each.is_needed]
     title = f"{counted(len(names), 'assessor needs', 'assessors need')} a new packet"
-    return Task(title, f"{examples(names)}.", Link("See the packets", "Team", "Packets")) if names else None
+    return (
+        Task(title, f"Write one for {examples(names)}.", Link("See the packets", "Team", "Packets")) if names else None
+    )
 
 
 def lacking_pictures(count: int) -> Task | None:
     title = f"{counted(count, 'picture is', 'pictures are')} not fetched"
-    advice = "Assessors see those documents without them."
+    advice = "Assessors see a document without its picture until that is here."
     return Task(title, advice, Link("Fetch the pictures", "Collection", "Documents")) if count else None
 
 
@@ -86,5 +92,5 @@ def late_runs(context: Context) -> Task | None:
         if any(each not in snapshot.states[topic].qrels for topic, found in by_topic.items() for each in found)
     ]
     title = f"{counted(len(names), 'run has', 'runs have')} unpooled documents in the top {depth:,}"
-    advice = f"{examples(names)}. Until those are judged, they count as not relevant."
+    advice = f"Until those are judged they count as not relevant, which is unfair to {examples(names)}."
     return Task(title, advice, Link("See what it costs", "Pool", "Late runs")) if names else None

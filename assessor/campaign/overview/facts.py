@@ -21,7 +21,6 @@ Start = Literal["runs", "documents", "engine", "qrels"]
 
 @dataclass(frozen=True)
 class Contents:
-    name: str
     start: Start
     topics: int
     documents: int
@@ -66,7 +65,6 @@ def load_contents(context: Context, stated: Start | None) -> Contents:
             "documents": document_count > 0 and all(each.method for each in records.values()),
         }
         return Contents(
-            name=chosen.name,
             start=stated or next((start for start, is_so in signs.items() if is_so), "runs"),
             topics=len(topics.ids_in_use(transaction)),
             documents=document_count,

@@ -12,7 +12,7 @@ _FROM_ENGINE = Link("Make a run…", dialog="engine")
 _VARIED_RUNS = Link("Make a varied set of runs", dialog="varied runs")
 _SCORES = Link("See the scores", "Results", "Leaderboard")
 _RELEASE = Link("Go to the release", "Quality", "Release")
-_ADD_MODEL = Link("Let a model judge", "Team", "Assessors")
+_ADD_MODEL = Link("Add a model…", dialog="model")
 
 
 def first_steps(contents: Contents) -> Task | None:
@@ -49,7 +49,7 @@ def later_steps(contents: Contents, work: Work) -> Task:
         return _judging(contents, work)
     if status.models_only and not status.models:
         advice = f"{counted(status.models_only, 'pair is', 'pairs are')} pooled for models only."
-        return Task("Let a model judge", advice, Link("Go to Team", "Team", "Assessors"))
+        return Task("Let a model judge", advice, _ADD_MODEL)
     if status.models_only and not status.pooled:
         return next(attention.unfinished_models(work), None) or Task(
             "Have people check the model",

@@ -16,14 +16,11 @@ from assessor.campaign.team.packets import Packets
 
 @dataclass(frozen=True)
 class Standing:
-    name: str
     milestones: list[Milestone]
     next_step: Task | None
     """None until the judgments have been read, if it depends on them."""
     attention: tuple[Task, ...] = ()
     """Without the next step."""
-    notes: frozenset[int] = frozenset()
-    """A digest of each of the assessors' notes. Give them as `read_notes` once they have been read."""
 
 
 class Overview:
@@ -34,26 +31,29 @@ class Overview:
     def outline(self, start: Start | None = None) -> Standing:
         """Reads no judgment, and so is quick at any size."""
         contents = load_contents(self._context, start)
-        return Standing(contents.name, milestones(contents, None), first_steps(contents))
+        return Standing(milestones(contents, None), first_steps(contents))
 
     def standing(self, start: Start | None = None) -> Standing:
         contents, work = load_contents(self._context, start), load_work(self._context)
         next_step = first_steps(contents) or later_steps(contents, work)
         waiting = tuple(each for each in _of_work(contents, work) if each and each != next_step)
-        return Standing(contents.name, milestones(contents, work), next_step, waiting)
+        return Standing(milestones(contents, work), next_step, waiting)
 
     def inspected(self, standing: Standing, read_notes: Collection[int] = ()) -> Standing:
         """With what only shows in the packets, pictures, notes and runs."""
-        context, packets = self._context, self._packets
-        notes = frozenset(crc32(repr(each).encode()) for each in load_notes(context))
+        packets = self._packets
         found = (
             attention.stale_answers(self._judgments.requeue_stale(dry_run=True).total),
             attention.needed_packets(packets.states() if packets.are_out() else ()),
             attention.lacking_pictures(self._untried_pictures()),
             self._late_runs(),
-            attention.unread_notes(len(notes.difference(read_notes))),
+            attention.unread_notes(len(self.notes().difference(read_notes))),
         )
-        return replace(standing, attention=(*standing.attention, *filter(None, found)), notes=notes)
+        return replace(standing, attention=(*standing.attention, *filter(None, found)))
+
+    def notes(self) -> set[int]:
+        """A digest of each of the assessors' notes, to give as `read_notes` once they have been read."""
+        return {crc32(repr(each).encode()) for each in load_notes(self._context)}
 
     def _untried_pictures(self) -> int:
         if not self._context.snapshots.current().setup.settings.picture_field:

@@ -4,7 +4,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 Dialog = Literal[
-    "topics", "documents", "document folder", "runs", "run folder", "qrels", "engine", "varied runs", "settings"
+    "topics",
+    "documents",
+    "document folder",
+    "runs",
+    "run folder",
+    "qrels",
+    "engine",
+    "varied runs",
+    "settings",
+    "model",
 ]
 
 
@@ -16,6 +25,8 @@ class Link:
     step: str = ""
     tab: str = ""
     dialog: Dialog | None = None
+    model: str = ""
+    """The one that is to go on judging."""
 
 
 @dataclass(frozen=True)

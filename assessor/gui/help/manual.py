@@ -21,7 +21,9 @@ class Manual(QDialog):
         self.setWindowTitle("Manual – Assessor")
         self._pages = pages.titles()
         self._text = named(_Browser(), "Page of the manual")
-        self._contents = named(QListWidget(wordWrap=True, spacing=3), "Contents")
+        self._contents = named(QListWidget(), "Contents")
+        self._contents.setWordWrap(True)
+        self._contents.setSpacing(3)
         self._contents.setFixedWidth(250)
         self._contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for title in self._pages.values():

@@ -21,6 +21,7 @@ from assessor.errors import AssessorError, Cancelled, LoginNeeded, Message, Opti
 from assessor.gui.dialogs import choose_file
 from assessor.gui.logging_in import secret_field
 from assessor.gui.page import Page
+from assessor.gui.preferences import stated_start
 from assessor.gui.runs.source import Job, RunSource
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, panel, row
@@ -44,7 +45,8 @@ class EngineSource(RunSource):
         super().__init__(page)
         self._saved = self.campaign.engines.saved()
         # A ranker has nothing to rank before there are documents.
-        self.is_likely = bool(self._saved) or self.campaign.documents.table(limit=1).empty
+        has_engine = bool(self._saved) or stated_start(self.campaign.location) == "engine"
+        self.is_likely = has_engine or self.campaign.documents.table(limit=1).empty
         if self._saved:
             self.usual_depth = next(iter(self._saved.values())).depth or DEFAULT_DEPTH
         self._address = QLineEdit(placeholderText="http://localhost:9200/products/_search")

@@ -1,11 +1,14 @@
 """Assessors' notes and questions, on topics and on answers."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 
 from assessor.gui.collection.reader import Reader
 from assessor.gui.page import Page, Tab
+from assessor.gui.preferences import remember_read_notes
 from assessor.gui.quality.pair_panel import open_pair
 from assessor.gui.table import Table
 from assessor.gui.topic_names import name_of_topic
@@ -25,7 +28,7 @@ class NotesTab(Tab):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page = page
-        self._loader = Loader(self)
+        self._loader, self._marker = Loader(self), Loader(self)
         self._loader.failed.connect(page.notice.warn)
         self._table = Table("Notes", stretch="note", key_columns=3, empty="No assessor has written a note.")
         self._table.is_narrow = True
@@ -44,12 +47,21 @@ class NotesTab(Tab):
     def refresh(self) -> None:
         self._loader.load(self._page.campaign.judgments.notes, self._show)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._mark_read()
+
+    def _mark_read(self) -> None:
+        campaign = self._page.campaign
+        self._marker.load(campaign.overview.notes, partial(remember_read_notes, campaign.location))
+
     def _show(self, notes: "DataFrame") -> None:
         self._table.set_frame(notes)
         self._table.hideColumn(notes.columns.tolist().index("time"))
         self._table.setColumnWidth(0, min(self._table.columnWidth(0), _WIDEST_TOPIC))
         self._table.ensure_selection()
         self.counted.emit(len(notes))
+        if self.isVisible():
+            self._mark_read()
 
     def _follow_selection(self) -> None:
         selected, sections = self._table.selected(), []

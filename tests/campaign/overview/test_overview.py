@@ -130,7 +130,7 @@ def test_what_assessors_said_and_what_went_stale_needs_attention(small):
         "1 answer says “cannot judge”": ("Team", "Cannot judge"),
         "1 new note from the assessors": ("Team", "Notes"),
     }
-    read = small.overview.inspected(small.overview.standing()).notes
+    read = small.overview.notes()
     assert "1 new note from the assessors" not in attention(small, read)
     small.topics.edit(replace(desk.topic, title="lakes"), meaning_changed=True)
     assert "2 answers are stale" in attention(small)
