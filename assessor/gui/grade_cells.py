@@ -23,13 +23,14 @@ def scale_above(widget: QObject | None) -> Scale | None:
     return widget.scale if widget else None
 
 
-def paint_answer(painter: QPainter, box: QRect, scale: Scale | None, text: str) -> None:
-    """Paint a text such as `2 Relevant` with its grade as a chip. Any other text is painted as it is."""
+def paint_answer(painter: QPainter, box: QRect, scale: Scale | None, text: str) -> int:
+    """Paint a text such as `2 Relevant` with its grade as a chip, and any other as it is. Returns where it ends."""
     if scale and (found := _GRADE.fullmatch(text)) and int(found[1]) in scale.values:
         chip = paint_chip(painter, box, scale, int(found[1]))
         box, text = box.adjusted(chip.width() + _GAP, 0, 0, 0), found[2] or ""
     fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
     painter.drawText(box, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter, fitting)
+    return box.left() + painter.fontMetrics().horizontalAdvance(fitting)
 
 
 class GradeCells(QStyledItemDelegate):

@@ -158,7 +158,6 @@ def _draw(painter: QPainter, marked: Marked, font: QFont, box: QRect, height: in
     for mark in utf16_marks(marked.text, marked.marks):
         ranges.append(each := QTextLayout.FormatRange())
         each.start, each.length, each.format = mark.start, mark.end - mark.start, mark_format(0)
-        each.format.setFontWeight(QFont.Weight.Bold)
     layout.setFormats(ranges)
     layout.beginLayout()
     laid_out = []

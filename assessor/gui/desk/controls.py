@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QPushButton, QSizePolicy
 
 from assessor.gui.desk.actions import ACTIONS
 from assessor.gui.widgets import button, without_mnemonics
@@ -44,6 +44,18 @@ class AnswerButton(QPushButton):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         event.accept()
+
+
+def fit_to_lines(field: QPlainTextEdit, most: int) -> None:
+    """Keep the field as tall as its text, up to this many lines."""
+
+    def fit() -> None:
+        # A plain text's height is counted in lines.
+        lines = min(max(round(field.document().size().height()), 1), most)
+        field.setFixedHeight(lines * field.fontMetrics().lineSpacing() + 14)
+
+    field.document().documentLayout().documentSizeChanged.connect(fit)
+    fit()
 
 
 def action_button(

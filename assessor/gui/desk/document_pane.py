@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from assessor.campaign.campaign import Settings
 from assessor.gui.desk.document_text import marker_for
-from assessor.gui.desk.document_view import USUAL_TEXT_SIZE, DocumentView, is_marking, text_size
+from assessor.gui.desk.document_view import DocumentView, is_marking, text_size, usual_text_size
 from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.passage_view import PassageView
 from assessor.gui.pdf.pages_or_text import PagesOrText
@@ -29,7 +29,7 @@ class DocumentPane(PagesOrText):
         self.text = text
         text.selectionChanged.connect(self.selection_changed)
         text.verticalScrollBar().actionTriggered.connect(self.scrolled)
-        self.zoom_to(text_size() / USUAL_TEXT_SIZE)
+        self.zoom_to(text_size() / usual_text_size())
 
     @property
     def view(self) -> "DocumentView | PageView":
@@ -49,6 +49,12 @@ class DocumentPane(PagesOrText):
             self.offer(None)
         self.text.show_document(None if self.pages else document, topic, settings, own_terms)
 
+    def fits(self, height: int) -> bool:
+        """Whether all of the document would be in view. Pages and pictures grow with the view, and so never are."""
+        text = self.text
+        is_whole_text = not (self.pages or text.is_loading) and text.picture.isHidden()
+        return is_whole_text and text.document().size().height() < height - 2 * text.frameWidth()
+
     def handlers(self) -> Handlers:
         return {
             "page_down": partial(self.view.page, 1),
@@ -60,7 +66,7 @@ class DocumentPane(PagesOrText):
 
     def follow_preferences(self) -> None:
         self.text.follow_preferences()
-        self.zoom_to(text_size() / USUAL_TEXT_SIZE)
+        self.zoom_to(text_size() / usual_text_size())
         if self.pages:
             self.show_again()
 

@@ -2,23 +2,24 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from PySide6.QtCore import QEvent, Qt, QTextBoundaryFinder, QTimer
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QResizeEvent, QTextCursor, QTextOption
+from PySide6.QtCore import QEvent, QSize, Qt, QTextBoundaryFinder, QTimer
+from PySide6.QtGui import QFontMetricsF, QGuiApplication, QKeyEvent, QResizeEvent, QTextCursor, QTextOption
 from PySide6.QtWidgets import QAbstractSlider, QTextEdit
 
 from assessor.campaign.campaign import Settings
 from assessor.gui.desk.card import TopPicture, card_parts
 from assessor.gui.desk.document_text import SLICE_CHARACTERS, Part, append_slices, marker_for, parts_of
-from assessor.gui.desk.marks import MarkBar
+from assessor.gui.desk.marks import MarkBar, current_format
 from assessor.gui.pictures import is_card
 from assessor.gui.preferences import preferences
 from assessor.model import Document, Topic
 from assessor.text.marks import Mark, Marker
 
 TEXT_SIZES = range(8, 33)
-USUAL_TEXT_SIZE = 12
+_USUAL_SIZE, _USUAL_SIZE_ON_A_LARGE_SCREEN = 12, 14
+_LARGE_SCREEN = QSize(1800, 1000)
 _COLUMN_IN_EMS = 44
 _MARGIN = 20
 _MOST_TICKS = 200
@@ -101,6 +102,10 @@ class DocumentView(QTextEdit):
     @property
     def is_loading(self) -> bool:
         return self._loading.isActive()
+
+    def comfortable_width(self) -> int:
+        """For the whole column, with generous margins and the scroll bar."""
+        return round(self._column_width()) + 5 * _MARGIN
 
     def full_text(self) -> str:
         """What the view holds once all of it is loaded."""
@@ -185,8 +190,7 @@ class DocumentView(QTextEdit):
         """Bring a span into view and light it up, without selecting it."""
         lit = QTextEdit.ExtraSelection()
         lit.cursor = self.span(start, end)
-        lit.format.setBackground(self.palette().text())
-        lit.format.setForeground(self.palette().base())
+        lit.format = current_format()
         self.setExtraSelections([lit])
         caret, bar, height = self.span(start, start), self.verticalScrollBar(), self.viewport().height()
         top = self.cursorRect(caret).top()
@@ -287,12 +291,14 @@ class DocumentView(QTextEdit):
         top = self.document().documentLayout().blockBoundingRect(block).top()
         return top + (line.rect().center().y() if line.isValid() else 0)
 
+    def _column_width(self) -> float:
+        return _COLUMN_IN_EMS * QFontMetricsF(self.font()).horizontalAdvance("\u2003")
+
     def _centre_column(self) -> None:
-        column = _COLUMN_IN_EMS * QFontMetricsF(self.font()).horizontalAdvance("\u2003")
-        side = max((self.viewport().width() - column) // 2, _MARGIN)
+        side = max((self.viewport().width() - self._column_width()) // 2, _MARGIN)
         frame = self.document().rootFrame()
         style = frame.frameFormat()
-        top = _MARGIN + self.picture.place(round(side), _MARGIN, self.font().pointSize() / USUAL_TEXT_SIZE)
+        top = _MARGIN + self.picture.place(round(side), _MARGIN, self.font().pointSize() / usual_text_size())
         if (style.leftMargin(), style.topMargin()) != (side, top):
             style.setMargin(_MARGIN)
             style.setTopMargin(top)
@@ -307,9 +313,15 @@ def _full_text(parts: tuple[Part, ...]) -> str:
     return "\n".join(part.shown_text for part in parts)
 
 
+@cache
+def usual_text_size() -> int:
+    is_large = QGuiApplication.primaryScreen().size().boundedTo(_LARGE_SCREEN) == _LARGE_SCREEN
+    return _USUAL_SIZE_ON_A_LARGE_SCREEN if is_large else _USUAL_SIZE
+
+
 def text_size() -> int:
     stored = str(preferences().value("desk/text_size", ""))
-    return int(stored) if stored in map(str, TEXT_SIZES) else USUAL_TEXT_SIZE
+    return int(stored) if stored in map(str, TEXT_SIZES) else usual_text_size()
 
 
 def is_marking() -> bool:

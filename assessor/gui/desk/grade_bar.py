@@ -4,38 +4,43 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QStyle, QStyleOptionButton, QWidget
 
 from assessor.gui.desk.controls import AnswerButton
-from assessor.gui.widgets import tooltip, without_mnemonics
-from assessor.model import Scale
+from assessor.gui.grade_cells import paint_answer
+from assessor.gui.grades import chip_size
+from assessor.gui.widgets import tooltip
+from assessor.model import Grade, Scale
 
-_MOST_IN_A_ROW = 7
+_MOST_IN_A_ROW = 6
+_PADDING = 6
 _LONGEST_LABEL = 24
 
 
 class _GradeButton(AnswerButton):
-    """Where room is short the label loses its end. A plain button would lose both ends, and so the number."""
+    """Its number is a chip. Where room is short the label loses its end, and the number stays."""
 
-    def __init__(self, text: str, act: Callable[[], object]) -> None:
-        super().__init__(text, act, "grade")
-        self._whole = text
+    def __init__(self, scale: Scale, grade: Grade, act: Callable[[], object]) -> None:
+        self._label = grade.label if len(grade.label) <= _LONGEST_LABEL else grade.label[: _LONGEST_LABEL - 1] + "…"
+        super().__init__(f"{grade.value}  {self._label}", act, "grade")
+        self._scale, self._grade = scale, grade.value
 
     def sizeHint(self) -> QSize:
-        width = self.fontMetrics().horizontalAdvance(self._whole) + self._padding()
-        # Text widths are rounded here, but not when eliding.
-        return QSize(width + 2, super().sizeHint().height())
+        return QSize(self._content_width() + 2 * _PADDING, super().sizeHint().height())
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.width() - self._padding()
-        fitting = self.fontMetrics().elidedText(self._whole, Qt.TextElideMode.ElideRight, room)
-        self.setText(without_mnemonics(fitting))
-
-    def _padding(self) -> int:
-        option = QStyleOptionButton()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, side = QStyleOptionButton(), max((self.width() - self._content_width()) // 2, _PADDING)
         self.initStyleOption(option)
-        return self.width() - self.style().subElementRect(QStyle.SubElement.SE_PushButtonContents, option, self).width()
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButtonBevel, option, painter, self)
+            painter.setOpacity(1 if self.isEnabled() else 0.6)
+            painter.setPen(self.palette().buttonText().color())
+            paint_answer(painter, self.rect().adjusted(side, 0, 0, 0), self._scale, f"{self._grade} {self._label}")
+
+    def _content_width(self) -> int:
+        metrics = self.fontMetrics()
+        return chip_size(metrics, self._grade).width() + _PADDING + metrics.horizontalAdvance(self._label)
 
 
 class GradeBar(QWidget):
@@ -62,8 +67,7 @@ class GradeBar(QWidget):
         rows = -(-len(scale.grades) // _MOST_IN_A_ROW)
         columns = -(-len(scale.grades) // rows)
         for number, grade in enumerate(scale.grades):
-            label = grade.label if len(grade.label) <= _LONGEST_LABEL else grade.label[: _LONGEST_LABEL - 1] + "…"
-            each = _GradeButton(f"{grade.value}  {label}", partial(self.graded.emit, grade.value))
+            each = _GradeButton(scale, grade, partial(self.graded.emit, grade.value))
             each.setAccessibleName(f"{grade.value} {grade.label}")
             each.setAccessibleDescription(grade.description)
             each.setToolTip(tooltip(f"{grade.label}\n{grade.description}".strip()))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from assessor.campaign.judging.pace import Stopwatch
 from assessor.campaign.judging.review import headline
@@ -12,22 +12,26 @@ from assessor.campaign.judging.session import Step, answer_text, report
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, Entry
 from assessor.gui.desk.ahead import Ahead
 from assessor.gui.desk.changes import ChangesPanel
+from assessor.gui.desk.columns import Columns
 from assessor.gui.desk.controls import Line, action_button
 from assessor.gui.desk.dialogs import ask_reason
 from assessor.gui.desk.document_pane import NOT_DRAWN
 from assessor.gui.desk.grade_bar import GradeBar
+from assessor.gui.desk.grade_lines import StatusLine
 from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.notes_panel import NotesPanel
 from assessor.gui.desk.pause import Pause
 from assessor.gui.desk.reader import Reader
-from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.desk.writer import Writer
-from assessor.gui.preferences import preferences
 from assessor.gui.widgets import column, label, named, panel, row
 from assessor.model import Pair
 
 BLOCK_MILLISECONDS = 600
 """Answers are refused this long after a document comes up unexpectedly: they were meant for the one before."""
+_SHORT_IN_LINES = 25
+"""A document that fits this height needs no more of a tall window."""
+_TALL = 0.6
+"""The window is tall if those lines take less than this share of it."""
 
 
 class JudgingScreen(QWidget):
@@ -48,19 +52,20 @@ class JudgingScreen(QWidget):
         self._kept_evidence = ""
         self._last_text: str | None = None
         self.stopwatch = Stopwatch()
-        self.topic, self.notes, self.reader, self.grades = TopicPanel(), NotesPanel(), Reader(), GradeBar()
+        self.notes, self.reader, self.grades = NotesPanel(), Reader(), GradeBar()
         self._ahead = Ahead(self.reader, writer)
         self._changes = ChangesPanel()
         self._pause = Pause(self._go_on, review, search, write)
         self._note = named(QLineEdit(placeholderText="A note to go with this answer"), "Note on this answer")
-        self._last, self._evidence = Line("last", "strong"), Line("evidence", "muted", at_right=True)
+        self._last, self._evidence = StatusLine(), Line("evidence", "muted", at_right=True)
         self._reason = label(wrap=True)
         self._sent_back = panel(column(self._reason, margin=8), "notice")
         self._answers_blocked = QTimer(self, singleShot=True, interval=BLOCK_MILLISECONDS)
+        self._after_resizing = QTimer(self, singleShot=True, interval=0)
         self._answer_buttons = [
-            action_button("later", "Later", self._later, once=True),
-            action_button("cannot_judge", "Cannot judge", self._cannot_judge),
-            action_button("note", "Note", self._write_note),
+            action_button("later", "Later", self._later, "quiet", once=True),
+            action_button("cannot_judge", "Cannot judge", self._cannot_judge, "quiet"),
+            action_button("note", "Note", self._write_note, "quiet"),
         ]
         self._lay_out()
         self._connect()
@@ -88,7 +93,8 @@ class JudgingScreen(QWidget):
         if state.topic is None or state.progress is None:
             self._pair = None
             return
-        self.topic.show_topic(state.topic, state.settings)
+        self._last.scale = state.settings.scale
+        self._columns.show_topic(state.topic, state.settings)
         self._changes.show_changes(state.changes)
         self.notes.show_notes(state.topic.id, state.notes)
         self.grades.set_scale(state.settings.scale)
@@ -113,6 +119,13 @@ class JudgingScreen(QWidget):
     def take_focus(self) -> None:
         (self.reader if self._pair else self._pause).setFocus()
 
+    def follow_preferences(self) -> None:
+        self._columns.arrange()
+        self._after_resizing.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._after_resizing.start()
+
     def showEvent(self, event: QShowEvent) -> None:
         self.stopwatch.run(True)
 
@@ -127,20 +140,24 @@ class JudgingScreen(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(panel(column(self._sent_back, self.reader, self._note, spacing=6)))
         self._stack.addWidget(self._pause)
-        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
-        self._splitter.addWidget(panel(column(self._changes, self.topic, self.notes)))
-        self._splitter.addWidget(self._stack)
-        self._splitter.setStretchFactor(1, 1)
-        stored = str(preferences().value("desk/topic_width", ""))
-        self._splitter.setSizes([int(stored) if stored.isdecimal() else 360, 600])
-        status = row(self._last, self._evidence)
-        status.setStretch(0, 3)
-        status.setStretch(1, 2)
-        answers = row(self.grades, *self._answer_buttons, action_button("undo", "Undo", self._writer.undo))
-        answers.setStretch(0, 1)
-        layout = column(self._splitter, status, answers, spacing=6)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        others = row(*self._answer_buttons, action_button("undo", "Undo", self._writer.undo, "quiet"), spacing=0)
+        others.addWidget(self._evidence, 1)
+        middle = column(self._stack, self._last, self.grades, others, spacing=4)
+        middle.setStretch(0, 1)
+        middle.addStretch(0)
+        self._columns = Columns(panel(middle), self.reader.text, above=[self._changes], below=[self.notes])
+        self.setLayout(column(self._columns))
+
+    def _shorten(self) -> None:
+        """In a tall window, keep the grades close below short documents."""
+        short = _SHORT_IN_LINES * self.reader.text.fontMetrics().lineSpacing()
+        self._stack.setMaximumHeight(short if short < _TALL * self.height() else self.height())
+        self._lengthen_if_needed()
+
+    def _lengthen_if_needed(self) -> None:
+        """The first long document takes the whole height for good, so that the buttons do not keep moving."""
+        if self._stack.maximumHeight() < self.height() and not self.reader.fits(self._stack.maximumHeight()):
+            self._stack.setMaximumHeight(self.height())
 
     def _connect(self) -> None:
         self.grades.graded.connect(self._grade)
@@ -151,14 +168,16 @@ class JudgingScreen(QWidget):
         self._note.returnPressed.connect(self.take_focus)
         self._writer.saved_late.connect(self._answers_blocked.start)
         self._writer.interrupted.connect(self._explain_interruption)
-        self._splitter.splitterMoved.connect(lambda width: preferences().setValue("desk/topic_width", width))
+        self._after_resizing.timeout.connect(self._shorten)
         self.reader.selection_changed.connect(self._show_evidence)
         self.reader.scrolled.connect(self.note_activity)
-        self.topic.verticalScrollBar().actionTriggered.connect(self.note_activity)
+        for side in (self._columns.topic, self._columns.guidelines):
+            side.verticalScrollBar().actionTriggered.connect(self.note_activity)
 
     def _show_document(self) -> None:
         state = self._writer.state
         self.reader.show_document(state.document, state.topic, state.settings, self.notes.terms())
+        self._lengthen_if_needed()
 
     def _show_reason(self, sent_back: Entry | None) -> None:
         if sent_back:

@@ -1,9 +1,13 @@
-"""How marked terms look in the text, on a page and on the scroll bar. Groups differ in more than colour."""
+"""How marked terms look in the text, on a page and on the scroll bar.
+
+They are seen all day, so a topic's term has only a pale wash. Shape tells the rest apart: the assessor's own terms are
+underlined, the current mark or match is framed, and evidence is a solid selection.
+"""
 
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QTextCharFormat, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QScrollBar, QStyle, QStyleOptionSlider
 
 from assessor.gui import theme
@@ -17,28 +21,55 @@ _UNDERLINES = (
     QTextCharFormat.UnderlineStyle.DotLine,
 )
 _PENS = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
-_TICK_HEIGHT = 3
+_TICK_HEIGHT = 2
 
 
 def mark_format(group: int) -> QTextCharFormat:
     """Group 0 is the topic's terms; 1 and up are the assessor's own."""
     style = QTextCharFormat()
-    style.setBackground(QColor.fromHsl(_hue(group), *((150, 58) if theme.is_dark() else (245, 208))))
+    style.setBackground(QColor.fromHsl(_hue(group), *((70, 56) if theme.is_dark() else (190, 226))))
     if group:
         style.setUnderlineStyle(_UNDERLINES[(group - 1) % len(_UNDERLINES)])
-    else:
-        style.setFontWeight(QFont.Weight.DemiBold)
+    return style
+
+
+def current_format() -> QTextCharFormat:
+    """For the mark or the match that the reader has gone to."""
+    style, colors = QTextCharFormat(), theme.colors()
+    style.setBackground(QColor(colors.accent_wash))
+    style.setProperty(QTextFormat.Property.OutlinePen, QPen(QColor(colors.accent), 2))
     return style
 
 
 def paint_mark(painter: QPainter, around: QRectF, group: int) -> None:
-    """Like a highlighter on paper. The frame shows on dark paper too."""
-    around, strong = around.adjusted(-1, 0, 1, 0), QColor.fromHsl(_hue(group), 220, 105)
-    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
-    painter.fillRect(around, QColor.fromHsl(_hue(group), 245, 195))
+    """On a page. The wash is translucent, so that it shows on dark paper too."""
+    around = around.adjusted(-1, 0, 1, 0)
+    painter.fillRect(around, QColor.fromHsl(_hue(group), 200, 135, 56))
+    if group:
+        painter.setPen(QPen(QColor.fromHsl(_hue(group), 160, 95), 1.5, _PENS[(group - 1) % len(_PENS)]))
+        painter.drawLine(around.bottomLeft(), around.bottomRight())
+
+
+def paint_current(painter: QPainter, around: QRectF) -> None:
+    """On a page, whose paper does not follow the theme."""
+    around, wash = around.adjusted(-2, -1, 2, 1), QColor(theme.LIGHT.accent)
+    painter.setPen(QPen(wash, 2))
+    wash.setAlpha(36)
+    painter.fillRect(around, wash)
+    painter.drawRect(around)
+
+
+def paint_selection(painter: QPainter, lines: Sequence[QRectF]) -> None:
+    """On a page: light letters on a solid ground, as in text."""
+    area = QPainterPath()
+    area.setFillRule(Qt.FillRule.WindingFill)
+    for line in lines:
+        area.addRect(line)
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Difference)
+    painter.fillPath(area, QColor("white"))
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Screen)
+    painter.fillPath(area, QColor(theme.LIGHT.accent))
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-    painter.setPen(QPen(strong, 2, _PENS[(group - 1) % len(_PENS)]) if group else QPen(strong))
-    painter.drawLine(around.bottomLeft(), around.bottomRight()) if group else painter.drawRect(around)
 
 
 def add_marks(cursor: QTextCursor, offset: int, text: str, marks: Sequence[Mark]) -> list[Mark]:
@@ -53,7 +84,7 @@ def add_marks(cursor: QTextCursor, offset: int, text: str, marks: Sequence[Mark]
 
 
 def tick_color(group: int) -> QColor:
-    return QColor.fromHsl(_hue(group), 220, 150 if theme.is_dark() else 105)
+    return QColor.fromHsl(_hue(group), 120, 135 if theme.is_dark() else 125)
 
 
 def _hue(group: int) -> int:
@@ -68,6 +99,11 @@ class MarkBar(QScrollBar):
         self._places = places
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.maximum():
+            # All is in view. The bar keeps its room, so that the column stands still from one document to the next.
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), QColor(theme.colors().surface))
+            return
         super().paintEvent(event)
         option = QStyleOptionSlider()
         self.initStyleOption(option)

@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QSyntaxHighlighter, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QPlainTextEdit, QSizePolicy, QWidget
 
 from assessor.campaign.judging.notes import TopicNotes
+from assessor.gui.desk.controls import fit_to_lines
 from assessor.gui.desk.marks import mark_format
-from assessor.gui.widgets import column, label, named
+from assessor.gui.widgets import label, named
 from assessor.gui.work import Loader
 from assessor.text.marks import Mark, utf16_marks
 
@@ -60,21 +61,23 @@ class NotesPanel(QWidget):
         self._filling = False
         self._known: dict[str, TopicNotes] = {}
         self._unsaved: dict[str, TopicNotes] = {}
-        self._terms = named(_TermsField(placeholderText="Words or phrases to mark, with commas"), "My terms")
+        self._terms = named(_TermsField(placeholderText="Words to mark, with commas"), "My terms")
         self._terms.entered.connect(self.finished)
         self._colors = _TermColors(self._terms.document(), self.terms)
-        self._notes = named(QPlainTextEdit(placeholderText="The organizer can read these. Esc leads back."), "My notes")
-        for field, lines in ((self._terms, 2), (self._notes, 3)):
+        self._notes = named(QPlainTextEdit(placeholderText="The organizer can read these"), "My notes")
+        for field, lines in ((self._terms, 3), (self._notes, 6)):
             field.setTabChangesFocus(True)
-            field.setFixedHeight(lines * field.fontMetrics().lineSpacing() + 14)
+            fit_to_lines(field, lines)
             field.textChanged.connect(self._edited)
         self._save_timer = QTimer(self, singleShot=True)
         self._save_timer.timeout.connect(self._save_in_background)
         self._saver = Loader(self, writes=True)
         self._saver.failed.connect(self._warn)
-        captions = label("My terms (A)", "muted"), label("My notes (W)", "muted")
-        self.setLayout(column(captions[0], self._terms, captions[1], self._notes, spacing=3))
-        self.setFixedHeight(self.sizeHint().height())
+        form = QFormLayout(self, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        form.setContentsMargins(12, 4, 0, 0)
+        form.addRow(label("My terms (A)", "muted"), self._terms)
+        form.addRow(label("My notes (W)", "muted"), self._notes)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def terms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(_tidy(term) for term in _TERM.findall(self._terms.toPlainText())))

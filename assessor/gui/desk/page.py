@@ -103,6 +103,9 @@ class JudgePage(Page):
         workspace, self.workspace = self.workspace, None
         if workspace is None:
             return
+        # A note in the review is saved when its field loses the focus.
+        if focus := workspace.focusWidget():
+            focus.clearFocus()
         workspace.writer.finish()
         if workspace.writer.is_writing:
             dialogs.show_problem(
@@ -125,13 +128,13 @@ class JudgePage(Page):
         self.refresh()
 
     def _save_for_organizer(self) -> None:
-        from assessor.gui.team.packet_actions import save_to_send_back
+        from assessor.gui.team.packet_actions import save_for_organizer
 
         with self.acting():
             if self.workspace:
                 self.workspace.writer.finish()
                 self.workspace.judging.notes.flush()
-            save_to_send_back(self)
+            save_for_organizer(self)
 
     def _choose_older_packets(self) -> None:
         from assessor.gui.team.packet_actions import choose_older_packets

@@ -6,9 +6,10 @@ from math import ceil
 from PySide6.QtWidgets import QFrame, QGridLayout, QProgressBar, QWidget
 
 from assessor.campaign.judging.queue import TopicProgress
-from assessor.campaign.judging.session import DeskState, answer_text
+from assessor.campaign.judging.session import DeskState
 from assessor.gui.desk.controls import Line, action_button
 from assessor.gui.desk.topic_panel import TopicPanel
+from assessor.gui.grades import GradeChip, grade_color
 from assessor.gui.widgets import column, label, named, row
 from assessor.model import Scale, Topic, counted, is_made_up, topic_name
 
@@ -47,8 +48,7 @@ class Pause(QFrame):
         )
         self._column.setContentsMargins(36, 22, 36, 22)
         self._column.setSpacing(12)
-        self._column.setStretchFactor(self._upcoming, 20)
-        self._upcoming.setMaximumHeight(240)
+        self._upcoming.fit_to_text(170)
         self.setLayout(self._column)
 
     def show_state(self, state: DeskState, progress: TopicProgress, *, in_packet: bool) -> None:
@@ -91,18 +91,22 @@ class Pause(QFrame):
 
 
 def _counts(progress: TopicProgress, scale: Scale) -> QWidget:
-    counts = {answer_text(scale, "", grade): progress.grade_counts.get(grade, 0) for grade in scale.values}
+    counts: list[tuple[int | None, str, int]] = [
+        (grade.value, grade.label, progress.grade_counts.get(grade.value, 0)) for grade in scale.grades
+    ]
     if progress.cannot_judge:
-        counts["Cannot judge"] = progress.cannot_judge
+        counts.append((None, "Cannot judge", progress.cannot_judge))
     widget = QWidget()
     widget.setMaximumWidth(620)
     grid = QGridLayout(widget)
     grid.setContentsMargins(0, 0, 0, 8)
     grid.setHorizontalSpacing(14)
     lines = ceil(len(counts) / ceil(len(counts) / _MOST_LINES))
-    for number, (name, count) in enumerate(counts.items()):
+    for number, (grade, name, count) in enumerate(counts):
         bar = named(QProgressBar(maximum=max(progress.total, 1), value=count, textVisible=False), name)
+        if grade is not None:
+            bar.setStyleSheet(f"QProgressBar::chunk {{ background: {grade_color(scale, grade).name()}; }}")
         block, line = divmod(number, lines)
-        for place, cell in enumerate((label(name[:40]), label(f"{count:,}", "strong"), bar)):
-            grid.addWidget(cell, line, 3 * block + place)
+        for place, cell in enumerate((GradeChip(scale, grade), label(name[:40]), label(f"{count:,}", "strong"), bar)):
+            grid.addWidget(cell, line, 4 * block + place)
     return widget

@@ -1,4 +1,4 @@
-"""The list of one's own answers: filter, search, regrade, judge again."""
+"""The list of one's own answers: filter, search, regrade, add notes, judge again. Also what is left."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -6,24 +6,28 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
+from assessor.campaign.judging.desk import Desk
 from assessor.campaign.judging.notes import TopicNotes
-from assessor.campaign.judging.review import ReviewRow
+from assessor.campaign.judging.review import MOST_LEFT, ReviewRow
 from assessor.campaign.judging.session import answer_text, report
-from assessor.campaign.state.answers import CANNOT_JUDGE, LATER, WITHDRAWN, Answer, Entry
-from assessor.gui.desk.controls import Line, action_button
+from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Answer, Entry
+from assessor.gui.desk.controls import action_button, fit_to_lines
 from assessor.gui.desk.grade_bar import GradeBar
+from assessor.gui.desk.grade_lines import StatusLine
 from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.reader import Reader
 from assessor.gui.desk.topic_panel import TopicPanel
-from assessor.gui.desk.writer import Writer
+from assessor.gui.desk.writer import WAIT_SECONDS, Writer
 from assessor.gui.table import Table
 from assessor.gui.widgets import column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader
 from assessor.model import Document, Scale, counted
 
 _HEADER = ("#", "topic", "answer", "document", "note")
-_ANY = "All answers"
+_TOPIC, _ANSWER, _NOTE = map(_HEADER.index, ("topic", "answer", "note"))
+_ANY, _LEFT = "All answers", "Left to judge"
 _WIDEST_ANSWER = 160
+_TALLEST_TOPIC = 170
 
 
 class ReviewScreen(QWidget):
@@ -34,29 +38,33 @@ class ReviewScreen(QWidget):
         self._answers: dict[int, ReviewRow] = {}
         self._on_screen: ReviewRow | None = None
         self._scale: Scale | None = None
+        self._lists_what_is_left = False
         self.loader, self._document_loader = Loader(self), Loader(self)
         self._document_loader.failed.connect(self.loader.failed)
-        self._table = Table("My answers", stretch="document", formats={"#": "d"})
+        self._table = Table("My answers", stretch="document", formats={"#": "d"}, grade_columns=["answer"])
         self._table.selection_changed.connect(self._follow_selection)
         self._scope, self._kind = named(QComboBox(), "Topics to review"), named(QComboBox(), "Answers to review")
         self._scope.addItems(["This topic", "All my topics"])
         self._scope.activated.connect(self.show_state)
         self._kind.setMaximumWidth(_WIDEST_ANSWER)
-        self._kind.activated.connect(self._list)
+        self._kind.activated.connect(self._change_kind)
         self._words = named(QLineEdit(placeholderText="Search their text (F)", clearButtonEnabled=True), "Search")
         self._words.textChanged.connect(self.show_state)
         self._words.returnPressed.connect(self._table.setFocus)
-        self._topic, self._reader, self._grades = TopicPanel(), Reader(), GradeBar()
+        self._topic, self._reader, self._grades = TopicPanel(guidelines=False), Reader(), GradeBar()
         self._grades.graded.connect(self._regrade)
-        self._history = named(QPlainTextEdit(readOnly=True), "History of this answer")
-        self._count, self._last = label(role="muted"), Line("last", "strong")
+        self._history = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "History of this answer")
+        self._count, self._last = label(role="muted"), StatusLine()
+        self._note = named(QLineEdit(placeholderText="A note on this answer (N)"), "Note on this answer")
+        self._note.returnPressed.connect(self._table.setFocus)
+        self._note.editingFinished.connect(self._save_note)
         self._grades.hinted.connect(self._last.setText)
-        self._again = action_button("judge_again", "Judge again", self._judge_again, once=True)
+        self._again = action_button("judge_again", "Judge again", self._judge_again, "quiet", once=True)
         self._lay_out()
 
     def available_actions(self) -> tuple[Handlers, GradeBar]:
         own: Handlers = {"judge_again": self._judge_again, "undo": self._writer.undo, "redo": self._writer.redo}
-        moving: Handlers = {"review": self._back, "back": self._escape}
+        moving: Handlers = {"review": self._back, "back": self._escape, "note": self._note.setFocus}
         searching = {} if self._reader.view.hasFocus() else {"find": self._words.setFocus}
         return {**self._reader.handlers(), **own, **moving, **searching}, self._grades
 
@@ -65,6 +73,7 @@ class ReviewScreen(QWidget):
         self._answers = {}
         self._words.clear()
         self._kind.setCurrentIndex(0)
+        self._lists_what_is_left = False
         self._list()
         self._table.setFocus()
 
@@ -72,30 +81,40 @@ class ReviewScreen(QWidget):
         state = self._writer.state
         scale = state.settings.scale
         if scale != self._scale:
-            self._scale = scale
+            self._scale = self._last.scale = scale
             self._grades.set_scale(scale)
             self._kind.clear()
             grades = [answer_text(scale, "", grade) for grade in scale.values]
-            self._kind.addItems([_ANY, *grades, answer_text(scale, LATER), answer_text(scale, CANNOT_JUDGE)])
+            self._kind.addItems([_ANY, *grades, answer_text(scale, LATER), answer_text(scale, CANNOT_JUDGE), _LEFT])
         self._last.setText(state.last)
         topic = state.topic.id if state.topic and self._scope.currentIndex() == 0 else None
-        self.loader.load(
-            partial(self._writer.session.desk.review.answers, topic=topic, words=self._words.text()), self._take
-        )
+        review = self._writer.session.desk.review
+        self._lists_what_is_left = self._kind.currentText() == _LEFT
+        read = review.left if self._lists_what_is_left else review.answers
+        self.loader.load(partial(read, topic=topic, words=self._words.text()), self._take)
 
     def _lay_out(self) -> None:
-        self._topic.setMaximumHeight(150)
-        self._history.setFixedHeight(4 * self._history.fontMetrics().lineSpacing() + 14)
-        listing = column(row(self._scope, self._kind, self._words), self._table, self._count, self._topic)
-        listing.setStretchFactor(self._table, 1)
-        halves = side_by_side(panel(listing), panel(column(self._reader, self._history)))
+        self._topic.fit_to_text(_TALLEST_TOPIC)
+        fit_to_lines(self._history, 4)
+        listing = column(row(self._scope, self._kind, self._words), self._table, self._count, self._history)
+        undo, back = (
+            action_button("undo", "Undo", self._writer.undo, "quiet"),
+            action_button("back", "Back", self._back, "quiet"),
+        )
+        buttons = row(self._note, self._again, undo, back, spacing=4)
+        reading = column(self._topic, self._reader, self._last, self._grades, buttons, spacing=4)
+        reading.setStretch(1, 1)
+        halves = side_by_side(panel(listing), panel(reading))
         halves.setSizes([620, 700])
-        undo = action_button("undo", "Undo", self._writer.undo)
-        buttons = row(self._grades, self._again, undo, action_button("back", "Back", self._back))
-        buttons.setStretch(0, 1)
-        layout = column(halves, self._last, buttons, spacing=6)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(column(halves))
+
+    def _change_kind(self) -> None:
+        if self._lists_what_is_left != (self._kind.currentText() == _LEFT):
+            # The two lists are numbered differently, so no selection carries over.
+            self._take([])
+            self.show_state()
+        else:
+            self._list()
 
     def _take(self, answers: list[ReviewRow]) -> None:
         self._answers = {each.number: each for each in answers}
@@ -112,13 +131,20 @@ class ReviewScreen(QWidget):
                 each.answer.note,
             )
             for each in self._answers.values()
-            for text in [answer_text(scale, each.answer.kind, each.answer.grade)]
-            if self._kind.currentText() in (_ANY, text)
+            for text in [
+                "" if each.answer.kind == WITHDRAWN else answer_text(scale, each.answer.kind, each.answer.grade)
+            ]
+            if self._kind.currentText() in (_ANY, _LEFT, text)
         ]
+        is_filtered = self._words.text().strip() or self._kind.currentText() not in (_ANY, _LEFT)
+        unfiltered = "Nothing is left to judge." if self._lists_what_is_left else "You have no answers here yet."
+        self._table.empty = "Nothing matches the choices above." if is_filtered else unfiltered
         self._table.set_rows(_HEADER, rows)
-        self._table.setColumnHidden(1, self._scope.currentIndex() == 0)
-        self._table.setColumnWidth(2, min(self._table.columnWidth(2), _WIDEST_ANSWER))
-        self._table.setColumnWidth(4, 110)
+        self._table.setColumnHidden(_TOPIC, self._scope.currentIndex() == 0)
+        self._table.setColumnHidden(_NOTE, not any(each[_NOTE] for each in rows))
+        # By shares, or a long title would leave nothing to the document's column.
+        for number, share in ((_TOPIC, 0.22), (_ANSWER, 0.24), (_NOTE, 0.14)):
+            self._table.setColumnWidth(number, round(self._table.width() * share))
         if rows and not self._selected():
             self._table.selectRow(min(place, len(rows) - 1))
 
@@ -131,8 +157,13 @@ class ReviewScreen(QWidget):
     def _follow_selection(self) -> None:
         selected, listed = self._selected(), self._table.content.rowCount()
         advice = f"{len(selected):,} selected" if len(selected) > 1 else "Shift and the arrow keys select several"
-        self._count.setText(f"{counted(listed, 'answer')}  ·  {advice}" if listed else "No answers to show.")
-        self._again.setEnabled(bool(selected))
+        if self._lists_what_is_left:
+            more = " or more" * (listed >= MOST_LEFT)
+            self._count.setText(f"{listed:,}{more} left  ·  Grade them in any order" if listed else "")
+        else:
+            self._count.setText(f"{counted(listed, 'answer')}  ·  {advice}" if listed else "")
+        self._again.setEnabled(any(each.answer.kind != WITHDRAWN for each in selected))
+        self._note.setEnabled(len(selected) == 1)
         self._grades.setEnabled(len(selected) == 1)
         self._document_loader.load(partial(self._read, selected[0] if selected else None), self._show)
 
@@ -146,10 +177,15 @@ class ReviewScreen(QWidget):
     def _show(self, found: tuple[ReviewRow | None, Document | None, list[Entry], TopicNotes]) -> None:
         if found[0] != self._on_screen and self._grades.typed:
             self._grades.stop_typing()
+        stored = found[0].answer.note if found[0] else ""
+        is_same_pair = found[0] and self._on_screen and found[0].pair == self._on_screen.pair
+        if not (is_same_pair and self._note.isModified() and self._note.text().strip() != stored):
+            self._note.setText(stored)
         self._on_screen, document, history, notes = found
         settings, topic = self._writer.state.settings, self._on_screen.topic if self._on_screen else None
-        self._topic.show_topic(topic)
+        self._topic.show_topic(topic, settings)
         self._reader.show_document(document, topic, settings, notes.terms)
+        self._history.setVisible(bool(history))
         self._history.setPlainText("\n".join(_history_line(settings.scale, entry) for entry in reversed(history)))
 
     def _regrade(self, grade: int) -> None:
@@ -161,19 +197,45 @@ class ReviewScreen(QWidget):
         if self._on_screen is None or self._on_screen.pair != one.pair or not self._reader.is_drawn:
             self._last.setText("That was not regraded, because its document was not on the screen yet. Answer again.")
             return
-        note = "" if answer.kind == CANNOT_JUDGE else answer.note
+        note = (
+            self._note.text().strip() if self._note.isModified() else "" if answer.kind == CANNOT_JUDGE else answer.note
+        )
         evidence = self._reader.view.selected_text() or answer.evidence
         text = answer_text(self._writer.state.settings.scale, "", grade)
         # While the list is reloading, `answer` may be out of date, so the grade is then written anyway.
-        stands = (grade, evidence) == (answer.grade, answer.evidence) and not self._is_stale(answer)
+        stands = (grade, note, evidence) == (answer.grade, answer.note, answer.evidence) and not self._is_stale(answer)
         if stands and not self.loader.busy:
             self._last.setText(f"That answer is already {text}.")
             return
-        last = report("Regraded", text, one.headline)
+        last = report("Last" if answer.is_open else "Regraded", text, one.headline)
         self._writer.write(lambda desk: desk.grade(grade, pair=one.pair, note=note, evidence=evidence), last)
 
+    def _save_note(self) -> None:
+        # The answer is given again with the note, so it must be the newest.
+        self.loader.finish(WAIT_SECONDS)
+        self._document_loader.finish(WAIT_SECONDS)
+        one, note = self._on_screen, self._note.text().strip()
+        if one is None or not self._note.isModified() or note == one.answer.note:
+            return
+        answer, pair = one.answer, one.pair
+        # Giving a stale answer again would pass it off as checked.
+        if answer.kind not in (GRADE, LATER, CANNOT_JUDGE) or self._is_stale(answer):
+            self._last.setText("Now give a grade, and the note is saved with it.")
+            return
+
+        def write(desk: Desk) -> None:
+            if answer.grade is not None:
+                desk.grade(answer.grade, pair=pair, note=note, evidence=answer.evidence)
+            elif answer.kind == LATER:
+                desk.later(pair=pair, note=note, evidence=answer.evidence)
+            else:
+                desk.cannot_judge(note, pair=pair)
+
+        text = answer_text(self._writer.state.settings.scale, answer.kind, answer.grade)
+        self._writer.write(write, report("Noted", text, note or one.headline))
+
     def _judge_again(self) -> None:
-        if pairs := [each.pair for each in self._selected()]:
+        if pairs := [each.pair for each in self._selected() if each.answer.kind != WITHDRAWN]:
             answer = answer_text(self._writer.state.settings.scale, WITHDRAWN)
             self._writer.write(
                 lambda desk: desk.send_back(pairs), report("Last", answer, counted(len(pairs), "document"))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from math import ceil
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -12,8 +11,9 @@ from assessor.campaign.judging.review import headline
 from assessor.campaign.judging.session import answer_text, report
 from assessor.campaign.state.answers import Entry
 from assessor.errors import AssessorError, Cancelled
-from assessor.gui.desk.controls import Line, action_button
+from assessor.gui.desk.controls import action_button
 from assessor.gui.desk.grade_bar import GradeBar
+from assessor.gui.desk.grade_lines import StatusLine
 from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.reader import Reader
 from assessor.gui.desk.topic_panel import TopicPanel
@@ -49,14 +49,15 @@ class SearchScreen(QWidget):
         self._query.returnPressed.connect(self._search)
         self._hits, self._nothing = HitList("Results", scores=False), label(role="warning", wrap=True)
         self._hits.current_changed.connect(self._follow_selection)
-        self._panel, self._reader, self._grades = TopicPanel(), Reader(), GradeBar()
-        self._tally, self._last = label(role="heading"), Line("last", "strong")
+        self._panel, self._reader, self._grades = TopicPanel(guidelines=False), Reader(), GradeBar()
+        self._tally, self._last = label(role="strong"), StatusLine()
         self._grades.graded.connect(self._grade)
         self._grades.hinted.connect(self._last.setText)
-        self._leave = action_button("back", "Back", back)
+        self._leave = action_button("back", "Back", back, "quiet")
+        self._undo_button = action_button("undo", "Undo", partial(self._reverse, undone=False), "quiet")
         self._for_author = [
-            action_button("edit_topic", "Edit", lambda: topic_actions()["edit_topic"]()),
-            action_button("drop_topic", "Drop the topic", lambda: topic_actions()["drop_topic"]()),
+            action_button("edit_topic", "Edit", lambda: topic_actions()["edit_topic"](), "quiet"),
+            action_button("drop_topic", "Drop the topic", lambda: topic_actions()["drop_topic"](), "quiet"),
             action_button("back", "Keep the topic", back, "primary"),
         ]
         self._lay_out()
@@ -90,9 +91,10 @@ class SearchScreen(QWidget):
             self._back()
             return
         self._topic, scale = state.topic, state.settings.scale
-        self._panel.show_topic(state.topic)
+        self._last.scale = scale
+        self._panel.show_topic(state.topic, state.settings)
         self._grades.set_scale(scale)
-        for needs_topic in (self._panel, self._tally, self._answers):
+        for needs_topic in (self._panel, self._tally, self._grades, self._undo_button):
             needs_topic.setVisible(state.topic is not None)
         self._grades.setEnabled(self._document is not None)
         self._hits.set_badges({document: answer_text(scale, "", grade) for document, grade in state.grades.items()})
@@ -105,22 +107,15 @@ class SearchScreen(QWidget):
     def _is_for(self, topic: Topic | None) -> bool:
         return (topic and topic.id) == (self._topic and self._topic.id)
 
-    def _fit_topic(self) -> None:
-        self._panel.setFixedHeight(min(ceil(self._panel.document().size().height()) + 4, _TALLEST_TOPIC))
-
     def _lay_out(self) -> None:
-        self._panel.document().documentLayout().documentSizeChanged.connect(self._fit_topic)
-        listing = column(row(self._query, button("Search", self._search)), self._nothing, self._hits)
-        halves = side_by_side(panel(listing), panel(column(self._panel, self._reader)))
-        halves.setSizes([560, 760])
-        status = row(self._tally, self._last, self._leave, *self._for_author, spacing=10)
-        status.setStretch(1, 1)
-        buttons = row(self._grades, action_button("undo", "Undo", partial(self._reverse, undone=False)))
-        buttons.setStretch(0, 1)
-        self._answers = panel(buttons)
-        layout = column(halves, status, self._answers, spacing=6)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self._panel.fit_to_text(_TALLEST_TOPIC)
+        listing = column(row(self._query, button("Search", self._search)), self._nothing, self._hits, self._tally)
+        buttons = row(self._undo_button, None, self._leave, *self._for_author, spacing=4)
+        reading = column(self._panel, self._reader, self._last, self._grades, buttons, spacing=4)
+        reading.setStretch(1, 1)
+        halves = side_by_side(panel(listing), panel(reading))
+        halves.setSizes([520, 820])
+        self.setLayout(column(halves))
 
     def _edit_query(self) -> None:
         self._query.setFocus()

@@ -32,11 +32,7 @@ class TopicList(QWidget):
         self._filter.returnPressed.connect(self._table.setFocus)
         self._summary = label("Counting…", "muted")
         buttons = action_button("back", "Back", back), action_button("go_on", "Judge this topic", self._open, "primary")
-        self.setLayout(
-            column(
-                row(label("My topics", "heading"), self._summary, None, self._filter), self._table, row(None, *buttons)
-            )
-        )
+        self.setLayout(column(row(self._summary, None, self._filter), self._table, row(None, *buttons)))
 
     def available_actions(self) -> tuple[Handlers, None]:
         return {"go_on": self._open, "back": self._back, "topics": self._back, "find": self._filter.setFocus}, None

@@ -1,5 +1,7 @@
 """What the assessor judges by: the topic, the grades' descriptions and the guidelines."""
 
+from math import ceil
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QTextEdit
@@ -9,28 +11,42 @@ from assessor.formats.readers.guidelines import formatted_guidelines
 from assessor.gui import theme
 from assessor.gui.desk.document_view import text_size
 from assessor.gui.desk.formatted_text import Typesetter
+from assessor.gui.grades import grade_color, ink_on
 from assessor.model import Topic
 from assessor.structure import Structure
 from assessor.text.display import display_text, is_right_to_left
 
 _SHORT_TITLE = 60
+_NO_LIMIT = 2**24 - 1
+_LINE_HEIGHT_PERCENT = 112
 
 
 class TopicPanel(QTextEdit):
-    def __init__(self, name: str = "Topic") -> None:
+    def __init__(self, name: str = "Topic", *, guidelines: bool = True) -> None:
         super().__init__()
+        self._with_guidelines = guidelines
+        self._most_height: int | None = None
         self._shown: tuple[Topic | None, Settings | None] = None, None
         self.setAccessibleName(name)
         self.setProperty("role", "topic")
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self.follow_preferences()
 
     def show_topic(self, topic: Topic | None, settings: Settings | None = None) -> None:
-        """With `settings`, the grades and the guidelines follow the topic."""
+        """With `settings`, the topic has its shown fields, and the grades and the guidelines follow if wanted."""
         if (topic, settings) != self._shown:
             self._shown = topic, settings
             self._write()
+
+    def fit_to_text(self, most_height: int | None) -> None:
+        """Be as tall as the text, up to this height. With None, take what the layout gives."""
+        self._most_height = most_height
+        if most_height is None:
+            self.setMinimumHeight(0)
+            self.setMaximumHeight(_NO_LIMIT)
+        self._fit()
 
     def follow_preferences(self) -> None:
         font = self.font()
@@ -42,6 +58,10 @@ class TopicPanel(QTextEdit):
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange:
             self._write()
+
+    def _fit(self) -> None:
+        if self._most_height is not None:
+            self.setFixedHeight(min(ceil(self.document().size().height()) + 2 * self.frameWidth(), self._most_height))
 
     def _write(self) -> None:
         topic, settings = self._shown
@@ -57,10 +77,14 @@ class TopicPanel(QTextEdit):
                 self._add_section(name, text)
             for name, text in topic.as_shown(settings.shown_topic_fields if settings else ()).fields.items():
                 self._add_section(name.capitalize(), text)
-        if settings:
+        if settings and self._with_guidelines:
             self._add_caption("Grades")
             for grade in settings.scale.grades:
-                cursor = self._add(f"{grade.value} {grade.label}", strong)
+                chip, fill = QTextCharFormat(strong), grade_color(settings.scale, grade.value)
+                chip.setBackground(fill)
+                chip.setForeground(ink_on(fill))
+                cursor = self._add(f" {grade.value} ", chip, gap=5, hanging=f" {grade.value}   ")
+                cursor.insertText(display_text(f" {grade.label}"), strong)
                 cursor.insertText(display_text(grade.description and f": {grade.description}"), QTextCharFormat())
             self._add_guidelines(*formatted_guidelines(settings.guidelines))
         self.setTextCursor(QTextCursor(self.document()))
@@ -85,9 +109,12 @@ class TopicPanel(QTextEdit):
         style.setProperty(QTextFormat.Property.FontSizeAdjustment, -1)
         self._add(caption, style, gap=12)
 
-    def _add(self, text: str, style: QTextCharFormat, gap: int = 2) -> QTextCursor:
+    def _add(self, text: str, style: QTextCharFormat, gap: int = 2, hanging: str = "") -> QTextCursor:
         paragraph = QTextBlockFormat()
-        paragraph.setTopMargin(gap)
+        paragraph.setTopMargin(0 if self.document().isEmpty() else gap)
+        paragraph.setLineHeight(_LINE_HEIGHT_PERCENT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        paragraph.setLeftMargin(indent := self.fontMetrics().horizontalAdvance(hanging))
+        paragraph.setTextIndent(-indent)
         paragraph.setLayoutDirection(
             Qt.LayoutDirection.RightToLeft if is_right_to_left(text) else Qt.LayoutDirection.LeftToRight
         )

@@ -7,17 +7,18 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from assessor.campaign.judging.session import answer_text
 from assessor.campaign.judging.training import Exercise
-from assessor.gui.desk.controls import Line, action_button
+from assessor.gui.desk.columns import Columns
+from assessor.gui.desk.controls import Line, action_button, fit_to_lines
 from assessor.gui.desk.document_pane import NOT_DRAWN
 from assessor.gui.desk.grade_bar import GradeBar
+from assessor.gui.desk.grade_lines import GradeSentence
 from assessor.gui.desk.keys import Handlers
 from assessor.gui.desk.reader import Reader
-from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.desk.writer import Writer
-from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
+from assessor.gui.widgets import button, column, named, panel, row
 from assessor.model import Pair, Scale
 
-_ADVICE = "Press a grade's number, and you will see the organizer's. Training answers count for nothing else."
+_ADVICE = "Press a grade to see the organizer's. Training answers count for nothing else."
 
 
 class TrainingScreen(QWidget):
@@ -25,25 +26,21 @@ class TrainingScreen(QWidget):
         super().__init__()
         self._writer, self._leave = writer, leave
         self._pair: Pair | None = None
-        self._topic, self._reader, self._grades = TopicPanel(), Reader(), GradeBar()
-        self._verdict = label(role="strong", wrap=True)
+        self._reader, self._grades = Reader(), GradeBar()
+        self._verdict = GradeSentence("verdict")
         self._explanation = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Explanation")
-        self._explanation.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 12)
+        fit_to_lines(self._explanation, 7)
         self._feedback = panel(column(self._verdict, self._explanation, margin=10), "notice")
         self._hint = Line("hint", "strong")
-        self._previous = button("Previous", self._go_back)
+        self._previous = button("Previous", self._go_back, "quiet")
         self._previous.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._next = action_button("go_on", "Go on", self._go_on, "primary", once=True)
-        self._close = action_button("back", "Back to judging", leave)
-        reading = column(self._reader, self._feedback, spacing=6)
-        reading.setStretch(0, 1)
-        halves = side_by_side(self._topic, panel(reading))
-        halves.setSizes([360, 960])
-        buttons = row(self._grades, self._previous, self._close, self._next)
-        buttons.setStretch(0, 1)
-        layout = column(halves, self._hint, buttons, spacing=6)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self._close = action_button("back", "Back to judging", leave, "quiet")
+        buttons = row(self._previous, self._close, None, self._next)
+        middle = column(self._reader, self._feedback, self._hint, self._grades, buttons, spacing=4)
+        middle.setStretch(0, 1)
+        self._columns = Columns(panel(middle), self._reader.text)
+        self.setLayout(column(self._columns))
         self._grades.graded.connect(self._grade)
         self._grades.hinted.connect(lambda hint: self._hint.setText(hint or _ADVICE))
 
@@ -65,7 +62,7 @@ class TrainingScreen(QWidget):
             self._leave()
             return
         state, is_answered = self._writer.state, exercise.given is not None
-        self._topic.show_topic(exercise.topic, state.settings)
+        self._columns.show_topic(exercise.topic, state.settings)
         self._reader.show_document(exercise.document, exercise.topic, state.settings)
         self._grades.set_scale(state.settings.scale)
         self._grades.setEnabled(not is_answered)
@@ -73,7 +70,8 @@ class TrainingScreen(QWidget):
         self._previous.setEnabled(self._place > 0)
         self._close.setVisible(not state.training.is_newcomer)
         self._feedback.setVisible(is_answered)
-        self._verdict.setText(_verdict(exercise, state.settings.scale) if is_answered else "")
+        if is_answered:
+            self._verdict.show_pieces(state.settings.scale, *_verdict(exercise, state.settings.scale))
         if self._explanation.toPlainText() != exercise.explanation:
             self._explanation.setPlainText(exercise.explanation)
         self._hint.setText(self._what_follows() if is_answered else _ADVICE)
@@ -98,7 +96,7 @@ class TrainingScreen(QWidget):
         if self._writer.state.training.left or self._place < len(exercises) - 1:
             return "Read the explanation, then press Enter."
         same = sum(each.given == each.expected for each in exercises)
-        return f"Training is done: you gave the organizer's grade for {same} of {len(exercises)}. Enter starts judging."
+        return f"Training is done: you gave the organizer's grade for {same} of {len(exercises)}."
 
     def _grade(self, grade: int) -> None:
         if not self._reader.is_drawn:
@@ -127,13 +125,10 @@ class TrainingScreen(QWidget):
             self.take_focus()
 
 
-def _verdict(exercise: Exercise, scale: Scale) -> str:
+def _verdict(exercise: Exercise, scale: Scale) -> list[str]:
     given, expected = (
-        answer_text(scale, "", grade) if grade in scale.values else grade
+        answer_text(scale, "", grade) if grade in scale.values else str(grade)
         for grade in (exercise.given, exercise.expected)
     )
-    return (
-        f"You gave {given}, as the organizer did."
-        if given == expected
-        else f"You gave {given}. The organizer gave {expected}."
-    )
+    rest = [", as the organizer did."] if given == expected else [". The organizer gave ", expected, "."]
+    return ["You gave ", given, *rest]

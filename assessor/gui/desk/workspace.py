@@ -4,13 +4,14 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
 from assessor.gui.desk import dialogs, own_topics
 from assessor.gui.desk.controls import action_button
 from assessor.gui.desk.document_pane import DocumentPane
-from assessor.gui.desk.document_view import TEXT_SIZES, USUAL_TEXT_SIZE, is_marking, text_size
+from assessor.gui.desk.document_view import TEXT_SIZES, is_marking, text_size
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.header import Header
 from assessor.gui.desk.judging import JudgingScreen
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
 
 
 _AFTER_TRAINING = "topics", "review", "search", "write_topic"
+_WIDEST = 2100
+"""More would only carry the topic and the buttons away from the document."""
 
 
 class Workspace(QWidget):
@@ -55,7 +58,7 @@ class Workspace(QWidget):
             "marking": lambda: self._prefer("marking", not is_marking()),
             "larger": lambda: self._prefer("text_size", min(text_size() + 1, TEXT_SIZES[-1])),
             "smaller": lambda: self._prefer("text_size", max(text_size() - 1, TEXT_SIZES[0])),
-            "usual_size": partial(self._prefer, "text_size", USUAL_TEXT_SIZE),
+            "usual_size": partial(self._prefer, "text_size", ""),
         }
         texts = {"topics": "Topics", "review": "Review", "guidelines": "Guidelines", "keys": "Keys"}
         buttons: list[QWidget] = [action_button(name, texts[name], self._handlers[name], "quiet") for name in texts]
@@ -66,7 +69,7 @@ class Workspace(QWidget):
         self._not_in_training = buttons[:2]
         buttons[:0] = self._training_button, self._search_button, self._write_button
         self._header = Header(writer.session.desk.assessor.name, *buttons, *filter(None, [save_button]))
-        layout = column(self._header, self.body)
+        layout = column(self._header, self.body, spacing=4)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         writer.state_changed.connect(self.show_state)
@@ -111,9 +114,19 @@ class Workspace(QWidget):
         if self.isVisible():
             self._screen.take_focus()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        side = max(self.width() - _WIDEST, 0) // 2
+        self.setContentsMargins(side, 0, side, 0)
+
     def _show_header(self) -> None:
         state, in_training = self.writer.state, isinstance(self._screen, TrainingScreen)
-        self._header.show_training(state.training) if in_training else self._header.show_state(state)
+        if in_training:
+            self._header.show_training(state.training)
+        elif isinstance(self._screen, ReviewScreen | TopicList):
+            # These are not about the topic that the desk is in.
+            self._header.show_place("My topics" if isinstance(self._screen, TopicList) else "Review")
+        else:
+            self._header.show_state(state)
         is_free = not state.training.is_due
         self._training_button.setVisible(state.training.left > 0 and not in_training)
         self._search_button.setVisible(is_free and state.settings.allow_search)
@@ -189,3 +202,4 @@ class Workspace(QWidget):
             view.follow_preferences()
         for panel in self.findChildren(TopicPanel):
             panel.follow_preferences()
+        self.judging.follow_preferences()

@@ -8,13 +8,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTextBoundaryFinder, QTimer, Sig
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QApplication
 
-from assessor.gui.desk.marks import MarkBar, paint_mark
+from assessor.gui.desk.marks import MarkBar, paint_current, paint_mark, paint_selection
 from assessor.gui.pdf.page_scroller import PageScroller
 from assessor.gui.pdf.pages import Pages
 from assessor.model import Document
 from assessor.text.marks import Mark, Marker
 
-_SELECTED = QColor(150, 195, 255)
 _DIMMED = QColor(225, 225, 225, 165)
 _PAINT_FIRST_MILLISECONDS = 40
 _LONGEST_SENTENCE = 2000
@@ -150,13 +149,9 @@ class PageView(PageScroller):
         for mark in pages.marks(place):
             for line in outline(mark.start, mark.end):
                 paint_mark(painter, line, mark.group)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
-        for line in outline(*self._selection):
-            painter.fillRect(line, _SELECTED)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Difference)
+        paint_selection(painter, outline(*self._selection))
         for line in outline(*self._lit) if self._lit else ():
-            painter.fillRect(line, Qt.GlobalColor.white)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+            paint_current(painter, line)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy) and self.selected_text():

@@ -14,11 +14,11 @@ from assessor.gui.work import run_task
 from assessor.model import Progress
 
 
-def save_to_send_back(page: Page) -> None:
+def save_for_organizer(page: Page) -> None:
     with page.acting():
         packets, owner = page.campaign.packets, page.campaign.packet_owner or ""
         name = f"answers-{packets.file_name(owner)}"
-        if path := choose_save_path(page, "Save the file to send back", name, CAMPAIGN_FILES):
+        if path := choose_save_path(page, "Save for the organizer", name, CAMPAIGN_FILES):
             run_task(page, "Saving your answers", lambda progress: packets.write(owner, path, progress=progress))
             page.notice.tell(f"Saved {path}. Send that file to the organizer. You can go on judging here.")
 

@@ -1,7 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QStyle, QStyleOptionButton
+from PySide6.QtWidgets import QApplication
 
+from assessor.gui.grades import grade_color
 from assessor.model import Scale
 from tests.gui.desk.seat import fill_one_topic
 
@@ -44,15 +45,13 @@ def test_long_labels_are_cut_at_their_end_so_that_each_grades_number_shows(sit, 
     ana = sit(small)
     for number in range(11):
         button = ana.user.find(f"{number} Wonderfully well worded and worth {number}")
-        assert button.text().startswith(f"{number}  W")
-        option = QStyleOptionButton()
-        button.initStyleOption(option)
-        room = button.style().subElementRect(QStyle.SubElement.SE_PushButtonContents, option, button)
-        assert button.fontMetrics().horizontalAdvance(button.text()) <= room.width()
+        image, chip = button.grab().toImage(), grade_color(small.settings.scale, number)
+        assert any(image.pixelColor(x, image.height() // 2) == chip for x in range(4, 30))
 
 
 def test_labels_that_have_room_are_whole(ana):
-    assert ana.user.find("3 Highly relevant").text() == "3  Highly relevant"
+    button = ana.user.find("3 Highly relevant")
+    assert button.width() >= button.sizeHint().width() > button.fontMetrics().horizontalAdvance("3 Highly relevant")
 
 
 def test_the_notes_field_promises_no_privacy(ana):
@@ -145,7 +144,8 @@ def test_undo_and_redo_go_many_steps_also_after_a_restart(ana, sit):
 def test_the_end_of_a_topic_shows_its_counts_and_introduces_the_next(ana):
     ana.press(*"000113", "2", "Space")
     assert "Topic 1 is done" in ana.user.text()
-    assert "0 Not relevant\n3\n1 Marginal\n2\n2 Relevant\n0\n3 Highly relevant\n1" in ana.user.text()
+    assert "Not relevant\n3\nMarginal\n2\nRelevant\n0\nHighly relevant\n1" in ana.user.text()
+    assert ana.user.find("Grade 3").isVisible()
     assert ana.user.find("Next topic").toPlainText() == "bread ovens"
     assert ana.grades("2") == {}
     ana.press("U", "3", "Enter", *"111111")

@@ -132,7 +132,7 @@ def test_the_sheet_and_the_menus_list_the_actions_and_a_menu_acts(ana):
         items |= {item.text(): item for item in title.menu().actions()}
     assert {action.text for action in ACTIONS.values()} & items.keys() == {action.text for action in usual}
     assert items["Later"].shortcut().toString() == "L"
-    assert not items["Send back (in the review)"].isEnabled()
+    assert not items["Judge again (in the review)"].isEnabled()
     first = ana.shown
     items["Relevant\t2"].trigger()
     ana.user.settle()

@@ -1,10 +1,13 @@
+import json
+
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextCursor
 
 from assessor.gui import theme
 from assessor.gui.desk.document_text import SLICE_CHARACTERS
 from assessor.gui.desk.marks import tick_color
+from tests.building import write
 from tests.gui.desk.seat import fill_one_topic
 
 FILLER = "Nothing of note is said in this line, which only takes up some room.\n" * 100
@@ -189,12 +192,26 @@ def test_marks_follow_the_theme(read):
         theme.choose_theme("system")
 
 
+def test_a_large_window_has_the_guidelines_beside_the_document_and_the_grades_close_below_a_short_one(read, tmp_path):
+    def corner(name):
+        return ana.user.find(name).mapTo(ana.user.window, QPoint())
+
+    ana = read("pond life", "A pond.", guidelines="Skip adverts.")
+    assert corner("Grades and guidelines").x() == corner("Topic").x()
+    assert "pond life" not in ana.user.text()
+    ana.user.window.resize(1920, 1040)
+    ana.user.wait_until(lambda: corner("Grades and guidelines").x() > corner("Document").x())
+    ana.user.wait_until(lambda: corner("1 Marginal").y() < 700)
+    ana.campaign.documents.add(write(tmp_path / "long.jsonl", json.dumps({"id": "d0", "text": FILLER})), replace=True)
+    ana.user.wait_until(lambda: corner("1 Marginal").y() > 900)
+
+
 def test_guidelines_and_grade_descriptions_are_at_hand(read):
     def check(dialog):
         assert "Skip adverts." in ana.user.find("Guidelines and grades").toPlainText()
         ana.user.qtbot.keyClick(dialog, Qt.Key.Key_Escape)
 
     ana = read("pond", "A pond.", guidelines="Skip adverts.")
-    assert "1 Marginal: Touches on what the topic asks for" in ana.user.find("Topic").toPlainText()
+    assert "1  Marginal: Touches on what the topic asks for" in ana.user.find("Grades and guidelines").toPlainText()
     ana.user.on_dialog(check)
     ana.press("G")

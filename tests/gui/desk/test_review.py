@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from assessor.model import Scale
+from assessor.model import Scale, Topic
 
 
 @pytest.fixture
@@ -96,6 +96,40 @@ def test_many_go_back_to_the_queue_in_one_step(ana, order):
     assert len(ana.grades()) == 4
 
 
+def test_what_is_left_is_listed_in_the_queues_order_and_can_be_graded(ana, order):
+    ana.press("Esc")
+    put_off = ana.shown
+    ana.press("L")
+    unseen = ana.shown
+    ana.press("R", "F", "Shift+Tab", "End")
+    rows = ana.user.find("My answers").records()
+    assert [(each["document"][8:-1], each["answer"]) for each in rows] == [(put_off, "Later"), (unseen, "")]
+    ana.press("Esc", "Down", "3")
+    ana.sees("1 left")
+    assert (ana.grades()[unseen], ana.shown) == (3, put_off)
+
+
+def test_a_note_is_saved_with_its_answer_even_if_the_desk_is_left_while_typing(ana, order, sit):
+    ana.press("N")
+    ana.write("2 ponds")
+    ana.press("Return", "Down", "N")
+    ana.write("unsure")
+    ana = sit(ana.campaign)
+    assert [(e.grade, e.note) for e in ana.history(order[3])] == [(3, ""), (3, "2 ponds")]
+    assert [(e.grade, e.note) for e in ana.history(order[2])] == [(2, ""), (2, "unsure")]
+
+
+def test_a_note_does_not_make_a_stale_answer_fresh(ana, order):
+    ana.campaign.topics.edit(Topic("1", "garden lakes"), meaning_changed=True)
+    ana.user.wait_until(lambda: "stale" in str(ana.user.find("My answers").records()))
+    ana.press("N")
+    ana.write("a lake")
+    ana.press("Return")
+    assert len(ana.history(order[3])) == 1
+    ana.press("3")
+    assert ana.history(order[3])[-1].note == "a lake"
+
+
 def test_the_topic_list_shows_progress_and_opens_a_topic(ana):
     ana.press("1", "2", "3", "L", "T")
     rows = ana.user.find("My topics").records()
@@ -107,3 +141,6 @@ def test_the_topic_list_shows_progress_and_opens_a_topic(ana):
     assert (len(ana.grades()), list(ana.grades("2").values()), len(listed(ana))) == (3, [2], 1)
     ana.press("F", "Shift+Tab", "Shift+Tab", "Down")
     assert len(listed(ana)) == 5
+    table = ana.user.find("My answers")
+    assert table.columnWidth(3) > table.columnWidth(1) > 100
+    assert "Topic 2" not in ana.user.text()

@@ -74,7 +74,7 @@ def test_results_for_a_topic_that_has_gone_are_not_graded_for_the_next(sit, smal
     ana = sit(small)
     search(ana, "d5")
     small.topics.set_aside("1")
-    ana.sees("bread ovens")
+    ana.sees("Topic 2")
     with pytest.raises(AssertionError):
         ana.user.find("Results")
 
