@@ -13,7 +13,7 @@ def cells(text):
 
 def test_a_dry_run_prints_the_plan_and_adds_nothing(cli, small):
     printed = cli("pool", small.location, "--depth", 4, "--dry-run")
-    assert ["4", "16", "4", "4", "0.0"] in cells(printed.out)
+    assert ["4", "16", "4", "4", "0.0", "0"] in cells(printed.out)
     assert ["up", "1", "8"] in cells(printed.out)
     assert "This would add 4 new pairs" in printed.err
     assert "Hours assume 10 s a document" in printed.err
