@@ -36,7 +36,8 @@ class Features:
     """Three ways in which a pair is unpromising, in standard deviations: few votes, deep ranks and poor company."""
     expected: Reals
     """The log-odds of relevance that are assumed before anything is learnt."""
-    has_model: bool
+    dissent: Reals | None
+    """With a model: by how many standard deviations it thinks better of the pair than the runs do."""
     _columns: Reals
     _families: tuple[Family, ...]
     _per_step: Reals
@@ -72,6 +73,7 @@ class Features:
             (bends, 0.1, 0),
         ]
         expected, per_step = _CONSENSUS_SLOPE * consensus, consensus[:, None]
+        dissent = None
         if model is not None:
             holes = model[pairs] == UNJUDGED
             steps = _model_steps(model[pairs], holes)
@@ -83,12 +85,13 @@ class Features:
                 (_standardized(context), 0.1, 0),
             ]
             expected, per_step = expected + _MODEL_SLOPE * opinion, np.column_stack([per_step, opinion, steps])
+            dissent = np.maximum(opinion - consensus, 0).astype(np.float32)
         columns = np.hstack([block for block, _, _ in blocks], dtype=np.float32)
         families = tuple(Family(block.shape[1], shared, by_topic) for block, shared, by_topic in blocks)
         expected, per_step = expected.astype(np.float32), per_step.astype(np.float32)
         obscurity = _standardized(np.column_stack([-consensus, log_ranks, -company]))
         known = discounts, log_ranks, obscurity, expected
-        return cls(pairs, topics, depth, *known, model is not None, columns, families, per_step)
+        return cls(pairs, topics, depth, *known, dissent, columns, families, per_step)
 
     @property
     def topic_count(self) -> int:

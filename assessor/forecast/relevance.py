@@ -18,6 +18,7 @@ _MOST_STEPS = 4
 _SHIFT = 0.4  # All open pairs together, at each step of the scale.
 _TILT = 0.4  # What each run's vote is worth against the others', summed for a typical open pair.
 _BEYOND = 0.4  # Per standard deviation by which a pair is more obscure than three quarters of the judged ones.
+_DISSENT = 0.4  # Per standard deviation by which a model likes a pair more than the runs do. Few such get judged.
 _CONTRAST = 0.4  # A share of how far the pair's topic is from the others.
 # A greedy strategy takes the best of each topic first, and leaves open pairs that are still less like the judged ones.
 _AFTER_GREEDY = 1.5
@@ -82,7 +83,9 @@ class Relevance:
         votes -= votes.mean(axis=1, keepdims=True)
         votes /= max(math.sqrt(np.vecdot(votes, votes).mean()), 1e-6)
         causes = np.column_stack([_BEYOND * beyond, _TILT * votes])
-        spread = _WITH_MODEL if features.has_model else 1
+        spread = 1
+        if features.dissent is not None:
+            causes, spread = np.column_stack([causes, _DISSENT * features.dissent[rows]]), _WITH_MODEL
         if evidence.is_sample:
             deep = np.maximum(features.log_ranks[rows] - math.log(_FIRST_PAGE), 0)
             causes = np.column_stack([causes, spread * _DEEP * deep])
