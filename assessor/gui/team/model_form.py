@@ -11,6 +11,7 @@ from assessor.errors import AssessorError, Cancelled, Message
 from assessor.gui.dialogs import Form, confirm
 from assessor.gui.page import Page
 from assessor.gui.table import Table
+from assessor.gui.team.model_progress import ModelProgress
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import run_task
 
@@ -24,9 +25,9 @@ _MOST = 10**8
 class ModelForm(Form):
     """With the name of a model that has judged before, it goes on with that one."""
 
-    def __init__(self, page: Page, name: str = "") -> None:
+    def __init__(self, page: Page, progress: ModelProgress, name: str = "") -> None:
         super().__init__(page, "Go on judging" if name else "Add a model", "Judge…", self._judge)
-        self._page, self._models = page, page.campaign.models
+        self._progress, self._models = progress, page.campaign.models
         self._known = {name: each for name, each in self._models.promptings().items() if each.endpoint}
         self._tried: DataFrame | None = None
         self._name = QComboBox(editable=True)
@@ -143,9 +144,7 @@ class ModelForm(Form):
         question = f"{estimate}\n\nEach grade is saved as it arrives, so you can stop, and go on later."
         if not confirm(self, question, "Start", by_default=True):
             raise Cancelled
-        self._page.notice.tell(
-            run_task(self, f"{job.assessor} is judging", lambda progress: job.run(progress=progress))
-        )
+        self._progress.start(job, self)
 
 
 def _fields(fields: Mapping[str, QWidget]) -> QFormLayout:

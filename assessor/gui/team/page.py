@@ -17,6 +17,7 @@ from assessor.gui.stale import StaleBanner
 from assessor.gui.table import Table
 from assessor.gui.team.accounts import AccountsForm
 from assessor.gui.team.forms import AssignForm, ByHandForm, PacketsForm, ReassignForm
+from assessor.gui.team.model_progress import ModelProgress
 from assessor.gui.team.name_form import NameForm
 from assessor.gui.team.notes import NotesTab
 from assessor.gui.team.packets import PacketsTab
@@ -73,13 +74,15 @@ class TeamPage(Page):
         self._unable.activated.connect(self._open_unable)
         self._topics.activated.connect(self._assign_by_hand)
         self._body = OrEmpty(panel(column(self._stale, self._summary, self.tabs)))
+        self._model_progress = ModelProgress()
+        self._model_progress.running_changed.connect(self._enable_actions)
         more = MenuButton("More")
-        more.add("Add a model…", self._add_model)
+        self._new_model = more.add("Add a model…", self._add_model)
         more.add("Permissions…", self._edit_permissions)
         self._train = more.add("Training…", self._open_training)
         self.lay_out(
             "Team",
-            self._body,
+            panel(column(self._model_progress, self._body)),
             more,
             button("Merge files…", self._choose_returned),
             self._write,
@@ -152,6 +155,8 @@ class TeamPage(Page):
         self._restore.setEnabled(any(aside))
         self._new_name.setEnabled(len(aside) == 1)
         self._go_on.setVisible([each["status"] for each in self._assessors.selected()] == [MODEL])
+        for action in (self._go_on, self._new_model):
+            action.setEnabled(not self._model_progress.is_running)
         self._by_hand.setEnabled(bool(self._topics.selected()))
         for action in self._for_unable:
             action.setEnabled(bool(self._unable.selected()))
@@ -174,10 +179,12 @@ class TeamPage(Page):
         self._ask(lambda: AssignForm(self, [str(each["assessor"]) for each in self._rows() if each["share"]]))
 
     def _add_model(self, name: str = "") -> None:
+        if self._model_progress.is_running:
+            return
         # Imported late, since it brings the HTTP client.
         from assessor.gui.team.model_form import ModelForm
 
-        self._ask(lambda: ModelForm(self, name))
+        self._ask(lambda: ModelForm(self, self._model_progress, name))
 
     def _assign_by_hand(self) -> None:
         if topics := list(dict.fromkeys(each["topic"] for each in self._topics.selected())):

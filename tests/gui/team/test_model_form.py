@@ -1,3 +1,7 @@
+from threading import Event, Timer
+
+import pytest
+
 from tests.chatting import by_number, prompt_of
 from tests.gui.organizing import select
 from tests.mock_service import Answer
@@ -54,3 +58,40 @@ def test_a_prompt_is_edited_and_tried_and_a_model_goes_on_where_it_stopped(user,
     user.click("Go on judging…")
     assert "tiny graded 9 pairs" in user.text()
     assert prompt_of(service.received[-1]).startswith("Be\N{NO-BREAK SPACE}strict.\n")
+
+
+@pytest.mark.parametrize("end", ["Stop", "close"])
+def test_a_model_judges_on_while_the_window_is_used_until_it_is_stopped(user, small, service, end):
+    go_on = Event()
+
+    def answer(received):
+        if received.headers.get("Authorization") != "Bearer k3y":
+            return Answer(status=401)
+        if small.assessors():
+            go_on.wait(60)
+        return by_number(received)
+
+    def add(form):
+        user.type("Endpoint", service.url)
+        user.type("Model", "tiny")
+        user.find("Requests at a time").setValue(1)
+        user.on_dialog("Start", "Start")
+        user.find("Judge…").click()
+        assert "It needs a login" in user.text()
+        user.type("Key", "k3y")
+        user.find("Judge…").click()
+
+    service.answer = answer
+    user.open(small, "Team")
+    user.on_dialog(add)
+    user.offered("Add a model…").trigger()
+    user.wait_until(lambda: "tiny has judged 1 of 12 pairs" in user.text())
+    assert not user.offered("Add a model…").isEnabled()
+    if end == "Stop":
+        user.find("Stop").click()
+        go_on.set()
+        user.wait_until(lambda: "tiny graded" in user.text())
+    else:
+        Timer(0.5, go_on.set).start()
+        user.window.view.close_pages()
+    assert 1 <= small.team.progress().grades["graded"][0] < 12
