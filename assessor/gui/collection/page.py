@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QTabWidget
+from PySide6.QtWidgets import QTabWidget
 
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.state.status import Status
@@ -10,6 +10,7 @@ from assessor.gui.collection.documents import DocumentsTab
 from assessor.gui.collection.topics import TopicsTab
 from assessor.gui.importing.dialog import import_data_set, import_files, import_folder
 from assessor.gui.importing.passages import find_parents
+from assessor.gui.menu_button import MenuButton
 from assessor.gui.page import Page
 from assessor.gui.settings import edit_settings
 from assessor.gui.stale import StaleBanner
@@ -23,16 +24,14 @@ class CollectionPage(Page):
         self._tabs = named(QTabWidget(), "Collection")
         self._tabs.addTab(self._topics, "Topics")
         self._tabs.addTab(self._documents, "Documents")
-        menu = QMenu(self)
-        menu.addAction("Topics…", partial(import_files, self, "topics"))
-        menu.addAction("Documents…", partial(import_files, self, "documents"))
-        menu.addAction("A folder of documents…", partial(import_folder, self, "documents"))
-        menu.addAction("Qrels…", partial(import_files, self, "qrels"))
-        menu.addAction("A folder of qrels…", partial(import_folder, self, "qrels"))
-        menu.addAction("From ir_datasets…", partial(import_data_set, self))
-        menu.addAction("Parents of passages…", partial(find_parents, self))
-        importer = button("Import  ", lambda: None, "primary")
-        importer.setMenu(menu)
+        importer = MenuButton("Import", "primary")
+        importer.add("Topics…", partial(import_files, self, "topics"))
+        importer.add("Documents…", partial(import_files, self, "documents"))
+        importer.add("A folder of documents…", partial(import_folder, self, "documents"))
+        importer.add("Qrels…", partial(import_files, self, "qrels"))
+        importer.add("A folder of qrels…", partial(import_folder, self, "qrels"))
+        importer.add("From ir_datasets…", partial(import_data_set, self))
+        importer.add("Parents of passages…", partial(find_parents, self))
         self._stale = StaleBanner(self)
         content = panel(column(self._stale, self._tabs))
         self.lay_out("Collection", content, button("Scale and guidelines…", self._edit_settings), importer)

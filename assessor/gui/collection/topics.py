@@ -94,8 +94,9 @@ class TopicsTab(QWidget):
             self._wanted = None
         self._table.ensure_selection()
         self._try_button.setVisible(status.documents > 0 and not topics.empty)
-        for control in (self._filter, self._edit_button, self._aside, self._restore):
+        for control in (self._filter, self._edit_button, self._aside):
             control.setVisible(not topics.empty)
+        self._restore.setVisible(bool(topics["set_aside"].any()))
         if topics.empty:
             advice = "Import them from a TREC topic file or a spreadsheet, or drop files anywhere on this window."
             if status.documents:

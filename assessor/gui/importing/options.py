@@ -11,7 +11,7 @@ from assessor.formats.field_uses import FieldUse
 from assessor.formats.options import Kind, ReadOptions, parse_grade_map, parse_prefix
 from assessor.formats.registry import format_names
 from assessor.gui.field_choice import ColumnChooser
-from assessor.gui.widgets import column, label, named, panel, row
+from assessor.gui.widgets import button, column, label, named, panel, row
 
 _ENCODINGS = ("utf-8", "cp1252", "utf-16", "latin-1", "mac-roman", "cp1251", "cp1256", "gb18030", "big5", "shift_jis")
 _AUTOMATIC = "Automatic"
@@ -42,7 +42,12 @@ _SWITCHES: dict[Kind, dict[str, str]] = {
         "skip_off_scale": "Skip grades outside the scale, and count them",
     },
 }
-_SELDOM_NEEDED = {("runs", "skip_broken"), ("qrels", "highest_grade"), ("qrels", "skip_off_scale")}
+_SELDOM_NEEDED = {
+    ("runs", "keep_higher"),
+    ("runs", "skip_broken"),
+    ("qrels", "highest_grade"),
+    ("qrels", "skip_off_scale"),
+}
 """These switches appear once a message names them."""
 
 
@@ -75,9 +80,11 @@ class OptionsPanel(QWidget):
         self._column_row, self._column_grid = QWidget(), _grid(columns, self._per_row)
         self._column_row.setLayout(self._column_grid)
         self._column_row.hide()
-        self.setLayout(
-            column(_grid(controls, _PER_ROW), self._column_row, self._rounding_row, *self._switches.values())
-        )
+        self._rare = panel(_grid(controls, _PER_ROW))
+        self._rare.hide()
+        more = button("Format, encoding and more", self._show_rare, "quiet")
+        self._folded = panel(row(None, more))
+        self.setLayout(column(self._folded, self._rare, self._column_row, self._rounding_row, *self._switches.values()))
         self._encoding.currentTextChanged.connect(self.changed)
         for box in (self._format, self._rounding, *self._columns.values()):
             box.currentIndexChanged.connect(self.changed)
@@ -89,6 +96,8 @@ class OptionsPanel(QWidget):
                 switch.hide()
 
     def offer_remedies(self, problem: str) -> None:
+        if problem:
+            self._unfold()
         for option in Message(problem).options:
             if option.name in self._switches:
                 self._switches[option.name].show()
@@ -105,6 +114,14 @@ class OptionsPanel(QWidget):
             self._offer_another_text()
         for box in self._columns.values():
             box.offer(names, uses)
+
+    def _unfold(self) -> None:
+        self._rare.show()
+        self._folded.hide()
+
+    def _show_rare(self) -> None:
+        self._unfold()
+        self._format.setFocus()
 
     def _offer_another_text(self) -> None:
         box, role = ColumnChooser("None"), f"text {len(self._texts) + 1}"

@@ -75,6 +75,7 @@ class StrategyForm(Form):
     def _preview(self) -> None:
         self._description.setText(STRATEGIES[self._strategy.currentData()].description)
         self._caveat.setText(_IN_ROUNDS if self._is_check else _CAVEAT)
+        self._caveat.setVisible(self._strategy.currentData() != "depth")
         self.fields.setRowVisible(self._model, self._is_check and self._model.count() > 1)
         self._loader.load(partial(_cost, self._round()), self._cost.setText)
 

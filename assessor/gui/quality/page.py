@@ -1,15 +1,16 @@
 """The Quality step: agreement, judgments, adjudication, models, soundness and release."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from assessor.campaign.campaign import Campaign
-from assessor.campaign.state.assessors import MODEL
+from assessor.campaign.state.assessors import MODEL, Assessor
 from assessor.gui.page import Page, Tab
 from assessor.gui.stale import StaleBanner
 from assessor.gui.widgets import column, named, panel
+from assessor.gui.work import Loader
 
 
 # Each tab is imported when first shown, because some load libraries that take a second.
@@ -66,17 +67,19 @@ class QualityPage(Page):
         super().__init__(campaign)
         self._made: dict[str, Tab] = {}
         self._is_offered = False
+        self._dispute_loader = Loader(self)
         self.tabs = named(QTabWidget(), "Quality")
         for name in TABS:
             self.tabs.addTab(QWidget(), name)
-        self.tabs.setTabVisible(list(TABS).index("Models"), False)
+        for name in ("Adjudication", "Models"):
+            self._offer_tab(name, False)
         self.tabs.currentChanged.connect(self._switched)
         self._stale = StaleBanner(self)
         self.lay_out("Quality", panel(column(self._stale, self.tabs)))
 
     def refresh(self) -> None:
         self._stale.refresh()
-        self.loader.load(partial(_applying, self.campaign), self._offer)
+        self.loader.load(self.campaign.assessors, self._offer)
         if self._is_offered:
             self._refresh_tab()
 
@@ -90,24 +93,23 @@ class QualityPage(Page):
             tab.show()
         self._made[name].refresh()
 
-    def _offer(self, applying: Mapping[str, bool]) -> None:
-        # Backwards, so that Qt goes straight to the first tab that stays.
-        for name, applies in reversed(list(applying.items())):
-            self.tabs.setTabVisible(list(TABS).index(name), applies)
+    def _offer(self, assessors: list[Assessor]) -> None:
+        """The tabs that compare grades appear once there are any to compare."""
+        self._offer_tab("Models", any(each.kind == MODEL and not each.set_aside for each in assessors))
+        self._offer_tab("Agreement", len(assessors) > 1)
+        if sum(each.kind != MODEL for each in assessors) > 1:
+            self._offer_tab("Adjudication", True)
+        else:
+            # Somebody who judges alone can still answer differently on two machines.
+            disputes = partial(self.campaign.adjudication.disputes, decided=True)
+            self._dispute_loader.load(disputes, lambda found: self._offer_tab("Adjudication", bool(found)))
         if not self._is_offered:
             self._is_offered = True
             self._refresh_tab()
 
+    def _offer_tab(self, name: str, applies: bool) -> None:
+        self.tabs.setTabVisible(list(TABS).index(name), applies)
+
     def _switched(self) -> None:
         self.notice.hide()
         self.refresh()
-
-
-def _applying(campaign: Campaign) -> dict[str, bool]:
-    """Whether each tab that compares grades has any to compare."""
-    assessors = campaign.assessors()
-    are_several = len(assessors) > 1
-    # Somebody who judges alone can still answer differently on two machines.
-    can_differ = sum(each.kind != MODEL for each in assessors) > 1 or bool(campaign.adjudication.disputes(decided=True))
-    has_model = any(each.kind == MODEL and not each.set_aside for each in assessors)
-    return {"Agreement": are_several, "Adjudication": can_differ, "Models": has_model}

@@ -25,7 +25,7 @@ def test_without_an_overlap_the_tab_leads_to_the_team(small, user):
 
 def test_long_names_leave_the_figures_in_view(small, user):
     for name in ("Ana " * 15, "Ben " * 15):
-        judge(small, name.strip(), lambda *_: 2, most=2)
+        judge(small, name.strip(), lambda *_: 2)
     user.open(small, "Quality")
     for name in ("Agreement between assessors", "Confusion matrix"):
         table = user.find(name, Table)
