@@ -152,7 +152,7 @@ class OverviewPage(Page):
             case "settings":
                 with self.acting():
                     if notes := edit_settings(self, self.campaign):
-                        self.notice.tell(*notes)
+                        self.notice.warn(*notes)
             case kind:
                 import_files(self, kind)
 

@@ -87,6 +87,10 @@ def test_rankings_side_by_side_are_cards(user, shop):
     tabs = user.find("Views of the results", QTabWidget)
     tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index("Side by side"))
     user.wait_until(lambda: shows(user.find("Ranking before"), RED) and shows(user.find("Ranking after"), BLUE))
+    ranking = user.find("Ranking before")
+    place = [each["document"] for each in ranking.records()].index("red")
+    card = ranking.model().index(place, ranking.content.header.index("text"))
+    assert "grade 2" in card.data(Qt.ItemDataRole.AccessibleTextRole)
     user.wait_until(lambda: shows(user.find("Document"), BLUE))
 
 

@@ -10,6 +10,7 @@ from assessor.errors import AssessorError
 from assessor.gui.dialogs import Form
 from assessor.gui.widgets import button, named, row
 from assessor.model import counted
+from assessor.text.ordering import natural_order
 
 
 class Scope(QWidget):
@@ -53,7 +54,8 @@ class _Choice:
         self.button.setText(f"{share} {counted(len(self._offered), self._noun)}…")
 
     def _ask(self) -> None:
-        names, listed = list(self._offered), named(QListWidget(), f"{self._noun.capitalize()}s to pool")
+        names = sorted(self._offered, key=natural_order)
+        listed = named(QListWidget(), f"{self._noun.capitalize()}s to pool")
         items = [QListWidgetItem(f"{name}  —  {self._offered[name]}", listed) for name in names]
 
         def tick(wanted: list[str]) -> None:

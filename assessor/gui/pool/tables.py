@@ -30,10 +30,12 @@ class PoolTables(QTabWidget):
         self._loader = Loader(self)
         self._load_timer = QTimer(self, singleShot=True, interval=_LOAD_DELAY_MILLISECONDS)
         self._load_timer.timeout.connect(self._load)
-        self._topics = Table("Pool per topic", stretch="title", by_ids=["topic"])
-        self._groups = Table("Groups", stretch="group")
-        self._rounds = Table("Rounds", stretch="description")
-        self._late = Table("Late runs", stretch="run", formats={"hours": ".1f"})
+        self._topics = Table("Pool per topic", stretch="title", by_ids=["topic"], empty="No topic is in use.")
+        self._groups = Table("Groups", stretch="group", empty="No run is chosen for the pool.")
+        self._rounds = Table(
+            "Rounds", stretch="description", empty="No round yet. Each addition to the pool is listed here."
+        )
+        self._late = Table("Late runs", stretch="run", formats={"hours": ".1f"}, empty="No run came after pooling.")
         for table in (self._topics, self._rounds):
             table.is_narrow = True
         self._totals, self._groups_note, self._late_note = (label(role="muted", wrap=True) for _ in range(3))

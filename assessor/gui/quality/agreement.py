@@ -39,7 +39,12 @@ class AgreementTab(Tab):
         self._loader, self._topic_loader = Loader(self), Loader(self)
         self._loader.failed.connect(page.notice.warn)
         self._summary, self._warnings = label(role="strong", wrap=True), label(role="warning", wrap=True)
-        self._between = Table("Agreement between assessors", formats=_FORMATS, key_columns=2)
+        self._between = Table(
+            "Agreement between assessors",
+            formats=_FORMATS,
+            key_columns=2,
+            empty="No two assessors have graded the same pair.",
+        )
         self._topics, self._confusion = (
             Table(
                 "Agreement by topic", stretch="topic", formats=_FORMATS, empty="No topic has pairs that both graded."

@@ -11,11 +11,12 @@ from assessor.campaign.state.answers import Entry
 from assessor.campaign.state.assessors import ADJUDICATION
 from assessor.campaign.state.disputes import Dispute
 from assessor.campaign.state.recording import is_from_search
-from assessor.gui.widgets import button, column, label, panel, row
+from assessor.gui.grades import GradeChip
+from assessor.gui.widgets import Item, button, column, label, panel, row
 from assessor.model import Scale
 from assessor.text.display import local_time
 
-_NARROWEST_CARD, _NARROWEST_HISTORY = 84, 130
+_NARROWEST_CARD, _NARROWEST_HISTORY = 104, 130
 _TALLEST = 170
 
 
@@ -65,8 +66,9 @@ class AnswerCards(QScrollArea):
         self.setFixedHeight(min(max(content.heightForWidth(width), 0) + bar, _TALLEST))
 
     def _card(self, name: str, role: str, entry: Entry, scale: Scale, details: str = "") -> QWidget:
-        said = _said(entry, scale)
-        lines: list[QWidget] = [_text(f"{name} ({role})" if role else name, "muted"), _text(said, "strong")]
+        said = _text(_said(entry, scale) if entry.grade is None else scale.label(entry.grade), "strong")
+        answer = row(GradeChip(scale, entry.grade), said, spacing=5)
+        lines: list[Item] = [_text(f"{name} ({role})" if role else name, "muted"), answer]
         if entry.note:
             lines.append(_text(entry.note))
         if entry.evidence:

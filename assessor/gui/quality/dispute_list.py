@@ -22,7 +22,7 @@ class DisputeList(Table):
     """The assessors' names and the document's id stand beside the document. The filter still finds them."""
 
     def __init__(self) -> None:
-        super().__init__("Disagreements", formats={"impact": ".3f"}, key_columns=2)
+        super().__init__("Disagreements", formats={"impact": ".3f"}, key_columns=2, empty="No disagreement is left.")
         self.is_narrow = True
         self.setSelectionMode(Table.SelectionMode.SingleSelection)
         self._answers = _Answers(self)

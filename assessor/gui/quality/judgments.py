@@ -20,6 +20,7 @@ from assessor.gui.quality.sending_back import ask_to_send_back
 from assessor.gui.results.chooser import Chooser
 from assessor.gui.results.score_table import save_table
 from assessor.gui.table import Row, Table, TableModel
+from assessor.gui.topic_names import in_list_order
 from assessor.gui.widgets import button, column, label, panel, row, side_by_side
 from assessor.gui.work import Loader, run_task
 from assessor.model import counted, topic_name
@@ -38,8 +39,8 @@ class _JudgmentModel(TableModel):
         return local_time(judgment.time) if name == "time" else super().text(row, column)
 
     def sort_key(self, column: int) -> Callable[[Row], Any]:
-        """By the plain values, since sorting half a million rows word by word takes seconds."""
-        if self.header[column] != "topic":
+        """By the plain values, or by the places of the distinct ones, since there may be half a million rows."""
+        if self.header[column] not in ("topic", "document", "assessor"):
             return itemgetter(column)
         one_of_each = sorted({row[column]: row for row in self.all_rows}.values(), key=super().sort_key(column))
         places = {row[column]: place for place, row in enumerate(one_of_each)}
@@ -71,7 +72,13 @@ class JudgmentsTab(Tab):
         for chooser in self._choosers.values():
             chooser.currentIndexChanged.connect(self._choose)
         self._count = label(role="strong")
-        self._table = Table("Answers given", formats={"seconds": ",.1f"}, key_columns=3, model=_JudgmentModel())
+        self._table = Table(
+            "Answers given",
+            formats={"seconds": ",.1f"},
+            key_columns=3,
+            model=_JudgmentModel(),
+            empty="No answer fits these filters.",
+        )
         FlexibleColumns(self._table, "note", "topic", "assessor", fill=True)
         self._table.selection_changed.connect(self._follow_selection)
         self._send = button("Send back…", self._send_back)
@@ -172,7 +179,7 @@ def _choices(campaign: Campaign) -> dict[str, dict[str, str]]:
     grades = {str(each.value): f"{each.value} {each.label}" for each in campaign.settings.scale.grades}
     doubts = {str(key): text for key, text in DOUBTS.items() if key != "stale" or campaign.judgments.can_be_stale()}
     return {
-        "topic": {"": "All topics", **{each.id: topic_name(each) for each in campaign.topics.in_use()}},
+        "topic": {"": "All topics", **{each.id: topic_name(each) for each in in_list_order(campaign.topics.in_use())}},
         "assessor": {"": "All assessors", **{name: name for name in names}, ADJUDICATION.name: "Your decisions"},
         "grade": {"": "All grades", **grades, **{each: each.capitalize() for each in WITHOUT_GRADE}},
         "doubt": {"": "All answers", _WITH_NOTE: "With a note", **doubts},

@@ -43,7 +43,7 @@ class ModelsTab(Tab):
         self._loader, self._detail_loader, self._text_loader = Loader(self), Loader(self), Loader(self)
         for loader in (self._loader, self._detail_loader, self._text_loader):
             loader.failed.connect(page.notice.warn)
-        self._models = Table("Models against people", formats=_FORMATS)
+        self._models = Table("Models against people", formats=_FORMATS, empty="No model has graded anything.")
         self._models.setSelectionMode(Table.SelectionMode.SingleSelection)
         self._models.selection_changed.connect(self._load_details)
         FlexibleColumns(self._models, "model", fill=True)

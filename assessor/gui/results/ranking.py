@@ -1,5 +1,7 @@
 """The Ranking tab: a run's topics, its documents for one topic with their grades, and a document's text."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSplitter
@@ -23,8 +25,8 @@ from assessor.model import counted, is_made_up, quoted_topic
 class OneRowTable(Table):
     """At most one row is selected."""
 
-    def __init__(self, name: str, stretch: str) -> None:
-        super().__init__(name, stretch=stretch, empty="There is nothing ranked to show.")
+    def __init__(self, name: str, stretch: str, *, empty: str, by_ids: Sequence[str] = ()) -> None:
+        super().__init__(name, stretch=stretch, empty=empty, by_ids=by_ids)
         self.setSelectionMode(Table.SelectionMode.SingleSelection)
 
     def value(self, name: str) -> str:
@@ -48,9 +50,9 @@ class RankingTab(ResultsTab):
         self._text_loader.failed.connect(page.notice.warn)
         self._run = Chooser("Run", 24)
         self._run.currentIndexChanged.connect(self._list_topics)
-        self._topics = OneRowTable("Topics of the run", "title")
+        self._topics = OneRowTable("Topics of the run", "title", empty="No topic is scored.", by_ids=("topic",))
         self._topics.selection_changed.connect(self._load_ranking)
-        self._ranking = OneRowTable("Ranking", "text")
+        self._ranking = OneRowTable("Ranking", "text", empty="This run has no documents for the topic.")
         self._topics.is_narrow = self._ranking.is_narrow = True
         self._ranking.selection_changed.connect(self._load_text)
         self._ranking.activated.connect(self._open_judgments)

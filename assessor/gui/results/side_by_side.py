@@ -29,10 +29,13 @@ class SideBySideTab(ResultsTab):
         super().__init__(page)
         self._topic = self._document = ""
         self._baseline, self._run = Chooser("Run before", 16), Chooser("Run after", 16)
-        self._topics = OneRowTable("Topics won and lost", "title")
+        self._topics = OneRowTable("Topics won and lost", "title", empty="There are no two runs to compare.")
         self._topics.content.formats = {"before": ".3f", "after": ".3f", "change": "+z.3f", "rbo": ".2f"}
         self._topics.selection_changed.connect(self._load_rankings)
-        self._rankings = OneRowTable("Ranking before", "text"), OneRowTable("Ranking after", "text")
+        self._rankings = [
+            OneRowTable(f"Ranking {side}", "text", empty="This run has no documents for the topic.")
+            for side in ("before", "after")
+        ]
         self._cards = [CardPainter(table) for table in self._rankings]
         for table in (self._topics, *self._rankings):
             table.is_narrow = True

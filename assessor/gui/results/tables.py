@@ -45,7 +45,7 @@ class TableTab(ResultsTab):
 class LeaderboardTab(TableTab):
     def __init__(self, page: Page) -> None:
         per_group = named(QCheckBox("Best run per group"), "Best run per group")
-        super().__init__(page, ScoreTable("Leaderboard"), per_group)
+        super().__init__(page, ScoreTable("Leaderboard", empty="No run is scored."), per_group)
         self._per_group = per_group
         per_group.toggled.connect(self.refresh_again)
         per_group.hide()
@@ -138,7 +138,7 @@ class TopicsTab(_ByTopicTab):
 class BeforeAndAfterTab(_ByTopicTab):
     def __init__(self, page: Page) -> None:
         per_topic = named(QCheckBox("By topic"), "By topic")
-        super().__init__(page, ScoreTable("Before and after", key_columns=3), per_topic)
+        super().__init__(page, ScoreTable("Before and after", key_columns=3, empty="No run is scored."), per_topic)
         self._per_topic = per_topic
         per_topic.toggled.connect(self.refresh_again)
         self.table.content.formats = {"change": "+.4f"}

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QComboBox, QDialog
 from assessor.gui.page import Page
 from assessor.gui.quality.pair_panel import open_pair
 from assessor.gui.table import Table
+from assessor.gui.topic_names import in_list_order
 from assessor.gui.widgets import button, column, label, named, row
 from assessor.gui.work import Loader
 from assessor.model import topic_name
-from assessor.text.ordering import natural_order
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -37,7 +37,7 @@ class RunBrowser(QDialog):
         self._judgments.setEnabled(False)
         self._lines.selection_changed.connect(lambda: self._judgments.setEnabled(bool(self._lines.selected())))
         self._topic.currentIndexChanged.connect(self._load)
-        for topic in sorted(page.campaign.topics.in_use(), key=lambda topic: natural_order(topic.id)):
+        for topic in in_list_order(page.campaign.topics.in_use()):
             self._topic.addItem(topic_name(topic), topic.id)
         about = label(f"In ranking order. The file's run tag is {self._runs.records()[name].tag or 'empty'}.", "muted")
         footer = row(about, None, self._judgments, button("Close", self.accept))

@@ -24,6 +24,7 @@ from assessor.gui.page import Page
 from assessor.gui.preferences import stated_start
 from assessor.gui.runs.source import Job, RunSource
 from assessor.gui.table import Table
+from assessor.gui.topic_names import in_list_order
 from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.gui.work import run_task
 from assessor.services.engine import DEFAULT_DEPTH, Engine
@@ -100,7 +101,7 @@ class EngineSource(RunSource):
         self._tabs.addTab(self._login, "Login")
         self._tabs.addTab(_form(("Timeout", self._timeout), ("At a time", self._parallel)), "Limits")
         self._tabs.setMinimumSize(460, 340)
-        for topic in self.campaign.topics.in_use():
+        for topic in in_list_order(self.campaign.topics.in_use()):
             self._topic.addItem(topic.title or topic.id, topic.id)
         trying = row(label("Try on"), self._topic, button("Try", self._try))
         trying.setStretch(1, 1)

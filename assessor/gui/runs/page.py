@@ -27,7 +27,7 @@ _LONGEST_DESCRIPTION = 600
 class RunsPage(Page):
     def __init__(self, campaign: Campaign) -> None:
         super().__init__(campaign)
-        self._table = Table("Runs", by_ids=["run"], formats=SPEED_FORMATS)
+        self._table = Table("Runs", by_ids=["run"], formats=SPEED_FORMATS, empty="No runs yet.")
         self._table.is_narrow = True
         FlexibleColumns(self._table, "run", "group", "same_as")
         self._table.selection_changed.connect(self._enable_actions)

@@ -14,6 +14,7 @@ from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.dialogs import Form, confirm
 from assessor.gui.page import OrEmpty, Page, Tab
 from assessor.gui.table import Table
+from assessor.gui.topic_names import in_list_order
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader, run_task
 from assessor.model import Pair, counted
@@ -32,7 +33,7 @@ class TrainingTab(Tab):
         self._loader = Loader(self)
         self._loader.failed.connect(page.notice.warn)
         self._assessors = Table("Training results", stretch="status", empty="Nobody has begun the training.")
-        self._pairs = Table("Training pairs", stretch="explanation", key_columns=2)
+        self._pairs = Table("Training pairs", stretch="explanation", key_columns=2, empty="No training pairs yet.")
         self._pairs.is_narrow = True
         self._withheld = label("Nobody meets a withheld pair. Edit it and save it to bring it back.", "warning")
         self._edit_button, self._remove_button = button("Edit…", self._edit), button("Remove", self._remove)
@@ -149,7 +150,7 @@ class _PairForm(Form):
         self._among.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._among.addItem("Decided pairs", None)
         names = self._campaign.topic_names()
-        for topic in self._campaign.topics.in_use():
+        for topic in in_list_order(self._campaign.topics.in_use()):
             self._among.addItem(names[topic.id], topic.id)
         self._among.currentIndexChanged.connect(self._list)
         self._candidates = Table("Pairs", stretch="text", key_columns=2, empty="There is no pair to choose.")

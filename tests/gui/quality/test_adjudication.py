@@ -26,8 +26,9 @@ def decisions(campaign):
 
 def test_grades_notes_and_evidence_stand_side_by_side(tab, user):
     document = tab.dispute.document
-    for text in ("ana (primary)", "3 Highly relevant", "<b>Spot on</b>", f"of {document}", "ben (second)", "3 open"):
+    for text in ("ana (primary)", "Highly relevant", "<b>Spot on</b>", f"of {document}", "ben (second)", "3 open"):
         assert text in user.text()
+    assert user.find("Grade 3").parent() is user.find("Show the evidence of ana").parent()
     user.click("Show the evidence of ana")
     (lit,) = user.find("Document").extraSelections()
     assert lit.cursor.selectedText() == f"of {document}"
