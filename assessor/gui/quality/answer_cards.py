@@ -61,9 +61,11 @@ class AnswerCards(QScrollArea):
             layout.addWidget(card, sum(len(each.text()) for each in card.findChildren(QLabel)))
         content = panel(layout)
         self.setWidget(content)
-        width = max(self.width(), content.minimumSizeHint().width())
-        bar = self.horizontalScrollBar().sizeHint().height() if width > self.width() else 0
-        self.setFixedHeight(min(max(content.heightForWidth(width), 0) + bar, _TALLEST))
+        frame = 2 * self.frameWidth()
+        room = self.width() - frame
+        width = max(room, content.minimumSizeHint().width())
+        bar = self.horizontalScrollBar().sizeHint().height() if width > room else 0
+        self.setFixedHeight(min(max(content.heightForWidth(width), 0) + bar + frame, _TALLEST))
 
     def _card(self, name: str, role: str, entry: Entry, scale: Scale, details: str = "") -> QWidget:
         said = _text(_said(entry, scale) if entry.grade is None else scale.label(entry.grade), "strong")

@@ -35,7 +35,14 @@ class ReleaseTab(Tab):
         self._offered = ""
         self._participants = named(QCheckBox("Add a folder for each participating group"), "Participants")
         self._participants.setToolTip("Its runs' scores against each topic's best, median and worst")
-        self._changes = Table("Changed grades", stretch="document", key_columns=2, grade_columns=("before", "after"))
+        self._changes = Table(
+            "Changed grades",
+            stretch="document",
+            key_columns=2,
+            grade_columns=("before", "after"),
+            empty="No grade has changed since the last release.",
+            by_ids=("topic", "document"),
+        )
         self._listed = panel(column(self._changes.filter_box(), self._changes))
         self._open = button("Open the report", self._open_report)
         self._publish = button("Write release…", self._write, "primary")

@@ -35,7 +35,13 @@ class TeamPage(Page):
         self._summary = label(wrap=True)
         self._assessors = ProgressTable("Assessors")
         self._topics = ProgressTable("Topics", key_columns=3)
-        self._unable = Table("Cannot judge", stretch="reason", key_columns=3)
+        self._unable = Table(
+            "Cannot judge",
+            stretch="reason",
+            key_columns=3,
+            empty="Nobody has answered “cannot judge”.",
+            by_ids=("topic", "document"),
+        )
         self._go_on = button("Go on judging…", lambda: self._add_model(self._selected_names()[0]))
         self._for_assessors = MenuButton("Selected assessors")
         self._new_name = self._for_assessors.add("Rename…", self._rename)
