@@ -54,8 +54,10 @@ class Features:
         absent = np.float32(np.e * longest)
         ranks = _ranks(runs, pairs, absent)
         heights, best = np.log(absent / ranks), ranks.min(axis=1, initial=absent)
+        checkpoint()
         depth = int(best.max(initial=1, where=best <= longest))
         discounts = np.where(ranks <= depth, 1 / np.log2(ranks + 1), 0)
+        checkpoint()
         height, votes, log_ranks = heights.sum(axis=1), discounts.sum(axis=1), np.log(best)
         consensus = _standardized(np.log(np.maximum(height, 0.5)))
         shares = _ratio(discounts, votes[:, None])
@@ -145,6 +147,7 @@ def _surroundings(opinion: Reals, topics: Ints, discounts: Reals, shares: Reals)
 def _patterns(columns: Reals, most: int) -> Reals:
     """The first principal components, scaled so that all of them would have a total variance of 1."""
     centered = columns - columns.mean(axis=0)
+    checkpoint()
     variances, directions = np.linalg.eigh(centered.T @ centered / len(centered))
     patterns: Reals = centered @ directions[:, -most:] / np.sqrt(max(variances.sum(), 1e-6))
     return patterns
@@ -156,7 +159,7 @@ def _lengths(rows: Reals) -> Reals:
 
 
 def _ratio(part: Reals, whole: Reals) -> Reals:
-    checkpoint()  # One of these comes between any two long steps.
+    checkpoint()
     return part / np.maximum(whole, 1e-6)
 
 

@@ -1,6 +1,6 @@
 """Bayesian probit regression in which some of each topic's weights scatter around shared ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ Reals = NDArray[np.floating]
 NOISE = 1.7
 """An outcome is true if its row's score plus normal noise of this size is positive. Scores are then like log-odds."""
 
+_ROWS_AT_ONCE = 4096
 _ITERATIONS = 9
 _LAST_RESCALING = 5
 _DAMPING = 0.8  # All rows are updated at once, and would overshoot together.
@@ -65,8 +66,18 @@ class Rows:
         parts = self.split(self.columns[:, varying], len(per_topic))
         return np.concatenate(list(map(np.matmul, parts, per_topic)))
 
+    def parts(self, topic_count: int) -> Iterator[tuple[slice, slice, "Rows"]]:
+        """A few topics at a time, which stay in the processor's cache: their rows' places, their own, and those rows.
+
+        Within a part, topics are numbered from 0.
+        """
+        size = max(_ROWS_AT_ONCE * topic_count // max(len(self.topics), 1), 1)
+        for first in stoppable(range(0, topic_count, size)):
+            span = slice(*np.searchsorted(self.topics, [first, first + size]).tolist())
+            part = Rows(self.columns[span], self.offsets[span], self.topics[span] - first)
+            yield span, slice(first, min(first + size, topic_count)), part
+
     def split(self, per_row: Reals, topic_count: int) -> list[Reals]:
-        checkpoint()
         ends = np.searchsorted(self.topics, np.arange(topic_count + 1)).tolist()
         return [per_row[ends[topic] : ends[topic + 1]] for topic in range(topic_count)]
 
@@ -80,7 +91,12 @@ class Weights:
     varying: Ints
 
     def scores(self, rows: Rows) -> Reals:
-        return rows.offsets[:, None] + rows.columns @ self.shared + rows.times(self.departures, self.varying)
+        return np.concatenate(
+            [
+                part.offsets[:, None] + part.columns @ self.shared + part.times(self.departures[topics], self.varying)
+                for _, topics, part in rows.parts(len(self.departures))
+            ]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,12 +119,17 @@ class Posterior:
 
     def scores(self, rows: Rows) -> tuple[Reals, Reals]:
         """Each row's mean and variance."""
-        varied, width = rows.columns[:, self.varying], len(self.shared)
-        products = rows.times(np.concatenate([self.couplings, self.topic_covariances], axis=2), self.varying)
-        exposure = rows.columns - products[:, :width]
-        checkpoint()
-        variances = np.vecdot(exposure @ self.shared_covariance, exposure) + np.vecdot(products[:, width:], varied)
-        return rows.offsets + rows.columns @ self.shared + np.vecdot(varied, self.departures[rows.topics]), variances
+        means, variances = np.empty((2, len(rows.topics)))
+        width = len(self.shared)
+        for span, topics, part in rows.parts(len(self.departures)):
+            varied, departures = part.columns[:, self.varying], self.departures[topics][part.topics]
+            matrices = np.concatenate([self.couplings[topics], self.topic_covariances[topics]], axis=2)
+            products = part.times(matrices, self.varying)
+            exposure = part.columns - products[:, :width]
+            of_shared = np.vecdot(exposure @ self.shared_covariance, exposure)
+            variances[span] = of_shared + np.vecdot(products[:, width:], varied)
+            means[span] = part.offsets + part.columns @ self.shared + np.vecdot(varied, departures)
+        return means, variances
 
 
 def fit(rows: Rows, outcomes: Mask, topic_count: int, prior: Prior, widening: float = 1) -> tuple[Posterior, Reals]:
@@ -144,13 +165,17 @@ def _solve(rows: Rows, curvatures: Reals, targets: Reals, topic_count: int, prio
 
     The targets ride along as a last column.
     """
-    weighted = np.column_stack([rows.columns * curvatures[:, None], targets])
-    parts = zip(rows.split(rows.columns[:, prior.varying], topic_count), rows.split(weighted, topic_count), strict=True)
-    crossed = np.stack([varied.T @ of_topic for varied, of_topic in parts])
+    width = rows.columns.shape[1]
+    crossed, of_all = np.empty((topic_count, len(prior.varying), width + 1)), np.zeros((width, width + 1))
+    for span, topics, part in rows.parts(topic_count):
+        weighted, count = np.column_stack([part.columns * curvatures[span, None], targets[span]]), len(crossed[topics])
+        by_topic = zip(part.split(part.columns[:, prior.varying], count), part.split(weighted, count), strict=True)
+        crossed[topics] = [varied.T @ of_topic for varied, of_topic in by_topic]
+        of_all += part.columns.T @ weighted
     covariances = np.linalg.inv(crossed[:, :, prior.varying] + np.diag(1 / prior.by_topic))
     solved = covariances @ crossed
     checkpoint()
-    remaining = rows.columns.T @ weighted - np.tensordot(crossed[..., :-1], solved, axes=((0, 1), (0, 1)))
+    remaining = of_all - np.tensordot(crossed[..., :-1], solved, axes=((0, 1), (0, 1)))
     shared_covariance = np.linalg.inv(remaining[:, :-1] + np.diag(1 / prior.shared))
     shared, couplings = shared_covariance @ remaining[:, -1], solved[..., :-1]
     departures = solved[..., -1] - couplings @ shared

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from assessor.forecast import regression
 from assessor.forecast.regression import NOISE, Family, Prior, Rows, fit
 
 PRIOR = Prior.of([Family(1, 4.0, 1.0), Family(1, 1.0, 0.1)])
@@ -37,3 +38,17 @@ def test_a_rows_own_outcome_does_not_show_in_its_left_out_score():
     posterior, left_out = fit(rows, outcomes, 200, PRIOR)
     assert (posterior.scores(rows)[0][outcomes] > 0.2).all()
     assert left_out == pytest.approx(0, abs=0.02)
+
+
+def test_topics_that_are_worked_on_in_parts_give_the_same_fit(monkeypatch):
+    random = np.random.default_rng(0)
+    topics = np.sort(random.choice([0, 1, 2, 6, 7], 300))
+    rows, outcomes = rows_of(random.normal(size=(300, 2)), topics), random.random(300) < 0.3
+
+    def results():
+        posterior, left_out = fit(rows, outcomes, 10, PRIOR)
+        return np.column_stack([left_out, posterior.draw(np.random.default_rng(1), 3).scores(rows)])
+
+    whole = results()
+    monkeypatch.setattr(regression, "_ROWS_AT_ONCE", 90)
+    assert results() == pytest.approx(whole, abs=1e-5)
