@@ -29,8 +29,8 @@ def paint_answer(painter: QPainter, box: QRect, scale: Scale | None, text: str) 
         chip = paint_chip(painter, box, scale, int(found[1]))
         box, text = box.adjusted(chip.width() + _GAP, 0, 0, 0), found[2] or ""
     fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-    painter.drawText(box, Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter, fitting)
-    return box.left() + painter.fontMetrics().horizontalAdvance(fitting)
+    flags = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextIncludeTrailingSpaces
+    return box.left() + painter.drawText(box, flags, fitting).width()
 
 
 class GradeCells(QStyledItemDelegate):

@@ -1,9 +1,10 @@
 """A grade's one colour, and the chip that shows it. The colour never comes without the number."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from assessor.gui import theme
@@ -55,20 +56,32 @@ def chip_size(metrics: QFontMetrics, grade: int) -> QSize:
 
 def paint_chip(painter: QPainter, box: QRect, scale: Scale, grade: int) -> QRect:
     """Paint the chip at the left of `box`, halfway down, in the painter's font. Returns where it stands."""
-    size, fill, bold = chip_size(painter.fontMetrics(), grade), grade_color(scale, grade), QFont(painter.font())
+    size = chip_size(painter.fontMetrics(), grade)
     chip = QRect(box.left(), box.top() + (box.height() - size.height()) // 2, size.width(), size.height())
-    bold.setWeight(QFont.Weight.DemiBold)
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    # The rim sets the chip off from a selected row or a pressed button.
-    painter.setPen(QColor(theme.colors().surface))
-    painter.setBrush(fill)
-    painter.drawRoundedRect(QRectF(chip).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
-    painter.setFont(bold)
-    painter.setPen(ink_on(fill))
-    painter.drawText(chip, Qt.AlignmentFlag.AlignCenter, str(grade))
-    painter.restore()
+    looks = painter.font().toString(), painter.device().devicePixelRatioF(), theme.is_dark()
+    painter.drawImage(chip.topLeft(), _chip_image(scale, grade, size.width(), size.height(), *looks))
     return chip
+
+
+@lru_cache(maxsize=128)
+def _chip_image(scale: Scale, grade: int, width: int, height: int, font: str, ratio: float, is_dark: bool) -> QImage:
+    """Kept, because the desk shows a chip at every key press. `is_dark` tells the two themes' chips apart."""
+    image = QImage(QSize(width, height) * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    chip, fill, bold = QRect(0, 0, width, height), grade_color(scale, grade), QFont()
+    bold.fromString(font)
+    bold.setWeight(QFont.Weight.DemiBold)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        # The rim sets the chip off from a selected row or a pressed button.
+        painter.setPen(QColor(theme.colors().surface))
+        painter.setBrush(fill)
+        painter.drawRoundedRect(QRectF(chip).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+        painter.setFont(bold)
+        painter.setPen(ink_on(fill))
+        painter.drawText(chip, Qt.AlignmentFlag.AlignCenter, str(grade))
+    return image
 
 
 class GradeChip(QWidget):

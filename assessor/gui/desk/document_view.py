@@ -24,6 +24,7 @@ _COLUMN_IN_EMS = 44
 _MARGIN = 20
 _MOST_TICKS = 200
 _PAINT_FIRST_MILLISECONDS = 40
+_TICKS_MILLISECONDS = 15
 _FIRST_PARAGRAPHS = 60
 """Enough for a first screen, also where they are a table's cells and so hold few characters."""
 _PARAGRAPH_ENDS = str.maketrans("\u2029\ufdd0\ufdd1", "\n\n\n")
@@ -60,6 +61,8 @@ class DocumentView(QTextEdit):
         )
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.setVerticalScrollBar(MarkBar(self.mark_places))
+        self._ticks_wait = QTimer(self, singleShot=True, interval=_TICKS_MILLISECONDS)
+        self._ticks_wait.timeout.connect(self.verticalScrollBar().update)
         self.picture = TopPicture(self)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -199,7 +202,9 @@ class DocumentView(QTextEdit):
         self.setTextCursor(caret)
 
     def mark_places(self) -> list[tuple[float, int]]:
-        """For the scroll bar: how far down each mark is, as a share, and its group."""
+        """For the scroll bar: how far down each mark is, as a share, and its group. None until the text is up."""
+        if self._ticks_wait.isActive():
+            return []
         height = max(self.document().size().height(), self.viewport().height())
         state = height, len(self.marks), self.viewport().width()
         if state != self._ticks[0] and not (self.is_loading and self._ticks[0]):
@@ -235,14 +240,16 @@ class DocumentView(QTextEdit):
     def _start(self) -> None:
         self.setExtraSelections([])
         # A blinking caret draws the eye, so it shows only once it is moved.
-        self.setCursorWidth(0)
+        if self.cursorWidth():
+            self.setCursorWidth(0)
         self.document().clear()
+        batch = QTextCursor(self.document())
+        batch.beginEditBlock()
         self._centre_column()
         self.marks, self._ticks = [], (None, [])
         self._slices = append_slices(self.document(), self._parts, self._marker if self._marking else None)
         self._loading.start(_PAINT_FIRST_MILLISECONDS)
-        batch = QTextCursor(self.document())
-        batch.beginEditBlock()
+        self._ticks_wait.start()
         while self.document().characterCount() < SLICE_CHARACTERS and self._load_slice():
             if self.document().blockCount() > _FIRST_PARAGRAPHS:
                 break

@@ -7,6 +7,9 @@ from assessor.gui.desk.controls import Line
 from assessor.gui.grade_cells import paint_answer
 from assessor.model import Scale
 
+_LONGEST_REPORT = 72
+"""Enough to know the document again. More would compete with the text above it."""
+
 
 class StatusLine(Line):
     """What was last done, as `report` words it, or else a message in bold."""
@@ -21,7 +24,7 @@ class StatusLine(Line):
             painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
             if colon and verb.isalpha():
                 box.setLeft(paint_answer(painter, box, None, verb + colon))
-                paint_answer(painter, box, self.scale, rest)
+                paint_answer(painter, box, self.scale, rest[:_LONGEST_REPORT] + "…" * (len(rest) > _LONGEST_REPORT))
             else:
                 bold = self.font()
                 bold.setWeight(QFont.Weight.DemiBold)

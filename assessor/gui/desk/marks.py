@@ -22,6 +22,8 @@ _UNDERLINES = (
 )
 _PENS = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _TICK_HEIGHT = 2
+_SCROLL_BAR = QStyle.ComplexControl.CC_ScrollBar
+_GROOVE_AND_HANDLE = QStyle.SubControl.SC_ScrollBarGroove, QStyle.SubControl.SC_ScrollBarSlider
 
 
 def mark_format(group: int) -> QTextCharFormat:
@@ -99,20 +101,18 @@ class MarkBar(QScrollBar):
         self._places = places
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.maximum():
-            # All is in view. The bar keeps its room, so that the column stands still from one document to the next.
-            with QPainter(self) as painter:
-                painter.fillRect(self.rect(), QColor(theme.colors().surface))
-            return
-        super().paintEvent(event)
-        option = QStyleOptionSlider()
-        self.initStyleOption(option)
-        groove = self.style().subControlRect(
-            QStyle.ComplexControl.CC_ScrollBar, option, QStyle.SubControl.SC_ScrollBarGroove, self
-        )
-        top, height, width = groove.top(), groove.height() - _TICK_HEIGHT, self.width() - 4
-        places = self._places()
-        colors = {group: tick_color(group) for group in {group for _, group in places}}
+        """Flat, so that the ticks stand out; and blank, but as wide, while the whole document is in view."""
+        colors = theme.colors()
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colors.surface))
+            if not self.maximum():
+                return
+            option, style = QStyleOptionSlider(), self.style()
+            self.initStyleOption(option)
+            groove, handle = (style.subControlRect(_SCROLL_BAR, option, part, self) for part in _GROOVE_AND_HANDLE)
+            painter.fillRect(handle.adjusted(1, 0, -1, 0), QColor(colors.line))
+            top, height, width = groove.top(), groove.height() - _TICK_HEIGHT, self.width() - 6
+            places = self._places()
+            ticks = {group: tick_color(group) for group in {group for _, group in places}}
             for share, group in places:
-                painter.fillRect(2, top + round(share * height), width, _TICK_HEIGHT, colors[group])
+                painter.fillRect(3, top + round(share * height), width, _TICK_HEIGHT, ticks[group])
