@@ -7,16 +7,14 @@ from PySide6.QtWidgets import QApplication
 
 from assessor.gui.table import Table
 
-_FEWEST_CHARACTERS = 12
-
 
 class FlexibleColumns(QObject):
     """These columns share the width that the others leave, until the user drags one."""
 
-    def __init__(self, table: Table, *names: str, fill: bool = False) -> None:
-        """With `fill`, the first of them that is shown takes what is spare."""
+    def __init__(self, table: Table, *names: str, fill: bool = False, least: int = 12) -> None:
+        """With `fill`, the first that is shown takes what is spare. None is cut to fewer than `least` characters."""
         super().__init__(table)
-        self._table, self._names, self._fill = table, names, fill
+        self._table, self._names, self._fill, self._least = table, names, fill, least
         self._is_dragged = False
         # Later, because pages hide columns after they have set the rows.
         self._timer = QTimer(self, singleShot=True, interval=0)
@@ -43,7 +41,7 @@ class FlexibleColumns(QObject):
             return
         wanted = {place: max(table.sizeHintForColumn(place), header.sectionSizeHint(place)) for place in places}
         room = table.viewport().width() - header.length() + sum(map(header.sectionSize, places))
-        widths = _shared_out(room, wanted, table.fontMetrics().averageCharWidth() * _FEWEST_CHARACTERS)
+        widths = _shared_out(room, wanted, table.fontMetrics().averageCharWidth() * self._least)
         if self._fill:
             widths[places[0]] += max(room - sum(widths.values()), 0)
         # Not blocking the header's signals, by which the table learns to repaint.

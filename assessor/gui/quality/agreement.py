@@ -46,12 +46,11 @@ class AgreementTab(Tab):
             empty="No two assessors have graded the same pair.",
         )
         self._topics, self._confusion = (
-            Table(
-                "Agreement by topic", stretch="topic", formats=_FORMATS, empty="No topic has pairs that both graded."
-            ),
+            Table("Agreement by topic", formats=_FORMATS, empty="No topic has pairs that both graded."),
             ConfusionMatrix(),
         )
         self._between.is_narrow = self._topics.is_narrow = True
+        FlexibleColumns(self._topics, "topic", fill=True, least=30)
         FlexibleColumns(self._between, "second", "first")
         self._between.selection_changed.connect(self._show_details)
         self._confusion_title = label(role="strong", wrap=True)

@@ -83,7 +83,7 @@ class JudgmentsTab(Tab):
         self._table.selection_changed.connect(self._follow_selection)
         self._send = button("Send back…", self._send_back)
         self._pair = PairPanel(page)
-        self._save = button("Save table…", lambda: save_table(page, self._table), "quiet")
+        self._save = button("Save table…", lambda: save_table(page, self._table))
         self._lay_out()
 
     def refresh(self) -> None:

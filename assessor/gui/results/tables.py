@@ -17,6 +17,7 @@ from assessor.gui.results.score_table import ScoreTable, save_table, widen_to_fi
 from assessor.gui.results.tab import ResultsTab
 from assessor.gui.widgets import button, column, label, named, panel, row
 from assessor.reports.headings import SPEED_FORMATS
+from assessor.scoring.measures import parse_measures
 
 _CLICK = "Click a score, or press Enter, to see the ranking behind it."
 _BY_TOPIC, _DIFFICULTY = "Scores by topic", "Difficulty"
@@ -64,9 +65,11 @@ class LeaderboardTab(TableTab):
         self.table.content.formats = SPEED_FORMATS | {unjudged: ".1%"}
         self.table.caption, self.table.data_columns = tables.interval_note(measure), rows.header
         self.show_rows(tables.for_reading(rows), f"{self.table.caption} {_CLICK}")
-        # Among the measures, Judged at the same cutoff says the same.
+        # Judged at the same cutoff says the same, so it stands only among measures that somebody chose.
+        usual = tuple(each.name for each in parse_measures(()))
+        said = unjudged.replace("Unj", "J") if self.scored and self.scored.choices.measures == usual else None
         for place, name in enumerate(self.table.content.header):
-            self.table.setColumnHidden(place, name == unjudged.replace("Unj", "J") and name != measure)
+            self.table.setColumnHidden(place, name == said and name != measure)
 
 
 class _ByTopicTab(TableTab):

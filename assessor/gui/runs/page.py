@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QScrollArea, QSpinBox
 
 from assessor.campaign.campaign import Campaign
 from assessor.campaign.collection.run_checks import Intake
@@ -16,7 +17,7 @@ from assessor.gui.page import OrEmpty, Page
 from assessor.gui.runs.browser import RunBrowser
 from assessor.gui.runs.making import make_run, make_varied, run_again
 from assessor.gui.table import Table
-from assessor.gui.widgets import button, column, label, panel, row
+from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.model import examples
 from assessor.reports.headings import SPEED_FORMATS
 
@@ -50,9 +51,17 @@ class RunsPage(Page):
         self._for_one = [self._actions.add("Replace…", self._replace), self._actions.add("Export…", self._export)]
         self._actions.add("Remove", self._remove)
         self._actions.offer_on_right_click(self._table)
-        report = panel(column(label("Intake report", "strong"), self._findings, spacing=4, margin=12), "card")
+        self._about.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        texts = column(label("Intake report", "strong"), self._findings, self._about, None, spacing=12, margin=12)
+        report = named(QScrollArea(widgetResizable=True), "Intake report")
+        report.setFrameShape(QFrame.Shape.NoFrame)
+        report.setWidget(panel(texts, "card"))
+        halves = side_by_side(self._table, report)
+        halves.setSizes([820, 300])
         tools = row(self._table.filter_box(), None, self._again, self._browse_button, self._actions)
-        self._body = OrEmpty(panel(column(tools, self._table, self._about, report)))
+        content = column(tools, halves)
+        content.setStretchFactor(halves, 1)
+        self._body = OrEmpty(panel(content))
         self.lay_out(
             "Runs",
             self._body,
@@ -83,7 +92,7 @@ class RunsPage(Page):
         for place, name in enumerate(table):
             self._table.setColumnHidden(place, _is_diagnosis(name) and name != "type" and not table[name].any())
         self._enable_actions()
-        self._findings.setText("\n".join(intake.findings) or "Nothing odd: every run covers every topic.")
+        self._findings.setText("\n\n".join(intake.findings) or "Nothing odd: every run covers every topic.")
         if intake.table.empty and has_corpus:
             advice = "The built-in rankers can make runs from your topics and documents. Or import other systems' runs."
             self._body.show_empty("No runs yet", advice, "Make a varied set of runs", lambda: make_varied(self))
