@@ -1,11 +1,13 @@
 """Share whole topics out among assessors."""
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from math import isfinite
 from types import MappingProxyType
 
 from assessor.errors import AssessorError
 from assessor.model import id_order
+from assessor.stopping import stoppable
 
 
 def balance(
@@ -22,7 +24,7 @@ def balance(
     if not held:
         raise AssessorError("There is nobody to assign topics to. Give at least one assessor a share above 0.")
     totals = {name: loads.get(name, 0) for name in held}
-    for topic in sorted(sizes, key=lambda topic: (-sizes[topic], id_order(topic))):
+    for topic in stoppable(sorted(sizes, key=lambda topic: (-sizes[topic], id_order(topic)))):
         name = min(held, key=lambda name: ((totals[name] + sizes[topic] / 2) / shares[name], len(held[name])))
         held[name].append(topic)
         totals[name] += sizes[topic]
@@ -35,22 +37,35 @@ def balance(
 def _even_out(
     held: dict[str, list[str]], totals: dict[str, int], sizes: Mapping[str, int], shares: Mapping[str, float]
 ) -> bool:
-    """Move or swap one topic between two assessors, if that brings them closer to their shares."""
-    by_burden = sorted(held, key=lambda name: totals[name] / shares[name])
-    for place, busy in reversed(list(enumerate(by_burden))):
-        givable = {sizes[topic]: [topic] for topic in held[busy]}
-        for idle in by_burden[:place] if givable else ():
+    """For every two assessors, move or swap a topic if that brings them closer to their shares. False if none."""
+
+    def by_size(name: str) -> dict[int, list[str]]:
+        return dict(sorted(({sizes[topic]: [topic] for topic in held[name]} | {0: []}).items()))
+
+    by_burden, has_traded = sorted(held, key=lambda name: totals[name] / shares[name]), False
+    offers = {name: by_size(name) for name in held}
+    for place, busy in stoppable(reversed(list(enumerate(by_burden)))):
+        for idle in by_burden[:place] if held[busy] else ():
             excess = (totals[busy] * shares[idle] - totals[idle] * shares[busy]) / (shares[busy] + shares[idle])
             if excess <= 0.5:
                 # A trade moves at least one pair.
                 continue
-            returnable: dict[int, list[str]] = {sizes[topic]: [topic] for topic in held[idle]} | {0: []}
-            trades = ((abs(excess - out + back), out, back) for out in givable for back in returnable)
-            left, out, back = min(trades, default=(excess, 0, 0))
+            left, out, back = _best_trade(excess, offers[busy], list(offers[idle]))
             if left < excess - 1e-6:
-                held[busy] = [topic for topic in held[busy] if topic not in givable[out]] + returnable[back]
-                held[idle] = [topic for topic in held[idle] if topic not in returnable[back]] + givable[out]
+                given, returned = offers[busy][out], offers[idle][back]
+                held[busy] = [topic for topic in held[busy] if topic not in given] + returned
+                held[idle] = [topic for topic in held[idle] if topic not in returned] + given
                 totals[busy] -= out - back
                 totals[idle] += out - back
-                return True
-    return False
+                offers[busy], offers[idle], has_traded = by_size(busy), by_size(idle), True
+    return has_traded
+
+
+def _best_trade(excess: float, outs: Iterable[int], backs: Sequence[int]) -> tuple[float, int, int]:
+    """What is left of the excess, and the sizes that go out and come back. `backs` are sorted."""
+    return min(
+        (abs(excess - out + back), out, back)
+        for out in outs
+        for place in [bisect_left(backs, out - excess)]
+        for back in backs[max(place - 1, 0) : place + 1]
+    )

@@ -10,6 +10,7 @@ from assessor.campaign.state.topic_state import TopicState
 from assessor.campaign.team.assignments import answered_by, holder_of
 from assessor.pooling.assignment import balance
 from assessor.pooling.order import keyed_hash
+from assessor.stopping import checkpoint, stoppable
 from assessor.store.queries.team import TopicOwner
 
 _FITTING_STEPS = 50
@@ -25,7 +26,7 @@ def share_out(
 ) -> dict[str, TopicOwner]:
     """An owner for each of these topics among these people, by id. Work already done counts towards a share."""
     shares = _primary_shares({who: person.share for who, person in people.items()}, overlap)
-    done = {topic: _done(state, keeping) for topic, state in states.items()}
+    done = {topic: _done(state, keeping) for topic, state in stoppable(states.items())}
     # At least 1, so that finished topics are spread out too: later rounds may add to them.
     sizes = {topic: max(len(state.to_judge) - done[topic].total(), 1) for topic, state in states.items()}
     loads: Counter[str] = Counter()
@@ -69,6 +70,7 @@ def with_seconds(
     # By name, so that ties fall the same way in every campaign with this seed.
     hours = {person.id: person.share for person in sorted(people.values(), key=lambda person: person.name)}
     for topic in sorted(primaries, key=lambda topic: (topic not in seconds, -len(states[topic].to_judge), topic)):
+        checkpoint()
         primary, size, seed = primaries[topic], len(states[topic].to_judge), states[topic].setup.identity.seed
         if topic not in seconds:
             of_primary = loads[primary]
