@@ -109,11 +109,19 @@ def test_judgments_go_through_in_the_middle_of_a_backup_which_then_has_them(smal
 
 def test_a_backup_gives_way_to_ceaseless_writing_and_is_made_later(small, location, monkeypatch):
     monkeypatch.setattr(stored, "_PAGES_PER_STEP", 1)
+    monkeypatch.setattr(stored, "_LONGEST_STEP_SECONDS", 0)
     with pytest.raises(backups.Overtaken):
         back_up_if_due(small, lambda step, share: small.configure(guidelines=step))
     assert not files_in(folder_of(location))
     back_up_if_due(small)
     assert has_backups(location)
+
+
+def test_a_file_that_is_soon_copied_is_backed_up_despite_ceaseless_writing(small, monkeypatch):
+    monkeypatch.setattr(stored, "_PAGES_PER_STEP", 1)
+    monkeypatch.setattr(stored, "_LONGEST_STEP_SECONDS", 1000)
+    backup = back_up(small, lambda step, share: step == "Copying" and small.configure(guidelines=step))
+    assert sql(backup.path, "SELECT guidelines FROM campaign") == [("Copying",)]
 
 
 def test_a_backup_waits_for_a_commit(small, location):

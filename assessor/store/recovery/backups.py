@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from statistics import median
 from uuid import uuid4
 
 from assessor.errors import StorageError
@@ -26,6 +27,7 @@ SPARE_BYTES = 200_000_000
 _PAGES_PER_STEP = 256
 _PAGES_PER_SYNC = 8 * _PAGES_PER_STEP
 _MOST_RESTARTS = 5
+_LONGEST_STEP_SECONDS = 1
 _STAMP = "%Y%m%d-%H%M%S-%f"
 _NAME = re.compile(r"(\d{8}-\d{6}-\d{6})(-before-upgrade)?\.assessor")
 _ABANDONED_SECONDS = 3600
@@ -160,14 +162,19 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 
 def copy_pages(source: Path, target: Path, progress: Progress) -> None:
-    """In short steps, between which others can commit. SQLite then starts over, so the copy is of one moment."""
+    """In short steps, between which others can commit. SQLite then starts over, so the copy is of one moment.
+
+    If that keeps happening, a file that can be copied within a second is copied in one step.
+    """
     if shutil.disk_usage(target.parent).free < source.stat().st_size + SPARE_BYTES:
         raise StorageError(f"There is too little room for a copy in {target.parent}. Free some space on that disk.")
-    restarts, copied, moved_at = 0, 0, time.monotonic()
+    restarts, copied, moved_at, step_began = 0, 0, time.monotonic(), time.monotonic()
+    estimates: list[float] = []
 
     def after_step(status: int, remaining: int, total: int) -> None:
-        nonlocal restarts, copied, moved_at
+        nonlocal restarts, copied, moved_at, step_began
         if status == sqlite3.SQLITE_OK:
+            estimates.append((time.monotonic() - step_began) * total / _PAGES_PER_STEP)
             restarts += total - remaining <= copied
             if (total - remaining) % _PAGES_PER_SYNC == 0:
                 # Little by little, because a judgment's own sync would queue behind one of the whole file.
@@ -178,16 +185,24 @@ def copy_pages(source: Path, target: Path, progress: Progress) -> None:
         ):
             raise Overtaken(f"{source} is being written to and could not be copied. Try again in a moment.")
         progress("Copying", copied / total if total else None)
+        step_began = time.monotonic()
 
-    with (
-        target.open("rb+") as written,
-        closing(connect_file(source)) as original,
-        closing(connect_file(target)) as copy,
-    ):
-        # Waiting is left to the steps, where it can be cancelled. SQLite would sync while it holds the lock.
-        original.execute("PRAGMA busy_timeout=0")
-        copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
-        original.backup(copy, pages=_PAGES_PER_STEP, progress=after_step, sleep=0.02)
+    def copy_in_steps(pages: int) -> None:
+        with closing(connect_file(source)) as original, closing(connect_file(target)) as copy:
+            # Waiting is left to the steps, where it can be cancelled. SQLite would sync while it holds the lock.
+            original.execute("PRAGMA busy_timeout=0")
+            copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
+            original.backup(copy, pages=pages, progress=after_step, sleep=0.02)
+
+    with target.open("rb+") as written:
+        try:
+            copy_in_steps(_PAGES_PER_STEP)
+        except Overtaken:
+            if restarts <= _MOST_RESTARTS or median(estimates) > _LONGEST_STEP_SECONDS:
+                raise
+            restarts = 0
+            written.truncate(0)
+            copy_in_steps(-1)
 
 
 def put_in_place(draft: Path, target: Path) -> None:
