@@ -139,6 +139,8 @@ class Campaign:
         meaning_changed = changes.pop("meaning_changed", None)
         if isinstance(changes.get("shown_fields"), Sequence):
             changes["shown_fields"] = tuple(dict.fromkeys(changes["shown_fields"]))
+        if "guidelines" in changes:
+            self._load_for_concern(changes["guidelines"])
         with self._context.change() as transaction:
             settings = replace(stored.load_settings(transaction), **changes)
             concern = concern_of_guidelines(self._context, transaction, settings.guidelines)
@@ -150,8 +152,14 @@ class Campaign:
         """What changing the guidelines to these would concern."""
         from assessor.campaign.collection.concerns import concern_of_guidelines
 
+        self._load_for_concern(guidelines)
         with self._context.database.read() as transaction:
             return concern_of_guidelines(self._context, transaction, guidelines)
+
+    def _load_for_concern(self, guidelines: str) -> None:
+        """Before the transaction, which then has little to catch up with."""
+        if guidelines != self.settings.guidelines:
+            self._context.snapshots.for_desk()
 
     def copy_to(self, location: Location, *, progress: Progress = no_progress) -> str:
         """Copy everything into a new file or an empty PostgreSQL database. Returns the copy's `location`."""

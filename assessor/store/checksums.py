@@ -6,7 +6,8 @@ A server has none: its assessors may not write such a table, and PostgreSQL can 
 """
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from zlib import crc32
 
 # An entry and a run's lines carry their own checksums. Undo steps go into no output, and come with every key press.
@@ -46,12 +47,17 @@ def follow_writes(connection: sqlite3.Connection) -> None:
     if connection.execute("SELECT 1 FROM sqlite_temp_master WHERE type = 'trigger' LIMIT 1").fetchall():
         return
     for name in set(summed_tables(connection)) - ROWS_LEFT_OUT:
-        new, old = (_row_checksum(connection, name, row) for row in ("NEW", "OLD"))
-        for event, change in {"INSERT": f"+ {new}", "DELETE": f"- {old}", "UPDATE": f"+ {new} - {old}"}.items():
-            connection.execute(
-                f'CREATE TEMP TRIGGER "{event} {name}" AFTER {event} ON main."{name}" '
-                f"BEGIN UPDATE table_checksum SET content = content {change} WHERE name = '{name}'; END"
-            )
+        _create_triggers(connection, name)
+
+
+@contextmanager
+def summed_beforehand(connection: sqlite3.Connection, name: str, gain: int) -> Iterator[None]:
+    """For statements that are known to add `gain` to a table's checksum. If they fail, the write must roll back."""
+    for event in ("INSERT", "DELETE", "UPDATE"):
+        connection.execute(f'DROP TRIGGER temp."{event} {name}"')
+    yield
+    connection.execute("UPDATE table_checksum SET content = content + ? WHERE name = ?", [gain, name])
+    _create_triggers(connection, name)
 
 
 def definition_fits(connection: sqlite3.Connection, name: str) -> bool:
@@ -69,12 +75,15 @@ def stored_content(connection: sqlite3.Connection, name: str) -> int | None:
 
 
 def content_of(
-    connection: sqlite3.Connection, name: str, condition: str = "", parameters: Sequence[object] = ()
+    connection: sqlite3.Connection, name: str, condition: str = "", parameters: Sequence[object] = (), rows_in: str = ""
 ) -> int:
-    """The checksum of a table, or of as many of its rows as fit in memory and meet a condition."""
+    """The checksum of a table, or of as many of its rows as fit in memory and meet a condition.
+
+    `rows_in` is another table with the same columns, to be summed in its place.
+    """
     if name in ROWS_LEFT_OUT:
         return 0
-    rows = f'"{name}" AS t NOT INDEXED'
+    rows = f"{rows_in} AS t" if rows_in else f'"{name}" AS t NOT INDEXED'
     if not condition:
         query = f"SELECT sum({_row_checksum(connection, name, 't')}) FROM {rows}"
         return connection.execute(query).fetchall()[0][0] or 0
@@ -88,6 +97,15 @@ def content_of(
 def columns_of(connection: sqlite3.Connection, name: str) -> dict[str, str]:
     """Their declared types, by name."""
     return dict(connection.execute("SELECT name, type FROM pragma_table_info(?)", [name]))
+
+
+def _create_triggers(connection: sqlite3.Connection, name: str) -> None:
+    new, old = (_row_checksum(connection, name, row) for row in ("NEW", "OLD"))
+    for event, change in {"INSERT": f"+ {new}", "DELETE": f"- {old}", "UPDATE": f"+ {new} - {old}"}.items():
+        connection.execute(
+            f'CREATE TEMP TRIGGER "{event} {name}" AFTER {event} ON main."{name}" '
+            f"BEGIN UPDATE table_checksum SET content = content {change} WHERE name = '{name}'; END"
+        )
 
 
 def _definition(connection: sqlite3.Connection, name: str) -> int | None:

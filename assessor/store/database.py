@@ -14,11 +14,11 @@ from sqlalchemy.exc import DBAPIError
 
 from assessor.errors import Damaged, StorageError
 from assessor.paths import file_id
-from assessor.stopping import ignore_checkpoints
+from assessor.stopping import checkpoint, ignore_checkpoints
 from assessor.store import checksums
 from assessor.store.addresses import is_url, without_password
 from assessor.store.engines import LOCK_WAIT_SECONDS, SILENCE_SECONDS, FileConnection, file_engine, server_engine
-from assessor.store.failures import Replaced, explaining, suspecting
+from assessor.store.failures import Locked, Replaced, explaining, suspecting
 from assessor.store.revisions import Touched, advance_revision
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ _TAKE_TURN_ON_SERVER = f"""
     SELECT pg_advisory_xact_lock({0x41535352}, hashtext({CAMPAIGN_SCHEMA}))
 """
 _SETTLING_SECONDS = 2
+_PATIENCE_SECONDS = 60
 
 
 class _FoundDamage(NamedTuple):
@@ -86,13 +87,23 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
-        """All or nothing, and on disk when the block ends. For what a desk writes; see `change` for the rest."""
+    def write(self, *, beforehand: Callable[[Connection], None] | None = None) -> Iterator[Transaction]:
+        """All or nothing, and on disk when the block ends. For what a desk writes; see `change` for the rest.
+
+        `beforehand` gets the connection while others can still write.
+        """
+
+        def begin(connection: Connection) -> None:
+            if beforehand:
+                beforehand(connection)
+            self.take_turn(connection)
+
         if self._was_refused:
             # Readers have connected since, perhaps while the file was still read-only.
             self._was_refused = False
             self.engine.dispose()
-        with self._transaction(self.take_turn) as connection:
+        with ExitStack() as ending:
+            connection = self._waiting_for_others(lambda: ending.enter_context(self._transaction(begin)))
             file = driver(connection) if self.path else None
             if file and not file.follows_writes:
                 with suspecting():
@@ -111,6 +122,18 @@ class Database:
         with self.write() as transaction:
             yield transaction
             advance_revision(transaction)
+
+    def _waiting_for_others(self, begin: Callable[[], Connection]) -> Connection:
+        """A large import is one long write. A grade waits for it, as long as the file shows that it is getting on."""
+        give_up_at = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            before = self._last_write()
+            try:
+                return begin()
+            except Locked:
+                if self._last_write() == before or time.monotonic() > give_up_at:
+                    raise
+            checkpoint()
 
     def lasting_damage(self) -> Damaged | None:
         """A file also looks damaged while another is being copied over it, so it must have stayed as it was since."""

@@ -50,6 +50,10 @@ class Damage(Exception):
         super().__init__(f"is damaged: {part} is not as it was stored. {remedy}" if part else f"is damaged. {remedy}")
 
 
+class Locked(StorageError):
+    """Somebody else holds the file."""
+
+
 class Replaced(StorageError):
     """An open file is not the one that was there before."""
 
@@ -108,7 +112,7 @@ def _of_file(error: BaseException, location: str | Path) -> StorageError | None:
     if code == sqlite3.SQLITE_NOTADB:
         return Damaged(location, "is not a campaign, or is damaged. Choose another file, or restore it from a backup.")
     cause = _SQLITE_CAUSES.get(code) or _SQLITE_CAUSES.get(code & 0xFF)
-    return StorageError(f"{location} {cause}") if cause else None
+    return (Locked if cause == _LOCKED else StorageError)(f"{location} {cause}") if cause else None
 
 
 def _of_server(error: BaseException, location: str | Path) -> StorageError | None:

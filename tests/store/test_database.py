@@ -94,6 +94,25 @@ def test_a_writer_who_waits_too_long_is_told_so_and_can_try_again(small, databas
     assert [entry[2:4] for entry in log_of(location)] == [(shown.id, 2)]
 
 
+@pytest.mark.engines("file")
+def test_a_grade_waits_for_a_long_write_that_is_getting_on(small, location, monkeypatch):
+    monkeypatch.setattr(engines, "LOCK_WAIT_SECONDS", 0.01)
+    with Campaign.open(location) as campaign, closing(sqlite3.connect(location, isolation_level=None)) as other:
+        desk, take_turn = campaign.desk("ana"), Database.take_turn
+        # More than its cache holds, so that the file grows before the commit.
+        steps = iter(["CREATE TABLE large AS SELECT zeroblob(5000000)", "ROLLBACK"])
+
+        def after_a_step(database, connection):
+            other.execute(next(steps))
+            take_turn(database, connection)
+
+        other.execute("BEGIN IMMEDIATE")
+        monkeypatch.setattr(Database, "take_turn", after_a_step)
+        monkeypatch.setattr(database_module, "checkpoint", lambda: other.execute(next(steps)) and monkeypatch.undo())
+        desk.grade(2, pair=("1", "d0"))
+        assert campaign.qrels.grades() == {"1": {"d0": 2}}
+
+
 def test_nul_and_half_characters_are_replaced(small):
     odd, kept = "a\0b\ud83d", "a\ufffdb\ufffd"
     small.configure(guidelines=odd)

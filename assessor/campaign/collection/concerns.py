@@ -1,9 +1,10 @@
 """What a change to topics, documents or the guidelines concerns: answers, packets and runs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
-from assessor.campaign.state.answers import WITHDRAWN, Entry, current_answers
+from assessor.campaign.state.answers import WITHDRAWN, current_answers
 from assessor.campaign.state.assessors import PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.rewording import Edit, document_texts, guidelines_texts, record_edits, visible_edits
@@ -77,41 +78,47 @@ class Concern:
 
 
 def concern_of_topics(context: Context, transaction: Transaction, edits: Mapping[str, Edit]) -> Concern:
-    """Call this and its like before the change is written."""
-    concern = _concern(context, transaction, TOPIC, edits, log.entries_of_topics(transaction, edits))
-    return replace(concern, runs=_runs(transaction, edits))
+    """Call this and its like before the change is written, and `snapshots.current` before the transaction begins."""
+    return replace(_concern(context, transaction, TOPIC, edits), runs=_runs(transaction, edits))
 
 
 def concern_of_documents(context: Context, transaction: Transaction, documents: Mapping[str, Document]) -> Concern:
     settings = load_settings(transaction)
-    entries = [entry for entry in log.entries_after(transaction) if entry.document_id in documents]
     # Nobody has judged by the rest of a corpus, so its changes need no record.
-    ids = sorted(documents.keys() & (pooled_documents(transaction) | {entry.document_id for entry in entries}))
+    ids = sorted(documents.keys() & (pooled_documents(transaction) | log.answered_documents(transaction)))
     old = {key: document_texts(each, settings) for key, each in load_documents(transaction, ids).items()}
     edits = visible_edits(old, {key: document_texts(documents[key], settings) for key in ids})
-    return _concern(context, transaction, DOCUMENT, edits, [each for each in entries if each.document_id in edits])
+    return _concern(context, transaction, DOCUMENT, edits)
 
 
 def concern_of_guidelines(context: Context, transaction: Transaction, guidelines: str) -> Concern:
     before = load_settings(transaction)
     old, new = ({"": guidelines_texts(each)} for each in (before, replace(before, guidelines=guidelines)))
-    edits = visible_edits(old, new)
-    return _concern(context, transaction, GUIDELINES, edits, log.entries_after(transaction) if edits else [])
+    return _concern(context, transaction, GUIDELINES, visible_edits(old, new))
 
 
-def _concern(
-    context: Context, transaction: Transaction, kind: str, edits: Mapping[str, Edit], entries: Iterable[Entry]
-) -> Concern:
+def _concern(context: Context, transaction: Transaction, kind: str, edits: Mapping[str, Edit]) -> Concern:
     if not edits:
         return Concern(kind, edits)
     snapshot = context.snapshots.within(transaction)
-    holders = _holders(snapshot, kind, edits)
-    judgments = sum(answer.kind != WITHDRAWN for answer in current_answers(entries).values())
+    holders, judgments = _holders(snapshot, kind, edits), _count_judgments(transaction, snapshot, kind, edits)
     with_packet = holders & load_times(transaction).keys()
     packets = tuple(each.name for who, each in snapshot.setup.assessors.items() if who in with_packet)
     may_be_out = bool(holders - with_packet and snapshot.setup.owners)
     taught = sum(key in edits for pair in snapshot.setup.training for what, key in subjects_of(pair) if what == kind)
     return Concern(kind, edits, judgments, packets, may_be_out, training_pairs=taught)
+
+
+def _count_judgments(transaction: Transaction, snapshot: Snapshot, kind: str, edits: Mapping[str, Edit]) -> int:
+    """Those outside the topics in use too."""
+    topics = set(edits) if kind == TOPIC else log.answered_topics(transaction)
+    outside = current_answers(log.entries_of_topics(transaction, topics.difference(snapshot.states)))
+    states = (snapshot.states[topic] for topic in topics & snapshot.states.keys())
+    answers = chain(
+        ((document, answer) for (_, document, _), answer in outside.items()),
+        *(own.items() for state in states for own in state.by_assessor.values()),
+    )
+    return sum(answer.kind != WITHDRAWN and (kind != DOCUMENT or document in edits) for document, answer in answers)
 
 
 def _holders(snapshot: Snapshot, kind: str, edits: Mapping[str, Edit]) -> set[str]:

@@ -50,6 +50,8 @@ class Topics:
         progress("Reading topics", None)
         topics = read_topics(sources, options, notes)
         progress("Saving topics", None)
+        if replace:
+            self._context.snapshots.for_desk()
         with self._context.change() as transaction:
             known = stored.load_topics(transaction)
             new = [topic for topic in topics if topic.id not in known]
@@ -88,6 +90,8 @@ class Topics:
         One that has judgments needs `replace`, or an answer to `meaning_changed`, which makes them stale.
         """
         _check(topic)
+        self._context.refuse_assessors()
+        self._context.snapshots.current()
         with self._context.change() as transaction:
             concern = self._concern(transaction, stored.load_topics(transaction), [topic])
             if concern.judgments and not replace and meaning_changed is None:
@@ -100,6 +104,7 @@ class Topics:
     def concern(self, topic: Topic) -> Concern:
         """What editing a topic to read so would concern."""
         _check(topic)
+        self._context.snapshots.current()
         with self._context.database.read() as transaction:
             return self._concern(transaction, stored.load_topics(transaction), [topic])
 

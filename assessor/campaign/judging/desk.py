@@ -1,6 +1,6 @@
 """One assessor at work. Nothing here shows a run, a rank or anybody else's answer."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from assessor.campaign.judging.changes import Change, Changes
@@ -52,8 +52,8 @@ class Desk:
         self.own_topics = OwnTopics(context.database, assessor.id)
         self.review = Review(context, assessor.id)
         self._changes = Changes(context.database, assessor.id)
+        self._place = self._resume_in_short_reads()
         with self._database.read() as transaction:
-            self._place = self._resume(transaction)
             self.training = OwnTraining(context.database, transaction, assessor.id)
 
     @property
@@ -127,8 +127,9 @@ class Desk:
         current = self.topic.id if self.topic else None
         with self._database.read() as transaction:
             setup = load_setup(transaction)
-            queues = self._queues(transaction, setup, current)
-            return next((q.topic for q in queues if q.topic.id != current and q.next_document()), None)
+            topics = self._topics_from(transaction, setup, current)
+        queues = self._queues_in_short_reads(setup, [each for each in topics if each != current])
+        return next((queue.topic for queue in queues if queue.next_document()), None)
 
     def open_topic(self, topic_id: str) -> None:
         with self._database.write() as transaction:
@@ -144,10 +145,10 @@ class Desk:
         """
         with self._database.read() as transaction:
             may_move = self.document is None and not stay
-            if may_move and load_version(transaction).revision != self._place.version.revision:
-                self._place = self._resume(transaction)
-            else:
+            if not (may_move and load_version(transaction).revision != self._place.version.revision):
                 self._place = self._catch_up(transaction, self.document.id if self.document else None)
+                return
+        self._place = self._resume_in_short_reads()
 
     def grade(
         self, grade: int, *, pair: Pair | None = None, note: str = "", evidence: str = "", seconds: float = 0.0
@@ -240,20 +241,45 @@ class Desk:
         return [entry for _, entry in changes]
 
     def _resume(self, transaction: Transaction) -> _Place:
-        """The topic they were in if it has work left, else the next that has, else one that is finished."""
-        setup, finished = load_setup(transaction), None
-        for queue in self._queues(transaction, setup, stored.load_place(transaction, self.assessor.id)):
-            if queue.next_document():
-                return _at(transaction, _Place(load_version(transaction), setup, queue))
-            if finished is None and queue.is_theirs:
-                finished = queue
-        return _Place(load_version(transaction), setup, finished)
+        setup = load_setup(transaction)
+        topics = self._topics_from(transaction, setup, stored.load_place(transaction, self.assessor.id))
+        queue = _to_resume(self._queue(transaction, setup, topic) for topic in topics)
+        return _at(transaction, _Place(load_version(transaction), setup, queue))
 
-    def _queues(self, transaction: Transaction, setup: Setup, first: str | None) -> Iterable[Queue]:
-        topics = setup.topics_in_use
+    def _resume_in_short_reads(self) -> _Place:
+        """Thousands of finished topics may come before the one that has work."""
+        with self._database.read() as transaction:
+            version, setup = load_version(transaction), load_setup(transaction)
+            topics = self._topics_from(transaction, setup, stored.load_place(transaction, self.assessor.id))
+        queue = _to_resume(self._queues_in_short_reads(setup, topics))
+        with self._database.read() as transaction:
+            if (now := load_version(transaction)).revision != version.revision:
+                return self._resume(transaction)
+            if queue and now != version:
+                queue = self._queue(transaction, setup, queue.topic.id)
+            return _at(transaction, _Place(now, setup, queue))
+
+    def _topics_from(self, transaction: Transaction, setup: Setup, first: str | None) -> list[str]:
+        """Those that may be theirs, in reading order from `first` and round again."""
+        topics, who = setup.topics_in_use, self.assessor.id
         start = topics.index(first) if first in topics else 0
-        for topic in topics[start:] + topics[:start]:
-            yield Queue.of(load_states(transaction, setup, [topic])[topic], self.assessor.id)
+        if who not in setup.assessors:
+            return list(topics)  # The first queue says that they were joined to somebody.
+        own = stored.topics_with_a_part(transaction, who) if setup.owners else set()
+        return [
+            topic
+            for topic in topics[start:] + topics[:start]
+            if topic in own or setup.is_open_to_all(topic) or setup.authors.get(topic) == who
+        ]
+
+    def _queue(self, transaction: Transaction, setup: Setup, topic: str) -> Queue:
+        return Queue.of(load_states(transaction, setup, [topic])[topic], self.assessor.id)
+
+    def _queues_in_short_reads(self, setup: Setup, topics: Iterable[str]) -> Iterator[Queue]:
+        for topic in topics:
+            with self._database.read() as transaction:
+                queue = self._queue(transaction, setup, topic)
+            yield queue
 
     def _move_to(self, transaction: Transaction, topic_id: str, document_id: str | None = None) -> _Place:
         stored.save_place(transaction, self.assessor.id, topic_id)
@@ -285,8 +311,19 @@ class Desk:
         setup = load_setup(transaction)
         if topic_id not in setup.topics_in_use:
             return self._resume(transaction)
-        queue = next(iter(self._queues(transaction, setup, topic_id)))
+        queue = self._queue(transaction, setup, topic_id)
         return _at(transaction, _Place(load_version(transaction), setup, queue), document_id)
+
+
+def _to_resume(queues: Iterable[Queue]) -> Queue | None:
+    """The first that has work left, else the first of theirs."""
+    finished = None
+    for queue in queues:
+        if queue.next_document():
+            return queue
+        if finished is None and queue.is_theirs:
+            finished = queue
+    return finished
 
 
 def _at(transaction: Transaction, place: _Place, preferred: str | None = None) -> _Place:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from assessor.model import counted
 from assessor.store.database import Transaction
-from assessor.store.queries.log import latest_times
+from assessor.store.queries.log import latest_time
 
 IDLE_SECONDS = 120.0
 """Longer than it takes to read a screen. Whoever touches nothing for longer was away."""
@@ -40,15 +40,15 @@ class Stopwatch:
         return self._seconds
 
 
-def seconds_per_grade(times: Sequence[tuple[float, bool]], fewest: int) -> float | None:
+def seconds_per_grade(times: Sequence[tuple[float, int]], fewest: int) -> float | None:
     """All the time counts, that of *later* too, and only grades are divided into it. None with too few of those."""
-    grades = sum(is_grade for _, is_grade in times)
+    grades = sum(count for _, count in times)
     # The mean, because the time left is a sum: the median would leave out the slow documents.
-    return sum(min(seconds, LONGEST_SECONDS) for seconds, _ in times) / grades if grades >= fewest else None
+    return sum(seconds for seconds, _ in times) / grades if grades >= fewest else None
 
 
 def recent_pace(transaction: Transaction, assessor_id: str) -> float | None:
-    return seconds_per_grade(latest_times(transaction, assessor_id, _RECENT), FEWEST_TIMED)
+    return seconds_per_grade([latest_time(transaction, assessor_id, _RECENT, LONGEST_SECONDS)], FEWEST_TIMED)
 
 
 def time_left(documents: int, pace: float | None) -> str:

@@ -4,12 +4,13 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from assessor.campaign.judging.pace import seconds_per_grade
+from assessor.campaign.judging.pace import LONGEST_SECONDS, seconds_per_grade
 from assessor.campaign.state.assessors import PERSON
+from assessor.campaign.state.short_reads import in_short_reads
 from assessor.campaign.state.topic_state import Setup, TopicState
 from assessor.model import counted
-from assessor.store.database import Transaction
-from assessor.store.queries.log import latest_times
+from assessor.store.database import Database, Transaction
+from assessor.store.queries.log import latest_time
 from assessor.store.queries.pool import PooledPair
 
 ASSUMED_SECONDS = 10.0
@@ -58,8 +59,11 @@ class Rate:
         return f"Hours assume {self.seconds:.3g} s a document ({source}){twice}."
 
 
-def load_rate(transaction: Transaction, setup: Setup) -> Rate:
-    times = [each for who in setup.counting(PERSON) for each in latest_times(transaction, who, _RECENT)]
+def load_rate(database: Database, setup: Setup) -> Rate:
+    def read(transaction: Transaction, people: Sequence[str]) -> list[tuple[float, int]]:
+        return [latest_time(transaction, who, _RECENT, LONGEST_SECONDS) for who in people]
+
+    times = [each for part in in_short_reads(database, sorted(setup.counting(PERSON)), read) for each in part]
     return Rate(seconds_per_grade(times, FEWEST_TIMED), setup.settings.overlap, setup.settings.pace)
 
 

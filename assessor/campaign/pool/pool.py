@@ -9,17 +9,16 @@ import pyarrow as pa
 
 from assessor.arrays import to_strings
 from assessor.campaign.collection.importing import DEFAULT_OPTIONS, ImportSummary, check_topic_ids
+from assessor.campaign.pool.adding import add_round, withdraw_last_round
 from assessor.campaign.pool.checking import draw_sample
-from assessor.campaign.pool.cost import Rate, RoundSummary, load_rate, new_to_judge, with_pooled
+from assessor.campaign.pool.cost import Rate, RoundSummary, load_rate, new_to_judge
 from assessor.campaign.pool.planning import Plan, late_pairs, make_plan
 from assessor.campaign.pool.pooled_runs import choose_runs, graded_runs, on_topics, only, pairs_of, pool_mask
-from assessor.campaign.pool.search_rounds import open_pairs, store_open_round, with_open_round
+from assessor.campaign.pool.search_rounds import open_pairs, with_open_round
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.pool_depth import PoolDepth
 from assessor.campaign.state.snapshots import Snapshot
-from assessor.campaign.state.topic_state import load_setup
-from assessor.campaign.team.assignments import assign_to_owners
 from assessor.errors import AssessorError, Message, Option
 from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.model import Pair, Progress, counted, no_progress
@@ -33,7 +32,6 @@ from assessor.store.queries.documents import (
     ranked_ids,
     shared_fingerprints,
 )
-from assessor.store.queries.pictures import count_lacking
 from assessor.store.queries.pool import SEARCH, Round
 
 if TYPE_CHECKING:
@@ -59,8 +57,7 @@ class Pool:
     @property
     def rate(self) -> Rate:
         """How pairs are turned into hours."""
-        with self._context.database.read() as transaction:
-            return load_rate(transaction, load_setup(transaction))
+        return load_rate(self._context.database, self._context.setup())
 
     def plan(
         self,
@@ -203,13 +200,7 @@ class Pool:
 
         A round of pairs found by searching is passed over, because it is their judgments that pool them.
         """
-        with self._context.change() as transaction:
-            rounds = [r for r in stored.load_rounds(transaction, with_models_only=True) if r.strategy != SEARCH]
-            if not rounds:
-                found = any(state.finders for state in self._context.snapshots.within(transaction).states.values())
-                kept = " Pairs that were found by searching stay in the pool with their grades." if found else ""
-                raise AssessorError(f"There is no round to withdraw.{kept}")
-            stored.delete_round(transaction, rounds[-1].number)
+        withdraw_last_round(self._context)
 
     def pairs(self) -> list[Pair]:
         """People's pool, of the topics in use."""
@@ -217,6 +208,7 @@ class Pool:
         return [(topic, document) for topic, state in states.items() for document in sorted(state.pooled)]
 
     def rounds(self) -> "DataFrame":
+        self._context.snapshots.current()
         with self._context.database.read() as transaction:
             rounds, sizes = stored.load_rounds(transaction, with_models_only=True), stored.round_sizes(transaction)
             snapshot = self._context.snapshots.within(transaction)
@@ -293,41 +285,7 @@ class Pool:
     def _add(
         self, new_round: Round, pairs: Iterable[Pair], dry_run: bool, chances: Mapping[Pair, float] | None = None
     ) -> RoundSummary:
-        with self._context.database.read() if dry_run else self._context.change() as transaction:
-            snapshot = self._context.snapshots.within(transaction)
-            new: dict[str, list[str]] = {topic: [] for topic in new_round.topics if topic in snapshot.states}
-            models_only = new_round.models_only
-            known = {topic: s.whole_pool if models_only else s.pooled for topic, s in snapshot.states.items()}
-            for topic, document in pairs:
-                if topic in new and document not in known[topic]:
-                    new[topic].append(document)
-            counts = {topic: len(documents) for topic, documents in new.items()}
-            size = sum(counts.values()) + sum(map(len, known.values()))
-            for_people = {} if models_only else new
-            fingerprints = load_fingerprints(transaction, set().union(*for_people.values()))
-            judged, rate = _to_judge(snapshot, for_people, fingerprints), load_rate(transaction, snapshot.setup)
-            lacking = sum(document not in fingerprints for document in judged)
-            summary = RoundSummary(None, counts, size, len(judged), rate, models_only=models_only, without_text=lacking)
-            if snapshot.setup.settings.picture_field:
-                summary = replace(summary, without_picture=count_lacking(transaction, set(judged)))
-            if dry_run or not summary.new_pairs:
-                return summary
-            found = store_open_round(transaction, snapshot)
-            rounds = stored.load_rounds(transaction, with_models_only=True)
-            number = max((each.number for each in rounds), default=0) + 1
-            added = [(topic, document) for topic, documents in new.items() for document in documents]
-            answered = {
-                (topic, document)
-                for topic, documents in for_people.items()
-                if snapshot.states[topic].by_assessor
-                for document in with_pooled(snapshot.states[topic], dict.fromkeys(documents, 1), fingerprints).answered
-            }
-            stored.insert_round(transaction, replace(new_round, number=number), added, answered)
-            if chances:
-                stored.insert_chances(transaction, number, {pair: chances[pair] for pair in added})
-            for topic in for_people.keys() | found.keys():
-                assign_to_owners(transaction, snapshot.states[topic], for_people.get(topic, []) + found.get(topic, []))
-        return replace(summary, number=number)
+        return add_round(self._context, new_round, pairs, dry_run, chances or {})
 
 
 def check_depth(depth: int) -> None:

@@ -8,18 +8,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from assessor.campaign.state.snapshots import Snapshot
+from assessor.campaign.state.topic_state import TopicState
 from assessor.store.database import Transaction
 from assessor.store.queries import pool as stored
 from assessor.store.queries.pool import NOT_STORED, SEARCH, Round
 
-__all__ = ["SEARCH", "open_pairs", "store_open_round", "with_open_round"]
+__all__ = ["SEARCH", "found_in", "open_pairs", "store_open_round", "with_open_round"]
 
 
 def open_pairs(snapshot: Snapshot) -> dict[str, list[str]]:
     """The found documents that no stored round has, by topic."""
-    states = snapshot.states.values()
-    found = {state.id: [each for each in state.finders if state.pooled[each].round == NOT_STORED] for state in states}
-    return {topic: documents for topic, documents in found.items() if documents}
+    return {topic: documents for topic, state in snapshot.states.items() if (documents := found_in(state))}
+
+
+def found_in(state: TopicState) -> list[str]:
+    return [each for each in state.finders if state.pooled[each].round == NOT_STORED]
 
 
 def with_open_round(rounds: Sequence[Round], snapshot: Snapshot) -> list[Round]:
@@ -38,11 +41,9 @@ def with_open_round(rounds: Sequence[Round], snapshot: Snapshot) -> list[Round]:
     return [*rounds, Round(rounds[-1].number + 1 if rounds else 1, SEARCH, topics=tuple(found), created_at=begun)]
 
 
-def store_open_round(transaction: Transaction, snapshot: Snapshot) -> dict[str, list[str]]:
-    """Returns the documents that it stored, by topic."""
+def store_open_round(transaction: Transaction, rounds: Sequence[Round], snapshot: Snapshot) -> None:
     if found := open_pairs(snapshot):
-        last = with_open_round(stored.load_rounds(transaction, with_models_only=True), snapshot)[-1]
+        last = with_open_round(rounds, snapshot)[-1]
         pairs = {*stored.pairs_of_round(transaction, last.number), *((t, each) for t in found for each in found[t])}
         stored.delete_round(transaction, last.number)
         stored.insert_round(transaction, last, pairs, answered=pairs)
-    return found

@@ -12,13 +12,15 @@ from assessor.campaign.models.prompts import document_text, topic_text
 from assessor.campaign.models.shown import shown_pairs
 from assessor.campaign.state.answers import WITHDRAWN, current_answers
 from assessor.campaign.state.context import Context
+from assessor.campaign.state.short_reads import whole_log
 from assessor.campaign.state.wordings import load_wordings
 from assessor.errors import AssessorError, Message, Option
 from assessor.formats import export
 from assessor.formats.io.output import write_text
 from assessor.formats.options import ReadOptions
 from assessor.model import Qrels, counted, examples, id_order
-from assessor.store.queries import log, team
+from assessor.store.queries import team
+from assessor.store.queries.settings import load_version
 from assessor.store.recovery.integrity import check_database
 
 ExportKind = Literal["qrels", "pool", "pairs", "judgments", "topics", "documents", "run"]
@@ -146,9 +148,15 @@ def _pair_lines(context: Context) -> Iterator[str]:
 def judgment_rows(context: Context, assessor: str | None) -> list[tuple[object, ...]]:
     """Each assessor's current answers, of topics and assessors set aside too."""
     wanted = None if assessor is None else context.snapshots.current().assessor(assessor).id
-    with context.database.read() as transaction:
-        assessors, wordings = team.load_assessors(transaction), load_wordings(transaction)
-        entries = log.entries_after(transaction) if wanted is None else log.entries_of_assessor(transaction, wanted)
+    while True:
+        with context.database.read() as transaction:
+            assessors, wordings = team.load_assessors(transaction), load_wordings(transaction)
+            joined, last = team.load_joined(transaction), load_version(transaction).last_entry
+        entries = [each for each in whole_log(context.database, last) if wanted in (None, each.assessor_id)]
+        with context.database.read() as transaction:
+            # A join changes whose an entry is.
+            if team.load_joined(transaction) == joined:
+                break
     rows = [
         (
             topic,

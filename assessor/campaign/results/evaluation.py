@@ -244,8 +244,7 @@ class Evaluation:
 
     @property
     def rate(self) -> Rate:
-        with self._context.database.read() as transaction:
-            return load_rate(transaction, self._snapshot.setup)
+        return load_rate(self._context.database, self._snapshot.setup)
 
     def ranking(self, run: str, topic: str) -> list[RankedDocument]:
         """In the order in which it is scored, down to the maximum depth."""

@@ -5,8 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
+from assessor.stopping import checkpoint, stoppable
 from assessor.store.bulk import BatchSize
 from assessor.store.database import Database, Transaction
+from assessor.store.queries import log
+
+ENTRIES_AT_ONCE = 5000
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -23,10 +27,19 @@ def in_short_reads(
     """Each batch has a transaction of its own."""
     start, size = 0, topics_at_once()
     while batch := items[start : start + size.now]:
+        checkpoint()
         with not_collecting(), database.read() as transaction, size.timed():
             result = read(transaction, batch)
         start += len(batch)
         yield result
+
+
+def whole_log(database: Database, last: int) -> Iterator[log.Entry]:
+    """Up to the entry with the sequence number `last`."""
+    for after in stoppable(range(0, last, ENTRIES_AT_ONCE)):
+        with not_collecting(), database.read() as transaction:
+            entries = log.entries_between(transaction, after, min(after + ENTRIES_AT_ONCE, last))
+        yield from entries
 
 
 @contextmanager

@@ -6,16 +6,16 @@ from itertools import filterfalse, islice
 from threading import Lock
 
 from assessor.campaign.state.assessors import MODEL, PERSON, Assessor, find_assessor
-from assessor.campaign.state.short_reads import not_collecting, topics_at_once
+from assessor.campaign.state.short_reads import ENTRIES_AT_ONCE, not_collecting, topics_at_once
 from assessor.campaign.state.topic_state import Setup, TopicState, load_setup, load_states
 from assessor.errors import AssessorError
+from assessor.stopping import checkpoint, holding
 from assessor.store.database import Database, Transaction, database_of
 from assessor.store.queries import log
 from assessor.store.queries.settings import Version, load_version
 from assessor.store.recovery.integrity import check_database
 from assessor.store.revisions import touched_since
 
-_ENTRIES_AT_ONCE = 5000
 _MOST_LOADS_PER_TOPIC = 4
 
 
@@ -45,6 +45,12 @@ class Snapshot:
             cause = "is set aside" if topic in self.setup.topics else "is not in the campaign"
             raise AssessorError(f'Topic "{topic}" {cause}.')
         return self.states[topic]
+
+    def topics_unlike(self, other: "Snapshot") -> set[str]:
+        """The ids of those that are in use in either, and not known to be the same in both."""
+        return {
+            topic for topic in {*self.states, *other.states} if self.states.get(topic) is not other.states.get(topic)
+        }
 
     def qrels(self, assessor: str | None = None, fill_from: str | None = None) -> dict[str, dict[str, int]]:
         """The campaign's qrels or one named assessor's, for the topics that have a grade. Do not change them.
@@ -79,7 +85,7 @@ class Snapshots:
     def for_desk(self) -> Snapshot:
         """Also with an assessor's database account, where it lacks other people's grades."""
         # After a change, the page and the sidebar ask at once. One loads, and the other waits for that.
-        with self._loading:
+        with holding(self._loading):
             draft, size = _Draft(*self._latest), topics_at_once()
             while True:
                 check_database(self._database)
@@ -89,6 +95,7 @@ class Snapshots:
                 if snapshot:
                     self._latest = snapshot, draft.recoveries
                     return snapshot
+                checkpoint()
 
     def within(self, transaction: Transaction) -> Snapshot:
         """For a transaction that depends on the state, before it changes anything. Call `current` before it begins."""
@@ -129,7 +136,7 @@ class _Draft:
             self._setup = self._follow_revision(transaction, version.revision)
         last = version.last_entry
         if self._states:
-            last = min(last, self._version.last_entry + _ENTRIES_AT_ONCE) if most_topics else last
+            last = min(last, self._version.last_entry + ENTRIES_AT_ONCE) if most_topics else last
             for entry in log.entries_between(transaction, self._version.last_entry, last):
                 self._states.pop(entry.topic_id, None)
         self._version = Version(version.revision, last)
@@ -148,6 +155,9 @@ class _Draft:
         before, setup, states = self._setup, load_setup(transaction), self._states
         touched, self._states = touched_since(self._version.revision, revision, states), {}
         if before is None or touched is None or _ways_of_loading(before) != _ways_of_loading(setup):
+            return setup
+        if setup.account_for:
+            # It cannot see others' entries in the log, so it does not know which topics have new ones.
             return setup
         if before.counting(PERSON) != setup.counting(PERSON):
             touched.update(topic for topic, state in states.items() if state.was_searched)

@@ -12,6 +12,7 @@ from assessor.campaign.state.wordings import TOPIC, Wordings, load_wordings
 from assessor.errors import AssessorError
 from assessor.model import Pair, Topic, examples, listed_topics, quoted_topic, topic_name
 from assessor.pooling.order import sampled
+from assessor.stopping import checkpoint
 from assessor.store import accounts
 from assessor.store.database import Transaction
 from assessor.store.queries import documents as stored_documents
@@ -165,6 +166,7 @@ class TopicState:
     @cached_property
     def qrels(self) -> dict[str, int]:
         """Adjudicated, else base, else primary, else the lower median, else a duplicate's."""
+        checkpoint()
         people = self.setup.counting(PERSON)
         grades = self._median_grades(people)
         for document, assignment in self.assignments.items():
@@ -202,6 +204,7 @@ class TopicState:
     @cached_property
     def to_judge(self) -> frozenset[str]:
         """Pooled documents that take an assessor's time, whether or not that is done or their text is here."""
+        checkpoint()
         base = dict.fromkeys(self._hidden_of(BASE), 0) | self.base_grades
         rechecked = {document for document in base if self.is_rechecked(document)}
         documents = self.pooled.keys() - (self.with_duplicates(base).keys() - rechecked)

@@ -7,18 +7,17 @@ from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, GRADE
 from assessor.campaign.state.assessors import ADJUDICATION, PERSON
 from assessor.campaign.state.topic_state import TopicState
 from assessor.pooling.order import sampled
-from assessor.store.database import Transaction
-from assessor.store.queries.team import Assignment, TopicOwner, save_assignments, save_owners
+from assessor.store.queries.team import Assignment, TopicOwner
 
 
-def assign_to_owners(transaction: Transaction, state: TopicState, documents: Iterable[str]) -> None:
-    """Give a round's new pairs to the assessors who have their topic. One that nobody has goes to its author."""
-    owner, people, documents = state.setup.owners.get(state.id), state.setup.counting(PERSON), list(documents)
+def given_to_owner(state: TopicState, documents: Collection[str]) -> tuple[TopicOwner | None, list[Assignment]]:
+    """A round's new pairs go to the assessors who have their topic. One that nobody has goes to its author."""
+    owner, people = state.setup.owners.get(state.id), state.setup.counting(PERSON)
     if owner is None and documents and (author := state.setup.authors.get(state.id, "")) in people:
-        owner, documents = TopicOwner(state.id, author, None), list({*documents, *state.pooled})
-        save_owners(transaction, [owner])
-    if owner:
-        save_assignments(transaction, placed(state, documents, owner, state.setup.settings.overlap, people, people))
+        owner, documents = TopicOwner(state.id, author, None), sorted({*documents, *state.pooled})
+    if not (owner and documents):
+        return None, []
+    return owner, placed(state, documents, owner, state.setup.settings.overlap, people, people)
 
 
 def placed(

@@ -1,7 +1,7 @@
 """Giving topics to their new owners. It is worked out before the write, so that nobody's grade has to wait for it."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from assessor.campaign.state.assessors import Assessor
@@ -12,11 +12,13 @@ from assessor.campaign.state.topic_state import TopicState
 from assessor.campaign.team.assignments import answered_by, open_roles, placed, unassigned
 from assessor.errors import AssessorError
 from assessor.model import Progress, counted, no_progress
+from assessor.store import tables
 from assessor.store.database import Transaction
 from assessor.store.queries import team as stored
 from assessor.store.queries.settings import load_version, save_settings
 from assessor.store.queries.team import Assignment, TopicOwner
 from assessor.store.revisions import advance_revision
+from assessor.store.staging import Staged, staged_write
 
 _ATTEMPTS = 5
 _MOST_IN_A_LINE = 8
@@ -90,13 +92,40 @@ def hand_out(context: Context, plan: Callable[[Snapshot], Handout], progress: Pr
         if (now := context.snapshots.current()).version.revision != before.version.revision:
             continue
         moves = _moves(now, handout, moves, progress)
-        with not_collecting(), context.database.write() as transaction:
+        staged = Staged(tables.assignment, {topic: each.changed for topic, each in moves.items()})
+        with not_collecting(), staged_write(context.database, staged) as transaction:
             if load_version(transaction).revision != before.version.revision:
                 continue
-            moves = _moves(context.snapshots.within(transaction), handout, moves)
-            _save(transaction, before, handout, moves.values())
+            latest = context.snapshots.within(transaction)
+            moves, changed = _moves(latest, handout, moves), latest.topics_unlike(now)
+            _save_people(transaction, before, handout)
+            staged.apply(transaction, leave_out=changed)
+            stored.save_assignments(transaction, [each for topic in changed for each in moves[topic].changed])
+            advance_revision(transaction)
         return _summary({**before.setup.assessors, **handout.working}, moves.values())
     raise AssessorError("Nothing was assigned, because somebody else keeps changing the campaign. Try again.")
+
+
+def take_back(context: Context) -> None:
+    """Leave no topic with an owner, and no pair with a primary who has yet to answer."""
+    context.refuse_assessors()
+    before = context.snapshots.current()
+    staged = _unanswered(before.states.values())
+    with not_collecting(), staged_write(context.database, staged) as transaction:
+        now = context.snapshots.within(transaction)
+        changed = now.topics_unlike(before)
+        stored.delete_owners(transaction)
+        staged.apply(transaction, leave_out=changed)
+        _unanswered(now.states[topic] for topic in changed & now.states.keys()).apply(transaction)
+        advance_revision(transaction)
+
+
+def _unanswered(states: Iterable[TopicState]) -> Staged:
+    pairs = {
+        state.id: [each[:2] for key, each in state.assignments.items() if state.answer(key, each.primary_id).is_open]
+        for state in states
+    }
+    return Staged(tables.assignment, pairs, removing=True)
 
 
 def _moves(
@@ -138,15 +167,13 @@ def _to_do(state: TopicState, assignment: Assignment | None) -> set[str]:
     return {who for who in roles if who and state.answer(assignment.document_id, who).is_open}
 
 
-def _save(transaction: Transaction, before: Snapshot, handout: Handout, moves: Collection[_Moves]) -> None:
+def _save_people(transaction: Transaction, before: Snapshot, handout: Handout) -> None:
     setup = before.setup
     save_settings(transaction, replace(setup.settings, overlap=handout.overlap))
     for who, person in handout.working.items():
         if person != setup.assessors.get(who):
             stored.save_assessor(transaction, person)
     stored.save_owners(transaction, [each for topic, each in handout.owners.items() if each != setup.owners.get(topic)])
-    stored.save_assignments(transaction, [assignment for each in moves for assignment in each.changed])
-    advance_revision(transaction)
 
 
 def _summary(assessors: Mapping[str, Assessor], moves: Collection[_Moves]) -> AssignSummary:

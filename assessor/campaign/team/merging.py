@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from assessor.campaign.state.answers import CANNOT_JUDGE, CONFLICT, GRADE, NO_ANSWER, WITHDRAWN, Entry, current_answers
 from assessor.campaign.state.assessors import PERSON
+from assessor.campaign.state.short_reads import in_short_reads
 from assessor.campaign.state.topic_state import Setup, load_setup
 from assessor.campaign.team.matching import Matching
 from assessor.campaign.team.names import join_ids, settle_merged
@@ -14,7 +15,7 @@ from assessor.campaign.team.uncounted import uncounted
 from assessor.campaign.team.written_topics import new_topics, topic_cautions, topic_changes
 from assessor.errors import InputError
 from assessor.model import counted, examples, id_order, named_topics, topic_name
-from assessor.store.database import Transaction
+from assessor.store.database import Database, Transaction
 from assessor.store.packets import Returned, damaged
 from assessor.store.queries import log, team
 from assessor.store.queries.documents import load_fingerprints
@@ -92,6 +93,16 @@ class News:
         return self.size > 0
 
 
+def stored_entries(database: Database, files: Iterable[Returned]) -> dict[str, Entry]:
+    """By id, all of the topics in which these files have entries. It takes many short reads."""
+    topics = sorted({entry.topic_id for returned in files for entry in returned.entries})
+    return {entry.id: entry for part in in_short_reads(database, topics, log.entries_of_topics) for entry in part}
+
+
+def without_stored(returned: Returned, stored: Mapping[str, Entry]) -> Returned:
+    return replace(returned, entries=[entry for entry in returned.entries if stored.get(entry.id) != entry])
+
+
 def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
     """Raises an error that names the first file that cannot be merged."""
     setup, promptings = load_setup(transaction), load_promptings(transaction)
@@ -108,7 +119,8 @@ def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
         news.topic_edits |= set(edits) - known_edits
         news.training_answers |= {each for each in returned.training_answers if each.assessor_id in people} - trained
         entries = [entry for entry in returned.entries if entry.assessor_id in people]
-        known = log.entries_by_id(transaction, [entry.id for entry in entries]) | news.entries
+        known = log.entries_by_id(transaction, [entry.id for entry in entries])
+        known |= {entry.id: news.entries[entry.id] for entry in entries if entry.id in news.entries}
         if any(matching.entry_here(known.get(entry.id, entry)) != entry for entry in entries):
             raise damaged(returned.file)
         fresh = [entry for entry in entries if entry.id not in known]
@@ -134,7 +146,23 @@ def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
     return news
 
 
-def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
+@dataclass(frozen=True)
+class Taken:
+    """What a merge wrote."""
+
+    news: News
+    setup: Setup
+    entries: list[Entry]
+    settled: list[Entry]
+    """With all the other entries of their pairs."""
+    added: set[str]
+    """The ids of `entries`, and of those that settled a conflict."""
+    edits_before: list[TopicEdit]
+    edits: set[TopicEdit]
+    remarks: list[str]
+
+
+def take_in(transaction: Transaction, news: News) -> Taken:
     for assessor in news.matching.new.values():
         team.save_assessor(transaction, assessor)
     for who, into in news.matching.joins.items():
@@ -143,31 +171,38 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
         save_prompting(transaction, who, prompting)
     for (who, topic), editions in news.topic_notes.items():
         save_editions(transaction, who, topic, editions)
-    assessors, entries = team.load_assessors(transaction), list(map(news.matching.entry_here, news.entries.values()))
+    entries = list(map(news.matching.entry_here, news.entries.values()))
     known_edits, known_setup = load_edits(transaction), load_setup(transaction)
     take_in_edits(transaction, news.topic_edits)
     take_in_rewordings(transaction, known_setup, news.rewordings)
     add_training_answers(transaction, news.training_answers)
     edits = set(load_edits(transaction)).difference(known_edits)
     authors = {entry.assessor_id for entry in entries}
-    earlier = [entry for who in authors for entry in log.entries_of_assessor(transaction, who)]
     log.append(transaction, entries)
-    before, counts = current_answers(earlier), defaultdict[str, Counter[str]](Counter)
-    settled = settle_merged(transaction, authors | set(map(news.matching.id_here, news.matching.joins)))
-    after, merged = (
-        current_answers([*earlier, *entries, *(each for each in settled if each.assessor_id in authors)]),
-        [],
-    )
+    settling = settle_merged(transaction, authors | set(map(news.matching.id_here, news.matching.joins)))
+    settling = [each for each in settling if each.assessor_id in authors]
+    settled = [entry for each in settling for entry in log.entries_of_pair(transaction, each.pair)]
+    setup, added = load_setup(transaction), {each.id for each in (*entries, *settling)}
+    remarks = [*topic_changes(known_edits, edits, setup), *topic_cautions(transaction, known_setup, setup)]
+    return Taken(news, setup, entries, settled, added, known_edits, edits, remarks)
+
+
+def summarize(taken: Taken, stored: Mapping[str, Entry], files: int) -> MergeSummary:
+    """From the `stored_entries` of before the write, so that it reads nothing."""
+    news, setup, counts = taken.news, taken.setup, defaultdict[str, Counter[str]](Counter)
+    pairs = {entry.pair for entry in taken.entries}
+    earlier = (news.matching.entry_here(entry) for entry in stored.values() if entry.pair in pairs)
+    entries = {entry.id: entry for entry in (*earlier, *taken.entries, *taken.settled)}.values()
+    before = current_answers(entry for entry in entries if entry.id not in taken.added)
+    after, merged = current_answers(entries), []
     for key, answer in after.items():
-        was, name = before.get(key, NO_ANSWER), assessors[key[2]].name
+        was, name = before.get(key, NO_ANSWER), setup.assessors[key[2]].name
         if was[:2] != answer[:2]:
             counts["new" if was.kind == WITHDRAWN else WITHDRAWN if answer.kind == WITHDRAWN else "changed"][name] += 1
             counts[answer.kind][name] += answer.kind in (CONFLICT, CANNOT_JUDGE)
             if answer.kind != WITHDRAWN:
                 merged.append(key)
-    setup = load_setup(transaction)
-    remarks = [*topic_changes(known_edits, edits, setup), *topic_cautions(transaction, known_setup, setup)]
-    remarks += [*uncounted(transaction, merged), *news.matching.notes, *news.notes]
+    remarks = [*taken.remarks, *uncounted(setup, after, merged), *news.matching.notes, *news.notes]
     if stale := sum(setup.wordings.is_stale(after[key]) for key in merged):
         remarks.append(f"Stale, because the meaning has changed since they were given: {counted(stale, 'answer')}.")
     if unable := counts[CANNOT_JUDGE].total():
@@ -180,12 +215,12 @@ def take_in(transaction: Transaction, news: News, files: int) -> MergeSummary:
         changed,
         withdrawn,
         conflicts,
-        len(entries),
+        len(taken.entries),
         len(news.topic_notes),
         remarks,
-        new_topics(known_edits, edits, setup),
-        len(edits),
-        Counter(assessors[news.matching.id_here(each.assessor_id)].name for each in news.training_answers),
+        new_topics(taken.edits_before, taken.edits, setup),
+        len(taken.edits),
+        Counter(setup.assessors[news.matching.id_here(each.assessor_id)].name for each in news.training_answers),
     )
 
 
@@ -245,7 +280,8 @@ def _texts(transaction: Transaction, setup: Setup, returned: Returned, answers: 
 def _moved(transaction: Transaction, setup: Setup, answers: Collection[Entry]) -> Iterator[str]:
     people = setup.counting(PERSON)
     graded = {(each.assessor_id, each.pair) for each in answers if each.answer == GRADE and each.assessor_id in people}
-    assigned = {each[:2]: each for each in load_assignments(transaction, {topic for _, (topic, _) in graded})}
+    moved = load_assignments(transaction, {topic for _, (topic, _) in graded}, only_moved=True)
+    assigned = {each[:2]: each for each in moved}
     late = Counter(
         (setup.assessors[who].name, setup.assessors[roles.primary_id].name)
         for who, pair in graded

@@ -11,7 +11,8 @@ from zlib import crc32
 
 from assessor.campaign.state.assessors import Assessor, assessor_named, ensure_assessor, find_assessor
 from assessor.campaign.state.context import Context
-from assessor.campaign.team.merging import MergeSummary, find_news, take_in
+from assessor.campaign.state.short_reads import not_collecting
+from assessor.campaign.team.merging import MergeSummary, find_news, stored_entries, summarize, take_in, without_stored
 from assessor.campaign.team.packet_contents import Contents, gather, packed_settings
 from assessor.campaign.team.packet_states import PacketState, PacketStates, digests_of, packet_table
 from assessor.errors import AssessorError, StorageError
@@ -162,15 +163,19 @@ class Packets:
             progress(f"Reading {Path(file).name}", index / len(files))
             returned.append(read_returned(Path(file)))
         progress("Merging", None)
-        with self._context.database.write() as transaction:
-            news = find_news(transaction, returned)
-            summary = take_in(transaction, news, len(files))
+        database = self._context.database
+        recoveries, known = database.recoveries, stored_entries(database, returned)
+        fresh = [without_stored(each, known) for each in returned]
+        with not_collecting(), database.write() as transaction:
+            # The log only grows, unless the file was overwritten meanwhile.
+            news = find_news(transaction, fresh if database.recoveries == recoveries else returned)
+            taken = take_in(transaction, news)
             if not self._context.identity.packet_for:
                 stored.record_returned(transaction, set(map(news.matching.id_here, news.senders)))
             if news or news.matching.new or news.matching.joins:
                 advance_revision(transaction)
             progress("Merging", 1)
-        return summary
+        return summarize(taken, known, len(files))
 
     def with_news(self, files: Iterable[Source]) -> list[Path]:
         """Of these files, the other packets of this packet's owner that hold, or may hold, work which it lacks."""

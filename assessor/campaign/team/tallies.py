@@ -14,6 +14,7 @@ from assessor.campaign.state.short_reads import in_short_reads
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.topic_state import TopicState
 from assessor.campaign.team.assignments import is_judged, unassigned
+from assessor.stopping import stoppable
 from assessor.store.database import Database
 from assessor.store.queries.team import Activity, load_activity
 
@@ -79,7 +80,7 @@ def load_tallies(database: Database, snapshot: Snapshot) -> dict[str, TopicTalli
     models = [who for who, each in snapshot.setup.assessors.items() if each.kind == MODEL]
     pooled = {document for topic in timed for document in snapshot.states[topic].whole_pool} if models else ()
     pictures = only_pictures(database, snapshot.setup, pooled) if pooled else set()
-    for topic, activity in timed.items():
+    for topic, activity in stoppable(timed.items()):
         _COUNTED[snapshot.states[topic]] = _count(snapshot.states[topic], models, activity, pictures)
     return {topic: _COUNTED[state] for topic, state in snapshot.states.items()}
 

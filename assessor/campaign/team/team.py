@@ -14,7 +14,7 @@ from assessor.campaign.state.settings import check_settings
 from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.topic_state import Setup, TopicState
 from assessor.campaign.team.assignments import open_roles
-from assessor.campaign.team.handing_out import AssignSummary, Handout, hand_out
+from assessor.campaign.team.handing_out import AssignSummary, Handout, hand_out, take_back
 from assessor.campaign.team.names import JoinSummary, join, rename
 from assessor.campaign.team.progress import TeamProgress, load_progress
 from assessor.campaign.team.tallies import load_tallies
@@ -125,17 +125,7 @@ class Team:
 
     def clear_assignments(self) -> None:
         """Let anyone judge the whole pool again. Pairs that have been answered keep their roles."""
-        with self._changing() as (transaction, snapshot):
-            stored.delete_owners(transaction)
-            stored.delete_assignments(
-                transaction,
-                [
-                    each
-                    for state in snapshot.states.values()
-                    for document, each in state.assignments.items()
-                    if state.answer(document, each.primary_id).is_open
-                ],
-            )
+        take_back(self._context)
 
     def set_aside(self, *names: str) -> None:
         """Stop counting these assessors. Their judgments stay, and `assign` hands their pairs to others."""

@@ -1,20 +1,19 @@
 """Which of the answers that a merge brought in do not count, and why."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
+from assessor.campaign.state.answers import Answer
 from assessor.campaign.state.assessors import ADJUDICATION, MODEL, PERSON
-from assessor.campaign.state.topic_state import Setup, load_setup, load_states
+from assessor.campaign.state.topic_state import Setup, TopicState
 from assessor.model import counted, examples, named_topics
-from assessor.store.database import Transaction
 
 AnswerKey = tuple[str, str, str]
 """A topic, a document and an assessor's id."""
 
 
-def uncounted(transaction: Transaction, merged: Collection[AnswerKey]) -> Iterator[str]:
-    """A sentence for each reason, once the answers are in the log."""
-    setup = load_setup(transaction)
+def uncounted(setup: Setup, answers: Mapping[AnswerKey, Answer], merged: Collection[AnswerKey]) -> Iterator[str]:
+    """A sentence for each reason. `answers` has everybody's for the merged pairs."""
     in_use, by_reason = set(setup.topics_in_use), defaultdict[str, list[AnswerKey]](list)
     for key in merged:
         by_reason[_reason(setup, in_use, key)].append(key)
@@ -43,7 +42,7 @@ def uncounted(transaction: Transaction, merged: Collection[AnswerKey]) -> Iterat
             f"The answers of {_names(setup, keys)} are a model's, and count only when asked for by name "
             f"({counted(len(keys), 'answer')})."
         )
-    if keys := _overruled(transaction, setup, by_reason[PERSON]):
+    if keys := _overruled(setup, answers, by_reason[PERSON]):
         yield (
             f"Some grades for {_topics(setup, keys)} do not count, because an adjudication or the base qrels give "
             f"those pairs another ({counted(len(keys), 'answer')})."
@@ -60,8 +59,10 @@ def _reason(setup: Setup, in_use: Collection[str], key: AnswerKey) -> str:
     return "model" if assessor.kind == MODEL else assessor.kind
 
 
-def _overruled(transaction: Transaction, setup: Setup, keys: Collection[AnswerKey]) -> list[AnswerKey]:
-    states = load_states(transaction, setup, {topic for topic, _, _ in keys})
+def _overruled(setup: Setup, answers: Mapping[AnswerKey, Answer], keys: Collection[AnswerKey]) -> list[AnswerKey]:
+    states = {topic: TopicState(topic, setup) for topic in {key[0] for key in answers}}
+    for (topic, document, who), answer in answers.items():
+        states[topic].by_assessor.setdefault(who, {})[document] = answer
     settled = {topic: state.base_grades | state.own_grades(ADJUDICATION.id) for topic, state in states.items()}
     return [
         (topic, document, who)

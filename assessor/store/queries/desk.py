@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, union, update
 
 from assessor.model import Document, Passage
 from assessor.store.bulk import batches
 from assessor.store.database import Transaction
-from assessor.store.tables import assessor, desk_step, document, passage
+from assessor.store.queries.log import IN_SEARCH
+from assessor.store.queries.team import ids_of
+from assessor.store.tables import assessor, assignment, desk_step, document, judgment, passage
 
 
 class Change(NamedTuple):
@@ -43,6 +45,14 @@ def load_place(transaction: Transaction, assessor_id: str) -> str | None:
 def ids_with_a_place(transaction: Transaction) -> set[str]:
     """Of those who have been at a desk in this very file, since a merge brings no places."""
     return set(transaction.scalars(select(assessor.c.id).where(assessor.c.current_topic_id.is_not(None))))
+
+
+def topics_with_a_part(transaction: Transaction, assessor_id: str) -> set[str]:
+    """Those in which the assessor has a role, or has answered in a search."""
+    roles = (assignment.c.primary_id == assessor_id) | (assignment.c.second_id == assessor_id)
+    found = judgment.c.assessor_id.in_(ids_of(assessor_id)), judgment.c.made_in == IN_SEARCH
+    queries = select(assignment.c.topic_id).where(roles), select(judgment.c.topic_id).where(*found)
+    return set(transaction.scalars(union(*queries)))
 
 
 def save_place(transaction: Transaction, assessor_id: str, topic_id: str) -> None:

@@ -5,7 +5,7 @@ from secrets import token_hex
 from typing import Any, Final, NamedTuple
 from zlib import crc32
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, case, func, select
 
 from assessor.model import Pair, timestamp
 from assessor.store.bulk import batches, insert_rows
@@ -101,6 +101,15 @@ ENTRIES = select(*(table.c[name] for name in _COLUMNS), id_now(table.c.assessor_
 _AFTER = ENTRIES.where(table.c.sequence > bindparam("sequence"))
 _BETWEEN = _AFTER.where(table.c.sequence <= bindparam("last"))
 _OF_PAIR = ENTRIES.where(table.c.topic_id == bindparam("topic"), table.c.document_id == bindparam("document"))
+_LATEST = (
+    select(table.c.seconds, table.c.grade)
+    .where(table.c.assessor_id == bindparam("who"))
+    .order_by(table.c.sequence.desc())
+    .limit(bindparam("limit"))
+    .subquery()
+)
+_CAPPED = case((_LATEST.c.seconds > bindparam("longest"), bindparam("longest")), else_=_LATEST.c.seconds)
+_LATEST_TIME = select(func.sum(_CAPPED), func.count(_LATEST.c.grade)).where(_LATEST.c.seconds > 0)
 
 
 def entry_from(row: Sequence[Any]) -> Entry:
@@ -149,14 +158,14 @@ def entries_between(transaction: Transaction, after: int, last: int) -> list[Ent
     return [_read(row) for row in transaction.execute(_BETWEEN, {"sequence": after, "last": last}).all()]
 
 
-def latest_times(transaction: Transaction, assessor_id: str, limit: int) -> list[tuple[float, bool]]:
-    """Of an assessor's last entries, the timed ones: their seconds, and whether they are grades.
+def latest_time(transaction: Transaction, assessor_id: str, limit: int, longest_seconds: float) -> tuple[float, int]:
+    """Of an assessor's last entries, the timed ones: their seconds in all, and how many are grades.
 
     The limit counts untimed entries too, or looking for timed ones could mean reading a whole import.
     """
-    own = select(table.c.seconds, table.c.answer).where(table.c.assessor_id == assessor_id)
-    rows = transaction.execute(own.order_by(table.c.sequence.desc()).limit(limit))
-    return [(seconds, answer == GRADE) for seconds, answer in rows if seconds > 0]
+    given = {"who": assessor_id, "limit": limit, "longest": float(longest_seconds)}
+    seconds, grades = transaction.execute(_LATEST_TIME, given).one()
+    return seconds or 0.0, grades
 
 
 def last_wording(transaction: Transaction, assessor_id: str, topic_id: str | None = None) -> str | None:
@@ -166,6 +175,15 @@ def last_wording(transaction: Transaction, assessor_id: str, topic_id: str | Non
         query = query.where(table.c.topic_id == topic_id)
     found: str | None = transaction.scalar(query.order_by(table.c.sequence.desc()).limit(1))
     return found
+
+
+def answered_topics(transaction: Transaction) -> set[str]:
+    """The ids of those that have any entry."""
+    return set(transaction.scalars(select(table.c.topic_id).distinct()))
+
+
+def answered_documents(transaction: Transaction) -> set[str]:
+    return set(transaction.scalars(select(table.c.document_id)))
 
 
 def used_grades(transaction: Transaction) -> set[int]:

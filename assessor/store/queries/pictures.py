@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, insert, select, union
+from sqlalchemy import delete, insert, select, union
 
 from assessor.model import CorpusFolder, Document, Original, Picture, digest_of
 from assessor.store import tables
@@ -97,11 +97,11 @@ def ids_with_pictures(transaction: Transaction, *, pooled_only: bool) -> dict[st
     return {key: bool(has_it) for key, has_it in transaction.execute(query)}
 
 
-def count_lacking(transaction: Transaction, ids: Iterable[str]) -> int:
-    """How many of these documents name a picture that is not here."""
-    query = select(func.count()).select_from(document.outerjoin(table, table.c.source == document.c.picture))
+def lacking_ids(transaction: Transaction, ids: Iterable[str]) -> set[str]:
+    """Those of these documents that name a picture which is not here."""
+    query = select(document.c.id).select_from(document.outerjoin(table, table.c.source == document.c.picture))
     query = query.where(document.c.picture.is_not(None), table.c.original.is_(None))
-    return sum(transaction.execute(query.where(document.c.id.in_(batch))).scalar_one() for batch in batches(ids))
+    return {each for batch in batches(ids) for each in transaction.scalars(query.where(document.c.id.in_(batch)))}
 
 
 def load_lacking(transaction: Transaction, ids: Sequence[str], field: str) -> list[Lacking]:

@@ -76,13 +76,17 @@ def insert_round(
 ) -> None:
     transaction.execute(insert(pool_round).values(asdict(new_round)))
     # Sorted, so that not even the file's layout tells how the pairs were ranked.
-    rows = [(*pair, new_round.number, pair in answered) for pair in sorted(pairs)]
-    touch(transaction, (row[0] for row in rows))
-    columns = ("topic_id", "document_id", "round_number", "was_answered")
-    if new_round.models_only:
-        insert_rows(transaction, model_pair, columns[:3], (row[:3] for row in rows))
-    else:
-        insert_rows(transaction, pool_pair, columns, rows)
+    table, rows = table_of(new_round), [row_of(pair, new_round, pair in answered) for pair in sorted(pairs)]
+    touch(transaction, (str(row[0]) for row in rows))
+    insert_rows(transaction, table, table.c.keys(), rows)
+
+
+def table_of(of_round: Round) -> Table:
+    return model_pair if of_round.models_only else pool_pair
+
+
+def row_of(pair: Pair, of_round: Round, was_answered: bool) -> tuple[object, ...]:
+    return (*pair, of_round.number) if of_round.models_only else (*pair, of_round.number, was_answered)
 
 
 def insert_chances(transaction: Transaction, number: int, chances: Mapping[Pair, float]) -> None:

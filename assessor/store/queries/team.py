@@ -1,16 +1,18 @@
 """Stored assessors, and who is to judge which pair."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 from itertools import chain, count
+from operator import itemgetter
 from typing import Any, Final, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, bindparam, case, delete, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Select, case, delete, func, insert, or_, select, update
 
 from assessor.store.bulk import batches, insert_rows
 from assessor.store.database import Transaction
-from assessor.store.revisions import touch
+from assessor.store.staging import Staged
 from assessor.store.tables import assessor, assignment, judgment, topic_owner
 
 PERSON: Final = "person"
@@ -112,29 +114,24 @@ def delete_owners(transaction: Transaction) -> None:
     transaction.execute(delete(topic_owner))
 
 
-def load_assignments(transaction: Transaction, topics: Collection[str]) -> list[Assignment]:
+def load_assignments(
+    transaction: Transaction, topics: Collection[str], *, only_moved: bool = False
+) -> list[Assignment]:
+    query = select(assignment).order_by(*assignment.primary_key)
+    query = query.where(assignment.c.former_ids != "") if only_moved else query
     return [
-        Assignment(*row)
+        Assignment._make(row)
         for batch in batches(topics)
-        for row in transaction.execute(
-            select(assignment).where(assignment.c.topic_id.in_(batch)).order_by(*assignment.primary_key)
-        ).all()
+        for row in transaction.execute(query.where(assignment.c.topic_id.in_(batch))).all()
     ]
 
 
 def save_assignments(transaction: Transaction, assignments: Collection[Assignment]) -> None:
     """Add these, in place of any that the same pairs had."""
-    delete_assignments(transaction, assignments)
-    insert_rows(transaction, assignment, Assignment._fields, sorted(map(tuple, assignments)))
-
-
-def delete_assignments(transaction: Transaction, assignments: Collection[Assignment]) -> None:
-    if not assignments:
-        return
-    touch(transaction, (each.topic_id for each in assignments))
-    same_pair = (assignment.c.topic_id == bindparam("topic")) & (assignment.c.document_id == bindparam("document"))
-    pairs = [{"topic": each.topic_id, "document": each.document_id} for each in assignments]
-    transaction.execute(delete(assignment).where(same_pair), pairs)
+    by_topic = defaultdict(list)
+    for each in sorted(assignments, key=itemgetter(0, 1)):
+        by_topic[each.topic_id].append(each)
+    Staged(assignment, by_topic).apply(transaction)
 
 
 def load_activity(transaction: Transaction, topics: Collection[str], longest_seconds: float) -> list[Activity]:

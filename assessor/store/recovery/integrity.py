@@ -3,12 +3,14 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing, nullcontext
+from contextvars import copy_context
 from pathlib import Path
 
 from sqlalchemy.dialects.sqlite.base import SQLiteDialect
 
 from assessor.errors import Cancelled
 from assessor.model import Progress
+from assessor.stopping import holding
 from assessor.store import checksums, tables
 from assessor.store.database import Database, Transaction, driver
 from assessor.store.engines import connect_file
@@ -70,12 +72,12 @@ def check_database(database: Database, transaction: Transaction | None = None, *
         check(*others, tables.judgment.name)
         database.is_checked = True
         return
-    with database.checking:
+    with holding(database.checking):
         while not database.is_checked:
             recoveries = database.recoveries
             # The log takes as long as all the rest, and SQLite checks it without Python's lock.
             with ThreadPoolExecutor(1) as beside:
-                of_log = beside.submit(check, tables.judgment.name)
+                of_log = beside.submit(copy_context().run, check, tables.judgment.name)
                 check(*others)
                 of_log.result()
             database.is_checked = database.recoveries == recoveries

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NamedTuple
 
+from assessor.stopping import checkpoint
 from assessor.store import checksums, tables
 from assessor.store.bulk import BatchSize
 from assessor.store.database import Transaction, driver
@@ -82,6 +83,7 @@ def _check_stretches(reading: Reading, name: str) -> bool:
                     check_no_gap(file)
                 return True
         ends.append(end)
+        checkpoint()
 
 
 def _key(name: str) -> list[str]:

@@ -2,13 +2,15 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from threading import Barrier
+from threading import Barrier, Event
 
 import pytest
 
 from assessor import Campaign
 from assessor.campaign.state import snapshots
 from assessor.campaign.state.topic_state import load_setup, load_states
+from assessor.errors import Cancelled
+from assessor.stopping import run_until
 from assessor.store.bulk import BatchSize
 from assessor.store.database import Database
 from tests.building import write, write_documents, write_qrels
@@ -58,6 +60,12 @@ def test_readers_that_meet_a_change_together_load_the_campaign_once(small, locat
 
 def test_another_window_loads_only_what_a_write_changed_and_misses_nothing(small, location, loads, tmp_path):
     same = write_documents(tmp_path / "same.jsonl", {"d1": "Text of d0."})
+
+    def merge_a_grade():
+        with Campaign.open(small.packets.write("ben", tmp_path / "ben.assessor").file) as packet:
+            packet.desk("ben").grade(1, pair=("2", "d2"))
+        small.packets.merge(tmp_path / "ben.assessor")
+
     writes = [
         ("1", lambda: small.desk("ana").grade(2, pair=("1", "d0"))),
         ("", lambda: small.runs.prioritize("up", 2)),
@@ -78,6 +86,23 @@ def test_another_window_loads_only_what_a_write_changed_and_misses_nothing(small
         ("2", lambda: small.topics.restore("2")),
         ("3", lambda: small.topics.add(write(tmp_path / "more.tsv", "3\tkettles\n"))),
         ("12", lambda: small.qrels.add(write_qrels(tmp_path / "q", {"1": {"d7": 1, "d4": 2}}), assessor="carl")),
+        ("1", lambda: small.adjudication.decide(small.adjudication.dispute("1", "d7"), 3)),
+        ("1", lambda: small.training.add("1", "d0", "It is about ponds.", grade=1)),
+        ("", lambda: small.training.remove([("1", "d0")])),
+        ("1", lambda: small.qrels.add(write_qrels(tmp_path / "b", {"1": {"d8": 1}}), assessor="old", base=True)),
+        ("", lambda: small.configure(base_sample=1.0)),
+        ("", lambda: small.configure(guidelines="Be strict.", meaning_changed=True)),
+        ("12", lambda: small.team.assign("anna")),
+        ("12", lambda: small.team.hand_on("anna", to="ben")),
+        ("12", lambda: small.pool.add_depth(4)),
+        ("2", lambda: small.desk("ben").cannot_judge("Blurred.", pair=("2", "d1"))),
+        ("2", lambda: small.team.reassign([("2", "d1")], "anna")),
+        ("2", lambda: small.team.requeue([("2", "d1")])),
+        ("2", merge_a_grade),
+        ("2", lambda: small.desk("ben").later(pair=("2", "d2"))),
+        ("2", lambda: small.desk("ben").undo()),
+        ("123", lambda: small.configure(shown_fields=["title"])),
+        ("123", lambda: small.configure(shown_fields=["text"])),
         ("123", lambda: small.documents.add(same, replace=True)),
         ("123", lambda: small.configure(judge_duplicates_once=False)),
         ("123", lambda: small.team.join("anna", "ben")),
@@ -89,6 +114,17 @@ def test_another_window_loads_only_what_a_write_changed_and_misses_nothing(small
             loads.clear()
             assert told(current(window).states) == read_at_once(window), number
             assert "".join(topic for each in loads for topic in each) == changed, number
+
+
+def test_loading_stops_when_nobody_waits_for_it(small, location, loads, monkeypatch):
+    monkeypatch.setattr(snapshots, "topics_at_once", lambda: BatchSize(1, 1))
+    stop = Event()
+    stop.set()
+    with Campaign.open(location) as window:
+        loads.clear()
+        with pytest.raises(Cancelled):
+            run_until(stop, window.status)
+        assert (loads, window.status().pooled) == ([["1"], ["1"], ["2"]], 12)
 
 
 @pytest.mark.engines("file")
@@ -112,7 +148,7 @@ def test_writes_get_in_between_the_short_reads_and_the_result_is_of_one_moment(
 ):
     desk, made, read = small.desk("ana"), [], Database.read
     monkeypatch.setattr(snapshots, "topics_at_once", lambda: BatchSize(1, 1))
-    monkeypatch.setattr(snapshots, "_ENTRIES_AT_ONCE", 1)
+    monkeypatch.setattr(snapshots, "ENTRIES_AT_ONCE", 1)
 
     @contextmanager
     def after_a_write(database):
