@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, compress, count
 
 from assessor.text.analysis import Analyzer
 from assessor.text.terms import Span, Word, part_spans, term_phrases, title_phrases
@@ -13,6 +14,8 @@ _LONGEST_WORD = 200
 _LONGEST_GAP = 40
 _LOOSE_PUNCTUATION = frozenset(f',"“”‘\u200b{HYPHENS}{APOSTROPHES}')
 """What may stand between a phrase's words, besides white space and the phrase's own punctuation."""
+
+_Hits = tuple[tuple[int, int, int], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,7 @@ class Marker:
             for key in step.word.keys:
                 self._steps_by_key[key].append(number)
         self._hits = lru_cache(maxsize=100_000)(self._look_up)
+        self._known_piece = lru_cache(maxsize=100_000)(self._hits_in_piece)
 
     def find(self, text: str) -> list[Mark]:
         """Sorted marks that do not overlap. Own terms win over the topic's, and earlier ones over later ones."""
@@ -57,9 +61,9 @@ class Marker:
 
     def _matches(self, text: str) -> Iterator[Mark]:
         reached: dict[int, Span] = {}
-        for token in TOKEN.finditer(text):
-            for part_start, part_end, number in self._hits(token[0]):
-                start, end = token.start() + part_start, token.start() + part_end
+        for offset, hits in self._pieces_with_hits(text):
+            for part_start, part_end, number in hits:
+                start, end = offset + part_start, offset + part_end
                 step = self._steps[number]
                 if not step.first:
                     before = reached.get(number - 1)
@@ -71,7 +75,22 @@ class Marker:
                 else:
                     reached[number] = start, end
 
-    def _look_up(self, token: str) -> tuple[tuple[int, int, int], ...]:
+    def _pieces_with_hits(self, text: str) -> Iterator[tuple[int, _Hits]]:
+        """No token has a space or a line end. Splitting at those is far quicker than the pattern, and pieces recur."""
+        pieces = text.replace("\n", " ").split(" ")
+        is_short = max(map(len, pieces)) <= _LONGEST_WORD
+        hits = list(map(self._known_piece if is_short else self._hits_in_piece, pieces))
+        lengths = list(accumulate(map(len, pieces), initial=0))
+        return ((lengths[place] + place, hits[place]) for place in compress(count(), hits))
+
+    def _hits_in_piece(self, piece: str) -> _Hits:
+        return tuple(
+            (token.start() + start, token.start() + end, number)
+            for token in TOKEN.finditer(piece)
+            for start, end, number in self._hits(token[0])
+        )
+
+    def _look_up(self, token: str) -> _Hits:
         """The steps that a token or a part of it matches, each after its span in the token."""
         spans = [(0, len(token))]
         if not token.isalpha():
