@@ -64,7 +64,7 @@ def _standing_in(source: Database, progress: Progress) -> Iterator[Database]:
                     pass  # A file that was overwritten gets its judgments back.
                 copy = Path(ending.enter_context(TemporaryDirectory(prefix="assessor-")), "copy")
                 copy.touch()
-                copy_pages(source.path, copy, lambda step, _: progress(step, None))
+                copy_pages(source.path, copy, lambda step, _: progress(step, 0))
                 stand_in = ending.enter_context(closing(Database(copy, source.location)))
         yield stand_in
 

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from os import PathLike
 from pathlib import Path
 from threading import Lock
@@ -19,6 +19,7 @@ from assessor.store import checksums
 from assessor.store.addresses import is_url, without_password
 from assessor.store.engines import LOCK_WAIT_SECONDS, SILENCE_SECONDS, FileConnection, file_engine, server_engine
 from assessor.store.failures import Locked, Replaced, explaining, suspecting
+from assessor.store.overlapping import Readers
 from assessor.store.revisions import Touched, advance_revision
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 Location = str | PathLike[str]
 Transaction = Connection
+Reading = Callable[[], AbstractContextManager[Transaction]]
+"""Gives a new short transaction each time, or always one that is open."""
 
 CAMPAIGN_SCHEMA = """coalesce(
     (SELECT nspname FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
@@ -76,6 +79,7 @@ class Database:
         self.damage: _FoundDamage | None = None
         """The last that a transaction came upon."""
         self._was_refused = False
+        self._readers = Readers()
 
     def close(self) -> None:
         self.engine.dispose()
@@ -83,7 +87,10 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Transaction]:
         """One consistent view. Keep it short: in a file, nobody can commit meanwhile."""
-        with self._transaction(self._begin_reading) as connection:
+        with (
+            self._readers.joined() if self.path else nullcontext(),
+            self._transaction(self._begin_reading) as connection,
+        ):
             yield connection
 
     @contextmanager

@@ -3,12 +3,14 @@
 import subprocess
 import sys
 from contextlib import closing, suppress
+from threading import Thread
 
 import pytest
 
 from assessor import AssessorError, Campaign
 from assessor.campaign.backups import back_up, restore
 from assessor.formats.io.output import is_database
+from assessor.store import overlapping
 from assessor.store.database import Database
 from tests.store.inspecting import root_page, wipe_page
 
@@ -51,3 +53,21 @@ def test_a_damaged_file_stays_locked_while_it_is_searched_for_judgments(small, l
         lambda step, share: share == 1 and "Search" in step and locked.append(is_locked(location)),
     )
     assert locked == [True]
+
+
+def test_reads_that_overlap_leave_a_gap_in_which_another_process_can_commit(monkeypatch):
+    monkeypatch.setattr(overlapping, "_LONGEST_OVERLAP_SECONDS", 0)
+    monkeypatch.setattr(overlapping, "_LONGEST_WAIT_SECONDS", 30)
+    readers, order = overlapping.Readers(), []
+
+    def read():
+        with readers.joined():
+            order.append("second")
+
+    with readers.joined():
+        (second := Thread(target=read)).start()
+        second.join(0.1)
+        with readers.joined():
+            order.append("first, and one within it")
+    second.join()
+    assert order == ["first, and one within it", "second"]

@@ -15,12 +15,14 @@ from assessor.campaign.team.uncounted import uncounted
 from assessor.campaign.team.written_topics import new_topics, topic_cautions, topic_changes
 from assessor.errors import InputError
 from assessor.model import counted, examples, id_order, named_topics, topic_name
-from assessor.store.database import Database, Transaction
+from assessor.stopping import stoppable
+from assessor.store.database import Database, Reading, Transaction
 from assessor.store.packets import Returned, damaged
 from assessor.store.queries import log, team
 from assessor.store.queries.documents import load_fingerprints
 from assessor.store.queries.models import Prompting, load_promptings, save_prompting
 from assessor.store.queries.notes import Edition, latest, load_editions, save_editions
+from assessor.store.queries.settings import load_version
 from assessor.store.queries.team import load_assignments
 from assessor.store.queries.topic_edits import TopicEdit, load_edits, take_in_edits
 from assessor.store.queries.training import TrainingAnswer, add_training_answers, load_training_answers
@@ -75,6 +77,8 @@ class News:
     """What some files hold that a campaign or a packet lacks."""
 
     matching: Matching
+    revision: str
+    """The campaign's, when the search began. Only while it stays are these the news."""
     entries: dict[str, Entry] = field(default_factory=dict)
     topic_notes: dict[tuple[str, str], list[Edition]] = field(default_factory=dict)
     topic_edits: set[TopicEdit] = field(default_factory=set)
@@ -103,15 +107,15 @@ def without_stored(returned: Returned, stored: Mapping[str, Entry]) -> Returned:
     return replace(returned, entries=[entry for entry in returned.entries if stored.get(entry.id) != entry])
 
 
-def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
-    """Raises an error that names the first file that cannot be merged."""
-    setup, promptings = load_setup(transaction), load_promptings(transaction)
-    matching = Matching(setup, team.load_joined(transaction))
-    news, here = News(matching), matching.id_here
-    known_edits, authors = set(load_edits(transaction)), dict(setup.authors)
-    met: set[str] = set()
-    trained = load_training_answers(transaction)
-    for returned in map(matching.take, files):
+def find_news(reading: Reading, files: Iterable[Returned]) -> News:
+    """Raises an error that names the first file that cannot be merged. Each file has a `reading` of its own."""
+    with reading() as transaction:
+        revision, setup = load_version(transaction).revision, load_setup(transaction)
+        matching, promptings = Matching(setup, team.load_joined(transaction)), load_promptings(transaction)
+        known_edits, trained = set(load_edits(transaction)), load_training_answers(transaction)
+    news, here, authors, met = News(matching, revision), matching.id_here, dict(setup.authors), set[str]()
+
+    def add(transaction: Transaction, returned: Returned) -> None:
         people, before = returned.assessors, news.size
         edits = [edit for edit in returned.topic_edits if here(edit.assessor_id) in people]
         if any(here(authors.setdefault(edit.topic_id, edit.assessor_id)) != here(edit.assessor_id) for edit in edits):
@@ -143,6 +147,10 @@ def find_news(transaction: Transaction, files: Iterable[Returned]) -> News:
         if news.size > before:
             news.rewordings.append(returned_rewordings(setup, returned, {edit.topic_id for edit in edits}))
             news.senders.update(people if returned.identity.packet_for else ())
+
+    for returned in stoppable(map(matching.take, files)):
+        with reading() as transaction:
+            add(transaction, returned)
     return news
 
 
@@ -170,7 +178,8 @@ def take_in(transaction: Transaction, news: News) -> Taken:
     for who, prompting in news.promptings.items():
         save_prompting(transaction, who, prompting)
     for (who, topic), editions in news.topic_notes.items():
-        save_editions(transaction, who, topic, editions)
+        # They may have written in this file since the news were found.
+        save_editions(transaction, who, topic, latest([*load_editions(transaction, who).get(topic, ()), *editions]))
     entries = list(map(news.matching.entry_here, news.entries.values()))
     known_edits, known_setup = load_edits(transaction), load_setup(transaction)
     take_in_edits(transaction, news.topic_edits)

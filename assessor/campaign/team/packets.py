@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -25,7 +25,7 @@ from assessor.store.opening import check_name, create_database
 from assessor.store.packets import bytes_taken, read_identity, read_returned
 from assessor.store.queries import documents
 from assessor.store.queries import packets as stored
-from assessor.store.queries.settings import Identity
+from assessor.store.queries.settings import Identity, load_version
 from assessor.store.revisions import advance_revision
 
 if TYPE_CHECKING:
@@ -166,9 +166,12 @@ class Packets:
         database = self._context.database
         recoveries, known = database.recoveries, stored_entries(database, returned)
         fresh = [without_stored(each, known) for each in returned]
+        news = find_news(database.read, fresh)
         with not_collecting(), database.write() as transaction:
             # The log only grows, unless the file was overwritten meanwhile.
-            news = find_news(transaction, fresh if database.recoveries == recoveries else returned)
+            is_same_log = database.recoveries == recoveries
+            if not is_same_log or load_version(transaction).revision != news.revision:
+                news = find_news(lambda: nullcontext(transaction), fresh if is_same_log else returned)
             taken = take_in(transaction, news)
             if not self._context.identity.packet_for:
                 stored.record_returned(transaction, set(map(news.matching.id_here, news.senders)))
@@ -211,9 +214,7 @@ class Packets:
                 page = documents.documents_after(transaction, page[-1].id)
 
     def _has_news(self, path: Path) -> bool:
-        returned = read_returned(path)
-        with self._context.database.read() as transaction:
-            return bool(find_news(transaction, [returned]))
+        return bool(find_news(self._context.database.read, [read_returned(path)]))
 
     def _person(self, name: str) -> Assessor:
         identity, setup = self._context.identity, self._context.setup()

@@ -4,18 +4,16 @@ SQLite's own check is one statement, which takes seconds for a large log. This d
 """
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 from assessor.stopping import checkpoint
 from assessor.store import checksums, tables
 from assessor.store.bulk import BatchSize
-from assessor.store.database import Transaction, driver
+from assessor.store.database import Reading, driver
 from assessor.store.failures import Damage, suspecting
 from assessor.store.queries.log import entry_from
-
-Reading = Callable[[], AbstractContextManager[Transaction]]
 
 _ATTEMPTS = 3
 _FIRST_ROWS, _MOST_ROWS = 2000, 50_000
