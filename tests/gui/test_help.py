@@ -2,6 +2,7 @@ import re
 import tomllib
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 
@@ -54,6 +55,14 @@ def test_links_lead_to_pages_and_headings_and_back_and_find_goes_through_every_p
         assert (page.toPlainText().split()[0], page.textCursor().selectedText()) == (title, "toad")
     user.type("Find", "<b>or</b> newt")
     assert "On 1 page." in user.text()
+
+
+@pytest.mark.engines("file")
+def test_f1_at_the_desk_opens_the_assessors_guide(user, small):
+    user.open(small, assessor="ana")
+    user.settle()
+    title = (ROOT / "docs" / "assessor-guide.md").read_text(encoding="utf-8").splitlines()[0]
+    assert f"# {open_manual(user).toPlainText().splitlines()[0]}" == title
 
 
 def test_the_manual_lists_every_page_and_the_wheel_carries_all_that_they_link_to():

@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QTabWidget
 
 from assessor.campaign import overview
+from assessor.campaign.state.assessors import BASE, MODEL
 from tests.building import write, write_run
-from tests.gui.organizing import choose_from_menu, create_campaign
+from tests.gui.organizing import choose_from_menu, create_campaign, show_quality_tab
+from tests.teamwork import judge
 
 pytestmark = pytest.mark.engines("file")
 
@@ -29,7 +31,23 @@ def test_what_the_user_has_sets_the_way_which_the_keyboard_can_follow_and_reopen
     choose_from_menu(user, "Close")
     user.window.open_campaign(str(tmp_path / "old.assessor"))
     user.settle()
-    assert "Import the qrels to extend" in user.text()
+    user.will_choose(write(tmp_path / "old.qrels", "1 0 d0 2\n"))
+    user.on_dialog(lambda form: (user.settle(), user.click("Import")))
+    user.click("Import qrels…")
+    user.wait_until(lambda: "Import the runs" in user.text())
+    assert [each.kind for each in user.window.view.campaign.assessors()] == [BASE]
+
+
+def test_the_samples_desk_can_search_and_its_model_is_compared_with_the_first_grades(user):
+    user.click("Try the sample")
+    sample = user.window.view.campaign
+    assert (sample.settings.allow_search, [each.kind for each in sample.assessors()]) == (True, [MODEL])
+    show_quality_tab(user, "Models")
+    user.click("Go to Judge")
+    judge(sample, "me", most=3)
+    user.go_to("Overview")
+    user.click("Compare the model with people")
+    assert user.find("Models against people").record(0)["By both"] == 3
 
 
 def test_what_needs_attention_leads_to_its_tab_and_notes_go_once_they_are_read(user, small, tmp_path):

@@ -74,7 +74,7 @@ MENUS: dict[str, tuple[Action, ...]] = {
         Action("change_name", "Change assessor…", ()),
         Action("older_packets", "Bring in an earlier packet…", ()),
         Action("guidelines", "Guidelines and grades", ("G",)),
-        Action("keys", "Keys", ("?", "F1"), while_typing=True),
+        Action("keys", "Keys", ("?",)),
     ),
 }
 ACTIONS = {action.name: action for actions in MENUS.values() for action in actions}

@@ -20,6 +20,7 @@ from assessor.formats.readers.documents import source_size
 from assessor.formats.readers.qrels import grader_name
 from assessor.gui.dialogs import choose_file
 from assessor.gui.importing.passages import PassageChoice
+from assessor.gui.preferences import stated_start
 from assessor.gui.widgets import button, column, label, named, panel, row, without_mnemonics
 from assessor.model import Progress, Topic, examples
 
@@ -175,6 +176,9 @@ class _Qrels(JobPanel):
         self._assessor.textChanged.connect(self.changed)
         self._kind.currentIndexChanged.connect(self._follow_kind)
         self._columns.itemChanged.connect(self._note_columns)
+        is_extending = stated_start(self.campaign.location) == "qrels"
+        if is_extending and not any(each.kind == BASE for each in self.campaign.assessors()):
+            self._kind.setCurrentIndex(self._kind.findData(BASE))
 
     def _follow_kind(self) -> None:
         self._assessor.setEnabled(bool(self._kind.currentData()))

@@ -14,7 +14,7 @@ from assessor.gui.quality.confusion import ConfusionMatrix
 from assessor.gui.table import Table
 from assessor.gui.widgets import button, column, label, named, panel, row, side_by_side
 from assessor.gui.work import Loader
-from assessor.model import Scale
+from assessor.model import Scale, counted, examples
 from assessor.reports.model_charts import draw_against_people
 
 if TYPE_CHECKING:
@@ -73,9 +73,9 @@ class ModelsTab(Tab):
     def refresh(self) -> None:
         campaign, measure = self._page.campaign, self._measure.text().strip()
 
-        def compare() -> "tuple[ModelReport, DataFrame, str]":
+        def compare() -> "tuple[ModelReport, DataFrame, str, bool]":
             report = campaign.agreement.models(measure=measure)
-            return report, report.table(), report.summary
+            return report, report.table(), report.summary, campaign.status().pooled > 0
 
         self._loader.load(compare, lambda loaded: self._show(*loaded))
 
@@ -105,7 +105,7 @@ class ModelsTab(Tab):
             self._page.notice.hide()
             self.refresh()
 
-    def _show(self, report: ModelReport, table: "DataFrame", summary: str) -> None:
+    def _show(self, report: ModelReport, table: "DataFrame", summary: str, people_have_pairs: bool) -> None:
         self._report = report
         self._measure.setPlaceholderText(report.measure.name)
         self._summary.setText(summary)
@@ -114,6 +114,15 @@ class ModelsTab(Tab):
         self._models.ensure_selection()
         if table["pairs"].any():
             self._body.show_content()
+        elif people_have_pairs and table["graded"].any():
+            graded = examples(
+                f"{counted(each['graded'], 'grade')} by {each['model']}" for each in table.to_dict("records")
+            )
+            advice = (
+                f"So far: {graded}. Judge a few pairs, and this shows how far you agree and which runs a model favours."
+            )
+            go = partial(self._page.step_wanted.emit, "Judge")
+            self._body.show_empty("No person has graded a model's pairs yet", advice, "Go to Judge", go)
         else:
             go = partial(self._page.step_wanted.emit, "Pool")
             self._body.show_empty("Nothing to compare yet", summary, "Go to Pool", go)
