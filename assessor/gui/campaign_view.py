@@ -116,7 +116,9 @@ class CampaignView(NamingTopics, KnowingScale):
             page.changed.connect(self.catch_up)
             page.step_wanted.connect(self.show_step)
             if step == "Overview":
-                cast("OverviewPage", page).tab_wanted.connect(self.show_tab)
+                overview = cast("OverviewPage", page)
+                overview.tab_wanted.connect(self.show_tab)
+                overview.model_wanted.connect(lambda name: cast("TeamPage", self.show_step("Team")).add_model(name))
             self._pages[step] = page
             self._stack.addWidget(page)
         self.sidebar.blockSignals(True)

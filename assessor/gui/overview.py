@@ -23,6 +23,8 @@ _BAR_STEPS = 1000
 
 class OverviewPage(Page):
     tab_wanted = Signal(str, str)
+    model_wanted = Signal(str)
+    """With the name of the one that is to go on judging, or with none for a new one."""
 
     def __init__(self, campaign: Campaign) -> None:
         super().__init__(campaign)
@@ -132,10 +134,9 @@ class OverviewPage(Page):
             self.tab_wanted.emit(link.step, link.tab)
 
     def _open(self, dialog: Dialog, model: str) -> None:
-        # Imported late: they load the readers, pandas and the HTTP client.
+        # Imported late: they load the readers, NumPy and pandas.
         from assessor.gui.importing.dialog import import_files, import_folder
         from assessor.gui.runs.making import make_run, make_varied
-        from assessor.gui.team.model_form import ModelForm
 
         match dialog:
             case "document folder":
@@ -147,8 +148,7 @@ class OverviewPage(Page):
             case "varied runs":
                 make_varied(self)
             case "model":
-                with self.acting():
-                    ModelForm(self, model).ask()
+                self.model_wanted.emit(model)
             case "settings":
                 with self.acting():
                     if notes := edit_settings(self, self.campaign):

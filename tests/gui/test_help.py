@@ -15,6 +15,9 @@ FILLER = "Filler.\n\n" * 80
 
 
 def open_manual(user):
+    user.window.activateWindow()
+    user.wait_until(user.window.isActiveWindow)
+    user.qtbot.wait(1)
     user.press(Qt.Key.Key_F1)
     manual = user.window.findChild(Manual)
     user.wait_until(manual.isActiveWindow)

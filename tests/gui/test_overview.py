@@ -89,3 +89,12 @@ def test_every_tab_that_the_overview_names_is_there(user, small):
         user.window.view.show_tab(step, tab)
         current = [each.tabText(each.currentIndex()) for each in user.window.view.page.findChildren(QTabWidget)]
         assert tab in [text.partition(" (")[0] for text in current]
+
+
+def test_a_model_is_added_from_the_overview_on_the_page_that_shows_its_progress(user, small):
+    user.open(small, "Overview")
+    titles = []
+    user.on_dialog(lambda form: (titles.append(form.windowTitle()), form.reject()))
+    user.click("Add a model…")
+    user.wait_until(lambda: bool(titles))
+    assert (titles, user.window.view.sidebar.currentItem().text()) == (["Add a model"], "Team")

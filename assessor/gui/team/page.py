@@ -42,7 +42,7 @@ class TeamPage(Page):
             empty="Nobody has answered “cannot judge”.",
             by_ids=("topic", "document"),
         )
-        self._go_on = button("Go on judging…", lambda: self._add_model(self._selected_names()[0]))
+        self._go_on = button("Go on judging…", lambda: self.add_model(self._selected_names()[0]))
         self._for_assessors = MenuButton("Selected assessors")
         self._new_name = self._for_assessors.add("Rename…", self._rename)
         self._set_aside = self._for_assessors.add("Set aside", self._put_aside)
@@ -83,7 +83,7 @@ class TeamPage(Page):
         self._model_progress = ModelProgress()
         self._model_progress.running_changed.connect(self._enable_actions)
         more = MenuButton("More")
-        self._new_model = more.add("Add a model…", self._add_model)
+        self._new_model = more.add("Add a model…", self.add_model)
         more.add("Permissions…", self._edit_permissions)
         self._train = more.add("Training…", self._open_training)
         self.lay_out(
@@ -128,7 +128,7 @@ class TeamPage(Page):
             self._assessors_tab.show_empty("No assessors yet", advice, "Name the assessors…", self._assign)
         if progress.assessors.empty and progress.models_only and not progress.pooled:
             advice = "The pool is for models only. Let one judge it; then people can check a sample."
-            self._body.show_empty("No model yet", advice, "Add a model…", self._add_model)
+            self._body.show_empty("No model yet", advice, "Add a model…", self.add_model)
         elif progress.assessors.empty and not progress.pooled:
             advice = "Assessors are given topics from the pool, so build it first. To let them write topics, see More."
             self._body.show_empty("Nothing to assign yet", advice, "Go to Pool", lambda: self.step_wanted.emit("Pool"))
@@ -184,7 +184,7 @@ class TeamPage(Page):
     def _assign(self) -> None:
         self._ask(lambda: AssignForm(self, [str(each["assessor"]) for each in self._rows() if each["share"]]))
 
-    def _add_model(self, name: str = "") -> None:
+    def add_model(self, name: str = "") -> None:
         if self._model_progress.is_running:
             return
         # Imported late, since it brings the HTTP client.
