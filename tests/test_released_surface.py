@@ -7,17 +7,8 @@ import assessor
 from assessor.cli.main import app
 
 PARTS = (
-    "topics",
-    "documents",
-    "runs",
-    "pool",
-    "qrels",
-    "results",
-    "team",
-    "packets",
-    "agreement",
-    "adjudication",
-    "release",
+    *("topics", "documents", "pictures", "runs", "engines", "pool", "qrels", "results", "release"),
+    *("team", "packets", "accounts", "training", "models", "agreement", "adjudication", "judgments"),
 )
 
 
@@ -50,6 +41,8 @@ def surface(campaign):
     owners = {"assessor": assessor, "campaign": campaign, "desk": campaign.desk("ana")}
     owners |= {f"campaign.{part}": getattr(campaign, part) for part in PARTS}
     owners |= {"plan": campaign.pool.plan(), "soundness": campaign.soundness()}
+    owners |= {"desk.own_topics": owners["desk"].own_topics, "agreement.models()": campaign.agreement.models()}
+    owners |= {"models.plan()": campaign.models.plan("model", function=lambda question: 1)}
     for name, value in owners.items():
         yield from python_lines(value, name)
 
