@@ -204,8 +204,7 @@ def test_with_topics_not_allowed_it_changes_nothing_of_the_campaign(small, as_an
 def test_every_table_but_those_of_a_desk_is_closed_to_it(as_ana):
     readable = sql(as_ana, "SELECT table_name FROM information_schema.tables WHERE table_schema = current_schema()")
     assert {name for (name,) in readable} == {
-        "original",
-        "picture",
+        *("original", "picture", "passage"),
         *("alembic_version", "campaign", "grade", "topic", "document", "document_field", "document_revision"),
         *("pool_pair", "assessor", "topic_owner", "assignment", "answered_pair"),
         *("judgment", "desk_step", "topic_notes", "topic_edit"),
