@@ -135,7 +135,7 @@ class Table(QTableView):
         self,
         name: str,
         *,
-        empty: str = "Nothing yet.",
+        empty: str,
         stretch: str = "",
         formats: Mapping[str, str] | None = None,
         key_columns: int = 1,

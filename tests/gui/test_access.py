@@ -86,8 +86,8 @@ def busy(small, tmp_path):
         small.qrels.add(write(tmp_path / name, "".join(lines)), assessor=name, model=name == "robot")
     small.desk("ana").cannot_judge("It is empty.")
     small.training.add("1", "d0", "It is not about ponds.", grade=0)
-    small.team.assign("ana", "ben")
-    small.packets.write("ben", tmp_path / "ben.assessor")
+    small.team.assign("cleo")
+    small.packets.write("cleo", tmp_path / "cleo.assessor")
     return small
 
 
@@ -111,10 +111,23 @@ def test_the_start_screen_the_menus_an_import_and_the_desk(user, busy, tmp_path)
             walk.open(text, partial(choose_from_menu, user, text))
     for name, line in (("new.run", "1 Q0 d1 1 2 new"), ("new.qrels", "1 0 d1 1"), ("topics.tsv", "3\tkites")):
         walk.open(name, partial(drop, user, write(tmp_path / name, f"{line}\n")))
-    user.go_to("Judge").start("ana")
+    desk = user.go_to("Judge")
+    desk.start("cleo")
+    walk.look(window, "Training")
+    user.press(Qt.Key.Key_0)
+    walk.look(window, "Training's answer")
+    assert "You gave 0" in user.text()
+    user.press(Qt.Key.Key_Return)
     walk.look(window, "Desk")
+    for name, shown in (("topics", "My topics"), ("review", "My answers"), ("search", "Query")):
+        desk._perform(name)
+        walk.look(window, name)
+        user.find(shown)
+        desk._perform("back")
+    for name in ("cannot_judge", "guidelines", "keys", "write_topic"):
+        walk.open(name, partial(desk._perform, name))
     assert not walk.found, "\n".join(sorted(walk.found))
-    assert {"new.run", "Export…"} <= set(walk.visited)
+    assert {"new.run", "Export…", "cannot_judge", "keys"} <= set(walk.visited)
 
 
 def test_each_kind_of_obstacle_is_found(qtbot, themed):

@@ -41,7 +41,13 @@ class ReviewScreen(QWidget):
         self._lists_what_is_left = False
         self.loader, self._document_loader = Loader(self), Loader(self)
         self._document_loader.failed.connect(self.loader.failed)
-        self._table = Table("My answers", stretch="document", formats={"#": "d"}, grade_columns=["answer"])
+        self._table = Table(
+            "My answers",
+            stretch="document",
+            formats={"#": "d"},
+            grade_columns=["answer"],
+            empty="You have no answers yet.",
+        )
         self._table.selection_changed.connect(self._follow_selection)
         self._scope, self._kind = named(QComboBox(), "Topics to review"), named(QComboBox(), "Answers to review")
         self._scope.addItems(["This topic", "All my topics"])

@@ -25,7 +25,7 @@ class TopicList(QWidget):
         self._writer = writer
         self._back = back
         self.loader = Loader(self)
-        self._table = Table("My topics", stretch="title")
+        self._table = Table("My topics", stretch="title", empty="You have no topics yet.")
         self._table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self._table.doubleClicked.connect(self._open)
         self._filter = self._table.filter_box()

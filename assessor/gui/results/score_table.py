@@ -41,8 +41,8 @@ class ScoreTable(Table):
     opened = Signal(object, str)
     """The row's record and the column's name."""
 
-    def __init__(self, name: str, **options: Any) -> None:
-        super().__init__(name, **options)
+    def __init__(self, name: str, *, empty: str, **options: Any) -> None:
+        super().__init__(name, empty=empty, **options)
         self.caption = ""
         """What a reader of a paper needs to know. A table that has one is saved as LaTeX that fits a page."""
         self.data_columns: Sequence[str] = ()

@@ -99,7 +99,7 @@ class TopicsTab(_ByTopicTab):
 
     def __init__(self, page: Page) -> None:
         view = Chooser("View", 14)
-        super().__init__(page, ScoreTable(_BY_TOPIC, key_columns=2), view)
+        super().__init__(page, ScoreTable(_BY_TOPIC, empty="No run is scored.", key_columns=2), view)
         self._view = view
         view.offer({_BY_TOPIC: "Each run's scores", _DIFFICULTY: _DIFFICULTY})
         view.currentIndexChanged.connect(self.refresh_again)
@@ -135,6 +135,7 @@ class TopicsTab(_ByTopicTab):
             self.table.is_narrow = name == _DIFFICULTY
             self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
             self.table.showColumn(0)  # Difficulty hides made-up ids there.
+        self.table.content.by_ids = ("run", "topic") if name == _BY_TOPIC else ()
         self.table.caption = caption
 
 
