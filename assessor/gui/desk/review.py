@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from assessor.campaign.judging.desk import Desk
@@ -89,6 +90,8 @@ class ReviewScreen(QWidget):
         if scale != self._scale:
             self._scale = self._last.scale = scale
             self._grades.set_scale(scale)
+            # Later, when the new buttons have been laid out.
+            QTimer.singleShot(0, self, self._share_width)
             self._kind.clear()
             grades = [answer_text(scale, "", grade) for grade in scale.values]
             self._kind.addItems([_ANY, *grades, answer_text(scale, LATER), answer_text(scale, CANNOT_JUDGE), _LEFT])
@@ -110,9 +113,14 @@ class ReviewScreen(QWidget):
         buttons = row(self._note, self._again, undo, back, spacing=4)
         reading = column(self._topic, self._reader, self._last, self._grades, buttons, spacing=4)
         reading.setStretch(1, 1)
-        halves = side_by_side(panel(listing), panel(reading))
-        halves.setSizes([620, 700])
-        self.setLayout(column(halves))
+        self._halves = side_by_side(panel(listing), panel(reading))
+        self.setLayout(column(self._halves))
+
+    def _share_width(self) -> None:
+        """The document gets about half, or up to two thirds if the grades' labels below it need that."""
+        whole = self.width()
+        reading = min(max(self._grades.sizeHint().width() + 20, round(whole * 0.53)), round(whole * 0.65))
+        self._halves.setSizes([whole - reading, reading])
 
     def _change_kind(self) -> None:
         if self._lists_what_is_left != (self._kind.currentText() == _LEFT):
