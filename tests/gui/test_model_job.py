@@ -28,7 +28,7 @@ def generous(received):
 @pytest.mark.slow
 def test_from_a_pool_for_models_to_a_leaderboard_with_intervals(user, campaign, service, tmp_path):
     chance, service.answer = random.Random(1), generous
-    worth = {f"d{number}": max(number % 6 - 2, 0) for number in range(40)}
+    worth = {f"d{number}": max(number % 10 - 6, 0) for number in range(40)}
     runs = {
         name: {topic: sorted(worth, key=lambda d: chance.gauss(-worth[d], noise))[:10] for topic in TOPICS}
         for name, noise in (("good", 0.7), ("fair", 2), ("poor", 50))
