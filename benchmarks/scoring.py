@@ -111,7 +111,7 @@ class Benchmark:
     def score(self) -> Iterator[Ratio]:
         work = f"score {self.run_count} runs"
         check_same_maps(our_maps(self.scored), self.trec_eval_loop)
-        yield ratio(work, self.scored, "trec_eval loop", self.trec_eval_loop, 5)
+        yield ratio(work, self.scored, "trec_eval loop", self.trec_eval_loop, 7)
         for peer in self.libraries:
             in_turn(peer_command(peer, self.copies(1)))  # ranx compiles its measures on first use.
             yield ratio(work, self.scored, peer, in_turn(peer_command(peer, self.runs)))
@@ -122,7 +122,7 @@ class Benchmark:
         turns = [(in_turn(score_command(QRELS, run)), in_turn(command)) for _ in range(7 * self.repeats)]
         ours, theirs = map(middle, zip(*turns, strict=True))
         check_same_maps(our_maps(ours), theirs)
-        yield ratio("score 1 run", ours, "ir_measures command", theirs, 1)
+        yield ratio("score 1 run", ours, "ir_measures command", theirs, 1.5)
 
     def new_campaign(self) -> Path:
         path = Path(tempfile.mkdtemp(dir=self.scratch), "robust.assessor")
