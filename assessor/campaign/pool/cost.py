@@ -42,14 +42,14 @@ class Rate:
     def pairs_within(self, hours: float) -> int:
         return int(round(min(hours / self.hours(1), sys.maxsize), 6))
 
-    def describe(self, pairs: int) -> str:
+    def describe(self, pairs: int, noun: str = "pair") -> str:
         """`2,495 pairs to judge, about 6.9 hours`."""
         if not pairs:
             return "nothing to judge"
         hours = self.hours(pairs)
         minutes = counted(max(round(hours * 60), 1), "minute")
         time = minutes if hours < 1.5 else f"{hours:,.{int(hours < 100)}f} hours"
-        return f"{counted(pairs, 'pair')} to judge, about {time}"
+        return f"{counted(pairs, noun)} to judge, about {time}"
 
     def __str__(self) -> str:
         source = "the team's own pace" if self.measured else "until the team's own pace is known"
@@ -122,11 +122,13 @@ class RoundSummary:
         if not self.new_pairs:
             return f"There is nothing new to add. The pool has {size}."
         added = f"{counted(self.new_pairs, 'new pair')}: {self.rate.describe(self.to_judge)}"
+        if self.to_judge == self.new_pairs:
+            added = self.rate.describe(self.to_judge, "new pair")
         if self.models_only:
             added = f"{counted(self.new_pairs, 'new pair')} for models only, which nobody has to judge"
         lacking = f" No text yet for {self.without_text:,} of the pairs to judge." if self.without_text else ""
         if self.without_picture:
             lacking += f" Fetch the pictures of {counted(self.without_picture, 'document')} before judging."
-        if self.number is None:
-            return f"This would add {added}. The pool would have {size}.{lacking}"
-        return f"Round {self.number} added {added}. The pool has {size}.{lacking}"
+        did, has = ("This would add", "would have") if self.number is None else (f"Round {self.number} added", "has")
+        total = f" The pool {has} {size}." if self.pool_size != self.new_pairs else ""
+        return f"{did} {added}.{total}{lacking}"

@@ -37,7 +37,7 @@ def test_the_cost_and_the_chart_follow_the_slider_before_anything_is_added(user,
     user.qtbot.wait(20)
     before = page.chart.grab().toImage()
     user.qtbot.keyClick(user.find("Depth slider"), Qt.Key.Key_Right)
-    assert "This would add 4 new pairs: 4 pairs to judge, about 1 minute. The pool would have 16 pairs." in user.text()
+    assert "This would add 4 new pairs to judge, about 1 minute. The pool would have 16 pairs." in user.text()
     assert list(page.chart.marker.get_xdata()) == [4, 4]
     assert page.chart.grab().toImage() != before
     line, _marker = page.chart.figure.axes[0].lines
@@ -145,6 +145,6 @@ def test_the_pace_and_the_overlap_change_the_hours_and_are_kept_with_the_round(u
     user.click("More options")
     for name, value in {"Depth": 4, "Pace": 600, "Overlap": 50}.items():
         user.find(name).setValue(value)
-    assert "4 pairs to judge, about 60 minutes" in user.text()
+    assert "4 new pairs to judge, about 60 minutes" in user.text()
     user.click("Add to pool")
     assert (small.settings.pace, small.settings.overlap) == (600, 0.5)
