@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from assessor.campaign.state.answers import CANNOT_JUDGE, LATER, NO_ANSWER, WITHDRAWN, Answer, Entry, current_answer
 from assessor.campaign.state.assessors import folded_name
@@ -87,15 +88,17 @@ class Queue:
         return replace(self, answers=answers)
 
     def progress(self) -> TopicProgress:
-        answers = [self.answers[document] for document in self.order if document in self.answers]
-        kinds = Counter([answer.kind for answer in answers])
+        # Without a loop in Python, since every key press waits for this.
+        answers = list(filter(None, map(self.answers.get, self.order)))
+        kinds, grades = Counter(map(attrgetter("kind"), answers)), Counter(map(attrgetter("grade"), answers))
+        del grades[None]
         return TopicProgress(
             self.topic,
             total=len(self.order),
             answered=len(answers) - kinds[WITHDRAWN] - kinds[LATER],
             later=kinds[LATER],
             cannot_judge=kinds[CANNOT_JUDGE],
-            grade_counts=Counter([answer.grade for answer in answers if answer.grade is not None]),
+            grade_counts=grades,
             waiting=self.waiting,
             is_own=self.is_own,
         )
