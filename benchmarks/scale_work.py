@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 FIRST_PAGE, OPENING = "Overview: first shown", "Overview: complete"
 WINDOW, DESK, PACKETS, AFTER_WRITES = "Overview", "Desk", "Packets", "Refresh"
-SOMEBODY = "person 1"
+SOMEBODY = "person 5"
+"""Who has work left at every size."""
 
 _failures: list[str] = []
 
