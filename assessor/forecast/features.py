@@ -1,17 +1,19 @@
 """What is known of a pair before a person grades it: where the runs rank it, and what a model made of it."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from assessor.forecast.regression import Family, Prior, Reals
 from assessor.pooling.depth import ranked_pairs
 from assessor.ranking import UNJUDGED, Grades, Ints, Mask, RunSet
-from assessor.stopping import checkpoint
+from assessor.stopping import checkpoint, stoppable
 
 # Runs resemble one another, so a few principal components hold most of what sets them apart.
 _PATTERNS_BY_TOPIC = 16
 _PATTERNS_SHARED = 48
+_PRODUCTS_AT_ONCE = 1 << 33  # A fraction of a second, after which the work can be stopped.
 _MOST_MODEL_STEPS = 6
 _LATER_STEPS = 0.8  # What tells relevant pairs from others also tells high grades from low ones, but less well.
 # Slopes are drawn towards these, in log-odds per standard deviation. Towards 0, they would pull the runs together.
@@ -147,8 +149,11 @@ def _surroundings(opinion: Reals, topics: Ints, discounts: Reals, shares: Reals)
 def _patterns(columns: Reals, most: int) -> Reals:
     """The first principal components, scaled so that all of them would have a total variance of 1."""
     centered = columns - columns.mean(axis=0)
+    parts = np.array_split(centered, 1 + centered.size * centered.shape[1] // _PRODUCTS_AT_ONCE)
+    covariance = reduce(np.add, (part.T @ part for part in stoppable(parts))) / len(centered)
     checkpoint()
-    variances, directions = np.linalg.eigh(centered.T @ centered / len(centered))
+    variances, directions = np.linalg.eigh(covariance)
+    checkpoint()
     patterns: Reals = centered @ directions[:, -most:] / np.sqrt(max(variances.sum(), 1e-6))
     return patterns
 
