@@ -214,7 +214,7 @@ def measure(folder: Path, pairs: int) -> Iterator[tuple[object, ...]]:
         verdict = f"{aim}: {'met' if seconds <= aim * unit else 'missed'}"
         return pairs, work, seconds * 1000, unit * 1000, seconds / unit, verdict
 
-    yield row("3 KB, median", statistics.median(desk), 3)
+    yield row("3 KB, median", statistics.median(desk), 2)
     yield row("3 KB, 99th percentile", statistics.quantiles(desk, n=100)[-1], 5)
     for kind, name in enumerate(LARGE):
         writer.open_topic(f"large{kind}")
