@@ -155,12 +155,14 @@ def models(track: Track, folder: Path, runs: RunSet, grades: Grades, seeds: rang
             yield [name, str(budget), *(f"{each:.3f}" for each in means), f"{held:.0%}", f"{apart:.0%}", last]
 
 
-def coverage(track: Track, folder: Path, runs: RunSet, grades: Grades, seeds: range) -> list[str]:
+def coverage(track: Track, folder: Path, runs: RunSet, grades: Grades, all_seeds: range, few_seeds: range) -> list[str]:
     """Per strategy, the shares of scores and of differences held at the worst budget, with a model or without."""
     real = load_model(folder, "GPT-4", runs) if (folder / "models").is_dir() else None
-    by_seed = [simulated_model(runs, grades, track.depth, seed) if real is None else real for seed in seeds]
+    by_seed = [simulated_model(runs, grades, track.depth, seed) if real is None else real for seed in all_seeds]
     budgets, cells, sorted_held, firsts = track.forecast_budgets, [], [], []
     for name in JUDGED_BY:
+        # A sample's errors are shared by all runs, so that each seed is hardly more than one trial.
+        seeds = all_seeds if name == CHECK else few_seeds
         alone = forecasts(track, runs, grades, None, name, budgets, seeds)
         helped = np.mean(
             [with_model(track, runs, grades, by_seed[seed], name, budgets, seed) for seed in seeds], axis=0
@@ -188,7 +190,7 @@ def print_table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--coverage-seeds", type=int, default=4, help="for the many forecasts of the coverage tables")
+    parser.add_argument("--coverage-seeds", type=int, default=4, help="for the coverage table, but for check")
     parser.add_argument("--table", action="append", choices=["curves", "models", "coverage"], help="only this one")
     parser.add_argument(
         "--track", action="append", choices=sorted({track.name for track in TRACKS}), help="only this one"
@@ -196,7 +198,7 @@ def main() -> None:
     asked = parser.parse_args()
     seeds, few_seeds, tables = (
         range(asked.seeds),
-        range(asked.coverage_seeds),
+        range(min(asked.coverage_seeds, asked.seeds)),
         asked.table or ["curves", "models", "coverage"],
     )
     data = Path(os.environ.get("ASSESSOR_DATA", Path(__file__).parents[2] / "shared" / "data"))
@@ -231,9 +233,10 @@ def main() -> None:
             )
     if "coverage" in tables:
         print_table(
-            f"Percentages of scores / differences that the intervals held, over {len(few_seeds)} seeds:",
+            f"Percentages of scores / differences that the intervals held, over {len(few_seeds)} seeds, "
+            f"or {len(seeds)} for `check`:",
             ["Track", "Budgets", *JUDGED_BY, "Sorted run", "Tau", "Width"],
-            (coverage(track, data / track.name, *loaded[track.name], few_seeds) for track in tracks),
+            (coverage(track, data / track.name, *loaded[track.name], seeds, few_seeds) for track in tracks),
         )
 
 
