@@ -99,7 +99,7 @@ def _pool(contents: Contents) -> Task:
     advice = "Choose how far down the runs to judge. The Pool page says what each depth costs in hours."
     if contents.has_base:
         advice += " Pairs that have a grade are not asked again."
-    others = (_SCORES,) if contents.has_base else ()
+    others: tuple[Link, ...] = (_SCORES,) if contents.has_base else ()
     if contents.start == "engine":
         others = Link("Make another run…", dialog="engine"), *others
     return Task("Build the pool", advice, Link("Choose a depth", "Pool"), others)
