@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
-from assessor.formats.pdf.pdfium import Page
+from assessor.formats.pdf.pdfium import Page, Type
 
 _LINE = re.compile(r"[^ \t\r\n\xa0\x02](?:[^\r\n\x02]*[^ \t\r\n\xa0\x02])?\x02?")
 """PDFium gives U+0002 in place of a hyphen and the line end after it."""
+_LEAST_LEADING = 0.9
+"""From baseline to baseline, in ems."""
 _ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
@@ -39,18 +42,30 @@ class Line:
 
 def lines_of(page: Page) -> list[Line]:
     """Without those that are cropped away."""
-    lines = []
-    for found in _LINE.finditer(page.characters()):
-        text, indexes = _spelled(found)
-        letters = [index for index, character in zip(indexes, text, strict=True) if character != " "]
-        if not letters:
-            continue
-        # Several, because one may be a footnote's number or a capital in another size.
-        sample = [letters[(len(letters) - 1) * quarter // 4] for quarter in range(5)]
-        if any(left < 1 and top < 1 and right > 0 and bottom > 0 for left, top, right, bottom in page.boxes(sample)):
-            along, baselines, sizes = zip(*map(page.type_of, sample), strict=True)
-            lines.append(Line(text.strip(), min(along), max(along), median(baselines), median(sizes)))
-    return lines
+    return [line for found in _LINE.finditer(page.characters()) for line in _placed(page, *_spelled(found))]
+
+
+def _placed(page: Page, text: str, indexes: Sequence[int], may_be_several: bool = True) -> Iterator[Line]:
+    letters = [place for place, character in enumerate(text) if character != " "]
+    if not letters:
+        return
+    # Several, because one may be a footnote's number or a capital in another size.
+    sample = [indexes[letters[(len(letters) - 1) * quarter // 4]] for quarter in range(5)]
+    along, baselines, sizes = zip(*map(page.type_of, sample), strict=True)
+    if may_be_several and baselines[0] - baselines[-1] > _LEAST_LEADING * min(sizes):
+        # Where each letter is drawn by itself, as by Qt, PDFium may miss a line end after punctuation.
+        set_at = [(place, page.type_of(indexes[place])) for place in letters]
+        starts = [place for (_, before), (place, after) in pairwise(set_at) if _starts_a_line(before, after)]
+        for start, end in pairwise([0, *starts, len(text)]):
+            yield from _placed(page, text[start:end], indexes[start:end], may_be_several=False)
+    elif any(left < 1 and top < 1 and right > 0 and bottom > 0 for left, top, right, bottom in page.boxes(sample)):
+        yield Line(text.strip(), min(along), max(along), median(baselines), median(sizes))
+
+
+def _starts_a_line(before: Type, letter: Type) -> bool:
+    """Lower and far aside, unlike a subscript or the next letter of vertical writing."""
+    drop, aside = before.baseline - letter.baseline, abs(before.along - letter.along)
+    return drop > _LEAST_LEADING * letter.size and aside > 2 * letter.size
 
 
 def spelling_of(page: Page) -> tuple[str, list[int]]:

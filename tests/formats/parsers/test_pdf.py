@@ -40,6 +40,13 @@ def test_lines_become_paragraphs_and_lists_keep_their_lines(imported):
     )
 
 
+def test_a_line_ends_after_a_full_stop_that_is_drawn_by_itself(imported):
+    shrunk = "0.05 0 0 0.05"
+    end = line("it cools", y=688) + line(".", x=120, y=688, size=200, turn=shrunk)
+    found = imported(line(FULL) + end + line("Toast", y=660, size=280, turn=shrunk) + lines(FULL, "it cools.", y=640))
+    assert found.text == f"{FULL} it cools.\n\nToast\n\n{FULL} it cools."
+
+
 @pytest.mark.parametrize(
     ("end", "start", "elsewhere", "whole"),
     [
