@@ -68,6 +68,16 @@ class Message(str):
         return "".join(name_of(part) if isinstance(part, Option) else part for part in self.parts)
 
 
+class Remark(Message):
+    """A note that only tells what was done. Any other note is a warning: something was left out, or may be wrong."""
+
+
+def worded(note: str, name_of: Callable[[Option], str]) -> str:
+    """With other names for its options. A remark stays one."""
+    text = Message(note).worded(name_of)
+    return Remark(text) if isinstance(note, Remark) else text
+
+
 def sentences(*parts: str) -> Message:
     """Those that are not empty, with a space between them."""
     return Message(*[each for part in parts if part for each in (" ", part)][1:])

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import Any
 
-from assessor.errors import Message, Option
+from assessor.errors import Message, Option, Remark
 from assessor.formats.cells import cell_text, quoted
 from assessor.formats.columns import QUERY_TEXTS, Header, header_for, plain_name
 from assessor.formats.io.source import InputFile
@@ -154,7 +154,7 @@ def headed_table(file: InputFile, rows: Iterator[Row], dialect: Dialect, notes: 
         file.watcher.found_columns(file, columns)
         file.watcher.found_records(file, (dict(zip(columns, cells, strict=False)) for _, cells in first))
         if index:
-            notes.append(f"{file.name}: skipped {counted(index, 'line')} above the header.")
+            notes.append(Remark(f"{file.name}: skipped {counted(index, 'line')} above the header."))
     return Table(header, columns, _records(file, columns, names, chain(first, rows), dialect), dialect.delimiter)
 
 

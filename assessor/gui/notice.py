@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from assessor.errors import Remark
 from assessor.gui.dialogs import show_text
 from assessor.gui.icons import ICON_SIZE, icon
 from assessor.gui.theme import colors
@@ -30,20 +31,19 @@ _CHARACTERS_PER_SECOND = 15
 _TICK_SECONDS = 0.25
 _FIRST_LINES, _LAST_LINES = 3, 6
 _KEPT_MESSAGES = 50
-_WIDEST, _GAP, _PADDING = 760, 12, 12
+_WIDEST, _NARROWEST, _GAP, _PADDING = 760, 260, 12, 12
 _SHADOW = QColor(0, 0, 0, 110)
 _NOT_TO_COVER = (QAbstractButton, QAbstractSpinBox, QComboBox, QHeaderView, QLabel, QLineEdit, QTabBar)
 
 
 class Notice(QFrame):
-    """Good news goes once there was time to read it. A warning stays until it is dismissed or replaced.
-
-    Where documents are graded, nothing may cover their text. There the page's layout gives it a row, and it stays.
-    """
+    """Good news goes once there was time to read it. A warning stays until it is dismissed or replaced."""
 
     def __init__(self, page: QWidget) -> None:
         super().__init__(page)
         self.history: deque[tuple[datetime, str]] = deque(maxlen=_KEPT_MESSAGES)
+        self.keeps_clear_of: tuple[type[QWidget], ...] = ()
+        """The kinds of widget that it must not cover, besides controls and labels. It gets narrow to fit by them."""
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._page, self._text, self._seconds_left = page, "", 0.0
@@ -66,10 +66,10 @@ class Notice(QFrame):
     def is_warning(self) -> bool:
         return bool(self.property("role") == "warning")
 
-    def tell(self, result: object, *warnings: object) -> None:
-        """Say what was done. With warnings, or with a summary that `has_warnings`, the whole is a warning."""
-        is_warning = warnings or getattr(result, "has_warnings", False)
-        self._say("warning" if is_warning else "done", result, *warnings)
+    def tell(self, result: object, *notes: object) -> None:
+        """Say what was done. A note other than a `Remark`, or a summary that `has_warnings`, makes it a warning."""
+        is_warning = not all(isinstance(each, Remark) for each in notes) or getattr(result, "has_warnings", False)
+        self._say("warning" if is_warning else "done", result, *notes)
 
     def mention(self, text: object) -> None:
         """For what is neither good news nor bad."""
@@ -107,14 +107,9 @@ class Notice(QFrame):
             self.history.pop()
         self.history.append((datetime.now(), said))
         self.show()
-        if self._floats():
-            self._place()
-            self._timer.start()
+        self._place()
+        self._timer.start()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, said))
-
-    def _floats(self) -> bool:
-        layout = self._page.layout()
-        return layout is None or layout.indexOf(self) < 0
 
     def _tick(self) -> None:
         if self.isHidden():
@@ -136,24 +131,28 @@ class Notice(QFrame):
         around = self._row.sizeHint().width() - self.message.sizeHint().width()
         longest = max(map(metrics.horizontalAdvance, self.message.text().split("\n")))
         width = min(around + longest + _GAP, _WIDEST, room.width())
-        height = min(self.heightForWidth(width), room.height())
-        controls = list(self._controls())
+        kept_clear = list(self._boxes(self.keeps_clear_of))
+        controls = [*self._boxes(_NOT_TO_COVER), *kept_clear]
         lefts = (room.center().x() - width // 2, room.left() + _GAP, room.right() - width - _GAP)
+        columns = [(left, width) for left in lefts]
+        beside = (each.left() - _GAP - room.left() for each in kept_clear)
+        columns += [(room.left(), min(width, free)) for free in beside if free >= _NARROWEST]
+        heights = {across: min(self.heightForWidth(across), room.height()) for _, across in columns}
         bottoms = {room.bottom() - _GAP, *(each.top() - _GAP for each in controls)}
         places = [
-            QRect(left, bottom - height, width, height)
+            QRect(left, bottom - heights[across], across, heights[across])
             for bottom in sorted(bottoms, reverse=True)
-            if bottom >= height
-            for left in lefts
+            for left, across in columns
+            if bottom >= heights[across]
         ]
-        best = min(places or [room], key=lambda place: sum(_area(place & each) for each in controls))
+        best = min(places or [room], key=lambda place: (_covered(place, kept_clear), _covered(place, controls)))
         self.setGeometry(best)
         self.raise_()
 
-    def _controls(self) -> Iterator[QRect]:
+    def _boxes(self, kinds: tuple[type[QWidget], ...]) -> Iterator[QRect]:
         for each in self._page.findChildren(QWidget):
             is_on_page = each.isVisible() and each.window() is self.window() and not self.isAncestorOf(each)
-            if is_on_page and isinstance(each, _NOT_TO_COVER) and not (isinstance(each, QLabel) and not each.text()):
+            if is_on_page and isinstance(each, kinds) and not (isinstance(each, QLabel) and not each.text()):
                 yield QRect(each.mapTo(self._page, QPoint()), each.size())
 
 
@@ -164,5 +163,5 @@ def show_messages(parent: QWidget) -> None:
     show_text(parent, "Recent messages", text or "There has been no message since the campaign was opened.")
 
 
-def _area(box: QRect) -> int:
-    return box.width() * box.height()
+def _covered(place: QRect, boxes: list[QRect]) -> int:
+    return sum(part.width() * part.height() for part in map(place.intersected, boxes))

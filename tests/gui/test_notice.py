@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton
 
+from tests.gui.desk.seat import Seat
 from tests.gui.organizing import choose_from_menu, drop
 
 
@@ -60,6 +61,34 @@ def test_a_result_that_comes_with_a_warning_is_a_warning_and_stays(user, small, 
     wait_a_minute(notice)
     assert notice.is_warning
     assert "1 run added" in user.text()
+
+
+def test_an_import_that_only_remarks_on_what_it_did_is_good_news(user, small, tmp_path):
+    notice = user.open(small, "Collection").notice
+    (topics := tmp_path / "topics.jsonl").write_text('{"id": "77", "title": "owls", "season": "winter"}\n')
+    user.on_dialog("Import")
+    drop(user, topics)
+    user.wait_until(notice.isVisible)
+    assert "“Fields that assessors see”" in notice.message.text()
+    assert not notice.is_warning
+
+
+@pytest.mark.parametrize("keys", ["", "1R"])
+def test_at_the_desk_a_notice_moves_nothing_and_leaves_the_document_in_view(user, small, monkeypatch, keys):
+    monkeypatch.setattr("assessor.gui.notice.LEAST_SECONDS", 30)
+    ana = Seat(user, small, "ana")
+    ana.press(*keys)
+    page, before = ana.page, buttons(ana.page)
+    page.notice.warn("The disk is full. " * 10)
+    wait_a_minute(page.notice)
+    user.settle()
+    assert page.notice.isVisible()
+    assert buttons(page) == before
+    document = QRect(ana.view.mapTo(page, QPoint()), ana.view.size())
+    assert not any(page.notice.geometry().intersects(each) for each in (document, *before))
+    page.notice.tell("Saved.")
+    wait_a_minute(page.notice)
+    assert not page.notice.isVisible()
 
 
 def test_a_warning_that_was_replaced_can_be_read_again_from_any_page(user, small):

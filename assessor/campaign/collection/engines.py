@@ -19,7 +19,7 @@ from assessor.campaign.collection.importing import ImportSummary
 from assessor.campaign.collection.runs import Runs
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
-from assessor.errors import AssessorError, Message, Option
+from assessor.errors import AssessorError, Message, Option, Remark
 from assessor.formats.hits import Hit
 from assessor.model import Document, Progress, Topic, counted, examples, id_order, no_progress, storable
 from assessor.ranking import Run
@@ -93,7 +93,7 @@ class Engines:
                 "Check the index and the template's field names."
             )
         lines = sum(len(ranking.hits) for ranking in rankings.values())
-        notes.append(f"{name} has {counted(lines, 'hit')} for {counted(len(topics), 'topic')}.")
+        notes.append(Remark(f"{name} has {counted(lines, 'hit')} for {counted(len(topics), 'topic')}."))
         notes += _remarks(template, [(topic.title, rankings[topic.id]) for topic in topics])
         notes += on_fields
         origin = urlsplit(engine.address).netloc
@@ -104,7 +104,7 @@ class Engines:
         saving = worth_saving(self._context, documents, replace, notes)
         saved = self._documents.save(origin, saving, replace=True, from_engine=True)
         if saved.added or saved.replaced:
-            notes += [str(saved), *saved.notes]
+            notes += [Remark(str(saved)), *saved.notes]
         if without := len(firsts) - len(documents):
             remedy = "Import their text." if template.dialect == "json" else "After pooling, fetch any missing text."
             notes.append(f"{counted(without, 'document')} came with no fields. {remedy}")

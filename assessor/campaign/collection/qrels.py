@@ -11,7 +11,7 @@ from assessor.campaign.state.disputes import count_open
 from assessor.campaign.state.frames import frame
 from assessor.campaign.state.stale import stale_warnings
 from assessor.campaign.state.wordings import load_wordings
-from assessor.errors import AssessorError, InputError, Message, Option, ReplaceNeeded
+from assessor.errors import AssessorError, InputError, Message, Option, Remark, ReplaceNeeded
 from assessor.formats.options import Input, ReadOptions, is_path, label_of
 from assessor.model import Pair, Progress, Qrels, Scale, Topic, counted, examples, no_progress, storable
 from assessor.store.bulk import batches
@@ -74,7 +74,7 @@ class CampaignQrels:
         topics |= {topic.id: topic for topic in new}
         if new:
             listed = examples(f'"{topic.title}"' for topic in new)
-            notes.append(f"{counted(len(new), 'topic')} added, from its queries: {listed}.")
+            notes.append(Remark(f"{counted(len(new), 'topic')} added, from its queries: {listed}."))
         graded = self._graded(source, assessor, model, base, topics, options, notes, progress)
         read = [_one_grade_each(name, *graded[name], notes) for name in graded]
         self._check_ids(read, topics, notes)
@@ -227,7 +227,7 @@ class CampaignQrels:
             sources = {assessor: source}
         elif model and is_path(source) and not str(source).startswith("irds:") and not options.rater_columns:
             sources = files_by_name(source)
-            notes.append(f"{counted(len(sources), 'model')}, named after the files: {examples(sources, 10)}.")
+            notes.append(Remark(f"{counted(len(sources), 'model')}, named after the files: {examples(sources, 10)}."))
         else:
             progress("Reading qrels", None)
             if base or not (raters := graded_by_rater(source, options, notes, known, scale)):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
+from assessor.errors import Remark
 from assessor.formats.readers.groups import RunLabel
 from assessor.model import counted, examples
 from assessor.store.database import Transaction
@@ -31,7 +32,9 @@ def group_arrivals(transaction: Transaction, new: Sequence[RunRecord], given: Co
     _regroup(transaction, late := {name: group for name, group in groups.items() if name in names})
     notes = []
     if late:
-        notes.append(f"Grouped as given earlier: {examples(f'{name} in {group}' for name, group in late.items())}.")
+        notes.append(
+            Remark(f"Grouped as given earlier: {examples(f'{name} in {group}' for name, group in late.items())}.")
+        )
     # A run that was made here is nobody's submission.
     if groups and (ungrouped := [each.name for each in new if each.name not in groups and not each.method]):
         notes.append(f"No group is given for {counted(len(ungrouped), 'run')}: {examples(ungrouped)}.")

@@ -15,7 +15,7 @@ from assessor.campaign.state.frames import frame
 from assessor.campaign.state.rewording import last_edit, record_again, topic_texts, visible_edits
 from assessor.campaign.state.settings import change_settings
 from assessor.campaign.state.wordings import TOPIC
-from assessor.errors import AssessorError, Message, Option, ReplaceNeeded, sentences
+from assessor.errors import AssessorError, Message, Option, Remark, ReplaceNeeded, sentences
 from assessor.formats.field_uses import FieldUse, field_uses
 from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.model import Progress, Topic, counted, examples, no_progress
@@ -229,7 +229,7 @@ def _hidden_fields_note(topics: Sequence[Topic], shown: Collection[str]) -> list
     if not hidden:
         return []
     kept = f"Kept, but hidden from assessors: the topics' {counted(len(hidden), 'field')} {examples(hidden, 30)}."
-    return [Message(kept, " To show some, name them with ", _SHOW_FIELDS, ".")]
+    return [Remark(kept, " To show some, name them with ", _SHOW_FIELDS, ".")]
 
 
 def _check(topic: Topic) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 
-from assessor.errors import Message, Option
+from assessor.errors import Message, Option, Remark
 from assessor.formats.cells import NOT_IN_IDS, checked_id, number, quoted
 from assessor.formats.columns import TOPIC_IDS, plain_name
 from assessor.formats.io.source import InputFile
@@ -116,7 +116,9 @@ def _fixed_columns(file: InputFile, layout: tuple[str, ...], notes: list[str], l
         lines.append(line)
         flat += cells
     if wordy:
-        notes.append(f"{file.name}: ignored the words after the tag on {counted(wordy, 'line')}, as trec_eval does.")
+        notes.append(
+            Remark(f"{file.name}: ignored the words after the tag on {counted(wordy, 'line')}, as trec_eval does.")
+        )
     return PairColumns(lines, {role: flat[place::width] for place, role in enumerate(layout)}, {})
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from numbers import Integral
 
-from assessor.errors import AssessorError, Message, Option
+from assessor.errors import AssessorError, Message, Option, Remark
 from assessor.formats.cells import quoted
 from assessor.formats.options import ReadOptions
 from assessor.model import Document, Passage, counted, examples
@@ -111,9 +111,9 @@ def _read_split(
         short = len(contents) - long
         rest = f" {counted(short, 'other')} stayed in one piece." if short else ""
         size = f"of up to {most_words:,} words"
-        notes.append(f"Split {counted(long, 'document')} into {passages:,} passages {size}.{rest}")
+        notes.append(Remark(f"Split {counted(long, 'document')} into {passages:,} passages {size}.{rest}"))
     elif contents:
-        notes.append(f"No document has more than {most_words:,} words, so none was split.")
+        notes.append(Remark(f"No document has more than {most_words:,} words, so none was split."))
     if renamed:
         notes.append(f"An id that ends like a passage's gets a number too, so that none collide: {examples(renamed)}.")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from assessor.errors import Remark
 from assessor.formats.io.inputs import input_files
 from assessor.formats.options import Input, ReadOptions
 from assessor.formats.readers.pairs import read_pairs
@@ -16,5 +17,5 @@ def read_pool(source: Input, options: ReadOptions, notes: list[str], known_topic
         listed += zip(cells["topic"], cells["document"], strict=True)
     pairs = list(dict.fromkeys(listed))
     if len(pairs) < len(listed):
-        notes.append(f"{counted(len(listed) - len(pairs), 'line')} repeated a pair.")
+        notes.append(Remark(f"{counted(len(listed) - len(pairs), 'line')} repeated a pair."))
     return pairs

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from pathlib import Path
 
-from assessor.errors import InputError, Message, Option
+from assessor.errors import InputError, Message, Option, Remark
 from assessor.formats.cells import number, quoted, whole_number
 from assessor.formats.columns import GRADES, plain_name
 from assessor.formats.io.folders import files
@@ -127,7 +127,7 @@ def _with_repeats(files: Sequence[Graded], notes: list[str]) -> dict[str, dict[s
                 raise _conflict(files, graded, row)
         name = graded.file.name
         if repeats:
-            notes.append(f"{name}: {counted(repeats, 'line')} repeated a pair with the same grade.")
+            notes.append(Remark(f"{name}: {counted(repeats, 'line')} repeated a pair with the same grade."))
         if differing:
             notes.append(f"{name}: {counted(differing, 'line')} gave a pair another grade, and the highest was taken.")
     return qrels

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from assessor.errors import InputError, Message, Option
+from assessor.errors import InputError, Message, Option, Remark
 from assessor.formats.cells import quoted
 from assessor.formats.columns import GRADES, plain_name
 from assessor.formats.io.inputs import input_files
@@ -75,7 +75,7 @@ def graded_by_rater(
         raters = _by_name(every_graded_row(read, scale, notes))
         if any("assessor" in pairs.names for _, pairs in read):
             notes.append("Nothing in the table tells models from people. Check that its assessors are of one kind.")
-    notes.append(f"The grades are by {counted(len(raters), 'assessor')}: {examples(raters, 10)}.")
+    notes.append(Remark(f"The grades are by {counted(len(raters), 'assessor')}: {examples(raters, 10)}."))
     return raters
 
 

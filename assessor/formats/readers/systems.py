@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from assessor.errors import Message, Option
+from assessor.errors import Message, Option, Remark
 from assessor.formats.cells import number, quoted
 from assessor.formats.columns import plain_name
 from assessor.formats.io.source import InputFile
@@ -31,7 +31,9 @@ def split_runs(file: InputFile, pairs: PairColumns, notes: list[str]) -> dict[st
     if repeats(names) > repeats(*naming.values()):
         raise file.error(f"The columns {where} together give two runs the same name.", "Rename one of them.")
     runs = {name: pairs.take(rows) for name, rows in rows_by_value(names).items()}
-    notes.append(f"{file.name}: the column {where} names {counted(len(runs), 'run')} ({examples(map(quoted, runs))}).")
+    notes.append(
+        Remark(f"{file.name}: the column {where} names {counted(len(runs), 'run')} ({examples(map(quoted, runs))}).")
+    )
     return runs
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from assessor.errors import Message, Option
+from assessor.errors import Message, Option, Remark
 from assessor.formats.cells import quoted
 from assessor.formats.io.inputs import input_files
 from assessor.formats.io.source import InputFile
@@ -42,7 +42,7 @@ def read_topics(sources: Sequence[Input], options: ReadOptions, notes: list[str]
                 "The file holds no topics.", Message("Check that it is the right file, and ", Option("format"), ".")
             )
         if repeats:
-            notes.append(f"{file.name}: left out {counted(repeats, 'repeated topic')}.")
+            notes.append(Remark(f"{file.name}: left out {counted(repeats, 'repeated topic')}."))
     unused.refuse()
     topics = [topic for topic, _, _ in found.values()]
     if not options.title_column:

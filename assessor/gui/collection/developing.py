@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from assessor.campaign.judging.session import DeskState, Session
 from assessor.errors import AssessorError
+from assessor.gui.desk.document_pane import DocumentPane
 from assessor.gui.desk.keys import Handlers, Keys
 from assessor.gui.desk.searching import SearchScreen
 from assessor.gui.desk.writer import Writer
@@ -55,9 +56,8 @@ class _TopicDialog(QDialog):
         self._notice, self._is_dropped = Notice(self), False
         actions: Handlers = {"edit_topic": self._edit, "drop_topic": self._drop}
         self._screen = SearchScreen(page.campaign, writer, self.accept, lambda: actions)
-        layout = column(self._notice, self._screen, margin=10)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._screen, margin=10))
+        self._notice.keeps_clear_of = (DocumentPane,)
         self._keys = Keys(self, self._screen.available_actions)
         for failed in (writer.warned, self._screen.loader.failed):
             failed.connect(self._notice.warn)

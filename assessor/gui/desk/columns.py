@@ -36,6 +36,10 @@ class Columns(QSplitter):
         self.topic.show_topic(topic, settings)
         self.guidelines.show_topic(None, settings)
 
+    def put_below(self, widget: QWidget) -> None:
+        if not self.isAncestorOf(widget):
+            self._left.addWidget(widget)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.arrange()

@@ -128,12 +128,10 @@ class JudgingScreen(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.stopwatch.run(True)
+        self._columns.put_below(self.notes)  # The review borrows them.
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.stopwatch.run(False)
-
-    def follow_activation(self, active: bool) -> None:
-        self.stopwatch.run(active and self.isVisible())
 
     def _lay_out(self) -> None:
         self._note.hide()
@@ -164,7 +162,7 @@ class JudgingScreen(QWidget):
         self.grades.hinted.connect(self._show_hint)
         self.notes.save = self._writer.session.save_notes
         self.notes.terms_changed.connect(self._show_document)
-        self.notes.finished.connect(self.take_focus)
+        self.notes.finished.connect(lambda: self.take_focus() if self.isVisible() else None)
         self._note.returnPressed.connect(self.take_focus)
         self._writer.saved_late.connect(self._answers_blocked.start)
         self._writer.interrupted.connect(self._explain_interruption)

@@ -12,6 +12,7 @@ from assessor.campaign.state.assessors import PERSON
 from assessor.errors import AssessorError
 from assessor.gui import dialogs
 from assessor.gui.desk.actions import MENUS
+from assessor.gui.desk.document_pane import DocumentPane
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.keys import Handlers, Keys
 from assessor.gui.desk.names import NameScreen
@@ -32,9 +33,8 @@ class JudgePage(Page):
         self._names.chosen.connect(self.start)
         self._stack = QStackedWidget()
         self._stack.addWidget(self._names)
-        layout = column(self.notice, self._stack, margin=10)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._stack, margin=10))
+        self.notice.keeps_clear_of = (DocumentPane,)
         self._keys = Keys(self, self._available_actions)
 
     def start(self, name: str) -> None:
@@ -91,8 +91,8 @@ class JudgePage(Page):
         workspace.failed.connect(self._warn)
         writer.saved.connect(self._clear_warning)
         writer.state_changed.connect(self._explain_if_idle_or_set_aside)
-        self._keys.pressed.connect(workspace.judging.note_activity)
-        self._keys.activated.connect(workspace.judging.follow_activation)
+        self._keys.pressed.connect(workspace.note_activity)
+        self._keys.activated.connect(workspace.follow_activation)
         self._stack.addWidget(workspace)
         self._stack.setCurrentWidget(workspace)
         writer.state_changed.emit()

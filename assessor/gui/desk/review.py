@@ -5,10 +5,12 @@ from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from assessor.campaign.judging.desk import Desk
 from assessor.campaign.judging.notes import TopicNotes
+from assessor.campaign.judging.pace import Stopwatch
 from assessor.campaign.judging.review import MOST_LEFT, ReviewRow
 from assessor.campaign.judging.session import answer_text, report
 from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE, LATER, WITHDRAWN, Answer, Entry
@@ -16,6 +18,7 @@ from assessor.gui.desk.controls import action_button, fit_to_lines
 from assessor.gui.desk.grade_bar import GradeBar
 from assessor.gui.desk.grade_lines import StatusLine
 from assessor.gui.desk.keys import Handlers
+from assessor.gui.desk.notes_panel import NotesPanel
 from assessor.gui.desk.reader import Reader
 from assessor.gui.desk.topic_panel import TopicPanel
 from assessor.gui.desk.writer import WAIT_SECONDS, Writer
@@ -32,10 +35,12 @@ _TALLEST_TOPIC = 170
 
 
 class ReviewScreen(QWidget):
-    def __init__(self, writer: Writer, back: Callable[[], object]) -> None:
+    def __init__(self, writer: Writer, notes: NotesPanel, back: Callable[[], object]) -> None:
+        """`notes` is the desk's own panel, so that an edit that is not saved yet is the same on both screens."""
         super().__init__()
         self._writer = writer
         self._back = back
+        self._notes, self.stopwatch = notes, Stopwatch()
         self._answers: dict[int, ReviewRow] = {}
         self._on_screen: ReviewRow | None = None
         self._scale: Scale | None = None
@@ -67,13 +72,25 @@ class ReviewScreen(QWidget):
         self._note.editingFinished.connect(self._save_note)
         self._grades.hinted.connect(self._last.setText)
         self._again = action_button("judge_again", "Judge again", self._judge_again, "quiet", once=True)
+        self._reader.scrolled.connect(self.stopwatch.touch)
+        notes.finished.connect(lambda: self._table.setFocus() if self.isVisible() else None)
+        notes.terms_changed.connect(lambda: self._follow_selection() if self.isVisible() else None)
         self._lay_out()
 
     def available_actions(self) -> tuple[Handlers, GradeBar]:
         own: Handlers = {"judge_again": self._judge_again, "undo": self._writer.undo, "redo": self._writer.redo}
         moving: Handlers = {"review": self._back, "back": self._escape, "note": self._note.setFocus}
         searching = {} if self._reader.view.hasFocus() else {"find": self._words.setFocus}
-        return {**self._reader.handlers(), **own, **moving, **searching}, self._grades
+        notes: Handlers = {"topic_notes": self._notes.write_notes, "add_term": self._add_term}
+        return {**self._reader.handlers(), **own, **moving, **searching, **notes}, self._grades
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.stopwatch.run(True)
+        if not self.isAncestorOf(self._notes):
+            self._listing.addWidget(self._notes)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.stopwatch.run(False)
 
     def take_focus(self) -> None:
         """On entering, the list starts afresh at the last answer."""
@@ -105,7 +122,7 @@ class ReviewScreen(QWidget):
     def _lay_out(self) -> None:
         self._topic.fit_to_text(_TALLEST_TOPIC)
         fit_to_lines(self._history, 4)
-        listing = column(row(self._scope, self._kind, self._words), self._table, self._count, self._history)
+        self._listing = column(row(self._scope, self._kind, self._words), self._table, self._count, self._history)
         undo, back = (
             action_button("undo", "Undo", self._writer.undo, "quiet"),
             action_button("back", "Back", self._back, "quiet"),
@@ -113,7 +130,7 @@ class ReviewScreen(QWidget):
         buttons = row(self._note, self._again, undo, back, spacing=4)
         reading = column(self._topic, self._reader, self._last, self._grades, buttons, spacing=4)
         reading.setStretch(1, 1)
-        self._halves = side_by_side(panel(listing), panel(reading))
+        self._halves = side_by_side(panel(self._listing), panel(reading))
         self.setLayout(column(self._halves))
 
     def _share_width(self) -> None:
@@ -195,10 +212,15 @@ class ReviewScreen(QWidget):
         is_same_pair = found[0] and self._on_screen and found[0].pair == self._on_screen.pair
         if not (is_same_pair and self._note.isModified() and self._note.text().strip() != stored):
             self._note.setText(stored)
+        if not is_same_pair:
+            self.stopwatch.reset()
         self._on_screen, document, history, notes = found
         settings, topic = self._writer.state.settings, self._on_screen.topic if self._on_screen else None
         self._topic.show_topic(topic, settings)
-        self._reader.show_document(document, topic, settings, notes.terms)
+        # A reading that ends after the way back to the desk must leave the desk its own topic's notes.
+        if topic and self.isAncestorOf(self._notes):
+            self._notes.show_notes(topic.id, notes)
+        self._reader.show_document(document, topic, settings, self._notes.terms())
         self._history.setVisible(bool(history))
         self._history.setPlainText("\n".join(_history_line(settings.scale, entry) for entry in reversed(history)))
 
@@ -222,7 +244,16 @@ class ReviewScreen(QWidget):
             self._last.setText(f"That answer is already {text}.")
             return
         last = report("Last" if answer.is_open else "Regraded", text, one.headline)
-        self._writer.write(lambda desk: desk.grade(grade, pair=one.pair, note=note, evidence=evidence), last)
+        # A second look is quick, and would make the pace look better than it is.
+        seconds = self.stopwatch.touch() if answer.is_open else 0.0
+        self._writer.write(
+            lambda desk: desk.grade(grade, pair=one.pair, note=note, evidence=evidence, seconds=seconds), last
+        )
+
+    def _add_term(self) -> None:
+        selected = self._reader.view.selected_text()
+        self._reader.view.clear_selection()
+        self._notes.add_term(selected)
 
     def _save_note(self) -> None:
         # The answer is given again with the note, so it must be the newest.

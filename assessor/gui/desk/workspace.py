@@ -114,6 +114,14 @@ class Workspace(QWidget):
         if self.isVisible():
             self._screen.take_focus()
 
+    def note_activity(self) -> None:
+        if isinstance(self._screen, JudgingScreen | ReviewScreen):
+            self._screen.stopwatch.touch()
+
+    def follow_activation(self, active: bool) -> None:
+        if isinstance(self._screen, JudgingScreen | ReviewScreen):
+            self._screen.stopwatch.run(active and self._screen.isVisible())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         side = max(self.width() - _WIDEST, 0) // 2
         self.setContentsMargins(side, 0, side, 0)
@@ -146,7 +154,7 @@ class Workspace(QWidget):
 
     @cached_property
     def _review(self) -> ReviewScreen:
-        screen = ReviewScreen(self.writer, partial(self._open, self.judging))
+        screen = ReviewScreen(self.writer, self.judging.notes, partial(self._open, self.judging))
         screen.loader.failed.connect(self.failed)
         return screen
 

@@ -58,15 +58,15 @@ def import_dropped(page: Page, paths: Sequence[Path]) -> None:
 
 def import_sources(page: Page, by_kind: Mapping[Kind, Sequence[Source]], run_name: str = "") -> None:
     results: list[ImportSummary] = []
-    warnings: list[str] = []
+    notes: list[str] = []
     for kind, sources in by_kind.items():
         for together in [sources] if kind in MANY_AT_ONCE and sources else [[each] for each in sources]:
             with page.acting():
                 form = ImportForm(page, kind, together, run_name)
                 if form.ask() and form.summary:
                     results.append(form.summary)
-                    warnings += [naming_controls(note, kind) for note in form.summary.notes]
-                    page.notice.tell("\n".join(map(str, results)), *warnings)
+                    notes += [naming_controls(note, kind) for note in form.summary.notes]
+                    page.notice.tell("\n".join(map(str, results)), *notes)
 
 
 class ImportForm(Form):

@@ -1,6 +1,6 @@
 """In the window, a message names the control that stands for each of its options."""
 
-from assessor.errors import Message, Option
+from assessor.errors import Option, worded
 
 _CONTROLS = {
     "grade_map": "Map grades",
@@ -29,4 +29,4 @@ def naming_controls(message: str, kind: str = "") -> str:
         label = controls.get(option.name) or option.name.replace("_", " ").capitalize()
         return f"“{label}” {option.value}".rstrip()
 
-    return Message(message).worded(control)
+    return worded(message, control)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from assessor.campaign.collection.importing import ImportSummary
-from assessor.errors import AssessorError, Cancelled, Message, ReplaceNeeded, ServiceError
+from assessor.errors import AssessorError, Cancelled, ReplaceNeeded, ServiceError, worded
 from assessor.gui.dialogs import Form, confirm
 from assessor.gui.logging_in import run_logging_in
 from assessor.gui.page import Page
@@ -48,7 +48,7 @@ def _carry_out(parent: QWidget, job: Job) -> ImportSummary:
 
 
 def _tell(page: Page, summary: ImportSummary) -> None:
-    page.notice.tell(summary, *(Message(note).worded(control_name) for note in summary.notes))
+    page.notice.tell(summary, *(worded(note, control_name) for note in summary.notes))
 
 
 class _MakeForm(Form):

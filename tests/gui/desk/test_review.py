@@ -109,6 +109,38 @@ def test_what_is_left_is_listed_in_the_queues_order_and_can_be_graded(ana, order
     assert (ana.grades()[unseen], ana.shown) == (3, put_off)
 
 
+def test_a_first_grade_is_timed_from_when_its_document_came_up_and_a_regrade_is_not(ana, order):
+    now, stopwatch = [0.0], ana.page.workspace._review.stopwatch
+    stopwatch.__init__(lambda: now[0])
+    stopwatch.run(True)
+    now[0] += 5
+    ana.press("1", "F", "Shift+Tab", "End", "Esc")
+    now[0] += 30
+    ana.press("Down")
+    unseen = ana.shown
+    now[0] += 7
+    ana.press("3")
+    assert [ana.history(each)[-1].seconds for each in (order[3], unseen)] == [0, 7]
+
+
+def test_notes_and_terms_written_in_the_review_go_to_the_selected_answers_topic(ana, order):
+    ana.press("W")
+    ana.write("2 ponds")
+    ana.press("Esc", "Esc")
+    assert ana.user.find("My notes").toPlainText() == "2 ponds"
+    ana.press("T", "Down", "Return", "2", "R", "F", "Shift+Tab", "Shift+Tab", "Down", "Esc", "Down", "W")
+    ana.write(" or 3")
+    ana.press("Esc", "A")
+    ana.write("text")
+    ana.press("Return")
+    assert ana.marked_words() == ["Text"]
+    ana.press("Esc")
+    assert ana.user.find("My notes").toPlainText() == ""
+    notes = ana.campaign.desk("ana").notes
+    ana.user.wait_until(lambda: notes.get("1").terms == ("text",))
+    assert (notes.get("1").notes, notes.get("2").notes) == ("2 ponds or 3", "")
+
+
 def test_a_note_is_saved_with_its_answer_even_if_the_desk_is_left_while_typing(ana, order, sit):
     ana.press("N")
     ana.write("2 ponds")
