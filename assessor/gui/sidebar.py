@@ -35,7 +35,7 @@ def _states(status: Status) -> dict[str, str]:
     without_text = status.pooled_without_text + status.models_only_without_text
     waiting = f"{without_text:,} without text" if without_text else ""
     pooled = status.pooled + status.models_only
-    scored = f"over {counted(status.graded_topics, 'topic')}" if status.graded_topics else ""
+    scored = f"on {counted(status.graded_topics, 'topic')}" if status.graded_topics else ""
     team = [counted(count, noun) for count, noun in ((status.people, "assessor"), (status.models, "model")) if count]
     unpooled = "No pairs for people" if status.models_only else "Needs a pool"
     return {

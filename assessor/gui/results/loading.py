@@ -101,7 +101,15 @@ def _caution(evaluation: Evaluation, by_default: bool) -> str:
         return "People judge only a sample, and the rest of the pool counts as not relevant, except under Forecast."
     if not evaluation.mostly_ungraded:
         return ""
-    sentences = ["Most of the pool has no grade yet, and counts as not relevant."] if evaluation.has_grades else []
+    sentences = [_mostly_ungraded(evaluation)] if evaluation.has_grades else []
     if not whose and evaluation.models:
         sentences.append(f'To see the scores by a model\'s grades, choose "{evaluation.models[0]}" under Grades.')
     return " ".join(sentences)
+
+
+def _mostly_ungraded(evaluation: Evaluation) -> str:
+    """A topic with no grade is not scored at all, so its pairs do not count as not relevant."""
+    coverage = evaluation.coverage
+    if 2 * coverage.pooled_graded < coverage.pooled:
+        return "Most of the scored topics' pool has no grade yet, and counts as not relevant."
+    return f"Judging is far from done: these scores rest on {coverage.topics:,} of {coverage.topics_in_use:,} topics."

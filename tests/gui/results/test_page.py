@@ -217,3 +217,16 @@ def test_a_measures_column_is_headed_by_its_name_as_written(user, graded, tab):
     assert headings("Topics of the run") == ["Topic", "map", "Title"]
     tab("Compare")
     assert headings("Comparisons")[-2:] == ["p", "Adjusted p"]
+
+
+def test_topics_with_no_grade_are_not_said_to_count_as_not_relevant(user, small):
+    desk = small.desk("Ann")
+    desk.grade(3)
+    user.open(small, "Results")
+    assert "Most of the scored topics' pool has no grade yet" in user.text()
+    for _ in range(3):
+        desk.grade(1)
+    user.go_to("Results")
+    assert "4 of 6 pooled pairs graded" in user.text()
+    assert "these scores rest on 1 of 2 topics" in user.text()
+    assert "Most of" not in user.text()
