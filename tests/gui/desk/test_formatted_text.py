@@ -67,12 +67,13 @@ def test_headings_lists_tables_and_code_keep_their_shape(show):
     ],
     ids=["all kinds", "only a table", "a long table", "a wide table", "long paragraphs", "overlapping cells"],
 )
-def test_marks_and_matches_lie_on_their_words(show, page):
+def test_marks_and_matches_lie_on_their_words(show, page, qtbot):
     reader = show(page)
     view, matches = reader.view, reader.matches("rye")
     assert len(matches) == page.lower().count("rye")
     assert [(mark.start, mark.end) for mark in view.marks] == [(match.start, match.end) for match in matches]
     assert {view.span(match.start, match.end).selectedText().lower() for match in matches} == {"rye"}
+    qtbot.waitUntil(lambda: bool(view.mark_places()))
     heights = [share for share, _ in view.mark_places()]
     assert 0 < min(heights) <= max(heights) < 1
 
