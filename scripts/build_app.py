@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from environment import ROOT, ensure_environment
+from licences import gather_from_system
 
 WORK = ROOT / "build" / "app"
 DIST = ROOT / "dist"
@@ -51,7 +52,8 @@ def freeze(python: Path) -> None:
         *("--collect-submodules=assessor", "--copy-metadata=assessor", "--collect-data=simplemma"),
         # PDFium is a library that ctypes loads, and both packages read their versions from files.
         *("--collect-all=pypdfium2_raw", "--collect-data=pypdfium2"),
-        "--exclude-module=tkinter",
+        # Readline is under the GPL, and of no use without a console.
+        *("--exclude-module=tkinter", "--exclude-module=readline"),
         *(f"--hidden-import={name}" for name in HIDDEN),
         *(f"--add-data={ROOT / name}{os.pathsep}assessor/_data/{name}" for name in ("db", "docs", "resources")),
         *(f"--add-data={ROOT / name}{os.pathsep}assessor/_data" for name in ("README.md", "LICENSE")),
@@ -59,6 +61,12 @@ def freeze(python: Path) -> None:
         f"--add-data={WORK / 'licences'}{os.pathsep}licences",
     ]
     subprocess.run([python, "-m", "PyInstaller", *options, ROOT / "scripts" / "app.py"], check=True)
+    if SYSTEM == "linux":
+        # PyInstaller links to the wheels' libraries, and copies the system's.
+        inside = BUNDLE / "_internal"
+        gather_from_system(
+            [each.name for each in inside.glob("lib*.so*") if not each.is_symlink()], inside / "licences"
+        )
 
 
 def check() -> None:

@@ -1,5 +1,6 @@
 import platform
 import runpy
+import shutil
 import sys
 import sysconfig
 from pathlib import Path
@@ -35,3 +36,10 @@ def test_the_applications_licences_cover_qt_psycopg_pdfium_and_the_word_lists(tm
         "ODbL-1.0.txt": "Open Database License",
     }.items():
         assert words in (tmp_path / file).read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-query"), reason="Only Debian's packages are looked up")
+def test_the_applications_licences_cover_the_libraries_of_the_system(tmp_path):
+    runpy.run_path(str(SCRIPTS / "licences.py"))["gather_from_system"](["libz.so.1", "libnowhere.so"], tmp_path)
+    assert "Mark Adler" in (tmp_path / "system" / "zlib1g.txt").read_text(encoding="utf-8")
+    assert (tmp_path / "system" / "common-licenses" / "LGPL-2.1").is_file()
