@@ -91,6 +91,8 @@ def test_a_class_writes_topics_judges_them_and_compares_two_rankers(user, data, 
     user.on_dialog(lambda form: (user.click("Write topics"), user.click("Save")))
     user.click("Permissions…")
     hand_out(user, first, name_the_class)
+    assert "Nothing is pooled yet." in user.text()
+    assert "0 pairs" not in user.text()
 
     for student in students:
         student.open(first)

@@ -98,3 +98,13 @@ def test_a_model_is_added_from_the_overview_on_the_page_that_shows_its_progress(
     user.click("Add a model…")
     user.wait_until(lambda: bool(titles))
     assert (titles, user.window.view.sidebar.currentItem().text()) == (["Add a model"], "Team")
+
+
+def test_what_was_found_by_searching_ticks_neither_the_pool_nor_the_grades(user, tmp_path):
+    campaign = create_campaign(user, tmp_path / "class.assessor", having="Only documents", step="Overview")
+    campaign.documents.add(write(tmp_path / "documents.tsv", "a\tgarden ponds\n"))
+    campaign.configure(allow_search=True, allow_topics=True)
+    desk = campaign.desk("ana")
+    desk.grade_found((desk.own_topics.write("ponds", "", "").id, "a"), 2)
+    done = {each.link.text: each.done for each in campaign.overview.standing().milestones}
+    assert (done["Topics"], done["Pool"], done["Graded"]) == (1, 0, 0)

@@ -56,7 +56,10 @@ def _from_work(contents: Contents, work: Work) -> dict[str, tuple[str, str, floa
     if work.without_text:
         lacking = f"{counted(work.without_text, 'pair')} without text"
         found["Documents"] = f"{contents.documents:,}", lacking, 1 - work.without_text / pairs
-    if status.pooled:
+    if pairs and not contents.has_pool:
+        # The pool is still to be built, so neither has its tick.
+        found["Pool"] = f"{pairs:,}", "found by searching", 0
+    if status.pooled and contents.has_pool:
         # Rounded down, so that 100% means all.
         share = f"{100 * status.pooled_graded // status.pooled}%"
         found["Graded"] = share, f"{status.pooled_graded:,} of {status.pooled:,}", status.pooled_graded / status.pooled

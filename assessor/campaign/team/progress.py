@@ -47,6 +47,8 @@ class TeamProgress:
 
     @property
     def summary(self) -> str:
+        if not self.pooled and not self.models_only:
+            return "Nothing is pooled yet."
         graded = f"{self.pooled_graded:,} of {counted(self.pooled, 'pooled pair')} graded."
         if self.models_only:
             graded += f" {self.models_only:,} more are for models only."

@@ -176,7 +176,8 @@ def _told(written: Sequence[PacketSummary]) -> Iterator[object]:
     if len(written) == 1:
         yield written[0]
         return
-    shares = examples((f"{each.assessor} ({counted(each.left, 'pair')})" for each in written), 6)
+    has_pairs = any(each.left for each in written)
+    shares = examples((each.assessor + f" ({counted(each.left, 'pair')})" * has_pairs for each in written), 6)
     yield f"Wrote {len(written):,} packets to {written[0].file.parent}, for {shares}."
     if lacking := sum(each.without_text for each in written):
         yield f"They lack the text of {counted(lacking, 'more pair')}: import that, then write new ones."
