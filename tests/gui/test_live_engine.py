@@ -39,16 +39,16 @@ def test_from_ratings_to_lost_queries_and_back(user, service, tmp_path):
     user.go_to("Runs")
     make_run("before")
     rankings.update(kettle=["k2", "k1"], tv=["t2", "t1"])
-    make_run("later")
+    make_run("after")
+    runs = user.find("Runs")
+    assert runs.isColumnHidden(runs.content.header.index("group"))
     pool_and_sit_down(user, 10)
     judge_topic(user, 2, lambda text: 0 if "mount" in text else 3)
 
     tabs = user.go_to("Results").findChild(QTabWidget)
     tabs.setCurrentIndex([tabs.tabText(place) for place in range(tabs.count())].index("Side by side"))
     user.settle()
-    user.find("Run before").setCurrentText("before")
-    user.find("Run after").setCurrentText("later")
-    user.settle()
+    assert (user.find("Run before").value, user.find("Run after").value) == ("before", "after")
     assert [(row["title"], row["change"] < 0) for row in user.find("Topics won and lost").records()] == [
         ("kettle", True),
         ("tv", False),

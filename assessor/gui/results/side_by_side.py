@@ -1,5 +1,6 @@
 """The Side by side tab: the topics that a run won and lost against another, and both rankings for one of them."""
 
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -28,6 +29,7 @@ class SideBySideTab(ResultsTab):
     def __init__(self, page: Page) -> None:
         super().__init__(page)
         self._topic = self._document = ""
+        self._has_chosen = False
         self._baseline, self._run = Chooser("Run before", 16), Chooser("Run after", 16)
         self._topics = OneRowTable("Topics won and lost", "title", empty="There are no two runs to compare.")
         self._topics.content.formats = {"before": ".3f", "after": ".3f", "change": "+z.3f", "rbo": ".2f"}
@@ -39,17 +41,17 @@ class SideBySideTab(ResultsTab):
         self._cards = [CardPainter(table) for table in self._rankings]
         for table in (self._topics, *self._rankings):
             table.is_narrow = True
-        self._ranking_loader, self._text_loader = Loader(self), Loader(self)
+        self._runs_loader, self._ranking_loader, self._text_loader = Loader(self), Loader(self), Loader(self)
         self._summary = label(role="muted", wrap=True)
         self._reader = DocumentReader()
         self._send = button("Send to the desk", self._send_to_desk)
         self._judgments = button("Judgments…", self._open_judgments)
         self._send.setEnabled(False)
-        for loader in (self._ranking_loader, self._text_loader):
+        for loader in (self._runs_loader, self._ranking_loader, self._text_loader):
             loader.failed.connect(page.notice.warn)
         sides = QSplitter(childrenCollapsible=False, handleWidth=10)
         for name, chooser, table in zip(("Before", "After"), (self._baseline, self._run), self._rankings, strict=True):
-            chooser.currentIndexChanged.connect(self._load_topics)
+            chooser.currentIndexChanged.connect(self._use_chosen_runs)
             table.selection_changed.connect(partial(self._follow_document, table))
             table.activated.connect(self._open_judgments)
             sides.addWidget(panel(column(row(label(name), chooser, None), table)))
@@ -67,8 +69,18 @@ class SideBySideTab(ResultsTab):
         self.lay_out(whole, below)
 
     def refresh(self, scored: Scored) -> None:
-        self._baseline.offer(scored.runs)
-        self._run.offer(scored.runs, self._run.value or scored.runs[-1])
+        self._runs_loader.load(self.page.campaign.engines.saved, partial(self._offer_runs, scored.runs))
+
+    def _offer_runs(self, runs: Sequence[str], newest_first: Iterable[str]) -> None:
+        """Only runs from an engine are known to be older or newer. By name, "after" would come before "before"."""
+        latest = [run for run in newest_first if run in runs][:2]
+        after, before = latest if len(latest) == 2 else (runs[-1], runs[0])
+        self._baseline.offer(runs, None if self._has_chosen else before)
+        self._run.offer(runs, None if self._has_chosen else after)
+        self._load_topics()
+
+    def _use_chosen_runs(self) -> None:
+        self._has_chosen = True
         self._load_topics()
 
     def _load_topics(self) -> None:

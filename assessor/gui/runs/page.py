@@ -91,6 +91,8 @@ class RunsPage(Page):
         self._table.set_frame(table)
         for place, name in enumerate(table):
             self._table.setColumnHidden(place, _is_diagnosis(name) and name != "type" and not table[name].any())
+        # Groups that only repeat the runs' names would take the room that those need.
+        self._table.setColumnHidden(list(table).index("group"), bool((table["group"] == table["run"]).all()))
         self._enable_actions()
         self._findings.setText("\n\n".join(intake.findings) or "Nothing odd: every run covers every topic.")
         if intake.table.empty and has_corpus:

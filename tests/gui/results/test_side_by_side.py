@@ -28,6 +28,7 @@ def test_a_lost_topic_is_read_side_by_side_and_its_new_document_goes_to_the_desk
     assert (cells(topics, "title", "change"), topics.isColumnHidden(0)) == ([("kettle", -0.5), ("teapot", 0.5)], True)
     assert cells(user.find("Ranking before"), "grade", "moved") == [("2", "↓ 1"), ("0", "↓ 1"), ("0", "gone")]
     assert cells(user.find("Ranking after"), "grade", "moved") == [("unjudged", "new"), ("2", "↓ 1"), ("0", "↓ 1")]
+    assert user.find("Ranking after").columnWidth(4) > 0.75 * user.find("Ranking after").viewport().width()
     user.click("Send to the desk")
     user.wait_until(lambda: cells(user.find("Ranking after"), "grade")[0] == ("at the desk",))
     assert (campaign.desk("ben").document.id, user.find("Send to the desk").isEnabled()) == ("d", False)
