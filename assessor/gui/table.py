@@ -81,6 +81,10 @@ class TableModel(QAbstractTableModel):
 
     def sort_key(self, column: int) -> Callable[[Row], Any]:
         key = cache(_sort_key)
+        if self.header[column] == "topic" and "title" in self.header:
+            # A made-up id is not shown, and its order would look like none.
+            title = self.header.index("title")
+            return lambda row: key(row[title] if is_made_up(str(row[column])) else self._shown(row, column))
         return lambda row: key(self._shown(row, column))
 
     def text(self, row: int, column: int) -> str:

@@ -49,3 +49,11 @@ def test_numbers_within_ids_sort_as_numbers(qtbot):
     assert [each["document"] for each in table.records()] == ids
     table.sort_by("document", descending=True)
     assert [each["document"] for each in table.records()] == ids[::-1]
+
+
+def test_topics_whose_ids_are_made_up_go_by_their_titles(qtbot):
+    qtbot.addWidget(table := Table("Topics", empty="None.", by_ids=["topic"]))
+    table.set_rows(["topic", "title"], [("q" + "0" * 12, "tv"), ("q" + "f" * 12, "kettle")])
+    assert [each["title"] for each in table.records()] == ["kettle", "tv"]
+    table.set_rows(["topic", "title"], [("10", "kettle"), ("9", "tv")])
+    assert [each["title"] for each in table.records()] == ["tv", "kettle"]

@@ -46,7 +46,9 @@ class AgreementTab(Tab):
             empty="No two assessors have graded the same pair.",
         )
         self._topics, self._confusion = (
-            Table("Agreement by topic", formats=_FORMATS, empty="No topic has pairs that both graded."),
+            Table(
+                "Agreement by topic", formats=_FORMATS, by_ids=["topic"], empty="No topic has pairs that both graded."
+            ),
             ConfusionMatrix(),
         )
         self._between.is_narrow = self._topics.is_narrow = True
