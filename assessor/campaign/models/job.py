@@ -13,7 +13,7 @@ from assessor.campaign.state.answers import CANNOT_JUDGE, GRADE
 from assessor.campaign.state.assessors import MODEL, ensure_assessor
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.frames import frame
-from assessor.campaign.state.recording import NewEntry, stored_answer
+from assessor.campaign.state.recording import NewEntry, check_grade, stored_answer
 from assessor.campaign.state.topic_state import Setup
 from assessor.errors import AssessorError, Cancelled, Message, Option, ServiceError, sentences
 from assessor.model import Pair, Progress, counted, no_progress
@@ -167,6 +167,8 @@ class ModelJob:
             wording=self._setup.wordings.of(pair),
         )
         with self._context.database.write() as transaction:
+            if verdict.grade is not None:
+                check_grade(transaction, verdict.grade)  # The scale may have changed since the job began.
             before = stored_answer(transaction, who, pair)
             # The same job may be running elsewhere too.
             if before.grade is None and not new.is_same_as(before):

@@ -7,7 +7,7 @@ import pytest
 from assessor import AssessorError, Campaign, Topic
 from assessor.campaign.backups import back_up, restore
 from assessor.errors import Cancelled, ServiceError
-from assessor.model import Document
+from assessor.model import Document, Scale
 from tests.building import write
 from tests.chatting import by_number, completion, document_of, prompt_of
 from tests.mock_service import Answer
@@ -231,3 +231,11 @@ def test_a_model_that_began_after_the_backup_resumes_after_a_restore(small, serv
     restore(small.path, backup.path)
     with Campaign.open(small.path) as restored:
         assert restored.models.judge("gpt").graded == 7
+
+
+def test_a_job_stops_rather_than_save_a_grade_that_has_since_left_the_scale(small):
+    job = small.models.plan("m", function=lambda _: 3)
+    small.configure(scale=Scale.parse("binary", 1))
+    with pytest.raises(AssessorError, match="Grade 3 is not on"):
+        job.run()
+    assert answers(small) == []
