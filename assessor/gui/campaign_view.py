@@ -110,6 +110,10 @@ class CampaignView(NamingTopics, KnowingScale):
     def page(self) -> Page:
         return self._pages[self.sidebar.currentItem().text()]
 
+    @property
+    def is_model_judging(self) -> bool:
+        return "Team" in self._pages and cast("TeamPage", self._pages["Team"]).model_progress.is_running
+
     def show_step(self, step: str) -> Page:
         if step not in self._pages:
             page = STEPS[step](self.campaign)
@@ -119,6 +123,8 @@ class CampaignView(NamingTopics, KnowingScale):
                 overview = cast("OverviewPage", page)
                 overview.tab_wanted.connect(self.show_tab)
                 overview.model_wanted.connect(lambda name: cast("TeamPage", self.show_step("Team")).add_model(name))
+            elif step == "Team":
+                cast("TeamPage", page).model_progress.ended.connect(self._tell_of_model)
             self._pages[step] = page
             self._stack.addWidget(page)
         self.sidebar.blockSignals(True)
@@ -181,6 +187,10 @@ class CampaignView(NamingTopics, KnowingScale):
             page.close()
         for loader in self.findChildren(Loader):
             loader.stop()
+
+    def _tell_of_model(self, outcome: str, is_warning: bool) -> None:
+        if self.page is not self._pages["Team"]:
+            self.page.notice.warn(outcome) if is_warning else self.page.notice.tell(outcome)
 
     def _refresh(self, loaded: tuple[object, Mapping[str, str], Scale]) -> None:
         version, self.topic_names, self.scale = loaded

@@ -69,6 +69,8 @@ class Window(QMainWindow):
         self._alerts.damaged.connect(self._offer_way_out)
 
     def new_campaign(self, start: str = "") -> None:
+        if not self._may_leave():
+            return
         form = NewCampaignForm(self, start)
         if form.ask() and form.created:
             self.show_campaign(form.created)
@@ -82,6 +84,8 @@ class Window(QMainWindow):
             self.open_campaign(url)
 
     def open_campaign(self, location: str, assessor: str | None = None, step: str = "Overview") -> None:
+        if not self._may_leave():
+            return
         try:
             self.show_campaign(run_task(self, "Opening", lambda _: Campaign.open(location)), assessor, step)
         except AssessorError as error:
@@ -100,6 +104,8 @@ class Window(QMainWindow):
             self.open_campaign(str(path), step="Judge")
 
     def restore(self, path: Path, assessor: str | None = None) -> None:
+        if not self._may_leave():
+            return
         is_open = self.view is not None and self.view.campaign.path == path
         # Reopen for the same assessor, or restoring would show them the organizer's pages and the runs.
         assessor = self._assessor if is_open else assessor
@@ -127,8 +133,18 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, lambda: self._take_dropped(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_leave():
+            event.ignore()
+            return
         preferences().setValue("geometry", self.saveGeometry())
         self._close_campaign()
+
+    def _may_leave(self) -> bool:
+        question = (
+            "A model is still judging, and leaving the campaign stops it.\n\n"
+            "Its grades so far are saved, and it can go on later from the Team page."
+        )
+        return not (self.view and self.view.is_model_judging) or dialogs.confirm(self, question, "Leave")
 
     def _fill_menu_bar(self) -> None:
         bar = self.menuBar()
@@ -160,7 +176,7 @@ class Window(QMainWindow):
             menu.addAction("&Restore from a backup…", partial(self.restore, view.campaign.path))
         if view:
             menu.addSeparator()
-            menu.addAction("&Close", QKeySequence("Ctrl+W"), self.show_start)
+            menu.addAction("&Close", QKeySequence("Ctrl+W"), lambda: self._may_leave() and self.show_start())
         menu.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
 
     def _fill_view_menu(self, menu: QMenu) -> None:

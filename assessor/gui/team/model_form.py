@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QPla
 from assessor.campaign.models.job import TRIAL_PAIRS, ModelJob
 from assessor.campaign.models.models import KEY_PREFIX, MAX_CHARACTERS, PARALLEL, TIMEOUT_SECONDS, JobOptions
 from assessor.errors import AssessorError, Cancelled, Message
+from assessor.gui.column_widths import FlexibleColumns
 from assessor.gui.dialogs import Form, confirm
 from assessor.gui.page import Page
 from assessor.gui.table import Table
@@ -50,10 +51,11 @@ class ModelForm(Form):
         self._prompt = named(QPlainTextEdit(self._models.default_prompt(), tabChangesFocus=True), "Prompt")
         self._answers = Table(
             "Trial answers",
-            stretch="reason",
             key_columns=2,
             empty="Try the model on a few pairs to see its answers here.",
         )
+        self._answers.is_narrow = True
+        FlexibleColumns(self._answers, "reason", "topic", fill=True)
         self._answers.set_rows((), [])
         self._answers.selection_changed.connect(self._show_answer)
         self._answer = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Trial answer")

@@ -42,6 +42,8 @@ class ModelProgress(QFrame):
     """How the job ended stays here until it is dismissed, since the organizer may be on another page by then."""
 
     running_changed = Signal()
+    ended = Signal(str, bool)
+    """The outcome, and whether it is a warning."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -107,13 +109,14 @@ class ModelProgress(QFrame):
     def _show_progress(self) -> None:
         step, share = self._running.reported
         is_stopping = self._running.stop_wanted.is_set()
-        self._say("Stopping…" if is_stopping else f"{step}. You can work meanwhile; closing the campaign stops it.")
+        self._say("Stopping…" if is_stopping else f"{step}. You can work meanwhile.")
         self._bar.setValue(round(share * _STEPS))
         self._stop.setEnabled(not is_stopping)
 
     def _show_end(self, outcome: str, is_warning: bool) -> None:
         self._timer.stop()
         self._say("Warning: " * is_warning + outcome, "warning" * is_warning)
+        self.ended.emit(outcome, is_warning)
 
     def _say(self, text: str, role: str = "") -> None:
         self._text.setText(text)

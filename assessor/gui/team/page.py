@@ -80,15 +80,15 @@ class TeamPage(Page):
         self._unable.activated.connect(self._open_unable)
         self._topics.activated.connect(self._assign_by_hand)
         self._body = OrEmpty(panel(column(self._stale, self._summary, self.tabs)))
-        self._model_progress = ModelProgress()
-        self._model_progress.running_changed.connect(self._enable_actions)
+        self.model_progress = ModelProgress()
+        self.model_progress.running_changed.connect(self._enable_actions)
         more = MenuButton("More")
         self._new_model = more.add("Add a model…", self.add_model)
         more.add("Permissions…", self._edit_permissions)
         self._train = more.add("Training…", self._open_training)
         self.lay_out(
             "Team",
-            panel(column(self._model_progress, self._body)),
+            panel(column(self.model_progress, self._body)),
             more,
             button("Merge files…", self._choose_returned),
             self._write,
@@ -162,7 +162,7 @@ class TeamPage(Page):
         self._new_name.setEnabled(len(aside) == 1)
         self._go_on.setVisible([each["status"] for each in self._assessors.selected()] == [MODEL])
         for action in (self._go_on, self._new_model):
-            action.setEnabled(not self._model_progress.is_running)
+            action.setEnabled(not self.model_progress.is_running)
         self._by_hand.setEnabled(bool(self._topics.selected()))
         for action in self._for_unable:
             action.setEnabled(bool(self._unable.selected()))
@@ -185,12 +185,12 @@ class TeamPage(Page):
         self._ask(lambda: AssignForm(self, [str(each["assessor"]) for each in self._rows() if each["share"]]))
 
     def add_model(self, name: str = "") -> None:
-        if self._model_progress.is_running:
+        if self.model_progress.is_running:
             return
         # Imported late, since it brings the HTTP client.
         from assessor.gui.team.model_form import ModelForm
 
-        self._ask(lambda: ModelForm(self, self._model_progress, name))
+        self._ask(lambda: ModelForm(self, self.model_progress, name))
 
     def _assign_by_hand(self) -> None:
         if topics := list(dict.fromkeys(each["topic"] for each in self._topics.selected())):

@@ -1,6 +1,7 @@
 from threading import Event, Timer
 
 import pytest
+from PySide6.QtGui import QAction
 
 from tests.chatting import by_number, prompt_of
 from tests.gui.organizing import select
@@ -60,7 +61,7 @@ def test_a_prompt_is_edited_and_tried_and_a_model_goes_on_where_it_stopped(user,
     assert prompt_of(service.received[-1]).startswith("Be\N{NO-BREAK SPACE}strict.\n")
 
 
-@pytest.mark.parametrize("end", ["Stop", "close"])
+@pytest.mark.parametrize("end", ["Stop", "elsewhere", "Quit", "Close"])
 def test_a_model_judges_on_while_the_window_is_used_until_it_is_stopped(user, small, service, end):
     go_on = Event()
 
@@ -81,6 +82,10 @@ def test_a_model_judges_on_while_the_window_is_used_until_it_is_stopped(user, sm
         user.type("Key", "k3y")
         user.find("Judge…").click()
 
+    def leave(box):
+        Timer(0.5, go_on.set).start()
+        user.find("Leave").click()
+
     service.answer = answer
     user.open(small, "Team")
     user.on_dialog(add)
@@ -91,7 +96,20 @@ def test_a_model_judges_on_while_the_window_is_used_until_it_is_stopped(user, sm
         user.find("Stop").click()
         go_on.set()
         user.wait_until(lambda: "tiny graded" in user.text())
+    elif end == "elsewhere":
+        user.window.view.show_step("Overview")
+        service.answer = lambda _: Answer(status=401)
+        go_on.set()
+        user.wait_until(lambda: "tiny has stopped" in user.text())
     else:
-        Timer(0.5, go_on.set).start()
-        user.window.view.close_pages()
+        actions = {each.text().replace("&", ""): each for each in user.window.menuBar().findChildren(QAction)}
+        user.will_choose(small.location)
+        for text in (end, "New campaign…", "Open…"):
+            user.on_dialog("Cancel")
+            actions[text].trigger()
+            assert user.window.isVisible()
+            assert user.window.view.is_model_judging
+        user.on_dialog(leave)
+        actions[end].trigger()
+        assert user.window.view is None
     assert 1 <= small.team.progress().grades["graded"][0] < 12
