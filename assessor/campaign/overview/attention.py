@@ -46,7 +46,7 @@ def unfinished_models(work: Work) -> Iterator[Task]:
         link = Link("Let it go on…", dialog="model", model=name)
         yield Task(
             f"The model {name} has {counted(left, 'pair')} left",
-            "It goes on where it stopped, with the same prompt.",
+            "Unless it is judging now, it can go on where it stopped, with the same prompt.",
             link,
         )
 

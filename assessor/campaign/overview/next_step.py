@@ -41,7 +41,8 @@ def later_steps(contents: Contents, work: Work) -> Task:
     if not contents.topics:
         advice = "All of them are set aside, so there is nothing to judge or to score."
         return Task("Restore a topic", advice, Link("Go to the topics", "Collection", "Topics"))
-    if (text := attention.missing_text(contents, work)) and not work.left:
+    can_go_on = work.left or status.models_only > status.models_only_without_text
+    if (text := attention.missing_text(contents, work)) and not can_go_on:
         return text
     if unassigned := attention.unassigned(work):
         return unassigned
@@ -138,6 +139,12 @@ def _finish(contents: Contents, work: Work) -> Task:
         return Task(
             "Add to the pool", "No pooled pair is left to judge, and none has a grade.", Link("Go to Pool", "Pool")
         )
+    if work.status.models_only and work.status.models and contents.runs and work.release is None:
+        advice = (
+            "People have graded part of the pool. The forecast estimates the scores that they would give all of it."
+        )
+        others = *checks, Link("Draw another sample", "Pool"), _RELEASE
+        return Task("Read the estimates", advice, Link("Go to the forecast", "Results", "Forecast"), others)
     if contents.start == "engine" and contents.runs and work.release is None:
         if contents.runs > 1:
             advice = "See which queries gained and which lost, with both rankings and their grades."

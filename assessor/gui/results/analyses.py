@@ -186,14 +186,17 @@ class ForecastTab(_OnRequestTab):
         super().__init__(page, ScoreTable("Forecast", empty="No forecast has been made."), "Make a forecast", tools)
         self._model, self._against = model, against
         self._forecasts: Forecasts | None = None
+        self._has_chosen_model = False
         self.table.content.formats = {"difference": "+.4f", "more_hours": ".1f"}
-        model.currentIndexChanged.connect(self._start_over)
+        model.currentIndexChanged.connect(self._use_chosen_model)
         against.currentIndexChanged.connect(self._show_again)
 
     def refresh(self, scored: Scored) -> None:
         evaluation = scored.evaluation
         models = [name for name in evaluation.models if not evaluation.assessor or name != evaluation.assessor.name]
-        self._model.offer({"": "None"} | {name: name for name in models})
+        # A round does not record which model guided it. The form for a sample offers the first, too.
+        suggests = models and evaluation.is_sample and not (self._has_chosen_model or self._made_for)
+        self._model.offer({"": "None"} | {name: name for name in models}, models[0] if suggests else None)
         self._model_choice.setVisible(bool(models))
         differences = {_NEXT: "Differences from the next run"} | {run: f"Differences from {run}" for run in scored.runs}
         self._against.offer({"": "Scores"} | (differences if len(scored.runs) > 1 else {}))
@@ -223,6 +226,10 @@ class ForecastTab(_OnRequestTab):
             return shown
 
         return work
+
+    def _use_chosen_model(self) -> None:
+        self._has_chosen_model = True
+        self._start_over()
 
     def _show_again(self) -> None:
         """Another view of the same forecast costs nothing."""

@@ -98,6 +98,17 @@ def test_a_pool_for_models_leads_to_a_model_and_then_to_people(campaign, doing):
     assert next_step(campaign).title == "The model m has 2 pairs left"
     campaign.models.judge("m", function=lambda *_: 1)
     assert next_step(campaign).title == "Have people check the model"
+    campaign.pool.add_by_strategy("check", 1, with_model="m")
+    judge(campaign, "ana", lambda *_: 1)
+    assert leads_to(campaign) == "Results Forecast"
+
+
+def test_text_that_is_missing_does_not_hide_the_way_to_a_model(small, tmp_path):
+    small.runs.add(write_run(tmp_path / "late.run", {"1": ["d5", "unknown"]}))
+    small.pool.add_depth(2, models_only=True)
+    judge(small, "ana")
+    assert leads_to(small) == "model"
+    assert "1 pooled pair has no text" in attention(small)
 
 
 def test_a_team_is_followed_until_the_second_opinions_are_in_and_settled(small, tmp_path):

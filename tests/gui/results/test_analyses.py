@@ -88,9 +88,10 @@ def test_from_a_models_pool_to_a_leaderboard_with_intervals(user, campaign, tab,
     user.go_to("Results")
     assert "People judge only a sample" in user.text()
     tab("Forecast")
-    choose("Model", "robot")
     user.click("Make a forecast")
     assert user.find("Forecast").records() == campaign.results.forecast(with_model="robot").to_dict("records")
     choose("Show", "Differences from run3")
     expected = campaign.results.forecast_differences(baseline="run3", with_model="robot")
     assert user.find("Forecast").records() == expected.to_dict("records")
+    choose("Model", "None")
+    assert user.find("Model").currentText() == "None"
