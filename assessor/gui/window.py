@@ -139,6 +139,10 @@ class Window(QMainWindow):
         preferences().setValue("geometry", self.saveGeometry())
         self._close_campaign()
 
+    def _leave(self) -> None:
+        if self._may_leave():
+            self.show_start()
+
     def _may_leave(self) -> bool:
         question = (
             "A model is still judging, and leaving the campaign stops it.\n\n"
@@ -176,7 +180,7 @@ class Window(QMainWindow):
             menu.addAction("&Restore from a backup…", partial(self.restore, view.campaign.path))
         if view:
             menu.addSeparator()
-            menu.addAction("&Close", QKeySequence("Ctrl+W"), lambda: self._may_leave() and self.show_start())
+            menu.addAction("&Close", QKeySequence("Ctrl+W"), self._leave)
         menu.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
 
     def _fill_view_menu(self, menu: QMenu) -> None:
