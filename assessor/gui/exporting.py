@@ -86,7 +86,11 @@ class _ExportForm(Form):
         additions = self._additions.isChecked() and not self._additions.isHidden()
         fill_from = None if self._filling.isHidden() else self._filling.currentData()
         run = self._run.currentText() if kind == "run" else None
-        path = choose_save_path(self, f"Export {kind}", _LAYOUTS[kind, layout][1] if layout else _file_name(kind, run))
+        name = _LAYOUTS[kind, layout][1] if layout else _file_name(kind, run)
+        if kind == "qrels" and self._has_base:
+            # The usual name is likely that of the base qrels' own file.
+            name = f"{'added' if additions else 'extended'}-{name}"
+        path = choose_save_path(self, f"Export {kind}", name)
         if path is None:
             raise Cancelled
 

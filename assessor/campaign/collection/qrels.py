@@ -146,7 +146,7 @@ class CampaignQrels:
             lacking = sum(len(state.ungraded & state.without_text) for state in states) if fill_from is None else 0
             why = f" No text was imported for {lacking:,} of those." if lacking else ""
             notes.append(f"{counted(ungraded, 'pooled pair')} without a grade: left out, and so not relevant.{why}")
-        if disputes := count_open(states):
+        if disputes := count_open(states, additions_only=additions_only):
             notes.append(f"{counted(disputes, 'disagreement')} still open for adjudication.")
         return notes
 

@@ -30,7 +30,7 @@ def group_arrivals(transaction: Transaction, new: Sequence[RunRecord], given: Co
     groups = {name: label.group for name, label in load_labels(transaction).items() if label.group}
     names = {record.name for record in new}.difference(given)
     _regroup(transaction, late := {name: group for name, group in groups.items() if name in names})
-    notes = []
+    notes: list[str] = []
     if late:
         notes.append(
             Remark(f"Grouped as given earlier: {examples(f'{name} in {group}' for name, group in late.items())}.")

@@ -85,8 +85,12 @@ def dispute_of(state: TopicState, document: str) -> Dispute:
     return _dispute(state, document, _counting_in(state))
 
 
-def count_open(states: Iterable[TopicState]) -> int:
-    return sum(dispute.is_open for state in states for dispute in disputes_in(state))
+def count_open(states: Iterable[TopicState], *, additions_only: bool = False) -> int:
+    return sum(
+        dispute.is_open and not (additions_only and dispute.pair[1] in state.base_grades)
+        for state in states
+        for dispute in disputes_in(state)
+    )
 
 
 def _counting_in(state: TopicState) -> list[str]:

@@ -81,6 +81,13 @@ def test_only_grades_that_count_make_a_disagreement(disputed, tmp_path):
     assert disputed.adjudication.open_count() == 0
 
 
+def test_a_dispute_about_a_base_grade_is_no_caveat_of_the_additions(disputed, tmp_path):
+    assert "disagreement" in str(disputed.qrels.caveats(additions_only=True))
+    disputed.qrels.add(write_qrels(tmp_path / "q", {"1": {"d0": 1}}), assessor="nist", base=True)
+    assert "disagreement" in str(disputed.qrels.caveats())
+    assert "disagreement" not in str(disputed.qrels.caveats(additions_only=True))
+
+
 def test_what_moves_the_scores_most_comes_first(small, tmp_path):
     small.runs.remove("down", "up")
     small.qrels.add(write_qrels(tmp_path / "a", {"1": {"d0": 3, "d1": 0, "d5": 0, "d9": 0, "x": 2}}), assessor="ana")
