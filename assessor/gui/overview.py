@@ -12,6 +12,7 @@ from assessor.campaign.overview.milestones import Milestone
 from assessor.campaign.overview.overview import Standing
 from assessor.campaign.overview.tasks import Dialog, Link, Task
 from assessor.gui.page import Page
+from assessor.gui.permissions import edit_permissions
 from assessor.gui.preferences import read_notes, stated_start
 from assessor.gui.settings import edit_settings
 from assessor.gui.widgets import button, column, label, named, panel, row
@@ -149,6 +150,9 @@ class OverviewPage(Page):
                 make_varied(self)
             case "model":
                 self.model_wanted.emit(model)
+            case "permissions":
+                with self.acting():
+                    edit_permissions(self, self.campaign)
             case "settings":
                 with self.acting():
                     if notes := edit_settings(self, self.campaign):

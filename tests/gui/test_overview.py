@@ -108,3 +108,11 @@ def test_what_was_found_by_searching_ticks_neither_the_pool_nor_the_grades(user,
     desk.grade_found((desk.own_topics.write("ponds", "", "").id, "a"), 2)
     done = {each.link.text: each.done for each in campaign.overview.standing().milestones}
     assert (done["Topics"], done["Pool"], done["Graded"]) == (1, 0, 0)
+
+
+def test_the_overview_opens_the_permission_to_write_topics(user, campaign, tmp_path):
+    campaign.documents.add(write(tmp_path / "documents.tsv", "a\tgarden ponds\n"))
+    user.open(campaign, "Overview")
+    user.on_dialog(lambda form: (user.click("Write topics"), user.click("Save")))
+    user.click("Let assessors write them…")
+    user.wait_until(lambda: "Have the topics written" in user.text() and not QApplication.activeModalWidget())

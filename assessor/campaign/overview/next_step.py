@@ -75,9 +75,9 @@ def _topics(contents: Contents) -> Task:
     if contents.start == "documents":
         return Task(
             "Write the topics",
-            "A topic says what somebody is looking for. Assessors may write their own: see Permissions on Team.",
+            "A topic says what somebody is looking for. A list of questions will do, one on each line.",
             Link("Go to the topics", "Collection", "Topics"),
-            (_IMPORT_TOPICS, Link("Let assessors write them", "Team")),
+            (_IMPORT_TOPICS, Link("Let assessors write them…", dialog="permissions")),
         )
     whose = "qrels" if contents.start == "qrels" else "runs"
     advice = f"The ones that your {whose} are for: a TREC topic file, a table or JSON Lines."
@@ -118,7 +118,7 @@ def _judging(contents: Contents, work: Work) -> Task:
         return Task("Judge the pool", advice, desk, tuple(others))
     advice = f"{counted(work.left, 'pair is', 'pairs are')} left in the assessors' queues. "
     if contents.packets_are_out:
-        advice += "Drop the files that come back on this window."
+        advice += "Send a new packet to whoever needs one, and drop the files that come back on this window."
     else:
         advice += "Whoever judges elsewhere needs a packet, or an account on a server."
     return Task("Follow the judging", advice, Link("Go to Team", "Team", "Assessors"), (Link("Judge here", "Judge"),))

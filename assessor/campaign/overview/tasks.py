@@ -13,6 +13,7 @@ Dialog = Literal[
     "engine",
     "varied runs",
     "settings",
+    "permissions",
     "model",
 ]
 
