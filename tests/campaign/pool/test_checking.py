@@ -47,7 +47,10 @@ def test_the_forecast_is_of_peoples_grades_for_the_whole_pool(campaign, tmp_path
     final = campaign.results.table(["P@10"]).set_index("run").value[found.index]
     assert final.between(found.low, found.high).all()
     assert (found.forecast - final).abs().mean() < (by_model - final).abs().mean() / 2
-    assert (final - final["run3"])[differences.index].between(differences.low, differences.high).all()
+    apart = (found.forecast - found.forecast["run3"])[differences.index]
+    assert differences.difference.tolist() == pytest.approx(apart.tolist())
+    # One sample is one trial, in which a 95% interval may miss. benchmarks/replay.py counts how often.
+    assert (final - final["run3"])[differences.index].between(differences.low, differences.high).sum() >= 2
     assert ((differences.more_pairs == 0) == (differences.low * differences.high > 0)).all()
 
 
