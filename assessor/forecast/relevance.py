@@ -24,7 +24,8 @@ _CONTRAST = 0.4  # A share of how far the pair's topic is from the others.
 _AFTER_GREEDY = 1.5
 # A random sample measures the error on all open pairs together, which says only so much of one run's or one topic's.
 _AFTER_SAMPLE = 0.75
-# It reaches deep ranks, so that few pairs lie beyond it, but finds too few relevant ones there to fix the trend.
+# It reaches deep ranks, so that few pairs lie beyond it, but finds too few relevant ones there to fix the trend,
+# or to narrow any allowance.
 _DEEP = 0.4  # Per unit of log rank below the first page.
 _FIRST_PAGE = 10
 # A model's grades spread the scores, so the same error takes a larger change in them. It counts where no sample helps.
@@ -86,17 +87,18 @@ class Relevance:
         spread = 1
         if features.dissent is not None:
             causes, spread = np.column_stack([causes, _DISSENT * features.dissent[rows]]), _WITH_MODEL
+        deep = np.maximum(features.log_ranks[rows] - math.log(_FIRST_PAGE), 0)
         if evidence.is_sample:
-            deep = np.maximum(features.log_ranks[rows] - math.log(_FIRST_PAGE), 0)
             causes = np.column_stack([causes, spread * _DEEP * deep])
         shifts = [self._shift(step, evidence.chances) for step in range(len(self._steps))]
         caution = (_AFTER_GREEDY if evidence.greedy else 1) * (1 if evidence.is_sample else spread)
-        doubt = caution * max(float(shifts[0][1]) / _SHIFT, _AFTER_SAMPLE)
-        common = doubt * causes @ random.standard_normal((causes.shape[1], count), np.float32)
-        contrast = random.normal(0, doubt * _CONTRAST, count).astype(np.float32)
+        narrowing = max(float(shifts[0][1]) / _SHIFT, _AFTER_SAMPLE)
+        doubts = caution * np.where(deep > 1e-6, 1, narrowing).astype(np.float32)
+        common = doubts[:, None] * causes @ random.standard_normal((causes.shape[1], count), np.float32)
+        contrast = random.normal(0, _CONTRAST, count).astype(np.float32)
         for step, (mean, deviation) in enumerate(shifts):
             shift = random.normal(mean, deviation, count).astype(np.float32)
-            yield common + shift + np.outer(self._topic_levels(step)[features.topics[rows]], contrast)
+            yield common + shift + np.outer(doubts * self._topic_levels(step)[features.topics[rows]], contrast)
 
     def _topic_levels(self, step: int) -> Reals:
         """How much more readily than others each topic's pairs take this step."""
