@@ -82,7 +82,7 @@ def test_the_intervals_hold_on_dl20_whose_runs_are_short_and_far_apart(data, str
     options = {"strategy": strategy, "budgets": [17], "estimate": True, "round_size": 5}
     for point in play(*track(data / "dl20"), "nDCG@10", **options):
         assert point.covered >= 0.9
-        assert point.mean_width < 0.13 * caution, "The allowances are half as large again after a greedy strategy."
+        assert point.mean_width < 0.1 * caution, "The allowances are half as large again after a greedy strategy."
 
 
 def test_a_replay_can_be_cancelled():
