@@ -12,6 +12,7 @@ from assessor.errors import AssessorError
 from assessor.gui import theme
 from assessor.gui.work import Loader
 from assessor.model import Document, Original
+from assessor.structure import PLAIN
 
 _MISSING = "No picture"
 
@@ -19,7 +20,9 @@ _MOST_THUMBNAILS = 500
 
 
 def is_card(document: Document, settings: Settings) -> bool:
-    return bool(settings.picture_field) and not document.original
+    """A formatted text or a passage that names no picture is no product that lacks one."""
+    is_prose = document.structure != PLAIN or document.passage is not None
+    return bool(settings.picture_field) and not document.original and (bool(document.picture) or not is_prose)
 
 
 def missing_note(document: Document | None, settings: Settings) -> str:

@@ -4,6 +4,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QListWidget, QTabWidget
 
 from assessor import Campaign
+from assessor.formats.io.source import Origin
+from assessor.formats.parsers.html_structure import formatted_page
+from assessor.gui.pictures import missing_note
+from assessor.model import Document, Passage
 from tests.building import write, write_run
 from tests.gui.desk.seat import Seat
 from tests.mock_service import Answer, mock_service
@@ -77,6 +81,16 @@ def test_a_packet_shows_cards_and_asks_no_host(user, shop, service, tmp_path):
         "lost": ("Picture not fetched", False, False),
     }
     assert service.received == []
+
+
+def test_only_a_plain_record_is_said_to_lack_a_picture(shop):
+    shop.configure(picture_field="image")
+    documents = (
+        Document("mug", "Mug"),
+        Document("manual#1", text="Rinse it.", passage=Passage("manual", 1)),
+        formatted_page(Origin("test", "documents"), "<h1>Care</h1><ul><li>Rinse it."),
+    )
+    assert [missing_note(each, shop.settings) for each in documents] == ["No picture", "", ""]
 
 
 def test_rankings_side_by_side_are_cards(user, shop):
