@@ -32,8 +32,7 @@ class Sidebar(QListWidget):
 
 
 def _states(status: Status) -> dict[str, str]:
-    without_text = status.pooled_without_text + status.models_only_without_text
-    waiting = f"{without_text:,} without text" if without_text else ""
+    waiting = f"{status.held_up:,} without text" if status.held_up else ""
     pooled = status.pooled + status.models_only
     scored = f"on {counted(status.graded_topics, 'topic')}" if status.graded_topics else ""
     team = [counted(count, noun) for count, noun in ((status.people, "assessor"), (status.models, "model")) if count]

@@ -12,10 +12,10 @@ from assessor.store.queries.pool import load_rounds
 
 
 def missing_text(contents: Contents, work: Work) -> Task | None:
-    if not work.without_text:
+    if not work.status.held_up:
         return None
     fetch, bring = Link("Fetch the text", "Collection", "Documents"), Link("Import documents…", dialog="documents")
-    title = f"{counted(work.without_text, 'pooled pair has', 'pooled pairs have')} no text"
+    title = f"{counted(work.status.held_up, 'pooled pair has', 'pooled pairs have')} no text"
     advice = "Nobody is asked for a pair until its document is here."
     if contents.can_fetch_text:
         return Task(title, advice, fetch, (bring,))

@@ -6,7 +6,6 @@ from typing import Literal
 from assessor.campaign.state.assessors import BASE, MODEL, PERSON
 from assessor.campaign.state.context import Context
 from assessor.campaign.state.disputes import count_open
-from assessor.campaign.state.snapshots import Snapshot
 from assessor.campaign.state.status import Status, load_status
 from assessor.campaign.team.progress import dropouts, total_tallies
 from assessor.campaign.team.tallies import load_tallies
@@ -41,8 +40,6 @@ class Work:
     is_assigned: bool
     left: int
     """Pairs with text in people's queues, second opinions included; or, with nothing assigned, in anybody's."""
-    without_text: int
-    """Pairs that wait for their text. Those that have a grade all the same do not."""
     unassigned: int
     cannot_judge: int
     disputes: int
@@ -99,7 +96,6 @@ def load_work(context: Context) -> Work:
         status=load_status(context),
         is_assigned=bool(setup.owners),
         left=left,
-        without_text=_without_text(snapshot),
         unassigned=unassigned,
         cannot_judge=sum(len(each.unable) for each in tallies.values()),
         disputes=count_open(stoppable(snapshot.states.values())),
@@ -107,12 +103,4 @@ def load_work(context: Context) -> Work:
         release=last.number if last else None,
         released_on=last.created_at[:10] if last else "",
         changed_since_release=last is not None and last.qrels != snapshot.qrels(),
-    )
-
-
-def _without_text(snapshot: Snapshot) -> int:
-    return sum(
-        len(state.without_text & (state.to_judge - state.answered))
-        + sum(not pair.has_text for pair in state.models_only.values())
-        for state in snapshot.states.values()
     )

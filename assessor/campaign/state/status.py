@@ -27,6 +27,8 @@ class Status:
     models_only: int
     """Pairs that are pooled for models only, which `pooled` does not count."""
     models_only_without_text: int
+    held_up: int
+    """Pairs that would be judged, by people or a model, if they had their text."""
 
 
 def load_status(context: Context) -> Status:
@@ -34,6 +36,8 @@ def load_status(context: Context) -> Status:
     setup, states = snapshot.setup, snapshot.states.values()
     with context.database.read() as transaction:
         documents, runs = count_documents(transaction), load_records(transaction)
+    models_lack = sum(not pair.has_text for state in states for pair in state.models_only.values())
+    people_lack = sum(len((each.without_text & each.to_judge) - each.answered) for each in states if each.without_text)
     return Status(
         topics=len(states),
         topics_set_aside=len(setup.topics) - len(states),
@@ -49,5 +53,6 @@ def load_status(context: Context) -> Status:
         people=len(setup.counting(PERSON)),
         models=len(setup.counting(MODEL)),
         models_only=sum(len(state.models_only) for state in states),
-        models_only_without_text=sum(not pair.has_text for state in states for pair in state.models_only.values()),
+        models_only_without_text=models_lack,
+        held_up=models_lack + people_lack,
     )

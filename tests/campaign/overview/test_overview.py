@@ -156,6 +156,12 @@ def test_pairs_without_text_and_unfetched_pictures_need_attention_while_others_a
     assert list(attention(campaign)) == ["1 pooled pair has no text", "1 picture is not fetched"]
 
 
+def test_a_pair_with_a_base_grade_is_not_held_up_by_its_text(campaign, doing):
+    for step in ("topics", "runs", "qrels", "Pool"):
+        doing[step]()
+    assert (campaign.status().pooled_without_text, campaign.status().held_up) == (2, 1)
+
+
 def test_the_standing_loads_no_heavy_library(small):
     script = (
         "import sys; from assessor import Campaign; Campaign.open(sys.argv[1]).overview.standing();"
