@@ -43,6 +43,7 @@ class Work:
     unassigned: int
     cannot_judge: int
     disputes: int
+    """Not those of a blind sample, which measures agreement while the base grades stand."""
     models_left: dict[str, int]
     """By name, of the models that can be asked to go on."""
     release: int | None
@@ -98,7 +99,7 @@ def load_work(context: Context) -> Work:
         left=left,
         unassigned=unassigned,
         cannot_judge=sum(len(each.unable) for each in tallies.values()),
-        disputes=count_open(stoppable(snapshot.states.values())),
+        disputes=count_open(stoppable(snapshot.states.values()), additions_only=True),
         models_left={setup.assessors[who].name: totals[who].left for who in models if totals[who].left},
         release=last.number if last else None,
         released_on=last.created_at[:10] if last else "",

@@ -162,6 +162,15 @@ def test_a_pair_with_a_base_grade_is_not_held_up_by_its_text(campaign, doing):
     assert (campaign.status().pooled_without_text, campaign.status().held_up) == (2, 1)
 
 
+def test_a_blind_sample_that_differs_from_the_base_qrels_asks_for_no_decision(campaign, doing):
+    campaign.configure(base_sample=1)
+    for step in ("topics", "runs", "qrels", "Pool", "documents"):
+        doing[step]()
+    judge(campaign, "ana", lambda *_: 0)
+    assert (campaign.adjudication.open_count(), campaign.qrels.grades()["1"]["a"]) == (1, 2)
+    assert (leads_to(campaign), attention(campaign)) == ("Quality Release", {})
+
+
 def test_the_standing_loads_no_heavy_library(small):
     script = (
         "import sys; from assessor import Campaign; Campaign.open(sys.argv[1]).overview.standing();"
