@@ -18,7 +18,7 @@ from assessor.stopping import stoppable
 from assessor.store import tables
 from assessor.store.database import Transaction
 from assessor.store.queries import pool as stored
-from assessor.store.queries.documents import load_fingerprints
+from assessor.store.queries.documents import count_documents, load_fingerprints
 from assessor.store.queries.pictures import lacking_ids
 from assessor.store.queries.pool import SEARCH, Round
 from assessor.store.queries.settings import load_version
@@ -95,7 +95,11 @@ def add_round(
             drawn = ((topic, document) for topic, each in additions.items() for document in each.documents)
             stored.insert_chances(transaction, added.number, {pair: chances[pair] for pair in drawn})
         advance_revision(transaction)
-    return replace(_summary(new_round, additions, rate), number=added.number)
+    summary = replace(_summary(new_round, additions, rate), number=added.number)
+    if not summary.without_text:
+        return summary
+    with context.database.read() as transaction:
+        return replace(summary, before_documents=not count_documents(transaction))
 
 
 def withdraw_last_round(context: Context) -> None:

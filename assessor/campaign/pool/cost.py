@@ -104,6 +104,8 @@ class RoundSummary:
     """Of `to_judge`."""
     without_picture: int = 0
     """Documents of `to_judge` whose picture has not been fetched."""
+    before_documents: bool = False
+    """The campaign has none yet. That is the usual order, so the lack of text is then nothing to warn of."""
 
     @property
     def new_pairs(self) -> int:
@@ -115,7 +117,7 @@ class RoundSummary:
 
     @property
     def has_warnings(self) -> bool:
-        return bool(self.notes or self.without_text or self.without_picture)
+        return bool(self.notes or (self.without_text and not self.before_documents) or self.without_picture)
 
     def __str__(self) -> str:
         size = counted(self.pool_size, "pair")
@@ -127,6 +129,8 @@ class RoundSummary:
         if self.models_only:
             added = f"{counted(self.new_pairs, 'new pair')} for models only, which nobody has to judge"
         lacking = f" No text yet for {self.without_text:,} of the pairs to judge." if self.without_text else ""
+        if self.without_text and self.before_documents:
+            lacking = " Next, import the documents."
         if self.without_picture:
             lacking += f" Fetch the pictures of {counted(self.without_picture, 'document')} before judging."
         did, has = ("This would add", "would have") if self.number is None else (f"Round {self.number} added", "has")

@@ -37,6 +37,16 @@ def test_deepening_adds_only_the_new_pairs_and_keeps_the_judgments(small):
     assert small.pool.rounds()[["description", "pairs"]].values.tolist() == [["Depth 3", 12], ["Depth 4", 4]]
 
 
+def test_missing_text_is_a_warning_only_once_there_are_documents(campaign, tmp_path):
+    campaign.topics.write(Topic("1", "ponds"))
+    campaign.runs.add(write_run(tmp_path / "one.run", {"1": "ab"}))
+    first = campaign.pool.add_depth(1)
+    assert (first.has_warnings, str(first).endswith(". Next, import the documents.")) == (False, True)
+    campaign.documents.add(write_documents(tmp_path / "documents.jsonl", {"a": "A pond"}))
+    second = campaign.pool.add_depth(2)
+    assert (second.has_warnings, "No text yet for 1" in str(second)) == (True, True)
+
+
 def test_a_dry_run_a_repeat_and_a_cancelled_round_add_nothing(small):
     def cancel(step, share):
         if step == "Saving the pool":
