@@ -10,7 +10,6 @@ from assessor.formats.io import source
 from assessor.formats.io.source import InputFile
 
 _SPACE = re.compile(r"[ \t\r\n\ufeff]*")
-_ARRAY_OF_OBJECTS = re.compile(r"\[\s*\{")
 DECODER = json.JSONDecoder()
 _MARGIN = 64
 """A value that ends this near the end of the text read so far may be a number cut short."""
@@ -53,9 +52,6 @@ class Cursor:
             self._move(space.end() if space else self._at)
             if self._at < len(self._text) or not self._read_more():
                 return self._text[self._at : self._at + 1]
-
-    def at_objects(self) -> bool:
-        return bool(_ARRAY_OF_OBJECTS.match(self._text, self._at))
 
     def unexpected(self, expected: str) -> InputError:
         return invalid(self.file, json.JSONDecodeError(f"Expecting {expected}", "", 0), self.line)
