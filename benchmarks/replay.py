@@ -51,7 +51,7 @@ TRACKS = (
     Track("dl19", 10, "nDCG@10", (6, 12, 17, 29, 44), (6, 17, 29), live_round=5),
     Track("dl20", 10, "nDCG@10", (), (6, 17, 29), live_round=5),
     Track("cranfield", 10, "nDCG@10", (), (3, 6, 17), live_round=5),
-    # None of the forecast's constants was chosen with a look at these. Keep it so.
+    # None of the forecast's constants was fitted to these. Keep it so.
     Track("robust03", 20, "nDCG@20", (), (10, 30), live_round=10),
     Track("dl19", 20, "MAP@20", (), (10, 30), live_round=5, level=2),
     Track("dl20", 5, "P@5", (), (5, 15), live_round=5, level=2),
