@@ -226,13 +226,11 @@ def _pair_rows(file: InputFile, known_topics: Sequence[Topic], scale: Scale | No
                 yield ({"run": name} if name else {}) | cells
 
 
-def guess_kind(source: Source, options: ReadOptions) -> Kind | None:
-    """What a dropped file or folder holds, or None where that cannot be told."""
-    return next(reversed(guess_kinds(source, options)), None)
-
-
 def guess_kinds(source: Source, options: ReadOptions) -> tuple[Kind, ...]:
-    """The last is what the file is for. Those before it are what else it can supply."""
+    """What a dropped file or folder holds, if that can be told. The last is what it is for.
+
+    Those before it are what else it can supply.
+    """
     if is_dataset(source):
         return ()
     views = {kind: preview(source, kind, replace(options, skip_broken=True)) for kind in _HINTS}

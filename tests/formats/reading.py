@@ -4,6 +4,7 @@ import pytest
 
 from assessor.errors import AssessorError
 from assessor.formats.options import ReadOptions
+from assessor.formats.preview import guess_kinds
 from assessor.formats.readers.documents import read_documents
 from assessor.formats.readers.groups import read_groups
 from assessor.formats.readers.pool import read_pool
@@ -49,3 +50,7 @@ def following_the_advice(kind, path, notes=None):
     except AssessorError as error:
         option = error.message.options[0]
     return read(kind, path, notes, **{option.name: option.value or True})
+
+
+def guess_kind(source, options):
+    return next(reversed(guess_kinds(source, options)), None)

@@ -3,8 +3,9 @@ import gzip
 import pytest
 
 from assessor.formats.options import ReadOptions
-from assessor.formats.preview import Preview, guess_kind, preview
+from assessor.formats.preview import Preview, preview
 from assessor.model import Topic
+from tests.formats.reading import guess_kind
 from tests.formats.samples import SAMPLES
 
 

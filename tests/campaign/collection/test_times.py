@@ -3,9 +3,9 @@ import pytest
 
 from assessor import AssessorError, Campaign, ReadOptions
 from assessor.errors import ReplaceNeeded
-from assessor.formats.preview import guess_kind
 from assessor.model import Topic
 from tests.building import write
+from tests.formats.reading import guess_kind
 
 pytestmark = pytest.mark.engines("file")
 

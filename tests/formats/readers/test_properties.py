@@ -11,12 +11,11 @@ from assessor.formats.io import source
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
 from assessor.formats.parsers.id_filter import IdFilter
-from assessor.formats.preview import guess_kind
 from assessor.formats.readers.runs import general_runs
 from assessor.formats.registry import format_names, recognise
 from tests.formats.readers.fast import fast_run
 from tests.formats.readers.test_documents import PAGE, response
-from tests.formats.reading import rankings, read
+from tests.formats.reading import guess_kind, rankings, read
 from tests.formats.samples import KINDS, SAMPLES
 
 NOISE = [

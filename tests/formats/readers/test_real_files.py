@@ -4,10 +4,10 @@ import pytest
 
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
-from assessor.formats.preview import guess_kind, preview
+from assessor.formats.preview import preview
 from assessor.formats.readers.runs import general_runs
 from tests.formats.readers.fast import fast_run
-from tests.formats.reading import rankings, read, refusal
+from tests.formats.reading import guess_kind, rankings, read, refusal
 
 COUNTS = {
     "topics/beir-scifact-queries.jsonl": 1109,
