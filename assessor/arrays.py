@@ -14,8 +14,14 @@ Hashes = NDArray[np.uint64]
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, which spreads a product's upper bits well.
 _HASHED_WORDS = 8
-_HASHED_AT_ONCE = 1 << 15  # Temporary arrays then stay in the processor's cache.
-_COMPARED_AT_ONCE = 1 << 14
+_HASHED_AT_ONCE = 1 << 17  # Temporary arrays then stay in the processor's cache.
+_COMPARED_AT_ONCE = 1 << 16
+_LARGEST_KEPT = 30 << 20  # Freeing more than 32 MiB has no such effect.
+
+
+def keep_freed_memory() -> None:
+    """glibc gives large blocks back to the system, and pays for each page again, until it has freed a larger one."""
+    np.empty(_LARGEST_KEPT, np.uint8)
 
 
 def to_arrow(numbers: NDArray[Any]) -> pa.Array:
@@ -80,13 +86,14 @@ def _hash_strings(strings: pa.StringArray) -> Hashes:
     """Of their last bytes, eight at a time, since Arrow does not give out its own hashes."""
     _, offsets, data = strings.buffers()
     bounds = np.frombuffer(offsets, np.int32, len(strings) + 1, 4 * strings.offset).astype(np.int64)
-    padding = 8 * _HASHED_WORDS
-    padded = bytes(padding) + memoryview(data or b"")[bounds[0] : bounds[-1]]
-    word_at = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
-    ends, lengths, hashes = bounds[1:] + (padding - bounds[0]), np.diff(bounds), np.zeros(len(strings), np.uint64)
-    for back in range(min(-(-int(lengths.max()) // 8) * 8, padding), 0, -8):
+    lengths, hashes = np.diff(bounds), np.zeros(len(strings), np.uint64)
+    width = 8 * min(max(-(-int(lengths.max()) // 8), 1), _HASHED_WORDS)
+    padded = bytes(width) + memoryview(data or b"")[bounds[0] : bounds[-1]]
+    tails = np.ndarray(len(padded) - width + 1, f"V{width}", padded, strides=(1,))[bounds[1:] - bounds[0]]
+    shortest = lengths.min()
+    for back, word in zip(range(width, 0, -8), tails.view("<u8").reshape(len(strings), -1).T, strict=True):
         # The shift drops the bytes before the string's start. A word that is all before it leaves the hash at 0.
-        hashes ^= word_at[ends - back] >> (8 * np.maximum(back - lengths, 0)).view(np.uint64)
+        hashes ^= word if back <= shortest else word >> (8 * np.maximum(back - lengths, 0)).view(np.uint64)
         hashes *= _MIXER
         hashes ^= hashes >> np.uint64(29)
     return hashes

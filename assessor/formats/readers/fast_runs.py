@@ -20,8 +20,8 @@ _COMMENT = re.compile(rb"^[ \t\r]*#.*\n", re.MULTILINE)
 _DESCRIPTION = re.compile(rb"<SYSDESC>.*</SYSDESC>[ \t\r]*\n")
 _FIRST_CELL = re.compile(rb"\S+[ \t]")
 _TAGS_SAMPLED = 100
-_SLICE = 1 << 17
-"""Small enough for NumPy's temporary arrays to stay in the processor's cache."""
+_SLICE = 1 << 19
+"""Small enough for temporary arrays to stay in the processor's cache. Less makes threads trade Python's lock too often."""
 
 Positions = NDArray[np.int32]
 

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assessor.arrays import has_repeat, to_numpy, to_strings
+from assessor.arrays import has_repeat, keep_freed_memory, to_numpy, to_strings
 from assessor.errors import AssessorError, InputError, Message, Option, sentences
 from assessor.formats.cells import NOT_IN_IDS, number, quoted, whole_number
 from assessor.formats.io.inputs import input_files
@@ -196,6 +196,7 @@ def _read_all(
             return error
 
     progress("Reading runs", 0.0)
+    keep_freed_memory()
     may_skip = any(given.file.options.skip_broken for given in inputs)
     broken: list[InputError] = []
     labels: dict[str, str] = {}
