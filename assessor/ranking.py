@@ -71,7 +71,7 @@ class Run:
         tied[1:] &= ordered[1:] == ordered[:-1]
         misranked = 0 if ranks is None else _misranked_topics(ranks.take(order), offsets, continues, tied)
         _break_ties(order, tied, documents)
-        return cls(name, tag, topic_ids, offsets, documents.take(to_arrow(order)), ordered, misranked)
+        return cls(name, tag, topic_ids, offsets, _take(documents, order), ordered, misranked)
 
     @classmethod
     def of_parts(cls, name: str, parts: list["Run"]) -> "Run":
@@ -118,11 +118,20 @@ def _topics_of(lines: Ints, offsets: Ints) -> list[int]:
     return topics
 
 
+def _in_ties(tied: Mask) -> Ints:
+    return np.flatnonzero(tied | np.roll(tied, -1))
+
+
+def _take(documents: pa.Array, lines: Ints) -> pa.StringArray:
+    taken = documents.take(to_arrow(lines))
+    return taken.dictionary_decode() if pa.types.is_dictionary(taken.type) else taken
+
+
 def _break_ties(order: Ints, tied: Mask, documents: pa.Array) -> None:
     """Sort by document id each stretch of lines with one score. `tied` marks all of a stretch but its first line."""
-    places = np.flatnonzero(tied | np.roll(tied, -1))
+    places = _in_ties(tied)
     lines = order[places]
-    columns = [to_arrow(np.cumsum(~tied[places])), documents.take(to_arrow(lines))]
+    columns = [to_arrow(np.cumsum(~tied[places])), _take(documents, lines)]
     ties = pa.RecordBatch.from_arrays(columns, names=["stretch", "document"])
     by_document = pc.sort_indices(ties, [("stretch", "ascending"), ("document", "descending")])
     order[places] = lines[to_numpy(by_document, np.int64)]
@@ -132,9 +141,14 @@ def _misranked_topics(ranks: Ints, offsets: Ints, continues: Mask, tied: Mask) -
     """Count the topics in which a line has a better rank than one with a higher score."""
     if not ((ranks[1:] < ranks[:-1]) & continues[1:]).any():
         return 0
-    starts = np.flatnonzero(~tied)
-    overtakes = np.minimum.reduceat(ranks, starts)[1:] < np.maximum.reduceat(ranks, starts)[:-1]
-    return len(_topics_of(starts[1:][overtakes & continues[starts[1:]]], offsets))
+    # Among lines with one score, the first stands for their best rank and the last for their worst.
+    best, worst = ranks.copy(), ranks.copy()
+    if len(places := _in_ties(tied)):
+        starts = np.flatnonzero(~tied[places])
+        best[places[starts]] = np.minimum.reduceat(ranks[places], starts)
+        worst[places[np.append(starts[1:], 0) - 1]] = np.maximum.reduceat(ranks[places], starts)
+    overtakes = (best[1:] < worst[:-1]) & continues[1:] & ~tied[1:]
+    return len(_topics_of(np.flatnonzero(overtakes) + 1, offsets))
 
 
 @dataclass(frozen=True, eq=False)

@@ -234,7 +234,7 @@ class InputFile:
     @cached_property
     def head_lines(self) -> list[str]:
         """The first lines that are not blank."""
-        lines = re.split(r"\r*\n|\r", self.head, maxsplit=200)
+        lines = (re.sub(r"\r+\n?", "\n", self.head) if "\r" in self.head else self.head).split("\n", 200)
         if len(lines) > 200 or (len(lines) > 1 and len(self.start) == HEAD):
             lines.pop()
         return [line for line in lines if line.strip()]

@@ -21,7 +21,7 @@ _DESCRIPTION = re.compile(rb"<SYSDESC>.*</SYSDESC>[ \t\r]*\n")
 _FIRST_CELL = re.compile(rb"\S+[ \t]")
 _TAGS_SAMPLED = 100
 _SLICE = 1 << 19
-"""Small enough for temporary arrays to stay in the processor's cache. Less makes threads trade Python's lock too often."""
+"""Temporary arrays stay in the processor's cache. With less, threads would trade Python's lock too often."""
 
 Positions = NDArray[np.int32]
 
@@ -32,7 +32,8 @@ class Lines:
 
     stretch_topics: pa.StringArray
     stretch_lengths: Ints
-    documents: pa.StringArray
+    documents: pa.Array
+    """Of strings, or of references into the file's bytes, which are copied only once they are in order."""
     ranks: Floats
     scores: Floats
 
@@ -41,7 +42,7 @@ class Lines:
         return cls(
             pa.concat_arrays([part.stretch_topics for part in parts]),
             np.concatenate([part.stretch_lengths for part in parts]),
-            pa.concat_arrays([part.documents for part in parts]),
+            pa.concat_arrays([part.documents.dictionary_decode() for part in parts]),
             np.concatenate([part.ranks for part in parts]),
             np.concatenate([part.scores for part in parts]),
         )
@@ -125,7 +126,8 @@ def _lines(block: bytes, gaps: Positions, layout: tuple[str, ...]) -> Lines | No
     topics = cells("topic")
     changes = to_numpy(pc.indices_nonzero(pc.not_equal(topics[2:], topics[:-2])), np.int64) + 2
     firsts = np.append(0, changes)
-    documents = cells("document").take(to_arrow(np.arange(0, len(topics), 2, dtype=np.int32)))
+    places = to_arrow(np.arange(0, len(topics), 2, dtype=np.int32))
+    documents = pa.DictionaryArray.from_arrays(places, cells("document"), safe=False)
     return Lines(topics.take(to_arrow(firsts)), np.diff(firsts // 2, append=len(ranks)), documents, ranks, scores)
 
 
