@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from assessor.arrays import to_arrow, to_numpy
+from assessor.arrays import Number, to_arrow, to_numpy
 from assessor.formats.io.source import InputFile
 from assessor.ranking import Floats, Ints
 
@@ -34,7 +35,7 @@ class Lines:
     stretch_lengths: Ints
     documents: pa.Array
     """Of strings, or of references into the file's bytes, which are copied only once they are in order."""
-    ranks: Floats
+    ranks: Ints
     scores: Floats
 
     @classmethod
@@ -119,8 +120,8 @@ def _lines(block: bytes, gaps: Positions, layout: tuple[str, ...]) -> Lines | No
         return _every_other(block, befores[name] + 1, ends[name])
 
     try:
-        ranks = _numbers(cells("rank"))
-        scores = _numbers(cells("score")) if "score" in layout else -ranks
+        ranks = _whole_numbers(cells("rank"))
+        scores = _numbers(cells("score"), np.float64) if "score" in layout else -ranks.astype(np.float64)
     except pa.ArrowInvalid:
         return None
     topics = cells("topic")
@@ -139,8 +140,24 @@ def _every_other(block: bytes, starts: Positions, ends: Positions) -> pa.StringA
     return pa.Array.from_buffers(pa.string(), len(bounds) - 1, list(map(pa.py_buffer, (is_cell, bounds, block))))
 
 
-def _numbers(cells: pa.StringArray) -> Floats:
-    return np.frombuffer(cells.cast(pa.float64()).buffers()[1], np.float64, len(cells))[::2].copy()
+def _numbers(cells: pa.StringArray, kind: type[Number]) -> NDArray[Number]:
+    return np.frombuffer(cells.cast(pa.from_numpy_dtype(kind)).buffers()[1], kind, len(cells))[::2].copy()
+
+
+def _whole_numbers(cells: pa.StringArray) -> Ints:
+    """Digits alone are read fastest as integers. That would also accept 0x10, and refuse 1.0."""
+    _, bounds, data = cells.buffers()
+    seconds = np.frombuffer(data, np.uint8)[1:].take(np.frombuffer(bounds, np.int32)[::2])
+    if seconds.max() <= ord("9"):
+        with suppress(pa.ArrowInvalid):
+            return _numbers(cells, np.int32).astype(np.int64)
+    if not are_whole(numbers := _numbers(cells, np.float64)):
+        raise pa.ArrowInvalid
+    return numbers.astype(np.int64)
+
+
+def are_whole(ranks: Floats) -> bool:
+    return bool((np.abs(ranks) < 1e15).all() and (ranks == np.floor(ranks)).all())
 
 
 def _some_tags(block: bytes) -> set[bytes]:

@@ -283,7 +283,7 @@ def _fast_frame(file: InputFile, notes: list[str], known_topics: Sequence[Topic]
     given = run_columns(file)
     if given is None or given.columns == _BEIR_QRELS or not np.isfinite(given.scores).all():
         return None
-    if given.ranks is not None and not _are_whole(given.ranks):
+    if given.ranks is not None and not fast_runs.are_whole(given.ranks):
         return None
     if any(not each or NOT_IN_IDS.search(each) for each in _unusual_ids(given.documents)):
         return None
@@ -298,10 +298,6 @@ def _fast_frame(file: InputFile, notes: list[str], known_topics: Sequence[Topic]
         return None
     notes += own_notes
     return run
-
-
-def _are_whole(ranks: Floats) -> bool:
-    return bool((np.abs(ranks) < 1e15).all() and (ranks == np.floor(ranks)).all())
 
 
 def fast_parts(file: InputFile, reduce: Callable[[Run], Kept]) -> list[Kept]:
@@ -328,10 +324,10 @@ def _fast_whole(file: InputFile, layout: tuple[str, ...]) -> Run | None:
 
 
 def _fast_part(file: InputFile, lines: fast_runs.Lines | None, layout: tuple[str, ...]) -> Run | None:
-    if lines is None or not (np.isfinite(lines.scores).all() and _are_whole(lines.ranks)):
+    if lines is None or not np.isfinite(lines.scores).all():
         return None
     name, tag = run_name(file.path), _first_tag(file) if "tag" in layout else ""
-    run = Run.from_lines(name, tag, lines.topics, lines.documents, lines.scores, lines.ranks.astype(np.int64))
+    run = Run.from_lines(name, tag, lines.topics, lines.documents, lines.scores, lines.ranks)
     if "score" not in layout:
         shares_rank = not all(np.diff(run.scores[start:end]).all() for start, end in pairwise(run.offsets.tolist()))
         if shares_rank or _mostly_falls(lines.ranks, pc.run_end_decode(lines.topics)):
@@ -413,7 +409,7 @@ def _scores_of_positions(file: InputFile, pairs: PairColumns, ranks: list[int | 
     return -positions
 
 
-def _mostly_falls(ranks: Floats, topics: pa.StringArray) -> bool:
+def _mostly_falls(ranks: Floats | Ints, topics: pa.StringArray) -> bool:
     """From one line of a topic to the next."""
     steps = np.diff(ranks)[np.diff(to_numpy(topics.dictionary_encode().indices, np.int64)) == 0]
     return len(steps) > 1 and float(np.mean(steps < 0)) > 0.75

@@ -61,6 +61,15 @@ def test_the_fast_and_the_general_run_parser_agree(write, monkeypatch, chunk):
     assert compared > 150
 
 
+@pytest.mark.parametrize("rank", ["7", "-7", "+7", "7.0", "7e0", "3000000000", "0x10", "0X10", "-0x10", "7.5", "1e16"])
+def test_the_fast_parser_takes_only_whole_decimal_ranks(write, rank):
+    found = fast_run(InputFile(write(f"1 Q0 a 1 2.0 tag\n1 Q0 b {rank} 1.0 tag\n"), "runs", ReadOptions()))
+    if "x" in rank.lower() or rank in ("7.5", "1e16"):
+        assert found is None
+    else:
+        assert found.misranked_topics == (rank == "-7")
+
+
 @pytest.mark.parametrize(
     ("header", "line"),
     [
