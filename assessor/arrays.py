@@ -143,4 +143,5 @@ def offsets_of(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
 def ranges(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
     """`range(start, start + length)` for each, one after another."""
     offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    shifts, places = starts - offsets[:-1], np.arange(offsets[-1])
+    return places + np.repeat(shifts, lengths) if shifts.any() else places

@@ -128,7 +128,9 @@ def _lines(block: bytes, gaps: Positions, layout: tuple[str, ...]) -> Lines | No
     changes = to_numpy(pc.indices_nonzero(pc.not_equal(topics[2:], topics[:-2])), np.int64) + 2
     firsts = np.append(0, changes)
     places = to_arrow(np.arange(0, len(topics), 2, dtype=np.int32))
-    documents = pa.DictionaryArray.from_arrays(places, cells("document"), safe=False)
+    # Nothing refers to the nulls, and Arrow copies faster from an array that has none.
+    ids = pa.Array.from_buffers(pa.string(), len(topics), [None, *cells("document").buffers()[1:]])
+    documents = pa.DictionaryArray.from_arrays(places, ids, safe=False)
     return Lines(topics.take(to_arrow(firsts)), np.diff(firsts // 2, append=len(ranks)), documents, ranks, scores)
 
 
