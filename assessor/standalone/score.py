@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from assessor.errors import AssessorError, InputError, Message, Option
 from assessor.formats.options import Input, ReadOptions, Source, about_grades
+from assessor.formats.readers.fast_qrels import plain_qrels
 from assessor.formats.readers.qrels import one_grade_per_pair, read_graded
 from assessor.formats.readers.runs import read_runs, reduced_runs
 from assessor.formats.readers.topic_ids import stable_id
@@ -62,6 +63,8 @@ def score_files(
 
 def _read_qrels(source: Input, options: ReadOptions, notes: list[str]) -> tuple[Qrels, Mapping[str, str]]:
     """With a name for each topic that they give by its query."""
+    if plain := plain_qrels(source, options):
+        return plain, {}
     files = read_graded(source, options, notes, (), None)
     names = {key: topic_name(Topic(key, query)) for each in files for key, query in each.pairs.queries.items()}
     return one_grade_per_pair(files, notes), names

@@ -20,6 +20,7 @@ from assessor.formats.io.parallel import map_ahead
 from assessor.formats.io.source import InputFile, Origin
 from assessor.formats.options import Input, ReadOptions, Source, is_list, is_path, lists_documents
 from assessor.formats.parsers.delimited import spaced_rows
+from assessor.formats.parsers.plain_columns import are_whole
 from assessor.formats.parsers.responses import Folder
 from assessor.formats.readers import fast_runs
 from assessor.formats.readers.pairs import PairColumns, check_ids, fixed_layout, read_pairs
@@ -283,7 +284,7 @@ def _fast_frame(file: InputFile, notes: list[str], known_topics: Sequence[Topic]
     given = run_columns(file)
     if given is None or given.columns == _BEIR_QRELS or not np.isfinite(given.scores).all():
         return None
-    if given.ranks is not None and not fast_runs.are_whole(given.ranks):
+    if given.ranks is not None and not are_whole(given.ranks):
         return None
     if any(not each or NOT_IN_IDS.search(each) for each in _unusual_ids(given.documents)):
         return None

@@ -11,6 +11,8 @@ from assessor.formats.io import source
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
 from assessor.formats.parsers.id_filter import IdFilter
+from assessor.formats.readers.fast_qrels import plain_qrels
+from assessor.formats.readers.qrels import read_qrels
 from assessor.formats.readers.runs import general_runs
 from assessor.formats.registry import format_names, recognise
 from tests.formats.readers.fast import fast_run
@@ -59,6 +61,37 @@ def test_the_fast_and_the_general_run_parser_agree(write, monkeypatch, chunk):
             assert (fast.tag, fast.misranked_topics, []) == (general.tag, general.misranked_topics, notes), data
             compared += 1
     assert compared > 150
+
+
+def random_qrels(rng):
+    gap, iterations = rng.choice(" \t"), rng.choice([["0"], ["0"], ["Q0"], ["0", "1", "2"]])
+    lines = []
+    for place in range(rng.randrange(2, 14)):
+        topic = rng.choice(["1", "01", "t-2"] * 20 + ["1.0", "all", "#1", "<a>"])
+        document = rng.choice([f"d{rng.randrange(90)}"] * 20 + ["0", str(place), "é"])
+        grade = rng.choice(["0", "1", "2", "-1"] * 15 + ["1.0", "1e0", "+1", "0x1", "L1", "2.5", "9999", "true"])
+        lines.append(gap.join([topic, rng.choice(iterations), document, grade]) + "\n")
+    return "".join(lines).encode()
+
+
+@pytest.mark.parametrize("chunk", [40, source.CHUNK], ids=["in-parts", "whole"])
+def test_the_fast_and_the_general_qrels_parser_agree(write, monkeypatch, chunk):
+    monkeypatch.setattr(source, "CHUNK", chunk)
+    rng, compared = random.Random(chunk), 0
+    for _ in range(1000):
+        data = mutated(rng, random_qrels(rng), rng.choice([0, 0, 1, 2]))
+        path, fast, notes = write(data), None, []
+        with suppress(AssessorError):
+            fast = plain_qrels(path, ReadOptions())
+        if fast:
+            assert (repr(fast), []) == (repr(read_qrels(path, ReadOptions(), notes)), notes), data
+            compared += 1
+    assert compared > 100
+
+
+@pytest.mark.parametrize("line", ["1 d{0} {0} 1\n", "1 {0} 0 0\n"], ids=["a run", "shifted"])
+def test_the_fast_qrels_parser_leaves_other_files_of_four_columns_to_be_refused(write, line):
+    assert plain_qrels(write("".join(map(line.format, range(1, 12)))), ReadOptions()) is None
 
 
 @pytest.mark.parametrize("rank", ["7", "-7", "+7", "7.0", "7e0", "3000000000", "0x10", "0X10", "-0x10", "7.5", "1e16"])
