@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from assessor.arrays import to_arrow
 from assessor.campaign.state.context import Context
 from assessor.errors import Message, Option
@@ -27,18 +29,19 @@ class PassageRuns:
 def passage_runs(context: Context, runs: RunSet, qrels: Qrels) -> PassageRuns | None:
     """Going by the top of some rankings."""
     topics = [index for index, topic in enumerate(runs.topics) if topic in qrels][:SAMPLED_TOPICS]
-    tops: dict[str, list[Pair]] = {
-        name: [
-            (runs.topics[topic], each)
-            for topic in topics
-            for each in runs.pair_documents.take(to_arrow(runs.ranking(run, topic)[:SAMPLED_DEPTH])).to_pylist()
-        ]
+    numbers = {
+        name: [number for topic in topics for number in runs.ranking(run, topic)[:SAMPLED_DEPTH].tolist()]
         for run, name in stoppable(enumerate(runs.names))
     }
+    distinct = np.array(list(set[int]().union(*numbers.values())), np.int64)
+    ids = runs.pair_documents.take(to_arrow(distinct)).to_pylist()
+    of_topics = [runs.topics[topic] for topic in runs.pair_topics[distinct].tolist()]
+    pairs: dict[int, Pair] = dict(zip(distinct.tolist(), zip(of_topics, ids, strict=True), strict=True))
+    tops = {name: list(map(pairs.__getitem__, each)) for name, each in numbers.items()}
     with context.database.read() as transaction:
-        ids = {each for pairs in tops.values() for _, each in pairs} if any_passage(transaction) else ()
-        parents = load_parents(transaction, ids)
-    if names := [name for name, pairs in tops.items() if any(parents.get(d) in qrels[t] for t, d in pairs)]:
+        parents = load_parents(transaction, set(ids) if any_passage(transaction) else ())
+    in_graded = {(topic, each) for topic, each in pairs.values() if parents.get(each) in qrels[topic]}
+    if names := [name for name, top in tops.items() if not in_graded.isdisjoint(top)]:
         return PassageRuns(names, None)
-    patterns = {name: pattern for name, pairs in stoppable(tops.items()) if (pattern := likely_pattern(pairs, qrels))}
+    patterns = {name: pattern for name, top in stoppable(tops.items()) if (pattern := likely_pattern(top, qrels))}
     return PassageRuns(list(patterns), next(iter(patterns.values()))) if patterns else None
