@@ -54,9 +54,13 @@ class Marker:
                 self._steps_by_key[key].append(number)
         self._hits = lru_cache(maxsize=100_000)(self._look_up)
         self._known_piece = lru_cache(maxsize=100_000)(self._hits_in_piece)
+        self._known_text = lru_cache(maxsize=16)(self._marks_in)
 
     def find(self, text: str) -> list[Mark]:
         """Sorted marks that do not overlap. Own terms win over the topic's, and earlier ones over later ones."""
+        return list(self._known_text(text))
+
+    def _marks_in(self, text: str) -> list[Mark]:
         return _flatten(list(self._matches(text)))
 
     def _matches(self, text: str) -> Iterator[Mark]:

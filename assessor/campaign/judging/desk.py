@@ -21,7 +21,6 @@ from assessor.store.database import Transaction
 from assessor.store.queries import desk as stored
 from assessor.store.queries import log
 from assessor.store.queries.documents import load_document
-from assessor.store.queries.originals import any_originals
 from assessor.store.queries.settings import Settings, Version, load_version
 
 
@@ -106,11 +105,6 @@ class Desk:
         place = self._place
         wanted = place.queue.next_document(place.document.id) if place.queue and place.document else None
         return self.review.document(wanted) if wanted else None
-
-    def has_originals(self) -> bool:
-        """Whether the campaign holds any picture or PDF."""
-        with self._database.read() as transaction:
-            return any_originals(transaction)
 
     def progress(self) -> TopicProgress | None:
         return self._place.queue.progress() if self._place.queue else None

@@ -1,4 +1,4 @@
-"""Reading the next document while the assessor reads this one, so that its page or picture can be prepared."""
+"""Reading the next document while the assessor reads this one, to prepare its marks, page or picture."""
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -6,7 +6,7 @@ from assessor.gui.desk.card import prepare_picture
 from assessor.gui.desk.document_pane import DocumentPane
 from assessor.gui.desk.writer import Writer
 from assessor.gui.work import Loader
-from assessor.model import Document, Topic
+from assessor.model import Document
 
 _PAINT_FIRST_MILLISECONDS = 30
 
@@ -17,24 +17,25 @@ class Ahead(QObject):
     def __init__(self, pane: DocumentPane, writer: Writer) -> None:
         super().__init__(pane)
         self._pane, self._writer = pane, writer
-        self._plain_topic: Topic | None = None
-        """The topic in which the campaign was last found to have only text, for which nothing is prepared."""
         self._loader = Loader(self)
         self._soon = QTimer(self, singleShot=True, interval=_PAINT_FIRST_MILLISECONDS)
         self._soon.timeout.connect(self._read)
 
     def look(self) -> None:
-        state = self._writer.state
-        if state.document and (state.topic != self._plain_topic or state.document.original or state.document.picture):
+        if self._writer.state.document:
             self._soon.start()
 
     def _read(self) -> None:
         desk, state = self._writer.session.desk, self._writer.state
 
         def read() -> Document | None:
-            self._plain_topic = None if desk.has_originals() else state.topic
             prepare_picture(document := desk.following(), state.settings)
             return document
 
+        def prepare(document: Document | None) -> None:
+            self._pane.prepare(document)
+            if document:
+                self._pane.text.prepare_marks(document, state.settings)
+
         if self._pane.isVisible():
-            self._loader.load(read, self._pane.prepare)
+            self._loader.load(read, prepare)

@@ -108,6 +108,13 @@ def append_slices(target: QTextDocument, parts: Sequence[Part], marker: Marker |
             yield placed
 
 
+def mark_ahead(parts: Sequence[Part], marker: Marker) -> None:
+    """The marker remembers what `append_slices` will ask first."""
+    for part in parts:
+        if part.kind in ("title", "text"):
+            marks_between(marker, part.text, *next(_slices(part.text)))
+
+
 def _slices(text: str) -> Iterator[tuple[int, int]]:
     start = 0
     while (end := text.find("\n", start + SLICE_CHARACTERS)) >= 0:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractSlider, QTextEdit
 
 from assessor.campaign.campaign import Settings
 from assessor.gui.desk.card import TopPicture, card_parts
-from assessor.gui.desk.document_text import SLICE_CHARACTERS, Part, append_slices, marker_for, parts_of
+from assessor.gui.desk.document_text import SLICE_CHARACTERS, Part, append_slices, mark_ahead, marker_for, parts_of
 from assessor.gui.desk.marks import MarkBar, current_format
 from assessor.gui.pictures import is_card
 from assessor.gui.preferences import preferences
@@ -25,6 +25,7 @@ _MARGIN = 20
 _MOST_TICKS = 200
 _PAINT_FIRST_MILLISECONDS = 40
 _TICKS_MILLISECONDS = 15
+_LONGEST_PREPARED = 50_000
 _FIRST_PARAGRAPHS = 60
 """Enough for a first screen, also where they are a table's cells and so hold few characters."""
 _PARAGRAPH_ENDS = str.maketrans("\u2029\ufdd0\ufdd1", "\n\n\n")
@@ -91,6 +92,11 @@ class DocumentView(QTextEdit):
         self._parts = self.parts_to_show(document, settings) if document else []
         self.picture.show_for(document, settings)
         self._start()
+
+    def prepare_marks(self, document: Document, settings: Settings) -> None:
+        """For the document that probably comes next. A long one would hold up the reader of this one."""
+        if self._marker and self._marking and len(document.text) <= _LONGEST_PREPARED:
+            mark_ahead(parts_of(document, settings.shown_fields), self._marker)
 
     def parts_to_show(self, document: Document, settings: Settings) -> list[Part]:
         return (
