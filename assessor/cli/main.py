@@ -69,7 +69,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     if arguments is None:
         # Looking for cycles among rows that all stay, and once more on leaving, slows every command.
-        gc.set_threshold(250_000)
+        gc.set_threshold(50_000)
         atexit.register(gc.freeze)
     given = sys.argv[1:] if arguments is None else arguments
     with hiding_passwords(given):
