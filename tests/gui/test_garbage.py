@@ -31,10 +31,15 @@ def allocate():
 def test_a_worker_that_allocates_leaves_qt_garbage_to_the_gui_thread(qtbot):
     freed_in, kept = [], []
     weakref.finalize(in_a_cycle(), lambda: freed_in.append(threading.current_thread()))
-    worker = threading.Thread(target=lambda: kept.append(allocate()))
-    worker.start()
-    worker.join()
-    qtbot.waitUntil(lambda: bool(freed_in))
+
+    def is_freed():
+        # Again and again, since whatever earlier tests let go of counts against these allocations.
+        worker = threading.Thread(target=lambda: kept.append(allocate()))
+        worker.start()
+        worker.join()
+        return bool(freed_in)
+
+    qtbot.waitUntil(is_freed)
     assert freed_in == [threading.main_thread()]
 
 
