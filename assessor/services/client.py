@@ -121,10 +121,14 @@ class Client:
                 raise self._failure(error) from None
 
     def each(
-        self, task: Callable[[Item], Result], items: Iterable[Item], waiting: Callable[[], object] = lambda: None
+        self,
+        task: Callable[[Item], Result],
+        items: Iterable[Item],
+        waiting: Callable[[], object] = lambda: None,
+        ahead: int = 0,
     ) -> Iterator[tuple[Item, Result]]:
         """`in_parallel`, for a task that calls `send`."""
-        return in_parallel(task, items, self._parallel, waiting)
+        return in_parallel(task, items, self._parallel, waiting, ahead)
 
     def one(self, task: Callable[[], Result], step: str, progress: Progress = no_progress) -> Result:
         """Run a single task so that it can be cancelled."""

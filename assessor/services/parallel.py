@@ -42,30 +42,34 @@ class Users:
 
 
 def in_parallel(
-    task: Callable[[Item], Result], items: Iterable[Item], parallel: int, waiting: Callable[[], object]
+    task: Callable[[Item], Result], items: Iterable[Item], parallel: int, waiting: Callable[[], object], ahead: int = 0
 ) -> Generator[tuple[Item, Result], None, None]:
     """Run `task` on a few items at a time. Yields in the order of finishing.
 
     `waiting` is called many times a second, in the caller's thread, and may raise `Cancelled`. After that, or a
-    task's first failure, no further item is started, and the requests under way are not waited for.
+    task's first failure, no further item is started, and the requests under way are not waited for. The threads may
+    get `ahead` items ahead of the caller, whose results are then lost.
     """
     todo: SimpleQueue[tuple[Item] | None] = SimpleQueue()
     done: SimpleQueue[tuple[Item, Result] | Exception] = SimpleQueue()
+    ended = Event()
 
     def work() -> None:
-        while job := todo.get():
+        while (job := todo.get()) and not ended.is_set():
             try:
                 done.put((job[0], task(job[0])))
             except Exception as error:
+                ended.set()
                 done.put(error)
 
     rest = iter(items)
     under_way = 0
     try:
         waiting()
-        for item in islice(rest, parallel):
-            # Not an executor's threads, which Python would wait for on leaving.
-            Thread(target=work, name="assessor-request", daemon=True).start()
+        for item in islice(rest, parallel + ahead):
+            if under_way < parallel:
+                # Not an executor's threads, which Python would wait for on leaving.
+                Thread(target=work, name="assessor-request", daemon=True).start()
             todo.put((item,))
             under_way += 1
         while under_way:
@@ -83,5 +87,6 @@ def in_parallel(
                 todo.put((item,))
                 under_way += 1
     finally:
+        ended.set()
         for _ in range(parallel):
             todo.put(None)

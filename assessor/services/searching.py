@@ -15,6 +15,8 @@ from assessor.services.parallel import Item, Result
 from assessor.services.templates import Request, Template
 
 _IDS_PER_REQUEST = 100
+_AHEAD = 32
+"""So many searches may be done before their hits are read, which keeps the engine busy meanwhile."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class Searcher:
 
         # The first goes alone, so that a wrong password is tried once and locks no account.
         for some in (items[:1], items[1:]):
-            for found in self._client.each(task, some, waiting):
+            for found in self._client.each(task, some, waiting, _AHEAD):
                 done += 1
                 yield found
 
