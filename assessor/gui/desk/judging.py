@@ -78,7 +78,7 @@ class JudgingScreen(QWidget):
         self._always: Handlers = {
             "undo": writer.undo,
             "redo": writer.redo,
-            "add_term": self._add_term,
+            "add_term": lambda: self.notes.add_term(self.reader.take_selected()),
             "topic_notes": self.notes.write_notes,
             "back": self._back,
         }
@@ -251,11 +251,6 @@ class JudgingScreen(QWidget):
     def _write_note(self) -> None:
         self._note.show()
         self._note.setFocus()
-
-    def _add_term(self) -> None:
-        selected = self.reader.view.selected_text()
-        self.reader.view.clear_selection()
-        self.notes.add_term(selected)
 
     def _back(self) -> None:
         if self.reader.view.hasFocus() and self._changes.isVisible() and not self._chosen_evidence():

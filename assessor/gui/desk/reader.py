@@ -29,6 +29,12 @@ class Reader(DocumentPane):
         self._bar.hide()
         self.body.addWidget(self._bar)
 
+    def take_selected(self) -> str:
+        """The selected text, which is then no longer selected."""
+        selected = self.view.selected_text()
+        self.view.clear_selection()
+        return selected
+
     def handlers(self) -> Handlers:
         return {
             **super().handlers(),

@@ -81,7 +81,10 @@ class ReviewScreen(QWidget):
         own: Handlers = {"judge_again": self._judge_again, "undo": self._writer.undo, "redo": self._writer.redo}
         moving: Handlers = {"review": self._back, "back": self._escape, "note": self._note.setFocus}
         searching = {} if self._reader.view.hasFocus() else {"find": self._words.setFocus}
-        notes: Handlers = {"topic_notes": self._notes.write_notes, "add_term": self._add_term}
+        notes: Handlers = {
+            "topic_notes": self._notes.write_notes,
+            "add_term": lambda: self._notes.add_term(self._reader.take_selected()),
+        }
         return {**self._reader.handlers(), **own, **moving, **searching, **notes}, self._grades
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -249,11 +252,6 @@ class ReviewScreen(QWidget):
         self._writer.write(
             lambda desk: desk.grade(grade, pair=one.pair, note=note, evidence=evidence, seconds=seconds), last
         )
-
-    def _add_term(self) -> None:
-        selected = self._reader.view.selected_text()
-        self._reader.view.clear_selection()
-        self._notes.add_term(selected)
 
     def _save_note(self) -> None:
         # The answer is given again with the note, so it must be the newest.
