@@ -5,7 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, islice, pairwise
+from itertools import islice, pairwise
 
 from assessor.errors import Message, Option, Remark
 from assessor.formats.cells import NOT_IN_IDS, checked_id, number, quoted
@@ -78,24 +78,17 @@ def read_pairs(file: InputFile, notes: list[str], known: Sequence[Topic], limit:
     if not pairs.lines:
         raise file.error("The file holds no pairs.", "Check that it was saved or copied in full.")
     topics, documents = pairs.cells["topic"], pairs.cells["document"]
-    in_order, row = dict[str, int](), 0
-    for cell, stretch in groupby(topics):
-        in_order.setdefault(cell, pairs.lines[row])
-        row += len(list(stretch))
+    first_lines = dict(zip(reversed(topics), reversed(pairs.lines), strict=True))
+    in_order = dict(sorted(first_lines.items(), key=lambda item: item[1]))
     by_title = resolve_titled(file, titles, in_order, known, notes) if titles else None
     ids = by_title or resolve_topics(file, pairs.names.get("topic", "qid"), in_order, known, notes)
     if (prefix := file.options.replace_prefix) and all(cell == topic for cell, topic in ids.items()):
         notes.append(f"{file.name}: no topic id was changed, since none starts with {quoted(prefix[0])}.")
     topics[:] = map(ids.__getitem__, topics)
-    if not (all(documents) and _is_fit_for_ids("".join(documents))):
+    if not all(documents) or NOT_IN_IDS.search("".join(documents)):
         documents[:] = [checked_id(file, "document", *cell) for cell in zip(documents, pairs.lines, strict=True)]
     queries = {topic: titles.get(cell, cell) for cell, topic in ids.items() if by_title or not topic.endswith(cell)}
     return replace(pairs, queries={} if prefix else queries)
-
-
-def _is_fit_for_ids(text: str) -> bool:
-    """The usual case is settled several times faster than by the pattern."""
-    return (text.isascii() and text.isprintable() and " " not in text) or not NOT_IN_IDS.search(text)
 
 
 def check_ids(file: InputFile, topics: Iterable[str], documents: Iterable[str]) -> None:
