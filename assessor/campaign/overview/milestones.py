@@ -53,9 +53,9 @@ def _from_work(contents: Contents, work: Work) -> dict[str, tuple[str, str, floa
         "Graded": _count(0),
         "Release": _count(0),
     }
-    if work.status.held_up:
-        lacking = f"{counted(work.status.held_up, 'pair')} without text"
-        found["Documents"] = f"{contents.documents:,}", lacking, 1 - work.status.held_up / pairs
+    if status.held_up:
+        lacking = f"{counted(status.held_up, 'pair')} without text"
+        found["Documents"] = f"{contents.documents:,}", lacking, 1 - status.held_up / pairs
     if pairs and not contents.has_pool:
         # The pool is still to be built, so neither has its tick.
         found["Pool"] = f"{pairs:,}", "found by searching", 0

@@ -43,10 +43,8 @@ def plain_qrels(source: Input, options: ReadOptions) -> dict[str, dict[str, int]
             return None
         if np.abs(grades).max() > MAX_GRADE:
             return None
-        rows, (topics, lengths) = (
-            zip(columns.words("document"), grades.tolist(), strict=True),
-            columns.stretches("topic"),
-        )
+        rows = zip(columns.words("document"), grades.tolist(), strict=True)
+        topics, lengths = columns.stretches("topic")
         for topic, length in zip(topics.to_pylist(), lengths.tolist(), strict=True):
             qrels.setdefault(topic, {}).update(islice(rows, length))
         lines += len(grades)
