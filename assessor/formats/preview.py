@@ -17,13 +17,13 @@ from assessor.formats.io.source import InputFile, Watcher
 from assessor.formats.options import Kind, ReadOptions, Source
 from assessor.formats.readers.document_files import SKIP_FILES, document_files
 from assessor.formats.readers.documents import file_documents, source_size
+from assessor.formats.readers.general_runs import scores_and_ranks
 from assessor.formats.readers.groups import group_lines
 from assessor.formats.readers.judges import Recipient
 from assessor.formats.readers.pairs import read_pairs
 from assessor.formats.readers.qrels import graded_rows
 from assessor.formats.readers.rated_queries import new_topics
 from assessor.formats.readers.raters import graded_by_rater, likely_rater_columns, with_rater_columns
-from assessor.formats.readers.runs import scores_and_ranks
 from assessor.formats.readers.systems import doubt_about_one_run, split_runs
 from assessor.formats.readers.times import time_lines
 from assessor.formats.readers.topics import topic_lines

@@ -25,7 +25,8 @@ from assessor.campaign.state.run_cache import require_run
 from assessor.errors import AssessorError, ReplaceNeeded
 from assessor.formats.options import Input, ReadOptions, label_of
 from assessor.formats.readers.groups import RunLabel, read_groups
-from assessor.formats.readers.runs import RunInput, check_run, labelled_runs, run_inputs
+from assessor.formats.readers.run_inputs import RunInput, run_inputs
+from assessor.formats.readers.runs import check_run, labelled_runs
 from assessor.formats.readers.times import read_times
 from assessor.model import Progress, counted, examples, no_progress, storable
 from assessor.ranking import Run

@@ -1,133 +1,37 @@
 """Reading runs."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from assessor.arrays import has_repeat, keep_freed_memory, to_numpy, to_strings
-from assessor.errors import AssessorError, InputError, Message, Option, sentences
-from assessor.formats.cells import NOT_IN_IDS, number, quoted, whole_number
-from assessor.formats.io.inputs import input_files
+from assessor.errors import InputError, Message, Option
+from assessor.formats.cells import NOT_IN_IDS, quoted
 from assessor.formats.io.parallel import map_ahead
 from assessor.formats.io.source import InputFile, Origin
-from assessor.formats.options import Input, ReadOptions, Source, is_list, is_path, lists_documents
+from assessor.formats.options import Input, ReadOptions
 from assessor.formats.parsers.delimited import spaced_rows
 from assessor.formats.parsers.plain_columns import are_whole
-from assessor.formats.parsers.responses import Folder
 from assessor.formats.readers import fast_runs
-from assessor.formats.readers.pairs import PairColumns, check_ids, fixed_layout, read_pairs
-from assessor.formats.readers.systems import doubt_about_one_run, split_runs
-from assessor.formats.readers.times import times_in_run
+from assessor.formats.readers.general_runs import BEIR_QRELS, general_runs, mostly_falls, own_name, unless_constant
+from assessor.formats.readers.pairs import check_ids, fixed_layout
+from assessor.formats.readers.run_inputs import RunInput, run_inputs, run_name
 from assessor.formats.readers.topic_ids import resolve_topics
-from assessor.formats.registry import format_of, recognise
+from assessor.formats.registry import recognise
 from assessor.formats.tables import HEADER_SEARCH
 from assessor.model import Progress, Topic, counted, examples, no_progress, storable
-from assessor.ranking import Floats, Ints, Run
+from assessor.ranking import Run
 
 Kept = TypeVar("Kept")
 
-_BEIR_QRELS = ("query-id", "corpus-id", "score")
 _EXPLAINED = 2
 """How many further broken runs get a message of their own."""
-_SUFFIXES = re.compile(r"(\.(gz|bz2|xz|zst|run|txt|dat|res|trec|out|tsv|csv|json|jsonl|xlsx|parquet))+$", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class RunInput:
-    """One run, yet to be read."""
-
-    file: InputFile
-    label: str
-    """What messages call it."""
-    name: str | None = None
-    """The name that the user gave it, if any."""
-
-
-def run_inputs(sources: Sequence[Input], options: ReadOptions, name: str | None = None) -> list[RunInput]:
-    """The runs in paths, in memory, and in mappings from names to either. `name` is for a single run."""
-    inputs: list[RunInput] = []
-    paths: dict[str, Path] = {}
-    for source in _unlisted(sources):
-        if is_path(source):
-            inputs += _new_files(source, options, paths)
-        elif isinstance(source, Mapping) and _names_runs(source):
-            inputs += [_one_run(run, options, str(key)) for key, run in source.items()]
-        else:
-            inputs.append(_one_run(source, options, name))
-    if name is None:
-        return inputs
-    if len(inputs) != 1 or not str(name).strip():
-        raise AssessorError("A name can be given to exactly one run at a time, and must not be empty.")
-    return [replace(inputs[0], name=str(name).strip())]
-
-
-def _unlisted(sources: Sequence[Input]) -> Iterator[Input]:
-    """A list of paths stands for those paths. Any other list is one run's records."""
-    for source in sources:
-        if not is_list(source):
-            yield source
-        else:
-            items: list[Any] = list(source)
-            yield from items if items and all(map(is_path, items)) else [items]
-
-
-def _new_files(source: Source, options: ReadOptions, paths: dict[str, Path]) -> Iterator[RunInput]:
-    """Each file once, although it may be named both by itself and by its folder. `paths` has those met so far."""
-    for file in _responses_together(list(input_files([source], "runs", options))):
-        name = run_name(file.path)
-        if name not in paths:
-            paths[name] = file.path
-            yield RunInput(file, str(file.path))
-        elif paths[name].resolve() != file.path.resolve():
-            cause = f"This file and {paths[name]} would both be the run {quoted(name)}."
-            raise file.error(cause, "Rename one of them.")
-
-
-def _responses_together(files: list[InputFile]) -> list[InputFile]:
-    """A folder with a saved response for each topic is one run."""
-    if not (files and files[0].folder):
-        return files
-    try:
-        are_responses = format_of(files[0]).name == "response"
-    except InputError:
-        return files  # It is refused when it is read.
-    return [Folder(files[0].folder, files)] if are_responses else files
-
-
-def _names_runs(given: Mapping[Any, Any]) -> bool:
-    """Whether this is `{name: run}`, and not one run as `{topic: {document: score}}`."""
-    return any(
-        isinstance(next(iter(value.values()), None), Mapping)
-        if isinstance(value, Mapping)
-        else isinstance(value, Iterable | PathLike) and not lists_documents(value)
-        for value in given.values()
-    )
-
-
-def _one_run(source: Input, options: ReadOptions, name: str | None) -> RunInput:
-    if not is_path(source):
-        from assessor.formats.io.memory import given_frame
-
-        frame = given_frame(source, "runs", options, name)
-        return RunInput(frame, frame.name, name)
-    file, *others = input_files([source], "runs", options)
-    if others:
-        raise InputError(source, "The folder holds several files, where one run is expected.", "Choose one of them.")
-    return RunInput(file, str(file.path), name)
-
-
-def run_name(path: Source) -> str:
-    """The file's name, less an `input.` prefix and the usual suffixes."""
-    name = Path(path).name
-    return storable(_SUFFIXES.sub("", name).removeprefix("input.") or name)
 
 
 def read_runs(
@@ -273,16 +177,12 @@ def _topic_with_repeat(run: Run) -> str | None:
     return next((topic for topic, (start, end) in spans if len(run.documents[start:end].unique()) < end - start), None)
 
 
-def _own_name(file: InputFile, tag: str) -> str:
-    return (tag or "run") if file.in_memory else run_name(file.path)
-
-
 def _fast_frame(file: InputFile, notes: list[str], known_topics: Sequence[Topic]) -> Run | None:
     """The same as `general_runs`, for a frame with numbers as scores and nothing to remark on."""
     from assessor.formats.parsers.frames import run_columns
 
     given = run_columns(file)
-    if given is None or given.columns == _BEIR_QRELS or not np.isfinite(given.scores).all():
+    if given is None or given.columns == BEIR_QRELS or not np.isfinite(given.scores).all():
         return None
     if given.ranks is not None and not are_whole(given.ranks):
         return None
@@ -293,8 +193,8 @@ def _fast_frame(file: InputFile, notes: list[str], known_topics: Sequence[Topic]
     first_lines = dict(zip(encoded.dictionary.to_pylist(), (first_rows + 1).tolist(), strict=True))
     ids = resolve_topics(file, given.topic_column, first_lines, known_topics, own_notes)
     topics = to_strings(map(ids.__getitem__, first_lines)).take(encoded.indices)
-    ranks = None if given.ranks is None else _unless_constant(given.ranks.astype(np.int64))
-    run = Run.from_lines(_own_name(file, given.tag), given.tag, topics, given.documents, given.scores, ranks)
+    ranks = None if given.ranks is None else unless_constant(given.ranks.astype(np.int64))
+    run = Run.from_lines(own_name(file, given.tag), given.tag, topics, given.documents, given.scores, ranks)
     if _topic_with_repeat(run):
         return None
     notes += own_notes
@@ -331,7 +231,7 @@ def _fast_part(file: InputFile, lines: fast_runs.Lines | None, layout: tuple[str
     run = Run.from_lines(name, tag, lines.topics, lines.documents, lines.scores, lines.ranks)
     if "score" not in layout:
         shares_rank = not all(np.diff(run.scores[start:end]).all() for start, end in pairwise(run.offsets.tolist()))
-        if shares_rank or _mostly_falls(lines.ranks, pc.run_end_decode(lines.topics)):
+        if shares_rank or mostly_falls(lines.ranks, pc.run_end_decode(lines.topics)):
             return None
     return None if _topic_with_repeat(run) else run
 
@@ -340,102 +240,3 @@ def _first_tag(file: InputFile) -> str:
     rows = (line.split() for line in file.head.split("\n", HEADER_SEARCH)[:-1])
     first = next((cells for cells in rows if cells and cells[0][0] not in "#<"), None) or next(spaced_rows(file))[1]
     return first[-1]
-
-
-def general_runs(file: InputFile, notes: list[str], known_topics: Sequence[Topic] = ()) -> list[Run]:
-    """One run, or one for each name in a column that names them."""
-    pairs = read_pairs(file, notes, known_topics)
-    named = split_runs(file, pairs, notes)
-    return [_run(file, name, lines, notes) for name, lines in (named or {"": pairs}).items()]
-
-
-def _run(file: InputFile, name: str, pairs: PairColumns, notes: list[str]) -> Run:
-    doubt = doubt_about_one_run(pairs)
-    try:
-        scores, ranks = scores_and_ranks(file, pairs, notes)
-        rows = _distinct_rows(file, pairs, scores, notes)
-    except InputError as error:
-        if not Message(doubt).options:
-            raise
-        raise InputError(error.file, error.cause, sentences(doubt, error.remedy), line=error.line) from None
-    if doubt:
-        notes.append(f"{file.name}: " + doubt)
-    topics, documents = (to_strings([pairs.cells[role][row] for row in rows]) for role in ("topic", "document"))
-    tag = storable(pairs.cells.get("tag", [name])[0])
-    ranks = None if ranks is None else _unless_constant(ranks[rows])
-    run = Run.from_lines(name or _own_name(file, tag), tag, topics, documents, scores[rows], ranks)
-    return replace(run, milliseconds=times_in_run(file, pairs, notes))
-
-
-def scores_and_ranks(file: InputFile, pairs: PairColumns, notes: list[str]) -> tuple[Floats, Ints | None]:
-    """Without scores, a document's score is its negated position."""
-    if pairs.columns == _BEIR_QRELS and not file.options.score_column:
-        cause = "These are BEIR's columns for grades. This looks like qrels, not a run."
-        raise file.error(cause, Message("If it is a run, say so with ", Option("score_column", "score"), "."))
-    ranks = list(map(whole_number, pairs.cells.get("rank", ())))
-    if not any(pairs.cells.get("score", ())) and ranks and not file.options.score_column:
-        return _scores_of_positions(file, pairs, ranks), None
-    scores = list(map(number, pairs.cells["score"]))
-    if None in scores:
-        row = scores.index(None)
-        if not pairs.cells["score"][row]:
-            raise file.error("The score is missing.", "Give every document a score.", pairs.lines[row])
-        cause = f"The score {quoted(pairs.cells['score'][row])} is not a finite number."
-        raise file.error(cause, "Write it with a decimal point and no other marks, like 0.9.", pairs.lines[row])
-    if None in ranks:
-        notes.append(
-            f"{file.name}: the rank on {file.place(pairs.lines[ranks.index(None)])} is not a whole number. "
-            "Documents are ordered by score, so check that the two columns are not swapped."
-        )
-    return np.array(scores, np.float64), np.array(ranks, np.int64) if ranks and None not in ranks else None
-
-
-def _scores_of_positions(file: InputFile, pairs: PairColumns, ranks: list[int | None]) -> Floats:
-    if_scores = "If these are scores, begin the file with the header row: topic document score."
-    seen: dict[tuple[str, int], int] = {}
-    for row, (topic, rank, line) in enumerate(zip(pairs.cells["topic"], ranks, pairs.lines, strict=True)):
-        if rank is None:
-            cause = f"The rank {quoted(pairs.cells['rank'][row])} is not a whole number."
-            raise file.error(cause, "Mend the line." if pairs.names else if_scores, line)
-        earlier = seen.setdefault((topic, rank), row)
-        if pairs.cells["document"][earlier] != pairs.cells["document"][row]:
-            cause = f"Topic {topic} has two documents at rank {rank}, here and on {file.place(pairs.lines[earlier])}."
-            raise file.error(cause, "Give each its own rank, or check that these are not qrels.", line)
-    positions = np.array(ranks, np.float64)
-    if not pairs.names and not file.options.format and _mostly_falls(positions, to_strings(pairs.cells["topic"])):
-        cause = "The third column falls from line to line, as scores do and ranks do not."
-        raise file.error(
-            cause, Message(f"{if_scores} If they are ranks, use ", Option("format", "msmarco"), "."), pairs.lines[0]
-        )
-    return -positions
-
-
-def _mostly_falls(ranks: Floats | Ints, topics: pa.StringArray) -> bool:
-    """From one line of a topic to the next."""
-    steps = np.diff(ranks)[np.diff(to_numpy(topics.dictionary_encode().indices, np.int64)) == 0]
-    return len(steps) > 1 and float(np.mean(steps < 0)) > 0.75
-
-
-def _unless_constant(ranks: Ints) -> Ints | None:
-    """A rank column that never changes is filler, and contradicts nothing."""
-    return ranks if ranks.min() < ranks.max() else None
-
-
-def _distinct_rows(file: InputFile, pairs: PairColumns, scores: Floats, notes: list[str]) -> list[int]:
-    kept: dict[str, dict[str, int]] = {}
-    for row, (topic, document) in enumerate(zip(pairs.cells["topic"], pairs.cells["document"], strict=True)):
-        of_topic = kept.get(topic) or kept.setdefault(topic, {})
-        earlier = of_topic.setdefault(document, row)
-        if earlier == row:
-            continue
-        if not file.options.keep_higher:
-            cause = f"Topic {topic} has document {document} twice, here and on {file.place(pairs.lines[earlier])}."
-            raise file.error(
-                cause, Message("Remove one, or keep the higher with ", Option("keep_higher"), "."), pairs.lines[row]
-            )
-        if scores[row] > scores[earlier]:
-            of_topic[document] = row
-    rows = sorted(row for of_topic in kept.values() for row in of_topic.values())
-    if dropped := len(scores) - len(rows):
-        notes.append(f"{file.name}: dropped {counted(dropped, 'line')} for a document that is also ranked higher.")
-    return rows

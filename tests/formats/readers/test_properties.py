@@ -12,8 +12,8 @@ from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
 from assessor.formats.parsers.id_filter import IdFilter
 from assessor.formats.readers.fast_qrels import plain_qrels
+from assessor.formats.readers.general_runs import general_runs
 from assessor.formats.readers.qrels import read_qrels
-from assessor.formats.readers.runs import general_runs
 from assessor.formats.registry import format_names, recognise
 from tests.formats.readers.fast import fast_run
 from tests.formats.readers.test_documents import PAGE, response

@@ -5,7 +5,7 @@ import pytest
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
 from assessor.formats.preview import preview
-from assessor.formats.readers.runs import general_runs
+from assessor.formats.readers.general_runs import general_runs
 from tests.formats.readers.fast import fast_run
 from tests.formats.reading import guess_kind, rankings, read, refusal
 

@@ -7,7 +7,8 @@ import pytest
 from assessor.errors import AssessorError, Cancelled
 from assessor.formats.io.source import InputFile
 from assessor.formats.options import ReadOptions
-from assessor.formats.readers.runs import read_runs, run_name
+from assessor.formats.readers.run_inputs import run_name
+from assessor.formats.readers.runs import read_runs
 from assessor.formats.readers.topic_ids import stable_id
 from assessor.model import Topic
 from tests.formats.readers.fast import fast_run
